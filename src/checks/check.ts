@@ -5,6 +5,8 @@ import type { Ending, Job, Launcher } from '../process/types.js';
 /** Where a check runs and what watches it. The same for all the checks in one worktree. */
 export type Site = Pick<Job, 'label' | 'cwd' | 'env' | 'mounts' | 'limits' | 'signal'> & {
   launcher: Launcher;
+  /** A shell line, with its paths into the person's checkout changed to lead to this worktree. */
+  redirect(line: string): string;
   log(text: string | Buffer): void;
 };
 
@@ -23,12 +25,15 @@ export type CheckResult = { slotWaitMs: number } & (
   | { verdict: 'failed'; setback: Setback }
 );
 
-export async function runCheck({ launcher, log, ...site }: Site, check: Check): Promise<CheckResult> {
+export async function runCheck(
+  { launcher, log, redirect, ...site }: Site,
+  check: Check,
+): Promise<CheckResult> {
   const output = new Excerpt();
   log(`$ ${check.run}\n`);
   const { slotWaitMs, ...ending } = await launcher.run({
     ...site,
-    command: ['sh', '-c', check.run],
+    command: ['sh', '-c', redirect(check.run)],
     slot: check.slot,
     limits: { ...site.limits, timeMs: check.timeoutMs },
     onOutput: (chunk) => {

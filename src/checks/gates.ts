@@ -1,20 +1,42 @@
 import type { GateResult } from '../core/events/queue.js';
+import { listOf } from '../core/text.js';
 import { type Check, runCheck, type Site } from './check.js';
 
-/** Runs the gates in order, and stops at the first that fails with no excuse. */
+export interface GateOptions {
+  /** The names of the gates that may fail. */
+  excused: string[];
+  /** Puts back the tracked files that this gate changed, and returns them. */
+  undoEdits(gate: string): Promise<string[]>;
+}
+
+/** Runs the gates in order, each on the commit's own files, and stops at the first that fails with no excuse. */
 export async function runGates(
   site: Site,
   gates: (Check & { name: string })[],
-  isExcused: (name: string) => boolean = () => false,
+  options: GateOptions,
 ): Promise<GateResult> {
   const excused: string[] = [];
+  const edits: string[] = [];
   for (const gate of gates) {
     const result = await runCheck(site, gate);
     if (result.verdict === 'cancelled') return { verdict: 'cancelled' };
-    if (result.verdict === 'passed') continue;
-    if (!isExcused(gate.name))
-      return { verdict: 'red', failure: { ...result.setback, name: gate.name, inSetup: false } };
-    excused.push(gate.name);
+    if (result.verdict === 'failed' && !options.excused.includes(gate.name)) {
+      const evidence = [...edits, result.setback.evidence].join('\n');
+      return { verdict: 'red', failure: { ...result.setback, evidence, name: gate.name, inSetup: false } };
+    }
+    if (result.verdict === 'failed') excused.push(gate.name);
+
+    const files = gate === gates.at(-1) ? [] : await options.undoEdits(gate.name);
+    if (files.length > 0) {
+      edits.push(
+        `${describeEdits(gate.name, files)}. Run \`${gate.run}\` yourself, and keep what it writes.`,
+      );
+      site.log(`${edits.at(-1)}\n`);
+    }
   }
   return excused.length > 0 ? { verdict: 'green', excused } : { verdict: 'green' };
+}
+
+export function describeEdits(gate: string, files: string[]): string {
+  return `gate ${gate} changed ${listOf(files)}. That was undone, because the next gate must judge the commit as it is`;
 }

@@ -29,8 +29,9 @@ export function banner(context: RunContext, isResumed: boolean): string[] {
 }
 
 export function describeSetup(settings: Settings, bills: Bill[]): string[] {
-  const { agent, fallback, escalate, gates, gatesFrom, setup } = settings;
+  const { agent, fallback, escalate, gates, gatesFrom, setup, keep } = settings;
   const gateLines = gates.map(({ run }) => run).join('; ') || 'none: nothing checks the work';
+  const caches = keep.filter((glob) => !glob.startsWith('!'));
   const agents = [
     'command' in agent ? oneLine(agent.command, 100) : nameOfAgent(settings, agent),
     escalate && `after a failure ${nameOfAgent(settings, escalate)}`,
@@ -41,6 +42,7 @@ export function describeSetup(settings: Settings, bills: Bill[]): string[] {
     ...describeBills(bills).map((text) => row('billing', text)),
     row('gates', gatesFrom === 'detected' ? `${gateLines} (detected)` : gateLines),
     ...(setup === undefined ? [] : [row('set-up', setup)]),
+    ...(caches.length > 0 ? [row('keep', caches.join(', '))] : []),
     ...describePush(settings).map((text) => row('push', text)),
   ];
 }
@@ -67,7 +69,7 @@ export function describeBills(bills: Bill[]): string[] {
 
 export function describeIsolation(isolation: Launcher['isolation']): string {
   return isolation.level === 'namespace'
-    ? 'namespace (bubblewrap): own processes, your checkout and refs read-only'
+    ? 'namespace (bubblewrap): own processes, your checkout hidden, your git folder read-only'
     : `session only (${isolation.why}): agents can write wherever you can`;
 }
 

@@ -122,6 +122,8 @@ async function offer(
     message: `A person's resolution for ${dispute.subject}\n`,
     isGuarded: (path) => dispute.isItem && path === state.plan,
     isForeign: () => false,
+    landsOutsideLinks: true,
+    landsClones: true,
   });
   const markers = await findLeftoverMarkers(worktree.git, {
     ours: base,

@@ -44,6 +44,8 @@ const gate = shorthand(
   }),
 );
 
+const setup = shorthand('run', section({ run: shellLine.optional(), inputs: list(innerPath).prefault([]) }));
+
 const webhook = scalar('an http or https URL', (typed) =>
   /^https?:\/\//i.test(typed) && URL.canParse(typed) ? typed : undefined,
 );
@@ -67,7 +69,8 @@ export const settingsSchema = section({
   escalate: escalateSchema.optional(),
   roles: section({ scheduler: role, reviewer: role, resolver: role, critic: role }).prefault({}),
   jury: section({ reviewer: jury, critic: jury }).prefault({}),
-  setup: orOff(shellLine).optional(),
+  setup: orOff(setup).optional(),
+  keep: list(innerPath).optional(),
   copy: list(innerPath).prefault([]),
   gates: list(gate).optional(),
   slots: z.record(slotName, count(1, 256), 'one-word names with sizes, such as {test: 2}').prefault({}),

@@ -3,6 +3,7 @@ import { basename, relative, resolve } from 'node:path';
 import { type AgentSpec, type Role, SMALL_MODELS } from '../core/agent-spec.js';
 import type { DriftRules, PushRules } from '../core/rules.js';
 import { UserError } from '../core/user-error.js';
+import { detectCaches } from './detect/caches.js';
 import { nodeSetup } from './detect/node.js';
 import { readSettingsFile } from './file.js';
 import { checkFlags, type Flags } from './flags.js';
@@ -45,6 +46,10 @@ export interface Settings extends ChosenGates {
   /** Who judges, by majority. Empty where the role is off. */
   juries: Record<'reviewer' | 'critic', AgentSpec[]>;
   setup?: string;
+  /** Globs that the set-up depends on, beside those that are detected. */
+  setupInputs: string[];
+  /** Globs of the untracked paths that survive a worktree's reset. */
+  keep: string[];
   copy: string[];
   slots: Record<string, number>;
   heavy: Record<string, string[]>;
@@ -96,7 +101,9 @@ export function loadSettings(root: string, flags: Flags, cwd: string): Settings 
       critic: juryOf(values.jury.critic, roles.critic),
     },
     limits: { ...values.limits, ...given.limits },
-    setup: values.setup === null ? undefined : (values.setup ?? nodeSetup(root)),
+    setup: values.setup === null ? undefined : (values.setup?.run ?? nodeSetup(root)),
+    setupInputs: values.setup?.inputs ?? [],
+    keep: values.keep ?? detectCaches(root),
     slots: checkedSlots(file),
     isolation: values.isolation ?? 'off',
     worktrees: values.worktrees && absolute(values.worktrees),

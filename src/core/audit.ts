@@ -14,6 +14,11 @@ export const AUDIT_RULES = [
   'huge-file',
   'dependency-folder',
   'incomplete-audit',
+  'ignored-source',
+  'outside-link',
+  'nested-repository',
+  'undone-work',
+  'notes-only',
 ] as const;
 
 export type AuditRule = (typeof AUDIT_RULES)[number];

@@ -1,4 +1,5 @@
 import { recentDeaths } from './backoff.js';
+import { explainDisagreement, reusedFor } from './decide/fresh-check.js';
 import type { GateResult } from './events/queue.js';
 import type { End } from './events/run.js';
 import type { Event } from './events.js';
@@ -49,13 +50,17 @@ export function concludeAttempt(state: State, attempt: Attempt, result: AttemptR
   ];
 }
 
-/** The end of a gate run, noting a gate that passes where it failed before. */
+/** The end of a gate run, noting a gate that passes where it failed before, or fails where it passed. */
 export function concludeGate(state: State, gate: number, result: GateResult): Event[] {
   const run = state.gates.get(gate);
   const before = run && run.purpose !== 'goal' ? state.verdicts.get(run.point.key) : undefined;
   const events: Event[] = [{ type: 'gate-ended', gate, result }];
   if (run && result.verdict === 'green' && before?.isGreen === false) {
     events.push({ type: 'gate-flaky', name: before.failure.name, commit: run.point.commit });
+  }
+  if (run?.purpose === 'fresh' && result.verdict === 'red') {
+    const text = explainDisagreement(result.failure, reusedFor(state, run.point));
+    events.push({ type: 'notice', level: 'warning', text });
   }
   return events;
 }
@@ -81,8 +86,7 @@ function consequences(state: State, known: ItemState, outcome: Outcome, now: num
     case 'unusable':
       return halt(state, { reason: outcome.reason });
     case 'setup-failed': {
-      const { reason, evidence } = outcome;
-      const remedy = 'Mend `setup` in supervise.yaml, then run: supervise';
+      const { reason, evidence, remedy = 'Mend `setup` in supervise.yaml, then run: supervise' } = outcome;
       return state.setupFailures + 1 >= SETUP_TRIES ? halt(state, { reason, evidence, remedy }) : [];
     }
     default:

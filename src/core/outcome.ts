@@ -1,7 +1,12 @@
 import { z } from 'zod';
 
 /** Why something was turned down, and the output that shows it. */
-export const setbackSchema = z.object({ reason: z.string(), evidence: z.string().optional() });
+export const setbackSchema = z.object({
+  reason: z.string(),
+  evidence: z.string().optional(),
+  /** What the person can do about it, where the cause is known. */
+  remedy: z.string().optional(),
+});
 export type Setback = z.infer<typeof setbackSchema>;
 
 export const outcomeSchema = z.discriminatedUnion('kind', [

@@ -88,6 +88,10 @@ export interface State {
   goal?: { key: string; failure?: GateFailure };
   /** The last tip of the line that passed the gates. */
   lastGreenCommit?: string;
+  /** The last tip of the line that passed them with nothing reused. */
+  lastFreshCommit?: string;
+  /** Set once this tree passed in a reused checkout and failed in a new one. From then on, no gate run reuses any. */
+  disagreement?: { key: string };
   landings: number;
 
   /** The plan says what depends on what, so the scheduler need not. */
@@ -188,6 +192,8 @@ export interface Attempt {
   work?: Work;
   /** What was done, for the commit message. Set once the worktree's state is saved. */
   summary?: string;
+  /** What was noticed while its work was saved. The audit weighs these with its own. */
+  findings?: Finding[];
   /** What the audit could not judge. */
   doubts?: Finding[];
   outcome?: Outcome;
@@ -216,7 +222,8 @@ export interface GateRun {
 }
 
 export type Verdict =
-  { isGreen: true; excused?: string[] } | { isGreen: false; reds: number; failure: GateFailure };
+  | { isGreen: true; excused?: string[]; reused?: string[] }
+  | { isGreen: false; reds: number; failure: GateFailure };
 
 export interface Line extends Point {
   /** Its tip brought in a person's commits, from the target or the remote. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { describeFinding } from '../core/audit.js';
 import { gauntletOf } from '../core/gauntlet/standing.js';
 import { itemSchema } from '../core/item.js';
 import { isRefunded, type Setback, setbackSchema } from '../core/outcome.js';
@@ -24,8 +25,13 @@ export const assignmentSchema = z.object({
   hasFailed: z.boolean(),
   /** It is to mend a red line, and so may start from a broken set-up. */
   isFix: z.boolean(),
-  /** Its copies are the agent's own by now, and stay as it left them. */
+  isLoop: z.boolean().optional(),
+  /** In a loop, the copies and the notes are the agent's own, and stay as it left them. */
   keepsCopies: z.boolean(),
+  /** Where the run began. What came after is the work that it may not undo. */
+  runBase: z.string().optional(),
+  /** A cache has misled the gates, so it starts without any. */
+  isFresh: z.boolean().optional(),
   /** Earlier work that it starts from, if that still merges. */
   carry: z.string().optional(),
   /** The work whose conflict it settles. */
@@ -58,6 +64,9 @@ export function assignmentFor(context: RunContext, attempt: Attempt, known: Item
     guarded: guardedPaths(context),
     hasFailed: known.failures > 0,
     isFix: known.origin === 'fix',
+    isLoop,
+    runBase: state.base,
+    isFresh: known.origin === 'fix' && state.disagreement !== undefined && !isLoop,
     keepsCopies: isLoop && attempt.id > 1,
     carry: attempt.kind === 'work' ? unfinishedWork(known, isLoop) : undefined,
     conflicted: known.conflict?.commit,
@@ -74,7 +83,9 @@ export function assignmentFor(context: RunContext, attempt: Attempt, known: Item
 }
 
 function guardedPaths({ repository, settings, records, recorder }: RunContext): string[] {
+  const { mission } = recorder.state;
   const paths = [
+    mission?.kind === 'loop' ? within(repository.root, mission.prompt) : undefined,
     records.planPath,
     gauntletOf(recorder.state)?.file,
     within(repository.root, settings.file),
@@ -105,12 +116,15 @@ function otherItems(state: State, known: ItemState): Briefing['otherItems'] {
 }
 
 function setbackOf(
-  { number, outcome, refusal, work }: Attempt,
+  { number, outcome, refusal, work, findings = [] }: Attempt,
   { revertedFor }: ItemState,
 ): Briefing['history'] {
   const reverted =
     revertedFor === undefined ? undefined : { reason: `it landed, and was reverted: ${revertedFor}` };
   const setback: Setback | undefined = refusal ?? (outcome && 'reason' in outcome ? outcome : reverted);
   if (!setback || (outcome && isRefunded(outcome) && !work)) return [];
-  return [{ attempt: number, reason: setback.reason, evidence: setback.evidence, commit: work?.commit }];
+  // What was left out of its commit is often why it failed.
+  const leftOut = findings.filter(({ isCertain }) => !isCertain).map(describeFinding);
+  const evidence = [...leftOut, setback.evidence].filter(Boolean).join('\n') || undefined;
+  return [{ attempt: number, reason: setback.reason, evidence, commit: work?.commit }];
 }

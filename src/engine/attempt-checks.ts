@@ -10,6 +10,7 @@ import { auditAttempt } from './audit-attempt.js';
 import type { AttemptContext } from './context.js';
 import { cancelled, judgeClaim } from './judge.js';
 import { review } from './review.js';
+import type { PrepareOptions } from './worktrees/pool.js';
 
 /** A worktree that is ready, and the containment for what runs in it. */
 export interface Bench {
@@ -17,16 +18,19 @@ export interface Bench {
   site: Site;
 }
 
+/** Leaves in the worktree only what would land, so that checks judge the commit and not the folder. It fails with an outcome. */
+export type CheckOutWork = (options?: PrepareOptions) => Promise<Bench | Outcome>;
+
 /** An attempt whose agent has finished, and whose work is saved. */
 export interface Finished extends Assigned {
   claim: Claim;
 }
 
-/** What an agent's claim comes to after our own checks, the cheapest first. `getBench` fails with an outcome. */
+/** What an agent's claim comes to after our own checks, the cheapest first. */
 export async function checkAttempt(
   context: AttemptContext,
   finished: Finished,
-  getBench: () => Promise<Bench | Outcome>,
+  checkOutWork: CheckOutWork,
 ): Promise<Outcome> {
   const { attempt, assignment, claim } = finished;
   const outcome = judgeClaim(claim, attempt.work !== undefined);
@@ -41,12 +45,11 @@ export async function checkAttempt(
   if (refusal) return refusal;
 
   const isReviewed = !isPersons && context.settings.juries.reviewer.length > 0;
-  if (item.verify === undefined && !isReviewed) return outcome;
-  const bench = await getBench();
-  if ('kind' in bench) return bench;
   const unverified =
-    item.verify === undefined ? undefined : await verify(context, attempt, item.verify, bench.site);
-  return unverified ?? (isReviewed ? await review(context, attempt, item, bench) : undefined) ?? outcome;
+    item.verify === undefined ? undefined : await verify(context, attempt, item.verify, checkOutWork);
+  return (
+    unverified ?? (isReviewed ? await review(context, attempt, item, checkOutWork) : undefined) ?? outcome
+  );
 }
 
 async function checkMarkers(
@@ -65,11 +68,13 @@ async function verify(
   context: AttemptContext,
   attempt: Attempt,
   run: string,
-  site: Site,
+  checkOutWork: CheckOutWork,
 ): Promise<Outcome | undefined> {
+  const bench = await checkOutWork();
+  if ('kind' in bench) return bench;
   const { gateTimeMs, attemptTimeMs } = context.settings.limits;
   context.activity.set(attempt.id, `verify: ${run}`);
-  const result = await runCheck(site, {
+  const result = await runCheck(bench.site, {
     title: 'verify',
     run,
     slot: 'test',

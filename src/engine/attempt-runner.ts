@@ -16,9 +16,9 @@ import type { AttemptContext } from './context.js';
 import { cancelled, judgeCrash, judgeExit } from './judge.js';
 import { LogFile } from './log-file.js';
 import { attemptLog, workerPath } from './paths.js';
-import type { Pool } from './pool.js';
-import { saveWork } from './save-work.js';
-import { type Seat, siteOf } from './site.js';
+import type { Seat } from './site.js';
+import { saveWork } from './work/save-work.js';
+import type { Pool, PrepareOptions } from './worktrees/pool.js';
 
 type Act = (bench: Bench) => Promise<Outcome | Claim>;
 
@@ -90,10 +90,10 @@ export class AttemptRunner {
 
   private async perform(act: Act | undefined): Promise<Outcome> {
     const { context, attempt } = this;
-    const { item, carry } = this.assignment();
+    const { item, carry, isFresh } = this.assignment();
     const refusal = unknownAgent(context.settings, item);
     if (refusal) return { kind: 'blocked', reason: refusal.problem, after: [] };
-    const bench = await this.prepare(attempt.base);
+    const bench = await this.prepare(attempt.base, { isFresh });
     if ('kind' in bench) return bench;
 
     const carried = carry !== undefined && (await carryWork(bench.worktree, attempt.base, carry));
@@ -104,29 +104,25 @@ export class AttemptRunner {
 
     const unsaved = await this.save(bench.worktree);
     if ('kind' in ending) return ending;
-    return unsaved ? { kind: 'failed', ...unsaved } : this.check(ending, bench);
+    return unsaved ? { kind: 'failed', ...unsaved } : this.check(ending);
   }
 
   private async salvage(): Promise<Outcome> {
     const { context, attempt } = this;
-    let bench: Bench | undefined;
     if (attempt.worktree !== undefined && attempt.summary === undefined) {
       const worktree = Worktree.find(context.repository, attempt.worktree);
       if (!worktree) return { kind: 'interrupted', reason: 'the supervisor died, and the worktree is gone' };
       const unsaved = await this.save(worktree);
       if (unsaved) return { kind: 'failed', ...unsaved };
-      bench = { worktree, site: siteOf(context, this.seat, worktree) };
     }
-    return attempt.claim && attempt.summary !== undefined
-      ? this.check(attempt.claim, bench)
-      : judgeCrash(attempt);
+    return attempt.claim && attempt.summary !== undefined ? this.check(attempt.claim) : judgeCrash(attempt);
   }
 
-  private async prepare(commit: string): Promise<Bench | Outcome> {
-    const { setup, ...bench } = await this.pool.prepare(this.seat, commit);
+  private async prepare(commit: string, options?: PrepareOptions): Promise<Bench | Outcome> {
+    const { setup, worktree, site } = await this.pool.prepare(this.seat, commit, options);
     if (this.seat.signal.aborted) return cancelled(this.attempt);
     // A broken set-up may be the very thing that a fix item is there to mend.
-    if (setup.verdict !== 'failed' || this.assignment().isFix) return bench;
+    if (setup.verdict !== 'failed' || this.assignment().isFix) return { worktree, site };
     // In work that is being checked, it is that work's fault.
     return { kind: commit === this.attempt.base ? 'setup-failed' : 'failed', ...setup.setback };
   }
@@ -154,13 +150,10 @@ export class AttemptRunner {
     );
   }
 
-  /** Without a worktree that holds the work, one is prepared if a check needs it. */
-  private check(claim: Claim, bench?: Bench): Promise<Outcome> {
+  private check(claim: Claim): Promise<Outcome> {
     const { context, attempt } = this;
-    return checkAttempt(
-      context,
-      { attempt, assignment: this.assignment(), claim },
-      async () => bench ?? this.prepare(attempt.work?.commit ?? attempt.base),
+    return checkAttempt(context, { attempt, assignment: this.assignment(), claim }, (options) =>
+      this.prepare(attempt.work?.commit ?? attempt.base, options),
     );
   }
 }

@@ -1,27 +1,31 @@
 import { describeFinding } from '../core/audit.js';
 import type { Outcome } from '../core/outcome.js';
 import { plural } from '../core/text.js';
-import type { Assigned } from './assignment.js';
+import type { Assigned, Assignment } from './assignment.js';
 import type { AttemptContext } from './context.js';
 
 /** Undefined if the audit refuses nothing. What it is unsure of goes on record, for the reviewer and the report. */
 export async function auditAttempt(
   context: AttemptContext,
-  { attempt, assignment: { item, allowed } }: Assigned,
+  { attempt, assignment }: Assigned,
 ): Promise<Outcome | undefined> {
   const { auditor, repository, settings, recorder } = context;
-  if (!attempt.work) return undefined;
-  const findings = await auditor.audit({
-    git: repository.git,
-    base: attempt.base,
-    commit: attempt.work.commit,
-    protect: settings.protect,
-    allow: [...settings.allow, ...item.allow, ...allowed],
-    gates: [...settings.gates.map(({ run }) => run), settings.goal?.until, settings.regression?.run].filter(
-      (line) => line !== undefined,
-    ),
-    secrets: context.secrets,
-  });
+  const inDiff = !attempt.work
+    ? []
+    : await auditor.audit({
+        git: repository.git,
+        base: attempt.base,
+        commit: attempt.work.commit,
+        protect: settings.protect,
+        allow: allowedRules(context, assignment),
+        gates: [
+          ...settings.gates.map(({ run }) => run),
+          settings.goal?.until,
+          settings.regression?.run,
+        ].filter((line) => line !== undefined),
+        secrets: context.secrets,
+      });
+  const findings = [...(attempt.findings ?? []), ...inDiff];
   const refusals = findings.filter(({ isCertain }) => isCertain).map(describeFinding);
   const [first] = refusals;
   if (first !== undefined) {
@@ -34,4 +38,8 @@ export async function auditAttempt(
   }
   if (findings.length > 0) recorder.record({ type: 'audit-doubted', attempt: attempt.id, findings });
   return undefined;
+}
+
+export function allowedRules({ settings }: AttemptContext, { item, allowed }: Assignment): string[] {
+  return [...settings.allow, ...item.allow, ...allowed];
 }

@@ -17,8 +17,8 @@ import { askUntilValid } from './ask-until-valid.js';
 import type { RunContext } from './context.js';
 import { LogFile } from './log-file.js';
 import { consultLog } from './paths.js';
-import type { Pool } from './pool.js';
 import { openReadingRoom } from './reading-room.js';
+import type { Pool } from './worktrees/pool.js';
 
 const REASONS: Record<Consult['reason'], string> = {
   order: 'order',

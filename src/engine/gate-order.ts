@@ -19,13 +19,15 @@ export const gateOrderSchema = z.object({
   excused: z.array(z.string()),
   /** With no gates, the line is still set up once, so that a broken set-up shows before any agent starts. */
   triesSetup: z.boolean(),
+  /** In a brand-new checkout, with no cache and no earlier set-up. */
+  isFresh: z.boolean().optional(),
 });
 
 /** All that a gate run needs to know of the run, as plain data. */
 export type GateOrder = z.infer<typeof gateOrderSchema>;
 
 export function gateOrderFor(context: RunContext, { id, purpose, point, items }: Gating): GateOrder {
-  const { mission, excusedGates } = context.recorder.state;
+  const { mission, excusedGates, disagreement } = context.recorder.state;
   const checks = checksFor(context, purpose);
   // A gate that was red when a goal began is part of its condition, so that partial progress can land.
   const isLenient = mission?.kind === 'goal' && purpose !== 'goal' && purpose !== 'regression';
@@ -35,6 +37,9 @@ export function gateOrderFor(context: RunContext, { id, purpose, point, items }:
     checks,
     excused: isLenient ? (excusedGates ?? checks.map(({ name }) => name)) : [],
     triesSetup: context.settings.setup !== undefined && items.length === 0,
+    // A red line stops all other work, so a stale cache must not be able to confirm one.
+    isFresh:
+      purpose === 'fresh' || disagreement !== undefined || (purpose === 'retest' && items.length === 0),
   };
 }
 

@@ -1,16 +1,21 @@
 import { join } from 'node:path';
-import { runGates } from '../checks/gates.js';
+import { describeEdits, runGates } from '../checks/gates.js';
 import { MAX_WORKERS } from '../core/control.js';
 import type { GateResult } from '../core/events/queue.js';
 import type { Workshop } from './context.js';
 import type { GateOrder } from './gate-order.js';
 import { LogFile } from './log-file.js';
 import { gateLog } from './paths.js';
-import type { Pool } from './pool.js';
+import type { Pool, Prepared } from './worktrees/pool.js';
+import { restoreTrackedFiles } from './worktrees/restore.js';
+
+const MAX_REUSED_NAMES = 10;
 
 /** Gates one commit, in a checkout outside the repository that no agent works in. */
 export class GateRunner {
   private readonly busySeats = new Set<number>();
+  /** The gates that the person has been told change tracked files. */
+  private readonly fixers = new Set<string>();
 
   constructor(
     private readonly context: Workshop,
@@ -18,7 +23,7 @@ export class GateRunner {
   ) {}
 
   async run(
-    { id, commit, checks, excused, triesSetup }: GateOrder,
+    { id, commit, checks, excused, triesSetup, isFresh }: GateOrder,
     signal: AbortSignal,
   ): Promise<GateResult> {
     const { settings, paths } = this.context;
@@ -31,13 +36,29 @@ export class GateRunner {
     try {
       const path = join(paths.gates, `gate-${number}`);
       const seat = { label: `gate ${id}`, path, index: MAX_WORKERS + number - 1, env: {}, log, signal };
-      const { site, setup } = await this.pool.prepare(seat, commit);
-      if (setup.verdict === 'passed') return await runGates(site, checks, (name) => excused.includes(name));
+      const prepared = await this.pool.prepare(seat, commit, { isFresh });
+      const { site, setup, reused } = prepared;
       if (setup.verdict === 'cancelled') return { verdict: 'cancelled' };
-      return { verdict: 'red', failure: { ...setup.setback, name: 'set-up', inSetup: true } };
+      if (setup.verdict === 'failed')
+        return { verdict: 'red', failure: { ...setup.setback, name: 'set-up', inSetup: true } };
+      const result = await runGates(site, checks, {
+        excused,
+        undoEdits: (gate) => this.undoEdits(prepared, gate),
+      });
+      const isReused = result.verdict === 'green' && checks.length > 0 && reused.length > 0;
+      return isReused ? { ...result, reused: reused.slice(0, MAX_REUSED_NAMES) } : result;
     } finally {
       log.close();
       this.busySeats.delete(number);
     }
+  }
+
+  private async undoEdits(prepared: Prepared, gate: string): Promise<string[]> {
+    const files = await restoreTrackedFiles(prepared);
+    if (files.length > 0 && !this.fixers.has(gate)) {
+      this.fixers.add(gate);
+      this.context.recorder.warn(`${describeEdits(gate, files)}. Make it check rather than fix`);
+    }
+    return files;
   }
 }

@@ -1,3 +1,4 @@
+import { describeFinding } from '../core/audit.js';
 import { cleanText } from '../core/encoding.js';
 import type { Claim } from '../core/events/attempt.js';
 import type { Mission } from '../core/events/mission.js';
@@ -56,6 +57,7 @@ function afterword({ goal, line }: State, { attempts, replies }: ItemState): str
   const setback: Setback | undefined = last?.refusal ?? failed;
   const unmet = goal?.key === line.key ? goal.failure : undefined;
   const notes = [
+    ...(last?.findings ?? []).filter(({ isCertain }) => !isCertain).map(describeFinding),
     ...(setback
       ? [`The last iteration's changes have not landed: ${setback.reason}\n${setback.evidence ?? ''}`]
       : []),

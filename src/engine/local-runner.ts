@@ -8,10 +8,10 @@ import { gateOrderFor } from './gate-order.js';
 import { GateRunner } from './gate-runner.js';
 import { iterate } from './iteration.js';
 import { workerPath } from './paths.js';
-import type { Pool } from './pool.js';
 import { resolveConflict, resolvedNote } from './resolver.js';
 import { revertLandings } from './revert.js';
 import type { Gating, Runner } from './runner.js';
+import type { Pool } from './worktrees/pool.js';
 
 /** Runs attempts and gates on the supervisor's own machine. */
 export class LocalRunner implements Runner {

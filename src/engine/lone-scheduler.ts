@@ -11,12 +11,12 @@ import type { Workshop } from './context.js';
 import { acquireLock } from './lock.js';
 import { LogFile } from './log-file.js';
 import { launcherFor, makeFolders } from './open-run.js';
-import { Pool } from './pool.js';
 import { outlivePredecessor } from './predecessor.js';
 import { openReadingRoom, type ReadingRoom } from './reading-room.js';
 import { Redactor, redacting } from './redactor.js';
 import { secretValues } from './secrets.js';
 import type { Project } from './survey.js';
+import { Pool } from './worktrees/pool.js';
 
 export interface LoneRequest<Result> {
   reason: 'plan' | 'reverse';

@@ -60,7 +60,7 @@ export class OpenMerge {
     const note = found && readNote(found);
     if (found && note) return new OpenMerge(found, request, note);
     const worktree = found ?? (await Worktree.create(repository, path, request.ours));
-    await worktree.reset(request.ours);
+    await worktree.resetForPerson(request.ours);
     return OpenMerge.start(worktree, request);
   }
 
@@ -82,7 +82,7 @@ export class OpenMerge {
 
   async files(): Promise<ConflictedFile[]> {
     const { git } = this.worktree;
-    const unmerged = new Set((await listUnmerged(this.worktree)).map(({ path }) => path));
+    const unmerged = new Set((await listUnmerged(this.worktree.jobGit)).map(({ path }) => path));
     const files: ConflictedFile[] = [];
     for (const file of this.note.files) {
       const { path, kind } = file;
@@ -114,7 +114,7 @@ export class OpenMerge {
 
   /** The conflicts that can't be marked in the text, and that git has not been told are resolved. */
   async undecided(): Promise<string[]> {
-    const unmerged = new Set((await listUnmerged(this.worktree)).map(({ path }) => path));
+    const unmerged = new Set((await listUnmerged(this.worktree.jobGit)).map(({ path }) => path));
     const isUnmarked = ({ kind }: Note['files'][number]): boolean => kind !== 'content' && kind !== 'add/add';
     return this.conflicts
       .filter((file) => isUnmarked(file) && unmerged.has(file.path))
@@ -141,7 +141,7 @@ export class OpenMerge {
   }
 
   async startOver(): Promise<void> {
-    await this.worktree.reset(this.request.ours);
+    await this.worktree.resetForPerson(this.request.ours);
     this.note = await begin(this.worktree, this.request);
   }
 

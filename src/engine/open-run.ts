@@ -27,9 +27,7 @@ import { rulesFor } from './rules.js';
 import { secretValues } from './secrets.js';
 import { Supervisor } from './supervisor.js';
 import type { Project, RunRequest, Survey } from './survey.js';
-
-/** A loop's agent keeps its own plan, which people often leave uncommitted. */
-const LOOP_NOTES = ['*.md', 'progress.txt', 'prd.json', 'plans', '.ralph'];
+import { LOOP_NOTES } from './work/notes.js';
 
 export interface RunOptions {
   authorship: Authorship;
@@ -131,7 +129,6 @@ export async function makeFolders({ repository, paths }: Project): Promise<void>
   for (const folder of [paths.home, paths.workers, paths.gates, paths.scratch]) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   }
-  mkdirSync(join(repository.commonDir, 'lfs'), { recursive: true });
 
   const inside = within(repository.root, paths.workers);
   if (inside === undefined || existsSync(join(paths.workers, '.gitignore'))) return;

@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { MAX_WORKERS } from '../core/control.js';
-import { copyInto } from '../git/copies.js';
 import { fields } from '../git/git.js';
 import type { Bench } from './attempt-checks.js';
 import type { Workshop } from './context.js';
 import type { LogFile } from './log-file.js';
-import type { Pool } from './pool.js';
-import { siteOf } from './site.js';
+import { copyInto } from './worktrees/copies.js';
+import type { Pool } from './worktrees/pool.js';
 
 export interface ReadingRoom extends Bench {
   /** Where the specs are, if there are any. */
@@ -29,9 +28,9 @@ export async function openReadingRoom(
   await bringSpecs();
   return {
     worktree,
-    site: siteOf(workshop, { ...seat, label: 'scheduler', path, index: 2 * MAX_WORKERS }, worktree),
+    site: await pool.siteOf({ ...seat, label: 'scheduler', path, index: 2 * MAX_WORKERS }, worktree),
     specs: existsSync(join(path, settings.specs)) ? settings.specs : undefined,
-    reset: () => worktree.reset(commit).then(bringSpecs),
+    reset: () => pool.checkOut(path, commit).then(bringSpecs),
   };
 }
 

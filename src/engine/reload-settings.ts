@@ -14,7 +14,6 @@ const FIXED = [
   'escalate',
   'roles',
   'gates',
-  'setup',
   'copy',
   'heavy',
   'protect',
@@ -42,10 +41,8 @@ export function settingsReloader(context: RunContext): () => void {
     }
     const differs = (key: keyof Settings): boolean => !isDeepStrictEqual(now[key], last[key]);
     const live = LIVE.filter(differs);
-    // Detected gates and set-up follow the project's files, which the fleet itself changes.
-    const fixed = FIXED.filter(
-      (key) => differs(key) && key !== 'setup' && (key !== 'gates' || now.gatesFrom === 'settings'),
-    );
+    // Detected gates, like the set-up and `keep`, follow the project's files, which the fleet itself changes.
+    const fixed = FIXED.filter((key) => differs(key) && (key !== 'gates' || now.gatesFrom === 'settings'));
     last = now;
     if (fixed.length > 0)
       recorder.warn(`${file}: the change to ${listOf(fixed, 10)} takes effect when the run is next started`);

@@ -36,6 +36,7 @@ export async function resolveConflict(
   if (merge.conflicts.length > 0) {
     const spec = settings.roles.resolver;
     if (!spec) return { kind: 'failed', reason: 'the resolver is off' };
+    worktree.shareIndex();
     const facts = await factsFor(context, known, merge, theirs);
     const prompt = resolverPrompt.render.bind(null, facts);
     const reply = await askAgent(context, {

@@ -10,7 +10,7 @@ import type { Attempt } from '../core/state.js';
 import { oneLine } from '../core/text.js';
 import { boundedDiff } from '../git/bounded-diff.js';
 import { askUntilValid } from './ask-until-valid.js';
-import type { Bench } from './attempt-checks.js';
+import type { Bench, CheckOutWork } from './attempt-checks.js';
 import type { Workshop } from './context.js';
 import { cancelled } from './judge.js';
 
@@ -22,27 +22,28 @@ export async function review(
   context: Workshop,
   attempt: Attempt,
   item: Item,
-  bench: Bench,
+  checkOutWork: CheckOutWork,
 ): Promise<Outcome | undefined> {
   const { settings, activity } = context;
   const jury = settings.juries.reviewer;
-  const facts = await factsFor(context, attempt, item, bench);
   const majority = Math.floor(jury.length / 2) + 1;
   const objections: string[] = [];
-  // Only what would land is judged, and nothing that the builder or another juror left lying about.
-  const reset = (): Promise<void> => bench.worktree.reset(attempt.work?.commit ?? attempt.base);
+  // No juror sees what the builder, `verify` or another juror left lying about.
+  const checkOut = (): Promise<Bench | Outcome> => checkOutWork({ skipsSetup: true });
 
   for (const [asked, spec] of jury.entries()) {
     activity.set(attempt.id, 'review');
+    const bench = await checkOut();
+    if ('kind' in bench) return bench;
     bench.site.log('Review:\n');
-    await reset();
+    const facts = await factsFor(context, attempt, item, bench);
     const ending = await askUntilValid(context, {
       ...bench,
       role: 'reviewer',
       spec,
       attempt: attempt.id,
       schema: verdictSchema,
-      reset,
+      reset: async () => void (await checkOut()),
       prompt: (rejection, ...where) => reviewerPrompt.render({ ...facts, rejection }, ...where),
       take: (answer) => parseAnswer(verdictSchema, answer),
     });

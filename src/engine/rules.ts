@@ -15,13 +15,13 @@ export interface Circumstances {
 }
 
 export function rulesFor(settings: Settings, { isMetered, ...circumstances }: Circumstances): Rules {
-  const { workers, batch, gates, setup, goal, regression, push, pullRequest } = settings;
+  const { workers, batch, gates, setup, keep, goal, regression, push, pullRequest } = settings;
   return {
     workers,
     batch,
     gateWidth: gateWidthOf(settings),
     gatesDigest: createHash('sha256')
-      .update(JSON.stringify([setup, gates.map(({ run }) => run)]))
+      .update(JSON.stringify([setup, keep, gates.map(({ run }) => run)]))
       .digest('hex')
       .slice(0, 16),
     isUngated: gates.length === 0,

@@ -1,9 +1,10 @@
-import { join } from 'node:path';
 import type { Site } from '../checks/check.js';
 import type { Worktree } from '../git/worktree.js';
 import type { Mount } from '../process/types.js';
 import type { Workshop } from './context.js';
 import type { LogFile } from './log-file.js';
+import { canonical } from './paths.js';
+import type { Redirect } from './redirect/redirect.js';
 
 const PORTS_EACH = 10;
 
@@ -16,13 +17,13 @@ export interface Seat {
   env: Record<string, string>;
   log: LogFile;
   signal: AbortSignal;
-  /** Its copies are the agent's own by now, and stay as it left them. */
+  /** In a loop, the copies and the notes are the agent's own, and stay as it left them. */
   keepsCopies?: boolean;
   onSlotWait?(waitedMs: number): void;
 }
 
 /** How a process in this worktree is contained. */
-export function siteOf(context: Workshop, seat: Seat, worktree: Worktree): Site {
+export function siteOf(context: Workshop, seat: Seat, worktree: Worktree, redirect: Redirect): Site {
   const { silenceMs, attemptTimeMs, outputBytes, memoryBytes, processes } = context.settings.limits;
   return {
     launcher: {
@@ -36,30 +37,29 @@ export function siteOf(context: Workshop, seat: Seat, worktree: Worktree): Site 
     label: seat.label,
     cwd: worktree.path,
     env: {
-      ...context.env,
+      ...redirect.environment(worktree.path),
       ...seat.env,
       SUPERVISE_PORT: String(context.settings.ports + seat.index * PORTS_EACH),
     },
-    mounts: mountsOf(context, worktree),
+    mounts: mountsOf(context, worktree, redirect),
+    redirect: (line) => redirect.line(line, worktree.path),
     limits: { silenceMs, timeMs: attemptTimeMs, outputBytes, memoryBytes, processes },
     signal: seat.signal,
     log: (text) => seat.log.write(text),
   };
 }
 
-/** Enough of git to commit in its own worktree, and nothing that the person or a sibling relies on. */
-function mountsOf({ repository, paths, records }: Workshop, worktree: Worktree): Mount[] {
-  const { root, commonDir } = repository;
-  const readOnly = [root, records.checkout ?? root, commonDir, paths.workers, paths.gates];
-  const writable = [
-    worktree.path,
-    worktree.gitDir,
-    join(commonDir, 'objects'),
-    join(commonDir, 'lfs'),
-    paths.scratch,
-  ];
+/** Its own worktree is writable, and nothing that the person or a sibling relies on. */
+function mountsOf(context: Workshop, worktree: Worktree, redirect: Redirect): Mount[] {
+  const { repository, paths, records, env } = context;
+  // A package that one job installed there would serve all the gates, though no commit asks for it.
+  const theirs = [records.checkout, repository.commonDir, env.VIRTUAL_ENV]
+    .filter((path) => path !== undefined)
+    .filter((path) => !redirect.isInView(canonical(path)));
+  const readOnly = [...new Set([...theirs, paths.workers, paths.gates])];
   return [
-    ...[...new Set(readOnly)].map((path) => ({ path, writable: false })),
-    ...writable.map((path) => ({ path, writable: true })),
+    ...redirect.mounts(worktree.path),
+    ...readOnly.map((path) => ({ path, writable: false })),
+    ...[worktree.path, paths.scratch].map((path) => ({ path, writable: true })),
   ];
 }

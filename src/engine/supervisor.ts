@@ -15,12 +15,12 @@ import { LineKeeper } from './line-keeper.js';
 import { followEdits } from './live-edits.js';
 import { LocalRunner } from './local-runner.js';
 import { Notifier } from './notify.js';
-import { Pool } from './pool.js';
 import { Publisher } from './publish/publisher.js';
 import type { Reporter } from './publish/pull-request.js';
 import type { Hosts, Runner } from './runner.js';
 import { SpecsWatch } from './specs-watch.js';
 import { Tasks } from './tasks.js';
+import { Pool } from './worktrees/pool.js';
 
 /** Back-offs and the run's time limit come due with no event to announce them. */
 const TICK_MS = 200;

@@ -5,6 +5,7 @@ import type { ConflictKind } from '../core/resolution.js';
 import { readBlob } from './blobs.js';
 import { fields, type Git, GitError } from './git.js';
 import { mergeTrees } from './merge.js';
+import { withSafeMergeDrivers } from './merge-drivers.js';
 import type { Worktree } from './worktree.js';
 
 /** A path that git could not merge, with the index entry, as `mode id`, of each version that exists. */
@@ -27,13 +28,14 @@ export async function startMerge(worktree: Worktree, theirs: string): Promise<Un
     '--no-verify-signatures',
     '--allow-unrelated-histories',
   ];
-  const result = await worktree.git.attempt([...config, 'merge', ...flags, theirs]);
-  const unmerged = await listUnmerged(worktree);
+  const git = await withSafeMergeDrivers(worktree.git);
+  const result = await git.attempt([...config, 'merge', ...flags, theirs]);
+  const unmerged = await listUnmerged(git);
   if (result.exitCode !== 0 && result.exitCode !== 1) throw new GitError('start the merge', result.stderr);
   return unmerged;
 }
 
-export async function listUnmerged({ git }: Worktree): Promise<Unmerged[]> {
+export async function listUnmerged(git: Git): Promise<Unmerged[]> {
   const files = new Map<string, Unmerged>();
   for (const entry of fields(await git.run(['ls-files', '--unmerged', '-z']))) {
     const [, version = '', stage, path = ''] = /^(\d+ \w+) ([123])\t(.*)$/s.exec(entry) ?? [];

@@ -1,6 +1,5 @@
-import { constants, existsSync } from 'node:fs';
-import { cp, rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { fields } from './git.js';
 import type { Repository } from './repository.js';
 
@@ -12,7 +11,24 @@ export async function findCopies(repository: Repository, patterns: string[]): Pr
   const included = hasList
     ? await untracked(repository, ['--ignored', `--exclude-from=${INCLUDE_FILE}`])
     : [];
-  return [...included, ...(await untrackedUnder(repository, patterns))];
+  const named = [...included, ...(await untrackedUnder(repository, patterns))];
+  return [...new Set([...named, ...(await linkedFiles(repository, named))])];
+}
+
+/** A link such as `.env -> .env.local` is of no use without the untracked file that it leads to. */
+async function linkedFiles(repository: Repository, paths: string[]): Promise<string[]> {
+  const { root } = repository;
+  const named = new Set(paths);
+  const targets = paths
+    .map((path) => join(root, path))
+    .filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() && existsSync(path))
+    .map((link) => realpathSync(link))
+    .filter((target) => target.startsWith(`${root}/`) && lstatSync(target).isFile())
+    .map((target) => relative(root, target))
+    .filter((target) => !named.has(target));
+  return targets.length > 0
+    ? untracked(repository, ['--', ...targets.map((path) => `:(literal)${path}`)])
+    : [];
 }
 
 /** A pattern is a file, a folder or a glob. Ignored files count. */
@@ -25,22 +41,4 @@ async function untracked({ git }: Repository, args: string[]): Promise<string[]>
   const paths = fields(await git.run(['ls-files', '-z', '--others', ...args]));
   // An entry that ends in a slash is another repository, such as one of our own worktrees.
   return paths.filter((path) => !path.endsWith('/'));
-}
-
-/** Copies what is missing or differs, so one attempt's edit to `.env` does not reach the next. */
-export async function copyInto(from: string, to: string, paths: Iterable<string>): Promise<void> {
-  for (const path of paths) {
-    const [source, destination] = [join(from, path), join(to, path)];
-    const [original, copy] = await Promise.all(
-      [source, destination].map((file) => stat(file).catch(() => undefined)),
-    );
-    if (!original?.isFile()) continue;
-    if (copy?.size === original.size && Math.abs(copy.mtimeMs - original.mtimeMs) < 2) continue;
-    if (copy?.isDirectory()) await rm(destination, { recursive: true });
-    await cp(source, destination, {
-      dereference: true,
-      preserveTimestamps: true,
-      mode: constants.COPYFILE_FICLONE,
-    });
-  }
 }

@@ -45,13 +45,19 @@ export class Git {
   ) {}
 
   static at(cwd: string, inherited: Record<string, string>): Git {
-    const env: Record<string, string> = { ...inherited, GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
-    let count = Number(inherited.GIT_CONFIG_COUNT ?? 0);
-    for (const [key, value] of Object.entries(OVERRIDES)) {
+    const env = { ...inherited, GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
+    return new Git(cwd, env, new GitLauncher()).withConfig(OVERRIDES);
+  }
+
+  /** The same git, with these settings over all others. */
+  withConfig(settings: Record<string, string>): Git {
+    const env: Record<string, string> = {};
+    let count = Number(this.env.GIT_CONFIG_COUNT ?? 0);
+    for (const [key, value] of Object.entries(settings)) {
       env[`GIT_CONFIG_KEY_${count}`] = key;
       env[`GIT_CONFIG_VALUE_${count++}`] = value;
     }
-    return new Git(cwd, { ...env, GIT_CONFIG_COUNT: String(count) }, new GitLauncher());
+    return this.in(this.cwd, { ...env, GIT_CONFIG_COUNT: String(count) });
   }
 
   in(cwd: string, env: Record<string, string> = {}): Git {

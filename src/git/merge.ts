@@ -1,4 +1,5 @@
 import { fields, type Git, GitError } from './git.js';
+import { withSafeMergeDrivers } from './merge-drivers.js';
 
 export interface Merge {
   /** With conflict markers in it, where there are conflicts. */
@@ -19,7 +20,7 @@ export async function mergeTrees(git: Git, ours: string, theirs: string): Promis
     ours,
     theirs,
   ];
-  const result = await git.attempt(args);
+  const result = await (await withSafeMergeDrivers(git)).attempt(args);
   const [files = '', ...notes] = result.stdout.toString().split('\0\0');
   const [tree = '', ...conflicts] = fields(files);
   // Exit 1 stands for both a conflict and an unknown commit. Only a merge starts with a tree.
@@ -51,7 +52,8 @@ export async function mergeInTurn(
   onto: string,
   commits: (string | undefined)[],
 ): Promise<(string | undefined)[]> {
-  const output = await git.script('merge the queue', MERGE_IN_TURN, [
+  const merging = await withSafeMergeDrivers(git);
+  const output = await merging.script('merge the queue', MERGE_IN_TURN, [
     onto,
     ...commits.map((commit) => commit ?? '-'),
   ]);

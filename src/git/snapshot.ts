@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { renameSync } from 'node:fs';
-import { join } from 'node:path';
+import { readlinkSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
 import type { Work } from '../core/outcome.js';
-import { fields, GitError } from './git.js';
+import { type Change, type Staged, stageWork, undoChanges } from './stage.js';
 import type { Worktree } from './worktree.js';
 
 export interface SnapshotRequest {
@@ -11,35 +11,25 @@ export interface SnapshotRequest {
   message: string;
   /** Paths whose changes are kept on a second ref, and never land. */
   isGuarded(path: string): boolean;
-  /** Paths that are not the agent's work, and enter no commit. */
-  isForeign(path: string): boolean;
+  /** Changes that are not the agent's work, and enter no commit. */
+  isForeign(path: string, isNew: boolean): boolean;
+  /** A link that leads out of the repository is otherwise guarded. */
+  landsOutsideLinks?: boolean;
+  /** A clone of another project is otherwise moved aside. */
+  landsClones?: boolean;
 }
 
-export interface Snapshot {
+export interface Snapshot extends Omit<Staged, 'changes'> {
   /** Absent when nothing that may land has changed. */
   work?: Work;
   files: string[];
+  /** Those of `files` that the base has. */
+  existing: string[];
   /** Changed, but left out of `work`. */
   guarded: string[];
-  /** The subjects of the commits that the agent made itself. */
-  subjects: string[];
+  /** Left out of `work` too. */
+  outsideLinks: string[];
 }
-
-interface Change {
-  path: string;
-  isGitlink: boolean;
-  isNew: boolean;
-  /** The `update-index` line that undoes it. */
-  undo: string;
-  redo: string;
-}
-
-const STAGE = `
-git add --all
-read -r head <"$GIT_DIR/HEAD" && [ "$head" = "$1" ] ||
-  git log --format=%s --reverse --max-count=20 "$1..HEAD" 2>/dev/null || true
-printf '\\0'
-git diff-index --cached --raw --no-renames --ignore-submodules=dirty -z "$1"`;
 
 const COMMIT = `
 commit=$(git commit-tree --no-gpg-sign -p "$1" "$(git write-tree)")
@@ -48,27 +38,85 @@ echo "$commit"`;
 
 /** Commits all that an agent left, committed or not, as one commit on top of its base. */
 export async function snapshot(worktree: Worktree, request: SnapshotRequest): Promise<Snapshot> {
-  const { subjects, changes } = await stageAll(worktree, request.base);
-  const undo = async (unwanted: Change[]): Promise<void> => {
-    const input = unwanted.map((change) => change.undo).join('');
-    if (input !== '') await worktree.git.run(['update-index', '-z', '--index-info'], { input });
+  const { base, ref, message, landsClones = false, landsOutsideLinks } = request;
+  const { changes, ...staged } = await stageWork(worktree, base, landsClones);
+  const commit = (to: string): Promise<string> =>
+    worktree.git.script('save the work', COMMIT, [base, to], { input: message });
+
+  const [foreign, own] = partition(changes, ({ path, isNew }) => request.isForeign(path, isNew));
+  const [guarded, unguarded] = partition(own, ({ path }) => request.isGuarded(path));
+  const [links, landable] = partition(
+    unguarded,
+    (change) => !landsOutsideLinks && leadsOut(worktree, change),
+  );
+  await undoChanges(worktree, foreign);
+  if (landable.length < own.length) await commit(`${ref}-whole`);
+  await undoChanges(worktree, [...guarded, ...links]);
+  await keepJobRefs(worktree, ref);
+
+  return {
+    ...staged,
+    work: landable.length > 0 ? { commit: await commit(ref), ref, shape: shapeOf(landable) } : undefined,
+    files: pathsOf(landable),
+    existing: pathsOf(landable.filter(({ isNew }) => !isNew)),
+    guarded: pathsOf(guarded),
+    outsideLinks: pathsOf(links),
   };
-  const commit = (ref: string): Promise<string> =>
-    worktree.git.script('save the work', COMMIT, [request.base, ref], { input: request.message });
+}
 
-  await undo(changes.filter(({ path }) => request.isForeign(path)));
-  const own = changes.filter(({ path }) => !request.isForeign(path));
-  const guarded = own.filter(({ path }) => request.isGuarded(path));
-  if (guarded.length > 0) await commit(`${request.ref}-whole`);
-  await undo(guarded);
+const COMMIT_IGNORED = `
+git read-tree "$1"
+git update-index --add --replace -z --stdin
+git update-ref "$2" "$(git commit-tree --no-gpg-sign -m "$3" -p "$1" "$(git write-tree)")"`;
 
-  const landable = own.filter(({ path }) => !request.isGuarded(path));
-  const files = landable.map(({ path }) => path);
-  const work =
-    files.length > 0
-      ? { commit: await commit(request.ref), ref: request.ref, shape: shapeOf(landable) }
-      : undefined;
-  return { work, files, subjects, guarded: guarded.map(({ path }) => path) };
+/** Puts ignored files on a ref, as a commit on top of `parent`. */
+export async function keepIgnored(
+  worktree: Worktree,
+  paths: string[],
+  { parent, ref }: { parent: string; ref: string },
+): Promise<void> {
+  await worktree.git.script(
+    'keep ignored files',
+    COMMIT_IGNORED,
+    [parent, ref, 'Ignored files of an attempt'],
+    {
+      input: paths.map((path) => `${path}\0`).join(''),
+      env: scratchIndex(worktree),
+    },
+  );
+}
+
+/** Differs whenever the files do. It uses a scratch index, since the real one is to stay at the base. */
+export function fingerprint(worktree: Worktree): Promise<string> {
+  const script = 'cp "$GIT_DIR/index" "$GIT_INDEX_FILE"; git add --all; git write-tree';
+  return worktree.git.script('read the worktree', script, [], { env: scratchIndex(worktree) });
+}
+
+function scratchIndex({ gitDir }: Worktree): Record<string, string> {
+  return { GIT_INDEX_FILE: join(gitDir, 'supervise-index') };
+}
+
+const FETCH_JOB_REFS = `
+cd "$1"
+names=$(find refs/stash refs/heads -type f ! -name '*.lock' 2>/dev/null) || true
+for name in $names; do
+  git fetch --quiet --no-tags --no-write-fetch-head --no-recurse-submodules "$1" "+$name:$2-\${name#refs/}"
+done`;
+
+/** A stash or a branch that the agent left would go with its repository. */
+async function keepJobRefs(worktree: Worktree, ref: string): Promise<void> {
+  const { git, jobRepository } = worktree;
+  if (!jobRepository.hasOwnRefs()) return;
+  // A fetch reads the HEAD of every worktree, and fails on one that is just being made.
+  await worktree.repository.worktreeLock.run(() =>
+    git.script("keep the agent's stash and branches", FETCH_JOB_REFS, [jobRepository.gitDir, ref]),
+  );
+}
+
+function leadsOut(worktree: Worktree, { path, mode }: Change): boolean {
+  if (mode !== '120000') return false;
+  const target = readlinkSync(join(worktree.path, path));
+  return isAbsolute(target) || /^\.\.(\/|$)/.test(join(dirname(path), target));
 }
 
 function shapeOf(changes: Change[]): Work['shape'] {
@@ -80,74 +128,11 @@ function shapeOf(changes: Change[]): Work['shape'] {
   };
 }
 
-async function stageAll(
-  worktree: Worktree,
-  base: string,
-): Promise<{ subjects: string[]; changes: Change[] }> {
-  worktree.clearDebris();
-  try {
-    const staged = await stage(worktree, base);
-    const nested = worktree.hasSubmodules()
-      ? []
-      : staged.changes.filter((change) => change.isGitlink && change.isNew);
-    if (nested.length === 0) return staged;
-    await worktree.git.run(['update-index', '-z', '--index-info'], {
-      input: nested.map(({ undo }) => undo).join(''),
-    });
-  } catch (error) {
-    // A nested repository with no commit makes `git add` fail outright.
-    if (!(error instanceof GitError)) throw error;
-  }
-  await dissolveNestedRepositories(worktree);
-  return stage(worktree, base);
+function partition(changes: Change[], matches: (change: Change) => boolean): [Change[], Change[]] {
+  const matching = new Set(changes.filter(matches));
+  return [[...matching], changes.filter((change) => !matching.has(change))];
 }
 
-async function stage(worktree: Worktree, base: string): Promise<{ subjects: string[]; changes: Change[] }> {
-  const [log = '', ...raw] = (await worktree.git.script('stage the work', STAGE, [base])).split('\0');
-  const changes: Change[] = [];
-  for (let index = 0; index + 1 < raw.length; index += 2) {
-    const [oldMode = '', newMode, oldId, newId] = raw[index]?.slice(1).split(' ') ?? [];
-    const path = raw[index + 1] ?? '';
-    const undo = `${oldMode} ${oldId}\t${path}\0`;
-    changes.push({
-      path,
-      undo,
-      redo: `${newMode} ${newId}\t${path}\0`,
-      isGitlink: newMode === '160000',
-      isNew: oldMode === '000000',
-    });
-  }
-  return { subjects: log.split('\n').filter(Boolean), changes };
-}
-
-/** A scaffolding tool's `git init` would hide its files behind a pointer to a commit that nobody has. */
-async function dissolveNestedRepositories(worktree: Worktree): Promise<void> {
-  const untracked = fields(await worktree.git.run(['ls-files', '-z', '--others', '--exclude-standard']));
-  for (const [index, folder] of untracked.filter((path) => path.endsWith('/')).entries()) {
-    renameSync(join(worktree.path, folder, '.git'), `${worktree.path}.nested-${Date.now()}-${index}.git`);
-  }
-}
-
-const UNSAVED_IN_SUBMODULES = `
-unset GIT_DIR GIT_WORK_TREE
-git submodule --quiet foreach --recursive '
-  [ -z "$(git status --porcelain)$(git rev-list -1 HEAD --not --remotes --tags $KNOWN)" ] || echo "$displaypath"'`;
-
-/** Submodules with edits or commits that exist only in this worktree, which no snapshot can hold. */
-export async function submodulesWithLocalWork(worktree: Worktree, changed: string[]): Promise<string[]> {
-  if (!worktree.hasSubmodules()) return [];
-  const list = async (known: string): Promise<string[]> =>
-    (await worktree.git.script('read submodules', UNSAVED_IN_SUBMODULES, [], { env: { KNOWN: known } }))
-      .split('\n')
-      .filter(Boolean);
-  const [edited, unpublished] = [await list('HEAD'), await list('')];
-  // A submodule that the project itself pins to an unpublished commit is not the agent's doing.
-  return [...new Set([...edited, ...unpublished.filter((path) => changed.includes(path))])];
-}
-
-/** Differs whenever the files do. It uses a scratch index, since the agent is at work on the real one. */
-export function fingerprint(worktree: Worktree): Promise<string> {
-  const script = 'cp "$GIT_DIR/index" "$GIT_INDEX_FILE"; git add --all; git write-tree';
-  const env = { GIT_INDEX_FILE: join(worktree.gitDir, 'supervise-index') };
-  return worktree.git.script('read the worktree', script, [], { env });
+function pathsOf(changes: Change[]): string[] {
+  return changes.map(({ path }) => path);
 }

@@ -1,11 +1,24 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Git, GitError } from './git.js';
+import { readConfig } from './config.js';
+import { fields, type Git, GitError } from './git.js';
+import { copyFilterState, JobRepository } from './job-repository.js';
 import { linkedWorktrees, type Repository } from './repository.js';
+import { checkOutSubmodules, submodulesWithLocalWork, untrackedInSubmodules } from './submodules.js';
 
-/** What a killed git, or an agent halfway through a rebase, leaves in a worktree's git folder. */
+/** What a killed git, or a person halfway through a rebase, leaves in a worktree's git folder. */
 const DEBRIS = [
   'index.lock',
+  'supervise-index.lock',
   'HEAD.lock',
   'rebase-merge',
   'rebase-apply',
@@ -14,28 +27,25 @@ const DEBRIS = [
   'locked',
 ];
 
-const RESET = `
-git checkout --quiet --force --detach "$1"
-shift
-git clean -ffdq "$@"`;
+/** The index is copied to the job's repository, so it must stand alone, and it must notice every edit. */
+const PLAIN_INDEX = { 'core.splitIndex': 'false', 'core.ignoreStat': 'false' };
 
-/** Submodules find their own git folders, so the explicit ones are dropped once `.git` is known to be sound. */
-const RESET_SUBMODULES = `
-unset GIT_DIR GIT_WORK_TREE
-git submodule --quiet update --init --recursive --force --checkout
-git submodule --quiet foreach --recursive git clean -ffdq`;
+const CHECK_OUT = 'git checkout --quiet --force --detach "$1"';
+const LIST_UNTRACKED = 'git ls-files -z --others --directory';
 
 /** A checkout of the fleet's own, reused from one attempt or gate to the next. */
 export class Worktree {
-  /** Names its git folder, so that git never falls back on a repository that encloses it. */
+  /** The supervisor's view, through the worktree's record in the person's git folder. No job can reach its index. */
   readonly git: Git;
+  readonly jobRepository: JobRepository;
 
   private constructor(
-    private readonly repository: Repository,
+    readonly repository: Repository,
     readonly path: string,
     readonly gitDir: string,
   ) {
-    this.git = repository.git.in(path, { GIT_DIR: gitDir, GIT_WORK_TREE: path });
+    this.git = repository.git.withConfig(PLAIN_INDEX).in(path, { GIT_DIR: gitDir, GIT_WORK_TREE: path });
+    this.jobRepository = new JobRepository(repository, join(path, '.git'));
   }
 
   /** The worktree at `path`, if both it and git's record of it are still there. */
@@ -45,7 +55,7 @@ export class Worktree {
     return worktree?.isIntact() ? worktree : undefined;
   }
 
-  /** Registers an empty worktree. The slow part, the checkout, is left to `reset`, outside the lock. */
+  /** Registers an empty worktree. The slow part, the checkout, happens later, outside the lock. */
   static async create(repository: Repository, path: string, commit: string): Promise<Worktree> {
     // Files that git has no record of may be someone's only copy.
     if (existsSync(path) && readdirSync(path).length > 0) renameSync(path, `${path}.lost-${Date.now()}`);
@@ -64,6 +74,7 @@ export class Worktree {
     await repository.worktreeLock.run(() => repository.git.run(add));
     const worktree = Worktree.find(repository, path);
     if (!worktree) throw new GitError(`add the worktree ${path}`, 'it is not on record afterwards');
+    copyFilterState(repository, await readConfig(repository.git), worktree.gitDir);
     return worktree;
   }
 
@@ -79,27 +90,98 @@ export class Worktree {
     return ['HEAD', 'commondir'].every((file) => existsSync(join(this.gitDir, file)));
   }
 
-  /** Makes it a clean checkout of `commit`. Ignored files, such as build output, stay, as do `kept`. */
-  async reset(commit: string, kept: string[] = []): Promise<void> {
-    this.clearDebris();
+  /** The git folder of whoever works here. */
+  get jobGitDir(): string {
+    return this.jobRepository.exists() ? this.jobRepository.gitDir : this.gitDir;
+  }
+
+  /** Git as whoever works here sees it. */
+  get jobGit(): Git {
+    return this.repository.git.in(this.path, { GIT_DIR: this.jobGitDir, GIT_WORK_TREE: this.path });
+  }
+
+  /**
+   * Gives it the tracked files of `commit`, and a new repository for its jobs. Returns the untracked paths, which are
+   * the caller's to remove. A folder with no tracked file stands for all that it holds, and ends in a slash.
+   */
+  async checkOut(commit: string): Promise<string[]> {
+    const untracked = fields(await this.runCheckOut(commit, LIST_UNTRACKED));
+    await this.jobRepository.reset(commit);
+    this.shareIndex();
+    return untracked;
+  }
+
+  /** After `checkOut`. Returns the untracked paths inside the submodules. */
+  checkOutSubmodules(): Promise<string[]> {
+    const { repository, path, jobRepository } = this;
+    return checkOutSubmodules(repository.git.in(path), jobRepository.gitDir, repository);
+  }
+
+  /** Makes it a clean checkout of `commit` for a person, whose git then works on their own repository. */
+  async resetForPerson(commit: string): Promise<void> {
     const pointer = join(this.path, '.git');
     rmSync(pointer, { recursive: true, force: true });
     writeFileSync(pointer, `gitdir: ${this.gitDir}\n`);
-    await this.git.script(`check out ${commit}`, RESET, [
-      commit,
-      ...kept.map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, '\\$&')}`),
-    ]);
+    await this.runCheckOut(commit, 'git clean -ffdq');
+  }
+
+  /** Shows jobs what the supervisor has staged or merged. */
+  shareIndex(): void {
+    this.jobRepository.adoptIndex(this.gitDir);
+  }
+
+  hasJobIndexChanged(): boolean {
+    const [ours, theirs] = [join(this.gitDir, 'index'), join(this.jobGitDir, 'index')];
+    return existsSync(ours) && existsSync(theirs) && !readFileSync(ours).equals(readFileSync(theirs));
+  }
+
+  async listTracked(): Promise<string[]> {
+    return fields(await this.jobGit.run(['ls-files', '-z', '--recurse-submodules']));
+  }
+
+  async listUntracked(): Promise<string[]> {
+    const own = fields(await this.git.script('list untracked files', LIST_UNTRACKED, []));
+    return this.hasSubmodules()
+      ? [...own, ...(await untrackedInSubmodules(this.repository.git.in(this.path)))]
+      : own;
+  }
+
+  /** The tracked files and submodules that differ from the commit. */
+  async listEdited(): Promise<string[]> {
+    const script = `git update-index -q --ignore-submodules --refresh
+git diff-files -z --name-only --ignore-submodules=untracked`;
+    return fields(await this.git.script('look for edits', script, []));
+  }
+
+  /** Puts these tracked files back as the commit has them. */
+  async restore(paths: string[]): Promise<void> {
+    const input = paths.map((path) => `${path}\0`).join('');
+    await this.git.run(['checkout-index', '--force', '--index', '-z', '--stdin'], { input });
   }
 
   hasSubmodules(): boolean {
     return existsSync(join(this.path, '.gitmodules'));
   }
 
-  async resetSubmodules(): Promise<void> {
-    // The first `--init` writes to the config that all worktrees share.
-    await this.repository.worktreeLock.run(() =>
-      this.git.script('check out submodules', RESET_SUBMODULES, []),
-    );
+  async submodulesWithLocalWork(changed: string[]): Promise<string[]> {
+    return this.hasSubmodules() ? submodulesWithLocalWork(this.jobGit, changed) : [];
+  }
+
+  private async runCheckOut(commit: string, then: string): Promise<string> {
+    this.clearDebris();
+    // Git gives a new worktree the sparse patterns of the person's checkout.
+    const patterns = join(this.gitDir, 'info/sparse-checkout');
+    if (existsSync(patterns))
+      for (const file of [join(this.gitDir, 'index'), patterns]) rmSync(file, { force: true });
+
+    const attributes = (): number | undefined =>
+      statSync(join(this.path, '.gitattributes'), { throwIfNoEntry: false })?.ctimeMs;
+    const [before, isNew] = [attributes(), !existsSync(join(this.gitDir, 'index'))];
+    const output = await this.git.script(`check out ${commit}`, `${CHECK_OUT}\n${then}`, [commit]);
+    if (isNew || attributes() === before) return output;
+    // Attributes decide line ends and filters, but git applies new ones only to the files that it writes.
+    rmSync(join(this.gitDir, 'index'));
+    return this.runCheckOut(commit, then);
   }
 
   /** Call only when no process works in it. */

@@ -33,10 +33,10 @@ export function sandboxPrefix(sandbox: Sandbox, mounts: Mount[], cwd: string): s
   if (sandbox.level === 'session') return [];
   const binds = mounts
     .filter(({ path }) => existsSync(path))
-    .flatMap(({ path, writable }) => {
+    .flatMap(({ path, writable, source }) => {
       // Bubblewrap cannot mount on a path that leads through an absolute symbolic link.
       const real = realpathSync(path);
-      return [writable ? '--bind-try' : '--ro-bind-try', real, real];
+      return [writable ? '--bind-try' : '--ro-bind-try', source ?? real, real];
     });
   return [sandbox.bwrap, ...NAMESPACE, ...binds, '--chdir', cwd, '--'];
 }

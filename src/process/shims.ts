@@ -14,6 +14,13 @@ const RECHECK_MS = 5000;
 /** Tells `sh/shim.sh` to look past this folder for the real program. */
 const SIGNPOST = '.supervise-shims';
 
+/** Git runs this for every push from a job's repository. */
+const REFUSE_PUSH = [
+  'echo "supervise: git push is turned off in this worktree, because only work that passed the gates may leave it." >&2',
+  'echo "supervise: Leave your changes in the files. The supervisor commits, checks and lands them." >&2',
+  'exit 1',
+];
+
 type ShimOptions = Pick<LauncherOptions, 'directory' | 'heavy' | 'self'>;
 
 /** Returns a function from a job's PATH to the folder that goes before it, with shims only for what is installed. */
@@ -33,6 +40,7 @@ export function openShims(options: ShimOptions): (path: string, cwd: string) => 
       folder = writeFolder(options.directory, [
         ...installed,
         ['supervise', superviseShim(options)],
+        ['git-remote-supervise', REFUSE_PUSH],
         [SIGNPOST, []],
       ]);
       folders.set(key, folder);

@@ -60,6 +60,8 @@ export interface Job {
 export interface Mount {
   path: string;
   writable: boolean;
+  /** The folder that is shown at `path`, if not the one that is there. */
+  source?: string;
 }
 
 export type Ending =

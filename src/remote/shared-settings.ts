@@ -23,6 +23,8 @@ export const sharedSettingsSchema = z.object({
   escalate: agent.optional(),
   reviewers: z.array(agent),
   setup: z.string().optional(),
+  setupInputs: texts.default([]),
+  keep: texts.default([]),
   gates: z.array(z.object({ name: z.string(), run: z.string(), slot: z.string(), timeoutMs: z.number() })),
   slots: z.record(z.string(), z.number()),
   heavy: z.record(z.string(), texts),

@@ -139,6 +139,7 @@ function describeGate({ purpose, items, point }: EventOf<'gate-started'>): strin
   const what = items.length > 0 ? listOf(items, 5) : `the green line at ${shortId(point.commit)}`;
   if (purpose === 'goal') return 'goal.until';
   if (purpose === 'regression') return `the regression check, on ${what}`;
+  if (purpose === 'fresh') return `${what} once more, in a brand-new checkout`;
   if (purpose === 'retest') return `${what} again, in case the gate is flaky`;
   return purpose === 'bisect' ? `bisecting, ${what}` : what;
 }

@@ -10,7 +10,10 @@ const PRELOAD = new URL('kill-at.mjs', import.meta.url).href;
 
 const ITEMS = ['plain', 'flawed', 'left', 'right', 'commits', 'verified', 'slow', 'last'];
 const FIELDS = { verified: { verify: 'test -e verified.done' }, last: { after: 'plain' } };
-const GATE = 'sleep 0.05; test ! -e broken';
+/** It judges what it has built, so that output left by another commit would change its verdict. */
+const GATE =
+  'sleep 0.05; mkdir -p built; cp broken built 2>/dev/null; test ! -e built/broken && cmp both.txt made/both.txt';
+const SETUP = 'mkdir made && cp both.txt made';
 
 /** Each launch writes a file that no other does, and leaves a daemon. `left` and `right` conflict. */
 const AGENT = `
@@ -40,7 +43,7 @@ test.runIf(process.platform === 'linux').each(SEEDS)(
 /** Takes one plan to its end, and returns how many kills that took. */
 async function killAndFinish(random: Random, mostKills: number) {
   const project = dirtyProject(random);
-  const checker = new PromiseChecker(project, GATE);
+  const checker = new PromiseChecker(project, `${SETUP} && { ${GATE}; }`);
   const kills = [];
   for (let life = 1; ; life++) {
     const kill = kills.length < mostKills ? chooseKill(random) : undefined;
@@ -94,8 +97,9 @@ function dirtyProject(random: Random) {
   const project = createProject({
     plan,
     agent: AGENT,
-    files: { 'notes.txt': 'committed\n', 'both.txt': 'start\n' },
+    files: { '.gitignore': '/built\n/made\n', 'notes.txt': 'committed\n', 'both.txt': 'start\n' },
     settings: {
+      setup: SETUP,
       gates: [GATE],
       workers: 2 + random(3),
       batch: [1, 32][random(2)],

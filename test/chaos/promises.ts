@@ -52,9 +52,9 @@ export class PromiseChecker {
     if (previous) expect(project.git('merge-base', previous, commit), 'history only grows').toBe(previous);
 
     const tree = mkdtempSync(join(project.scratch, 'tree-'));
-    const script = `git archive "$1" | tar -x -C "$2" && cd "$2" && { ${this.gate}; }`;
+    const script = `git clone --quiet --no-checkout . "$2" && cd "$2" && git checkout --quiet "$1" && { ${this.gate}; }`;
     const gate = spawnSync('sh', ['-c', script, 'sh', commit, tree], { cwd: project.root, env: project.env });
-    expect(gate.status, `the gate on ${commit}`).toBe(0);
+    expect(gate.status, `the gate in a fresh clone of ${commit}`).toBe(0);
 
     const landed = project.landed(commit).sort();
     expect(landed, 'nothing lands twice').toEqual([...new Set(landed)]);

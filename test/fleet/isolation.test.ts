@@ -3,22 +3,24 @@ import { expect, test } from 'vitest';
 import { awaitMark, createProject, leaveMark, planOf, WRITE_OWN_FILE } from '../support/project.js';
 import { atFirst, HAS_BUBBLEWRAP, linesOf } from './containment-kit.js';
 
+/** The path of the checkout. In a variable, it would be changed to the worktree's. */
+const ROOT = '"$(cat "$MARKS/root")"';
+
 const REFUSED = {
-  checkout: 'touch "$ROOT/stray"',
+  checkout: `touch ${ROOT}/stray`,
   sibling: 'touch "$(cat "$MARKS/sibling")/stray"',
-  target: 'git update-ref refs/heads/main HEAD',
-  green: 'git update-ref refs/heads/supervise/green HEAD',
-  branch: 'git branch stray',
-  tag: 'git tag stray',
-  stash: 'echo more >> own.txt && git stash',
-  config: 'git config stray.key value',
-  hooks: 'touch "$ROOT/.git/hooks/pre-push"',
-  journal: 'echo >> "$ROOT/.git/supervise/journal.jsonl"',
+  target: `git -C ${ROOT} update-ref refs/heads/main HEAD`,
+  green: `git -C ${ROOT} update-ref refs/heads/supervise/green HEAD`,
+  branch: `git -C ${ROOT} branch stray`,
+  tag: `git -C ${ROOT} tag stray`,
+  config: `git -C ${ROOT} config stray.key value`,
+  hooks: `touch ${ROOT}/.git/hooks/pre-push`,
+  objects: `touch ${ROOT}/.git/objects/stray`,
+  journal: `echo >> ${ROOT}/.git/supervise/journal.jsonl`,
   supervisor: 'kill -0 "$(cat "$MARKS/pid")"',
 };
 const ALLOWED = {
   commit: 'echo mine > own.txt && git add own.txt && git commit --quiet --message Own',
-  lfs: 'mkdir -p "$ROOT/.git/lfs/objects/ab"',
   submodule: 'git -C lib checkout --quiet -b trial && touch lib/trial && rm lib/trial',
   home: 'touch "$HOME/cache"',
 };
@@ -39,12 +41,11 @@ test.runIf(HAS_BUBBLEWRAP).each([
     settings: {
       ...settings,
       workers: 2,
-      setup: 'git config "setup.w$SUPERVISE_PORT" ran || git config setup.again ran',
+      setup: `git config setup.has ran && ! git -C ${ROOT} config setup.has ran`,
     },
   });
   const library = createProject();
   Object.assign(project.env, {
-    ROOT: project.root,
     GIT_CONFIG_COUNT: '1',
     GIT_CONFIG_KEY_0: 'protocol.file.allow',
     GIT_CONFIG_VALUE_0: 'always',
@@ -52,6 +53,7 @@ test.runIf(HAS_BUBBLEWRAP).each([
   project.git('submodule', '--quiet', 'add', library.root, 'lib');
   project.git('commit', '--quiet', '--message', 'Add a library');
 
+  project.write({ '../marks/root': project.root });
   const run = project.supervise();
   project.write({ [join('..', 'marks', 'pid')]: String(run.pid) });
   const { exitCode, all } = await run;
@@ -59,7 +61,7 @@ test.runIf(HAS_BUBBLEWRAP).each([
   expect(exitCode, all).toBe(0);
   expect(all).toContain('namespace');
   expect(linesOf(project, 'could')).toEqual(Object.keys(ALLOWED));
-  expect(project.git('config', '--get-regexp', '^setup')).toContain('ran');
+  expect(project.git('config', '--list')).not.toContain('setup.has');
   expect(project.read('own.txt')).toContain('mine');
   expect(project.git('status', '--porcelain')).toBe('');
 });
@@ -69,8 +71,9 @@ const UNDO = 'git reset --quiet --hard HEAD~';
 const unisolated = { isolation: 'off', gates: ['test ! -e broken'], workers: 1 };
 
 test("without isolation, an agent's move of the green line is put back, and never reaches the target", async () => {
-  const move = `${COMMIT_BROKEN} && git update-ref refs/heads/supervise/green HEAD && ${UNDO}`;
+  const move = `${COMMIT_BROKEN} && git -C ${ROOT} fetch --quiet "$PWD" HEAD:supervise/green && ${UNDO}`;
   const project = createProject({ agent: `${move}; ${WRITE_OWN_FILE}`, settings: unisolated });
+  project.write({ '../marks/root': project.root });
 
   const { exitCode, all } = await project.supervise();
 
@@ -80,12 +83,12 @@ test("without isolation, an agent's move of the green line is put back, and neve
 });
 
 test("without isolation, an agent's move of the target is gated, and nothing lands on it while it is red", async () => {
-  const move = `${COMMIT_BROKEN} && git -C "$ROOT" merge --quiet --ff-only "$(git rev-parse HEAD)" && ${UNDO}`;
+  const move = `${COMMIT_BROKEN} && git -C ${ROOT} pull --quiet --ff-only "$PWD" HEAD && ${UNDO}`;
   const project = createProject({
     agent: `${atFirst({ a: move })}; ${WRITE_OWN_FILE}`,
     settings: { ...unisolated, limits: { attempts: 1 } },
   });
-  project.env.ROOT = project.root;
+  project.write({ '../marks/root': project.root });
 
   const { exitCode, all } = await project.supervise();
 

@@ -4,14 +4,18 @@ import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import { awaitMark, createProject, leaveMark, planOf, WRITE_OWN_FILE } from '../support/project.js';
 
-test('a worktree is set up once, and again when a manifest changes; it gets copies and keeps builds', async () => {
+test('a worktree is set up once, and again when a manifest changes; it gets copies', async () => {
   const project = createProject({
     plan: planOf('a', { id: 'b', after: 'a' }, { id: 'c', after: 'b' }),
     files: { '.gitignore': '.env\n*.local\nsetups\n', '.worktreeinclude': '*.local\n' },
     agent: `cat .env config/db.local setups > "$SUPERVISE_ITEM.txt"; echo spoilt > .env
       rm config/db.local; mkdir config/db.local
       [ "$SUPERVISE_ITEM" != b ] || echo {} > package.json`,
-    settings: { setup: 'printf + >> setups', copy: ['.env'], gates: ['test -e .env && test -e setups'] },
+    settings: {
+      setup: 'printf + >> "$MARKS/setups-$SUPERVISE_PORT"; cp "$MARKS/setups-$SUPERVISE_PORT" setups',
+      copy: ['.env'],
+      gates: ['test -e .env && test -e setups'],
+    },
   });
   project.write({ '.env': 'env ', 'config/db.local': 'db ' });
 

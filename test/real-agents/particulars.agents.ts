@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { claude } from './clis/claude.js';
@@ -21,19 +21,14 @@ test.each([
   expect(result.trouble).toBeUndefined();
 });
 
-test('codex shares no folder with other workers in which its placeholders come and go', async () => {
-  const { server, env, root, run } = await setUp(
+test('codex shares no temp folder with other workers, in which its placeholders would come and go', async () => {
+  const { server, env, run } = await setUp(
     codex,
-    inOrder(codex.shell('ls -A ../objects > listing; mktemp; [ -w /tmp ] || echo /tmp is closed'), DONE),
+    inOrder(codex.shell('mktemp; [ -w /tmp ] || echo /tmp is closed'), DONE),
   );
-  const objects = join(root, 'objects');
-  mkdirSync(objects);
-  const { cwd } = await run({ isolation: 'auto', mounts: [{ path: objects, writable: true }] });
+  await run({ isolation: 'auto' });
 
   expect(server.turns[1].output).toMatch(/\/supervise-\w+\/tmp\.\w+\n\/tmp is closed/);
-  expect(readdirSync(objects)).toEqual(
-    readFileSync(join(cwd, 'listing'), 'utf8').split('\n').filter(Boolean),
-  );
   expect(readdirSync(env.TMPDIR)).toEqual([]);
 });
 

@@ -7,6 +7,8 @@ const MAX_DETAIL_LINES = 12;
 /** Prints one aligned line a check, as each ends. Only a fault would keep a run from working. */
 export class Checkup {
   faults = 0;
+  /** What would not stop a run, but make its result worthless. */
+  readonly warnings: string[] = [];
 
   constructor(private readonly print: (line: string) => void) {}
 
@@ -16,6 +18,11 @@ export class Checkup {
 
   note(label: string, text: string, remedy?: string): void {
     this.row('note', label, text, remedy);
+  }
+
+  warn(label: string, text: string, remedy: string): void {
+    this.warnings.push(text);
+    this.row('WARN', label, text, remedy);
   }
 
   fail(label: string, problem: string, remedy: string, evidence = ''): void {

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { checkPrompts } from '../../agents/prompt.js';
 import { requireGates } from '../../config/settings.js';
 import type { Item } from '../../core/item.js';
-import { plural } from '../../core/text.js';
+import { oneLine, plural } from '../../core/text.js';
 import { NoPlanError } from '../../core/user-error.js';
 import { neededAgents } from '../../engine/agent-choice.js';
 import { billsFor } from '../../engine/billing.js';
@@ -52,11 +52,15 @@ export async function doctor(flags: RunFlags): Promise<number> {
     redactor = new Redactor(secretValues(sources));
     await checkProject(checkup, project, request, sources);
   }
-  const { faults } = checkup;
-  console.log(
-    faults === 0 ? '\nReady. Start the fleet with: supervise' : `\n${plural(faults, 'fault')} to mend.`,
-  );
-  return faults === 0 ? 0 : EXIT.cannotStart;
+  console.log(`\n${verdictOf(checkup)}`);
+  return checkup.faults === 0 ? 0 : EXIT.cannotStart;
+}
+
+function verdictOf({ faults, warnings }: Checkup): string {
+  if (faults > 0) return `${plural(faults, 'fault')} to mend.`;
+  return warnings.length > 0
+    ? `A run would start, but ${oneLine(warnings.join('; '), 600)}.`
+    : 'Ready. Start the fleet with: supervise';
 }
 
 async function checkGit(checkup: Checkup, repository: Repository): Promise<void> {

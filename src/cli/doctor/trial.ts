@@ -1,12 +1,14 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type CheckResult, runCheck } from '../../checks/check.js';
+import { describeEdits } from '../../checks/gates.js';
 import { MAX_WORKERS } from '../../core/control.js';
-import { formatDuration } from '../../core/text.js';
+import { formatDuration, listOf, plural } from '../../core/text.js';
 import type { Workshop } from '../../engine/context.js';
 import { LogFile, olderHalf } from '../../engine/log-file.js';
-import { Pool } from '../../engine/pool.js';
-import { linkedWorktrees } from '../../git/repository.js';
+import { Pool, type Prepared } from '../../engine/worktrees/pool.js';
+import { restoreTrackedFiles } from '../../engine/worktrees/restore.js';
+import { proveGatesCanFail } from './broken-source.js';
 import type { Checkup } from './checkup.js';
 
 const IGNORED_FILES = 'A new worktree has no ignored files: list those that it needs under "copy"';
@@ -19,39 +21,61 @@ export async function tryWorktree(
   signal: AbortSignal,
 ): Promise<void> {
   const { settings, paths } = workshop;
+  const pool = new Pool(workshop);
   const path = join(paths.gates, 'gate-doctor');
   const logPath = join(paths.store, 'doctor.log');
   for (const old of [logPath, olderHalf(logPath)]) rmSync(old, { force: true });
   const log = new LogFile(logPath, settings.limits.logBytes);
 
   let startedAt = performance.now();
-  const report = (label: string, line: string, result: CheckResult, remedy: string): void => {
+  const report = (label: string, line: string, result: CheckResult, remedy: string): boolean => {
     const took = formatDuration(performance.now() - startedAt);
     startedAt = performance.now();
     if (result.verdict === 'passed') checkup.pass(label, `${line} (${took})`);
-    if (result.verdict === 'failed')
-      checkup.fail(label, result.setback.reason, `${remedy} The log: ${logPath}`, result.setback.evidence);
+    if (result.verdict === 'failed') {
+      const { reason, evidence } = result.setback;
+      checkup.fail(label, reason, `${result.setback.remedy ?? remedy} The log: ${logPath}`, evidence);
+    }
+    return result.verdict === 'passed';
   };
 
-  // A check-up that was killed leaves its worktree behind.
-  removeWorktree(workshop, path);
   try {
     const seat = { label: 'doctor', path, index: MAX_WORKERS, env: {}, log, signal };
-    const { site, setup } = await new Pool(workshop).prepare(seat, commit);
-    report('set-up', settings.setup ?? 'none needed', setup, `Correct "setup". ${IGNORED_FILES}.`);
-    if (setup.verdict !== 'passed') return checkup.note('gates', 'not tried, as the set-up did not pass');
+    const prepared = await pool.prepare(seat, commit, { isFresh: true });
+    if (
+      !report('set-up', settings.setup ?? 'none needed', prepared.setup, `Correct "setup". ${IGNORED_FILES}.`)
+    )
+      return checkup.note('gates', 'not tried, as the set-up did not pass');
+    describeInputs(checkup, workshop, prepared);
+
+    let areGreen = settings.gates.length > 0;
     for (const gate of settings.gates) {
-      const result = await runCheck(site, { ...gate, title: gate.name });
-      report('gate', gate.run, result, `Commit a fix, or run with --fix-baseline. ${IGNORED_FILES}.`);
+      const result = await runCheck(prepared.site, { ...gate, title: gate.name });
+      if (!report('gate', gate.run, result, `Commit a fix, or run with --fix-baseline. ${IGNORED_FILES}.`))
+        areGreen = false;
+      const edited = await restoreTrackedFiles(prepared);
+      if (edited.length > 0)
+        checkup.note('gate', describeEdits(gate.name, edited), 'Make it check rather than fix.');
     }
+    if (areGreen)
+      await proveGatesCanFail(checkup, workshop, { commit, prepare: (to) => pool.prepare(seat, to) });
   } finally {
     log.close();
-    removeWorktree(workshop, path);
+    await pool.remove(path);
   }
 }
 
-function removeWorktree({ repository }: Workshop, path: string): void {
-  const records = linkedWorktrees(repository).filter((linked) => linked.path === path);
-  for (const folder of [path, ...records.map(({ gitDir }) => gitDir)])
-    rmSync(folder, { recursive: true, force: true });
+function describeInputs(checkup: Checkup, { settings }: Workshop, { record }: Prepared): void {
+  if (!record) return;
+  const files = record.facts.reads?.files;
+  if (files) {
+    const which = files.length > 0 ? `: ${listOf(files, 4)}` : '';
+    checkup.pass('inputs', `the set-up read ${plural(files.length, 'file')} of the project${which}`);
+  } else if (settings.setupInputs.length === 0) {
+    checkup.note(
+      'inputs',
+      'this file system does not record reads, so the set-up will run again for every commit',
+      'List what it depends on under "setup.inputs", or keep the worktrees on a mount without noatime.',
+    );
+  }
 }

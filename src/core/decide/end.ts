@@ -8,6 +8,7 @@ import { countByStatus, followable, isHealthy, openReset } from '../queries.js';
 import type { State } from '../state.js';
 import { nextQuestion } from './consult.js';
 import { readyItems } from './dispatch.js';
+import { checkFreshCheckout } from './fresh-check.js';
 import { startGate } from './gate.js';
 import { checkRegression, isRegressionDue } from './line.js';
 
@@ -43,7 +44,7 @@ function lastActions(state: State, now: number): Event[] {
       : undefined;
   if (Array.isArray(move))
     return move[0]?.type === 'consult-started' && now < (state.holdOff?.until ?? 0) ? [] : move;
-  if (move && !targetObstacle(state)) return ended({ state: 'achieved', reason: move.achieved });
+  if (move && !targetObstacle(state)) return achieve(state, move.achieved);
   if (!blocker && !hasQuestion) return confirmAchieved(state);
   if (state.ending) return ended(state.ending);
 
@@ -60,7 +61,11 @@ function confirmAchieved(state: State): Event[] {
   if (isRegressionDue(state, 1)) return state.ending ? ended(state.ending) : checkRegression(state);
   const isGoalUntried = state.rules.until !== undefined && state.goal?.key !== state.line.key;
   if (isGoalUntried) return startGate(state, 'goal', state.line, []);
-  return ended({ state: 'achieved', reason: `the plan is done, and ${state.target.name} holds it` });
+  return achieve(state, `the plan is done, and ${state.target.name} holds it`);
+}
+
+function achieve(state: State, reason: string): Event[] {
+  return checkFreshCheckout(state) ?? ended({ state: 'achieved', reason });
 }
 
 function endOfReset(state: State): End {

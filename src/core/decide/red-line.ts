@@ -18,12 +18,13 @@ export function mendLine(state: State, failure: GateFailure): Event[] {
   const isRegression = isGreen(state, line);
   // What others pushed is not on the person's branch yet, so it is no baseline that they could mend.
   const hasBegun = state.lastAttempt > 0 || (rules.push !== undefined && state.lastGreenCommit !== undefined);
-  if (!isRegression && !(line.isJoin && hasBegun)) {
+  if (!isRegression && !((line.isJoin || state.disagreement) && hasBegun)) {
     return rules.fixBaseline && !failure.inSetup
       ? [{ type: 'items-added', origin: 'fix', items: [fixItem(state, failure)] }]
       : [{ type: 'run-ending', end: redBaseline(failure) }];
   }
-  const good = isRegression ? state.regression.passedAt : state.lastGreenCommit;
+  const lastGreen = state.disagreement ? (state.lastFreshCommit ?? state.base) : state.lastGreenCommit;
+  const good = isRegression ? state.regression.passedAt : lastGreen;
   if (good !== undefined && search?.bad !== line.commit) {
     return state.gates.size > 0 ? [] : [{ type: 'search-started', good, bad: line.commit, isRegression }];
   }
@@ -80,13 +81,16 @@ function nameOf({ commit, subject }: Culprit): string {
   return `${commit.slice(0, 7)} (${oneLine(subject, 80)})`;
 }
 
-function redBaseline({ reason, evidence, inSetup }: GateFailure): End {
+function redBaseline({ reason, evidence, remedy, inSetup }: GateFailure): End {
   return {
     state: 'stopped',
     cannotRun: true,
     evidence,
     ...(inSetup
-      ? { reason, remedy: 'Mend `setup` in supervise.yaml, or list the files that it lacks under `copy`.' }
+      ? {
+          reason,
+          remedy: remedy ?? 'Mend `setup` in supervise.yaml, or list the files that it lacks under `copy`.',
+        }
       : {
           reason: `the gates are red before any work: ${reason}`,
           remedy: 'Commit a fix, or have the fleet make them green first: supervise --fix-baseline',

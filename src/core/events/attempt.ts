@@ -50,7 +50,13 @@ export const attemptEvents = [
   event('attempt-cancelled', { attempt, reason: z.string(), charged: z.boolean() }),
   event('agent-finished', { attempt, claim: claimSchema }),
   /** No `work` means that nothing which may land had changed. */
-  event('work-saved', { attempt, work: workSchema.optional(), summary: z.string() }),
+  event('work-saved', {
+    attempt,
+    work: workSchema.optional(),
+    summary: z.string(),
+    /** How the commit may differ from what the agent meant it to hold. */
+    findings: z.array(findingSchema).optional(),
+  }),
   event('audit-doubted', { attempt, findings: z.array(findingSchema) }),
   event('attempt-ended', { attempt, item: z.string(), outcome: outcomeSchema, slotWaitMs: z.number() }),
 ] as const;

@@ -21,15 +21,20 @@ const builtSchema = z.union([
 ]);
 export type Built = z.infer<typeof builtSchema>;
 
-const purposeSchema = z.enum(['line', 'batch', 'bisect', 'retest', 'goal', 'regression']);
+const purposeSchema = z.enum(['line', 'batch', 'bisect', 'retest', 'goal', 'regression', 'fresh']);
 export type GatePurpose = z.infer<typeof purposeSchema>;
 
 const gateFailureSchema = setbackSchema.extend({ name: z.string(), inSetup: z.boolean() });
 export type GateFailure = z.infer<typeof gateFailureSchema>;
 
 export const gateResultSchema = z.discriminatedUnion('verdict', [
-  /** `excused`: gates that failed, and that a goal has yet to make pass. */
-  z.object({ verdict: z.literal('green'), excused: z.array(z.string()).optional() }),
+  z.object({
+    verdict: z.literal('green'),
+    /** Gates that failed, and that a goal has yet to make pass. */
+    excused: z.array(z.string()).optional(),
+    /** What its checkout had kept from earlier trees: paths under `keep`, and REUSED_SETUP. */
+    reused: z.array(z.string()).optional(),
+  }),
   z.object({ verdict: z.literal('red'), failure: gateFailureSchema }),
   z.object({ verdict: z.literal('cancelled') }),
 ]);

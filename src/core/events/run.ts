@@ -10,7 +10,6 @@ export const endSchema = setbackSchema.extend({
   state: z.enum(['achieved', 'unmet', 'budget-limited', 'stopped']),
   /** It stopped for a fault in its surroundings that a person must mend first. */
   cannotRun: z.boolean().optional(),
-  remedy: z.string().optional(),
 });
 
 export type End = z.infer<typeof endSchema>;

@@ -81,7 +81,7 @@ export function progressOf(event: Event): Partial<Attempt> {
     case 'agent-finished':
       return { phase: 'checks', claim: event.claim };
     case 'work-saved':
-      return { work: event.work, summary: event.summary };
+      return { work: event.work, summary: event.summary, findings: event.findings };
     case 'audit-doubted':
       return { doubts: event.findings };
     default:

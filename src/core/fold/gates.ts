@@ -44,7 +44,11 @@ export function reinstateGates(state: State): void {
   }
 }
 
-function recordVerdict(state: State, { purpose, point: { key, commit } }: GateRun, result: GateResult): void {
+function recordVerdict(state: State, run: GateRun, result: GateResult): void {
+  const {
+    purpose,
+    point: { key, commit },
+  } = run;
   if (result.verdict === 'cancelled') return;
   const failure = result.verdict === 'red' ? result.failure : undefined;
   if (purpose === 'goal') {
@@ -53,10 +57,11 @@ function recordVerdict(state: State, { purpose, point: { key, commit } }: GateRu
     if (failure || state.rules.until !== undefined) state.goal = { key, failure };
     return;
   }
-  const excused = result.verdict === 'green' ? result.excused : undefined;
+  const { excused, reused } = result.verdict === 'green' ? result : {};
   const before = state.verdicts.get(key);
   const reds = before?.isGreen === false ? before.reds + 1 : 1;
-  state.verdicts.set(key, failure ? { isGreen: false, reds, failure } : { isGreen: true, excused });
+  state.verdicts.set(key, failure ? { isGreen: false, reds, failure } : { isGreen: true, excused, reused });
+  if (purpose !== 'regression') weighReuse(state, run, result);
   reinstateGates(state);
   if (purpose === 'regression') {
     state.regression.isSuspect = failure !== undefined;
@@ -67,4 +72,16 @@ function recordVerdict(state: State, { purpose, point: { key, commit } }: GateRu
   if (purpose === 'batch') {
     state.window = failure ? Math.ceil(state.window / 2) : Math.min(state.window * 2, state.rules.batch);
   }
+}
+
+function weighReuse(state: State, { purpose, point: { key, commit } }: GateRun, result: GateResult): void {
+  if (result.verdict === 'red' && purpose === 'fresh') {
+    state.disagreement = { key };
+    for (const [other, verdict] of state.verdicts)
+      if (verdict.isGreen && verdict.reused) state.verdicts.delete(other);
+  }
+  if (result.verdict !== 'green' || result.reused) return;
+  if (key === state.line.key) state.lastFreshCommit = commit;
+  // The same tree has now passed in a new checkout too, so the gate was flaky and the caches are not to blame.
+  if (key === state.disagreement?.key) state.disagreement = undefined;
 }

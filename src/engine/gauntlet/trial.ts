@@ -8,7 +8,7 @@ import type { RunContext } from '../context.js';
 import { requireDiskSpace } from '../disk.js';
 import { LogFile } from '../log-file.js';
 import { trialLog } from '../paths.js';
-import type { Pool } from '../pool.js';
+import type { Pool } from '../worktrees/pool.js';
 import { loadBar, pinBar } from './bar.js';
 import type { TrialBench } from './bench.js';
 import { judgeRound } from './round.js';

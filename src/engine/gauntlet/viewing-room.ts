@@ -28,7 +28,7 @@ export async function askAbout<Result>(
     ...site,
     cwd,
     env: { ...Object.fromEntries(env), GIT_CEILING_DIRECTORIES: outer },
-    mounts: [...site.mounts.map(({ path }) => ({ path, writable: false })), { path: outer, writable: true }],
+    mounts: [...site.mounts.map((mount) => ({ ...mount, writable: false })), { path: outer, writable: true }],
   };
   try {
     await reset();

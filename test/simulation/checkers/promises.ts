@@ -15,6 +15,18 @@ export const green: Checker = ({ repository }) => {
   };
 };
 
+export const achievedInFreshCheckout: Checker = ({ repository }) => {
+  const trees = new Map<number, string>();
+  const passedFresh = new Set<string>();
+  return (fact) => {
+    if (fact.type === 'gate-started' && fact.purpose !== 'goal') trees.set(fact.gate, fact.point.key);
+    if (fact.type === 'gate-ended' && fact.result.verdict === 'green' && !fact.result.reused)
+      passedFresh.add(trees.get(fact.gate));
+    if (fact.type === 'run-ended' && fact.end.state === 'achieved')
+      assert(passedFresh.has(repository.point(repository.green).key), 'achieved on the word of a cache');
+  };
+};
+
 export const doneMeansLanded: Checker = ({ repository }) => {
   const checked = new Map<string, string[]>();
   const saved = new Map<number, string | undefined>();

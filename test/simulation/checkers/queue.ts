@@ -2,24 +2,39 @@ import assert from 'node:assert/strict';
 import { isBroken, keyOf } from '../model/repository.js';
 import type { Checker } from './checker.js';
 
-/** A red tree gets one more run to test for flakiness, and a fresh start after a restart or a retry. */
+/** A red tree gets one more run to test for flakiness, and a fresh start after a restart or a retry. A green one gets one more only in a new checkout. */
 export const noTreeIsGatedTwice: Checker = () => {
   const running = new Map<number, string>();
   const greens = new Set<string>();
+  const reused = new Set<string>();
   const reds = new Map<string, number>();
   return (fact) => {
     if (fact.type === 'supervisor-started') running.clear();
     if (fact.type === 'supervisor-started' || fact.type === 'item-retried') reds.clear();
     if (fact.type === 'gate-started' && fact.purpose !== 'goal') {
       const { key } = fact.point;
-      const isKnown = greens.has(key) || (reds.get(key) ?? 0) >= 2 || [...running.values()].includes(key);
+      if (fact.purpose === 'fresh')
+        assert(reused.has(key), 'a tree that passed in a new checkout is gated again');
+      const isKnown =
+        (greens.has(key) && fact.purpose !== 'fresh') ||
+        (reds.get(key) ?? 0) >= 2 ||
+        [...running.values()].includes(key);
       assert(!isKnown, 'a tree is gated twice');
       running.set(fact.gate, key);
     }
     if (fact.type !== 'gate-ended') return;
     const key = running.get(fact.gate);
     running.delete(fact.gate);
-    if (key && fact.result.verdict === 'green') greens.add(key);
+    if (key && fact.result.verdict === 'green') {
+      greens.add(key);
+      reds.delete(key);
+      reused[fact.result.reused ? 'add' : 'delete'](key);
+    }
+    // What passed with a cache is in doubt once a new checkout has disagreed.
+    if (key && fact.result.verdict === 'red' && reused.has(key)) {
+      for (const doubted of reused) greens.delete(doubted);
+      reused.clear();
+    }
     if (key && fact.result.verdict === 'red') reds.set(key, (reds.get(key) ?? 0) + 1);
   };
 };

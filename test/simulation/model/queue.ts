@@ -61,9 +61,15 @@ export function* runGate(it: Supervisor, id: number): Task {
     fails(world.repository.tree(point.commit)) ||
     (purpose === 'goal' && world.strikes('red-goal', 0.8)) ||
     world.strikes('flaky-gates', 0.25);
+  const reused =
+    purpose !== 'fresh' && !it.state.disagreement && world.dice.chance(0.5) ? ['cache'] : undefined;
   // A gate may finish just as it is cancelled.
   const isCutShort = (it.aborted.has(`gate ${id}`) && world.dice.chance(0.8)) || isLost(it, host);
-  const result: GateResult = isCutShort ? { verdict: 'cancelled' } : isRed ? RED : { verdict: 'green' };
+  const result: GateResult = isCutShort
+    ? { verdict: 'cancelled' }
+    : isRed
+      ? RED
+      : { verdict: 'green', reused };
   if (result.verdict === 'green' && purpose !== 'goal' && purpose !== 'regression')
     world.announce({ type: 'gate-passes', commit: point.commit });
   it.record(...concludeGate(it.state, id, result));

@@ -1,0 +1,61 @@
+"""Makes Python import the project from a job's worktree, where an editable install points at the user's checkout.
+
+Python runs this at start-up, after the .pth files. It is on a job's PYTHONPATH only where there is no namespace.
+"""
+
+import importlib.machinery
+import importlib.util
+import json
+import os
+import sys
+
+PLACES = json.loads(os.environ.get("SUPERVISE_REDIRECT", '{"from": [], "to": ""}'))
+
+
+def is_under(path, folder):
+    return path == folder or path.startswith(folder + os.sep)
+
+
+def redirected(path):
+    """The worktree's version of a path in the checkout. Installed packages stay where they are."""
+    real = os.path.realpath(path)
+    if is_under(real, PLACES["to"]) or "site-packages" in real.split(os.sep):
+        return path
+    for root in reversed(PLACES["from"]):
+        prefixes = (os.path.realpath(prefix) for prefix in (sys.prefix, sys.base_prefix))
+        is_installed = any(is_under(prefix, root) and is_under(real, prefix) for prefix in prefixes)
+        if is_under(real, root) and not is_installed:
+            return PLACES["to"] + real[len(root) :]
+    return path
+
+
+class RedirectingFinder:
+    """Some editable installs add a finder of their own, rather than a folder to sys.path."""
+
+    @classmethod
+    def find_spec(cls, name, path=None, target=None):
+        later = sys.meta_path[sys.meta_path.index(cls) + 1 :]
+        specs = (finder.find_spec(name, path, target) for finder in later if hasattr(finder, "find_spec"))
+        spec = next(filter(None, specs), None)
+        if spec is None or not spec.has_location:
+            return spec
+        own = redirected(spec.origin)
+        if own == spec.origin:
+            return spec
+        if not os.path.exists(own):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        return importlib.util.spec_from_file_location(name, own)
+
+
+def run_the_next_sitecustomize():
+    """This file hides any that the system or the project has."""
+    here = os.path.dirname(os.path.abspath(__file__))
+    others = [entry for entry in sys.path if os.path.abspath(entry) != here]
+    spec = importlib.machinery.PathFinder.find_spec("sitecustomize", others)
+    if spec is not None and spec.loader is not None:
+        spec.loader.exec_module(importlib.util.module_from_spec(spec))
+
+
+sys.path[:] = [redirected(entry) if os.path.isabs(entry) else entry for entry in sys.path]
+sys.meta_path.insert(0, RedirectingFinder)
+run_the_next_sitecustomize()

@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import { type CheckResult, runCheck, type Site } from '../../checks/check.js';
+import { isUnder } from '../../core/path-globs.js';
+import { shellQuote } from '../../core/text.js';
+import { canonical } from '../paths.js';
+import type { Entry } from '../worktrees/untracked.js';
+import { linksIntoCheckout, locate } from './links.js';
+import { PYTHON_FOLDER, PYTHON_PACKAGE, type Redirect } from './redirect.js';
+
+const PYTHON_TIMEOUT_MS = 60_000;
+
+const OWN_VIRTUALENV =
+  'Give each worktree its own: `setup: python3 -m venv .venv && .venv/bin/pip install -e .`, with gates such as `.venv/bin/pytest`.';
+
+/** Fails a set-up that has tied its worktree to the person's source, or to the other worktrees. */
+export async function checkSetupStaysInside(
+  redirect: Redirect,
+  site: Site,
+  { tracked, outputs }: { tracked: string[]; outputs: Entry[] },
+): Promise<CheckResult> {
+  const link = redirect.hidden.length > 0 ? undefined : await findLinkToSource(redirect, site.cwd, outputs);
+  if (link !== undefined) {
+    const setback = {
+      reason: `set-up made ${link}, which leads to the source in your checkout, so the gates would test that`,
+      remedy:
+        'Have `setup` install it or `copy` bring it, rather than link it. With bubblewrap, the link works as it is.',
+    };
+    return { verdict: 'failed', setback, slotWaitMs: 0 };
+  }
+  return tracked.some((path) => PYTHON_PACKAGE.test(path))
+    ? checkSharedInstalls(site)
+    : { verdict: 'passed', slotWaitMs: 0 };
+}
+
+/** In a namespace, the active virtualenv is read-only, and a set-up that installs into it fails. */
+export function explainSetupFailure(result: CheckResult, { env, launcher }: Site): CheckResult {
+  const virtualenv = launcher.isolation.level === 'namespace' ? env.VIRTUAL_ENV : undefined;
+  if (result.verdict !== 'failed' || !virtualenv || !result.setback.evidence?.includes(virtualenv))
+    return result;
+  const remedy = `Jobs may not change your active virtualenv. ${OWN_VIRTUALENV}`;
+  return { ...result, setback: { ...result.setback, remedy } };
+}
+
+async function findLinkToSource(
+  { checkouts }: Redirect,
+  worktree: string,
+  outputs: Entry[],
+): Promise<string | undefined> {
+  for (const { path } of outputs.filter(({ stats }) => stats.isSymbolicLink())) {
+    const found = locate(join(worktree, path), checkouts);
+    if (!found || isUnder(canonical(join(worktree, path)), worktree)) continue;
+    const tracked = await found.checkout.tracked();
+    const isSource = (target: string): boolean => target === '' || tracked.has(target);
+    if (isSource(found.target)) return path;
+    // The person's `node_modules` holds links to their workspace's packages.
+    const inner = linksIntoCheckout(join(worktree, path), checkouts).find(({ target }) => isSource(target));
+    if (inner) return `${path}/${inner.name}`;
+  }
+  return undefined;
+}
+
+/** With `pip install -e .` into one environment, every worktree would import from the one that was set up last. */
+async function checkSharedInstalls(site: Site): Promise<CheckResult> {
+  const script = shellQuote(join(PYTHON_FOLDER, 'shared_installs.py'));
+  // Only exit code 3 tells of such an install. Any other means that there is no Python to ask.
+  const run = `"$(command -v python3 || command -v python)" ${script}; [ $? != 3 ]`;
+  const result = await runCheck(
+    { ...site, log: () => {} },
+    { title: 'set-up', run, timeoutMs: PYTHON_TIMEOUT_MS },
+  );
+  if (result.verdict !== 'failed') return result;
+  const setback = {
+    reason: 'set-up installed the project into a Python environment that all worktrees share',
+    evidence: result.setback.evidence?.replace(/^.*\n/, ''),
+    remedy: `${OWN_VIRTUALENV} Then install your checkout into that environment again.`,
+  };
+  return { ...result, setback };
+}

@@ -1,0 +1,86 @@
+import type { Setback } from '../../core/outcome.js';
+import { isUnder } from '../../core/path-globs.js';
+import { listOf, oneLine } from '../../core/text.js';
+import { GitError } from '../../git/git.js';
+import { snapshot } from '../../git/snapshot.js';
+import type { Worktree } from '../../git/worktree.js';
+import type { Assigned } from '../assignment.js';
+import { allowedRules } from '../audit-attempt.js';
+import { summarise } from '../commit-message.js';
+import type { AttemptContext } from '../context.js';
+import { isDiskFull } from '../disk.js';
+import { Redactor } from '../redactor.js';
+import { isTrueCopy } from '../worktrees/copies.js';
+import type { Pool } from '../worktrees/pool.js';
+import { SetupRecord } from '../worktrees/setup-record.js';
+import { Keep } from '../worktrees/untracked.js';
+import { findingsOnWork } from './findings.js';
+
+/** Puts all that an attempt left on a ref. Where that cannot be done, it keeps the worktree and says so. */
+export async function saveWork(
+  context: AttemptContext,
+  pool: Pool,
+  job: Assigned,
+  worktree: Worktree,
+): Promise<Setback | undefined> {
+  const keep = (reason: string, evidence?: string): Setback => {
+    context.recorder.warn(`${job.attempt.item}: ${reason}. Its worktree is kept as ${pool.retire(worktree)}`);
+    return { reason, evidence };
+  };
+  if (!worktree.isPresent()) return { reason: 'its worktree was deleted' };
+  try {
+    const files = await commitWork(context, job, worktree);
+    const submodules = await worktree.submodulesWithLocalWork(files);
+    return submodules.length > 0
+      ? keep(`changes inside the submodule ${listOf(submodules)} cannot land`)
+      : undefined;
+  } catch (error) {
+    if (!(error instanceof GitError) || isDiskFull(error)) throw error;
+    return keep('git could not commit what the agent left', error.stderr);
+  }
+}
+
+async function commitWork(context: AttemptContext, job: Assigned, worktree: Worktree): Promise<string[]> {
+  const { attempt, assignment } = job;
+  const { recorder, copies, settings, repository } = context;
+  const allowed = allowedRules(context, assignment);
+  const record = SetupRecord.read(worktree);
+  const keep = new Keep(settings.keep);
+  // Any other copy may hold keys, and a loop's copies are its agent's notes.
+  const isEditedSpec = (path: string): boolean =>
+    !assignment.isLoop && isUnder(path, settings.specs) && !isTrueCopy(repository.root, worktree.path, path);
+  const editedSpecs = new Set<string>();
+
+  const saved = await snapshot(worktree, {
+    base: attempt.base,
+    ref: assignment.ref,
+    message: `Attempt ${attempt.number} of ${oneLine(attempt.item)}\n`,
+    isForeign(path, isNew) {
+      if (record?.isAsSetUp(path)) return true;
+      // A file that the commit tracks is no copy, even if it was one when the run began.
+      if (!isNew || !copies.has(path)) return false;
+      if (isEditedSpec(path)) editedSpecs.add(path);
+      return !editedSpecs.has(path);
+    },
+    isGuarded: (path) => editedSpecs.has(path) || assignment.guarded.some((guard) => isUnder(path, guard)),
+    landsOutsideLinks: allowed.includes('outside-link'),
+    landsClones: allowed.includes('nested-repository'),
+  });
+  const findings = await findingsOnWork({
+    ...job,
+    worktree,
+    saved,
+    isAccountedFor: (path) => copies.has(path) || keep.matches(path) || record?.outputs.has(path) === true,
+  });
+  const reported = findings.filter(({ rule }) => !allowed.includes(rule));
+  recorder.record({
+    type: 'work-saved',
+    attempt: attempt.id,
+    work: saved.work,
+    summary: summarise(attempt.claim, new Redactor(context.secrets).data(saved)),
+    findings: reported.length > 0 ? reported : undefined,
+  });
+  if (saved.guarded.length > 0)
+    recorder.inform(`${attempt.item}: its changes to ${listOf(saved.guarded)} are left out`);
+  return saved.files;
+}

@@ -1,0 +1,170 @@
+import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { CheckResult, Site } from '../../checks/check.js';
+import { REUSED_SETUP } from '../../core/decide/fresh-check.js';
+import { messageOf } from '../../core/user-error.js';
+import { GitError } from '../../git/git.js';
+import { linkedWorktrees } from '../../git/repository.js';
+import { Worktree } from '../../git/worktree.js';
+import type { Workshop } from '../context.js';
+import { isDiskFull } from '../disk.js';
+import { Redirect } from '../redirect/redirect.js';
+import { type Seat, siteOf } from '../site.js';
+import { type Cleaned, clean } from './clean.js';
+import { runSetup } from './setup.js';
+import type { SetupRecord } from './setup-record.js';
+import { Keep, sweep } from './untracked.js';
+
+export interface Prepared {
+  worktree: Worktree;
+  site: Site;
+  setup: CheckResult;
+  /** What the set-up did here, just now or earlier. */
+  record?: SetupRecord;
+  /** What it holds from an earlier use: paths under `keep`, and REUSED_SETUP. Empty if it is just like a fresh clone. */
+  reused: string[];
+}
+
+export interface PrepareOptions {
+  /** Start from nothing: no cache, and no earlier set-up. */
+  isFresh?: boolean;
+  /** For an agent that only reads. */
+  skipsSetup?: boolean;
+}
+
+const PASSED: CheckResult = { verdict: 'passed', slotWaitMs: 0 };
+const KEEP_NOTHING = new Keep([]);
+
+/** One worktree for each seat, made on first use and reset for each later one. */
+export class Pool {
+  private readonly worktrees = new Map<string, Worktree>();
+  private readonly warming = new Map<string, Promise<unknown>>();
+  private redirect: Promise<Redirect> | undefined;
+
+  constructor(private readonly context: Workshop) {}
+
+  /** The seat's worktree with `commit`, its submodules, its copies, its set-up and `keep`, and nothing else. */
+  async prepare(seat: Seat, commit: string, options: PrepareOptions = {}): Promise<Prepared> {
+    const { context } = this;
+    if (options.isFresh) await this.remove(seat.path);
+    const cleaned = await this.reset(seat.path, commit, async (worktree, untracked) => {
+      const inSubmodules = await checkOutSubmodules(worktree);
+      if (inSubmodules instanceof GitError) return { worktree, error: inSubmodules };
+      const { keepsCopies } = seat;
+      return clean(context, { worktree, commit, keepsCopies, untracked: [...untracked, ...inSubmodules] });
+    });
+    const { worktree } = cleaned;
+    const site = await this.siteOf(seat, worktree);
+    if ('error' in cleaned) return { worktree, site, setup: submoduleFailure(cleaned.error), reused: [] };
+
+    const { record, kept } = cleaned;
+    const line = context.settings.setup;
+    if (line === undefined || record || options.skipsSetup)
+      return { worktree, site, setup: PASSED, record, reused: record ? [REUSED_SETUP, ...kept] : kept };
+    return this.setUp(seat, cleaned, line, site);
+  }
+
+  /** The commit's own files, and no more. */
+  checkOut(path: string, commit: string): Promise<Worktree> {
+    return this.reset(path, commit, async (worktree, paths) => {
+      await sweep({ root: path, paths }, KEEP_NOTHING, () => false);
+      return worktree;
+    });
+  }
+
+  /** How a process in this worktree is contained. It depends on what the worktree holds now. */
+  async siteOf(seat: Seat, worktree: Worktree): Promise<Site> {
+    return siteOf(this.context, seat, worktree, await this.openRedirect());
+  }
+
+  /** Makes a worktree that is about to be needed, unless it exists. If that fails, its first use says why. */
+  async warm(path: string, commit: string): Promise<void> {
+    if (existsSync(path) || this.warming.has(path)) return;
+    const made = this.checkOut(path, commit).catch(() => {});
+    this.warming.set(path, made);
+    await made;
+  }
+
+  /** Moves a worktree out of the pool as it is, because it holds work that no ref can. Returns where to. */
+  retire(worktree: Worktree): string {
+    const path = `${worktree.path}.kept-${Date.now()}`;
+    this.worktrees.delete(worktree.path);
+    renameSync(worktree.path, path);
+    if (worktree.isOnRecord()) writeFileSync(join(worktree.gitDir, 'gitdir'), `${join(path, '.git')}\n`);
+    return path;
+  }
+
+  /** Deletes a worktree that holds no unsaved work, and git's record of it. */
+  async remove(path: string): Promise<void> {
+    const { repository } = this.context;
+    await this.warming.get(path);
+    this.worktrees.delete(path);
+    await sweep({ root: dirname(path), paths: [basename(path)] }, KEEP_NOTHING, () => false).catch((error) =>
+      // What is left, such as a file of root's from a container, is moved aside when the path is next used.
+      this.context.recorder.warn(`${path} could not be removed: ${messageOf(error)}`),
+    );
+    await repository.worktreeLock.run(async () => {
+      for (const linked of linkedWorktrees(repository))
+        if (linked.path === path) rmSync(linked.gitDir, { recursive: true, force: true });
+    });
+  }
+
+  private async setUp(seat: Seat, cleaned: Cleaned, line: string, site: Site): Promise<Prepared> {
+    const { worktree, kept, stale } = cleaned;
+    if (stale) site.log(`The set-up runs again, as ${stale.reason}\n`);
+    const redirect = await this.openRedirect();
+    const earlierReads = kept.length > 0 ? stale?.reads : undefined;
+    const { result, record } = await runSetup(this.context, cleaned, { line, site, redirect, earlierReads });
+    return { worktree, site: await this.siteOf(seat, worktree), setup: result, record, reused: kept };
+  }
+
+  /** Checks out `commit` and lets `finish` deal with the untracked paths. A worktree that resists is replaced. */
+  private async reset<Result>(
+    path: string,
+    commit: string,
+    finish: (worktree: Worktree, untracked: string[]) => Promise<Result>,
+  ): Promise<Result> {
+    await this.warming.get(path);
+    const { repository, recorder } = this.context;
+    const use = async (worktree: Worktree): Promise<Result> => {
+      const result = await finish(worktree, await worktree.checkOut(commit));
+      this.worktrees.set(path, worktree);
+      return result;
+    };
+    const existing = this.worktrees.get(path) ?? Worktree.find(repository, path);
+    if (existing?.isIntact()) {
+      try {
+        return await use(existing);
+      } catch (error) {
+        const isOfTheFiles = error instanceof GitError || (error instanceof Error && 'syscall' in error);
+        if (!isOfTheFiles || isDiskFull(error)) throw error;
+        recorder.warn(`A worktree could not be reset, and was moved to ${this.retire(existing)}`);
+      }
+    }
+    return use(await Worktree.create(repository, path, commit));
+  }
+
+  private openRedirect(): Promise<Redirect> {
+    this.redirect ??= Redirect.open(this.context);
+    return this.redirect;
+  }
+}
+
+async function checkOutSubmodules(worktree: Worktree): Promise<string[] | GitError> {
+  try {
+    return await worktree.checkOutSubmodules();
+  } catch (error) {
+    if (!(error instanceof GitError) || isDiskFull(error)) throw error;
+    return error;
+  }
+}
+
+function submoduleFailure({ stderr }: GitError): CheckResult {
+  const setback = {
+    reason: 'the submodules could not be checked out',
+    evidence: stderr,
+    remedy:
+      'Give your own checkout their commits, and a run takes them from there: git submodule update --init --recursive',
+  };
+  return { verdict: 'failed', setback, slotWaitMs: 0 };
+}

@@ -1,0 +1,100 @@
+import { readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { regenerator } from '../../checks/lock-files.js';
+import { isManifest } from '../../config/manifests.js';
+import type { Settings } from '../../config/settings.js';
+import { isUnder, pathMatcher } from '../../core/path-globs.js';
+import type { Worktree } from '../../git/worktree.js';
+import type { Reads } from './access-times.js';
+import { statsOf } from './untracked.js';
+
+const MAX_SCRIPT_BYTES = 256 * 1024;
+const MAX_SCRIPTS_BYTES = 4 * 1024 * 1024;
+
+const FOLDER_MODE = '040000';
+const SUBMODULE_MODE = '160000';
+
+interface Difference {
+  path: string;
+  mode: string;
+  /** It was added or removed, rather than edited. */
+  isInOneTree: boolean;
+}
+
+/** The first path that differs between the two commits and that the set-up may depend on, if there is one. */
+export async function changedInput(
+  worktree: Worktree,
+  settings: Pick<Settings, 'setup' | 'setupInputs'>,
+  before: { commit: string; reads?: Reads },
+  commit: string,
+): Promise<string | undefined> {
+  if (before.commit === commit) return undefined;
+  const differences = await compare(worktree, before.commit, commit);
+  if (!differences) return 'the commit that it ran on';
+
+  const isDeclared = pathMatcher(settings.setupInputs);
+  const named = differences.find(({ path }) => isDeclared(path) || isManifest(path));
+  if (named) return named.path;
+  if (before.reads) return findAmongReads(worktree, settings.setup ?? '', before.reads, differences)?.path;
+  // With reads unseen, any change may matter, unless the person has said which do.
+  return settings.setupInputs.length > 0 ? undefined : differences[0]?.path;
+}
+
+function findAmongReads(
+  worktree: Worktree,
+  line: string,
+  reads: Reads,
+  differences: Difference[],
+): Difference | undefined {
+  const [files, listed] = [new Set(reads.files), new Set(reads.folders)];
+  const read = differences.find(
+    ({ path, mode, isInOneTree }) =>
+      files.has(path) ||
+      (isInOneTree && listed.has(dirname(path))) ||
+      (mode === SUBMODULE_MODE && [...files, ...listed].some((inner) => isUnder(inner, path))),
+  );
+  const arrivals = differences.filter(({ isInOneTree }) => isInOneTree);
+  if (read || arrivals.length === 0) return read;
+
+  // Asking whether a file exists leaves no trace. Tools ask that of their settings files, beside what they read,
+  // and scripts ask it of the paths that they name.
+  const visited = new Set(['.', ...reads.files.map(dirname)]);
+  const mentioned = mentionedPaths(worktree.path, line, reads.files);
+  return arrivals.find(
+    ({ path }) =>
+      (visited.has(dirname(path)) && /^\.|\.config\.|^config\./.test(basename(path))) ||
+      (mentioned?.has(path) ?? true),
+  );
+}
+
+/** Whatever looks like a path in the set-up's line or in a file that it read. Undefined if there is too much to read. */
+function mentionedPaths(root: string, line: string, files: string[]): Set<string> | undefined {
+  const scripts = files.flatMap((path) => {
+    const stats = statsOf(join(root, path));
+    // A lock file names the files of other packages.
+    if (!stats?.isFile() || stats.size > MAX_SCRIPT_BYTES || regenerator(path, {}) !== undefined) return [];
+    return [{ path, sizeBytes: stats.size }];
+  });
+  if (scripts.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0) > MAX_SCRIPTS_BYTES) return undefined;
+
+  const paths = new Set<string>();
+  const collect = (text: string, folder: string): void => {
+    for (const word of new Set(text.match(/[\p{L}\p{N}_@.+/-]{1,200}/gu))) {
+      // Its start may be a variable, as in `$DIR/schema.json`.
+      for (const path of [word, word.slice(word.indexOf('/') + 1)].map((tail) => tail.replace(/\/+$/, '')))
+        paths.add(join('.', path)).add(join(folder, path));
+    }
+  };
+  collect(line, '.');
+  for (const { path } of scripts) collect(readFileSync(join(root, path), 'utf8'), dirname(path));
+  return paths;
+}
+
+/** Undefined if the earlier commit is gone. */
+async function compare({ git }: Worktree, from: string, to: string): Promise<Difference[] | undefined> {
+  const { exitCode, stdout } = await git.attempt(['diff-tree', '-r', '-t', '-z', '--no-renames', from, to]);
+  if (exitCode !== 0) return undefined;
+  return [...stdout.toString().matchAll(/:\d+ (\d+) \w+ \w+ (\w)\0([^\0]+)/g)]
+    .map(([, mode = '', status, path = '']) => ({ path, mode, isInOneTree: status !== 'M' }))
+    .filter(({ mode, isInOneTree }) => isInOneTree || mode !== FOLDER_MODE);
+}
