@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import { describeEdits, runGates } from '../checks/gates.js';
 import { MAX_WORKERS } from '../core/control.js';
 import type { GateResult } from '../core/events/queue.js';
 import type { Workshop } from './context.js';
 import type { GateOrder } from './gate-order.js';
 import { LogFile } from './log-file.js';
-import { gateLog } from './paths.js';
+import { gateLog, gatePath } from './paths.js';
 import type { Pool, Prepared } from './worktrees/pool.js';
 import { restoreTrackedFiles } from './worktrees/restore.js';
 
@@ -34,7 +33,7 @@ export class GateRunner {
     this.busySeats.add(number);
     const log = new LogFile(gateLog(paths, id), settings.limits.logBytes);
     try {
-      const path = join(paths.gates, `gate-${number}`);
+      const path = gatePath(paths, number);
       const seat = { label: `gate ${id}`, path, index: MAX_WORKERS + number - 1, env: {}, log, signal };
       const prepared = await this.pool.prepare(seat, commit, { isFresh });
       const { site, setup, reused } = prepared;

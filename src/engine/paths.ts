@@ -45,6 +45,10 @@ export function workerPath({ workers }: Paths, worker: number): string {
   return join(workers, `worker-${worker}`);
 }
 
+export function gatePath({ gates }: Paths, seat: number | string): string {
+  return join(gates, `gate-${seat}`);
+}
+
 export function attemptLog({ logs }: Paths, attempt: number): string {
   return join(logs, `attempt-${attempt}.log`);
 }

@@ -5,6 +5,7 @@ import { fields } from '../git/git.js';
 import type { Bench } from './attempt-checks.js';
 import type { Workshop } from './context.js';
 import type { LogFile } from './log-file.js';
+import { gatePath } from './paths.js';
 import { copyInto } from './worktrees/copies.js';
 import type { Pool } from './worktrees/pool.js';
 
@@ -22,7 +23,7 @@ export async function openReadingRoom(
   seat: { env: Record<string, string>; log: LogFile; signal: AbortSignal },
 ): Promise<ReadingRoom> {
   const { paths, repository, settings } = workshop;
-  const path = join(paths.gates, 'gate-0');
+  const path = gatePath(paths, 0);
   const worktree = await pool.checkOut(path, commit);
   const bringSpecs = async (): Promise<void> => copyInto(repository.root, path, await specFiles(workshop));
   await bringSpecs();

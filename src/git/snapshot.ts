@@ -10,7 +10,7 @@ export interface SnapshotRequest {
   ref: string;
   message: string;
   /** Paths whose changes are kept on a second ref, and never land. */
-  isGuarded(path: string): boolean;
+  isGuarded(path: string, isNew: boolean): boolean;
   /** Changes that are not the agent's work, and enter no commit. */
   isForeign(path: string, isNew: boolean): boolean;
   /** A link that leads out of the repository is otherwise guarded. */
@@ -29,6 +29,8 @@ export interface Snapshot extends Omit<Staged, 'changes'> {
   guarded: string[];
   /** Left out of `work` too. */
   outsideLinks: string[];
+  /** The refs that hold a stash which the agent left, or a branch which its HEAD lacks. */
+  keptRefs: string[];
 }
 
 const COMMIT = `
@@ -44,7 +46,7 @@ export async function snapshot(worktree: Worktree, request: SnapshotRequest): Pr
     worktree.git.script('save the work', COMMIT, [base, to], { input: message });
 
   const [foreign, own] = partition(changes, ({ path, isNew }) => request.isForeign(path, isNew));
-  const [guarded, unguarded] = partition(own, ({ path }) => request.isGuarded(path));
+  const [guarded, unguarded] = partition(own, ({ path, isNew }) => request.isGuarded(path, isNew));
   const [links, landable] = partition(
     unguarded,
     (change) => !landsOutsideLinks && leadsOut(worktree, change),
@@ -52,10 +54,10 @@ export async function snapshot(worktree: Worktree, request: SnapshotRequest): Pr
   await undoChanges(worktree, foreign);
   if (landable.length < own.length) await commit(`${ref}-whole`);
   await undoChanges(worktree, [...guarded, ...links]);
-  await keepJobRefs(worktree, ref);
 
   return {
     ...staged,
+    keptRefs: await keepJobRefs(worktree, ref),
     work: landable.length > 0 ? { commit: await commit(ref), ref, shape: shapeOf(landable) } : undefined,
     files: pathsOf(landable),
     existing: pathsOf(landable.filter(({ isNew }) => !isNew)),
@@ -100,17 +102,21 @@ const FETCH_JOB_REFS = `
 cd "$1"
 names=$(find refs/stash refs/heads -type f ! -name '*.lock' 2>/dev/null) || true
 for name in $names; do
-  git fetch --quiet --no-tags --no-write-fetch-head --no-recurse-submodules "$1" "+$name:$2-\${name#refs/}"
+  ! GIT_DIR=$1 git merge-base --is-ancestor "$name" HEAD || continue
+  kept=$2-\${name#refs/}
+  git fetch --quiet --no-tags --no-write-fetch-head --no-recurse-submodules "$1" "+$name:$kept"
+  echo "$kept"
 done`;
 
 /** A stash or a branch that the agent left would go with its repository. */
-async function keepJobRefs(worktree: Worktree, ref: string): Promise<void> {
+async function keepJobRefs(worktree: Worktree, ref: string): Promise<string[]> {
   const { git, jobRepository } = worktree;
-  if (!jobRepository.hasOwnRefs()) return;
+  if (!jobRepository.hasOwnRefs()) return [];
   // A fetch reads the HEAD of every worktree, and fails on one that is just being made.
-  await worktree.repository.worktreeLock.run(() =>
+  const kept = await worktree.repository.worktreeLock.run(() =>
     git.script("keep the agent's stash and branches", FETCH_JOB_REFS, [jobRepository.gitDir, ref]),
   );
+  return kept.split('\n').filter(Boolean);
 }
 
 function leadsOut(worktree: Worktree, { path, mode }: Change): boolean {

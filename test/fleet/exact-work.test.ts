@@ -3,6 +3,10 @@ import { answer, awaitMark, createProject, leaveMark, planOf } from '../support/
 import { filesOnRef, inTurn, ONE_TRY, scripted } from '../support/scripts.js';
 
 const tracked = (project) => project.git('ls-files').split('\n');
+const findingsOf = (project) =>
+  project
+    .events('audit-doubted')
+    .flatMap(({ findings }) => findings.map(({ rule, path }) => `${rule} ${path}`));
 const WRITE_IGNORED = 'mkdir -p web/lib; echo 1 > web/lib/a.js';
 
 test('`verify` judges the commit; ignored source is kept, and the next attempt is told of the rule', async () => {
@@ -48,6 +52,59 @@ test('ignored source is reported and kept when its item lands, and build output 
     'src/build/step.ts',
   ]);
   expect((await project.supervise('report')).stdout).toContain('src/build/step.ts');
+});
+
+test.each([
+  ['lib/sum.js', true],
+  ['build/release.py', true],
+  ['src/secret_sauce.py', true],
+  ['lib/built-by-gates.js', false],
+  ['build/sum.test.js', false],
+  ['tool/x.py', false],
+])('whether an ignored %s is taken for source: %s', async (path, isSource) => {
+  const project = createProject({
+    files: { '.gitignore': 'lib\nbuild\nsecret*\n', 'test/sum.test.js': '' },
+    agent: `mkdir -p lib build src tool; echo '*' > tool/.gitignore; touch ${path} work`,
+    settings: { gates: ['mkdir lib; touch lib/built-by-gates.js'] },
+  });
+
+  await project.supervise();
+
+  expect(findingsOf(project)).toEqual(isSource ? [`ignored-source ${path}`] : []);
+});
+
+test('a change to a copied file is reported, and enters no commit', async () => {
+  const project = createProject({
+    agent: 'echo NEW=1 >> .env; touch work .env.same',
+    settings: { copy: ['.env*'] },
+  });
+  project.write({ '.env': 'OLD=1\n', '.env.same': '' });
+
+  await project.supervise();
+
+  expect(findingsOf(project)).toEqual(['ignored-source .env']);
+  expect(project.git('log', '--all', '--name-only')).not.toMatch(/^\.env/m);
+});
+
+test.each([
+  ['--ours', "keeps nothing of the item's change"],
+  ['--theirs', 'undoes the landed work of first'],
+])('a resolver that takes %s of a file does not do so silently', async (side, message) => {
+  const write = 'echo "$SUPERVISE_ITEM" | tee shared > "$SUPERVISE_ITEM"';
+  const project = createProject({
+    plan: planOf('first', 'second'),
+    files: { shared: 'start\n' },
+    agent: scripted({ first: write, second: `${write}; ${awaitMark('landed')}` }),
+    settings: { roles: { resolver: { command: `git checkout ${side} shared && git add shared` } } },
+  });
+
+  const run = project.supervise();
+  await project.waitForEvent('landed');
+  project.mark('landed');
+  const { exitCode, all } = await run;
+
+  expect(exitCode, all).toBe(0);
+  expect(all).toContain(message);
 });
 
 test('an agent can stop tracking a file that it leaves in place', async () => {
@@ -201,11 +258,7 @@ test('a link out of the repository and a cloned project are left out and reporte
 
   expect(exitCode, all).toBe(0);
   expect(project.git('show', '--format=', '--name-only', 'main~')).toBe('d/in\nplans/plan.md');
-  expect(
-    project
-      .events('audit-doubted')
-      .flatMap(({ findings }) => findings.map(({ rule, path }) => `${rule} ${path}`)),
-  ).toEqual(['outside-link d/up', 'outside-link modules', 'nested-repository ref']);
+  expect(findingsOf(project)).toEqual(['outside-link d/up', 'outside-link modules', 'nested-repository ref']);
   expect(tracked(project)).toEqual(expect.arrayContaining(['null', 'vendored/theirs.txt']));
 });
 

@@ -33,6 +33,7 @@ test.each([
   ['a folder that it listed gains a file', 'cat api/* > gen/all', 'touch api/more'],
   ['a file that it asked for appears', '[ ! -e api/extra ] || touch gen/extra', 'touch api/extra'],
   ['a settings file appears beside what it read', READ, 'touch api/.genrc'],
+  ['a file that it linked is edited', 'ln api/schema gen', 'echo two > new; mv new api/schema'],
   ['a manifest appears', READ, 'echo {} > docs/package.json'],
   ['the agent edits its output', READ, 'echo mine > gen/schema; touch work'],
   ['the agent deletes its output', READ, 'rm gen/schema; touch work'],
@@ -58,9 +59,7 @@ test('the set-up runs again when a script that it read names a file that appears
 
 test('`setup.inputs` adds what it was not seen to read', async () => {
   const settings = { setup: { inputs: ['api'] } };
-  expect(await runsAgain('git show HEAD:api/schema > gen/a', 'echo two > api/schema', { settings })).toBe(
-    true,
-  );
+  expect(await runsAgain('git archive HEAD api > gen/a', 'echo two > api/schema', { settings })).toBe(true);
 });
 
 test('gates judge the client that the new schema gives, with nothing left of the old one', async () => {

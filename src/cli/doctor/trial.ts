@@ -6,6 +6,7 @@ import { MAX_WORKERS } from '../../core/control.js';
 import { formatDuration, listOf, plural } from '../../core/text.js';
 import type { Workshop } from '../../engine/context.js';
 import { LogFile, olderHalf } from '../../engine/log-file.js';
+import { gatePath } from '../../engine/paths.js';
 import { Pool, type Prepared } from '../../engine/worktrees/pool.js';
 import { restoreTrackedFiles } from '../../engine/worktrees/restore.js';
 import { proveGatesCanFail } from './broken-source.js';
@@ -22,7 +23,7 @@ export async function tryWorktree(
 ): Promise<void> {
   const { settings, paths } = workshop;
   const pool = new Pool(workshop);
-  const path = join(paths.gates, 'gate-doctor');
+  const path = gatePath(paths, 'doctor');
   const logPath = join(paths.store, 'doctor.log');
   for (const old of [logPath, olderHalf(logPath)]) rmSync(old, { force: true });
   const log = new LogFile(logPath, settings.limits.logBytes);
@@ -47,6 +48,12 @@ export async function tryWorktree(
     )
       return checkup.note('gates', 'not tried, as the set-up did not pass');
     describeInputs(checkup, workshop, prepared);
+    const tools = await pool.toolsFromCheckout();
+    if (tools.length > 0)
+      checkup.pass(
+        'tools',
+        `jobs may use ${listOf(tools, 5)} from your checkout, where their worktree has none`,
+      );
 
     let areGreen = settings.gates.length > 0;
     for (const gate of settings.gates) {

@@ -14,6 +14,8 @@ export interface PersonsCheckout {
    * untracked and named by the environment or the settings, such as an active virtualenv.
    */
   tools: string[];
+  /** Those of `tools` that the environment or the settings name. */
+  named: string[];
   /** The tracked files and their folders. */
   tracked(): Promise<Set<string>>;
 }
@@ -47,7 +49,7 @@ export async function findCheckouts(
     const untracked = named.flatMap((path) => prefixesOf(path).find((prefix) => !known.has(prefix)) ?? []);
     const tools = [...new Set([...fixed.flatMap((path) => within(root, path) || []), ...untracked])];
     const outermost = tools.filter((path) => !tools.some((other) => other !== path && isUnder(path, other)));
-    return { root, tools: outermost, tracked };
+    return { root, tools: outermost, named: outermost.filter((path) => untracked.includes(path)), tracked };
   };
   return Promise.all(roots.map(describe));
 }

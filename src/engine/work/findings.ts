@@ -3,23 +3,24 @@ import { listOf } from '../../core/text.js';
 import { keepIgnored, type Snapshot } from '../../git/snapshot.js';
 import type { Worktree } from '../../git/worktree.js';
 import type { Assigned } from '../assignment.js';
-import { findIgnoredSource } from './ignored-source.js';
+import { findIgnoredSource, type Origins } from './ignored-source.js';
 import { areOnlyNotes, isNotes } from './notes.js';
-import { findUndoneWork } from './undone-work.js';
+import { findDroppedWork, findUndoneWork } from './undone-work.js';
 
 const MAX_FINDINGS_PER_RULE = 10;
 
-export interface SavedWork extends Assigned {
+export interface SavedWork extends Assigned, Origins {
   worktree: Worktree;
   saved: Snapshot;
-  /** Whether the set-up, `copy` or `keep` put this ignored file there. */
-  isAccountedFor(path: string): boolean;
+  /** The copied files that the agent changed. */
+  editedCopies: string[];
 }
 
 /** The ways in which the saved commit may be more or less than the agent's change. Ignored source is put on a ref. */
 export async function findingsOnWork(work: SavedWork): Promise<Finding[]> {
   const groups = [
     await ignoredSource(work),
+    editedCopies(work),
     leftOutLinks(work),
     nested(work),
     await undone(work),
@@ -31,12 +32,11 @@ export async function findingsOnWork(work: SavedWork): Promise<Finding[]> {
 }
 
 async function ignoredSource(work: SavedWork): Promise<Finding[]> {
-  const { worktree, saved, attempt, assignment, isAccountedFor } = work;
-  const found = await findIgnoredSource(
-    worktree,
-    saved.ignored,
-    (path) => isNotes(path) || isAccountedFor(path),
-  );
+  const { worktree, saved, attempt, assignment, isAccountedFor, isBuiltElsewhere } = work;
+  const found = await findIgnoredSource(worktree, saved.ignored, {
+    isAccountedFor: (path) => isNotes(path) || isAccountedFor(path),
+    isBuiltElsewhere,
+  });
   if (found.length === 0) return [];
   const ref = `${assignment.ref}-ignored`;
   const paths = found.map(({ path }) => path);
@@ -52,6 +52,12 @@ async function ignoredSource(work: SavedWork): Promise<Finding[]> {
       message: `this file${more} is left out, because git ignores it (${rule}). If it is source, change that rule or use \`git add -f\`. It is kept in ${commit}, on ${ref}`,
     };
   });
+}
+
+function editedCopies({ editedCopies: [path, ...others] }: SavedWork): Finding[] {
+  const more = others.length > 0 ? `, and to ${listOf(others)},` : '';
+  const message = `the change to this file${more} is left out, because files from \`copy\` never land`;
+  return path === undefined ? [] : [{ rule: 'ignored-source', path, isCertain: false, message }];
 }
 
 function leftOutLinks({ saved }: SavedWork): Finding[] {
@@ -84,11 +90,15 @@ async function undone({ worktree, saved, attempt, assignment }: SavedWork): Prom
         'HEAD was moved back to an older commit, and the change made there conflicts with what has landed since',
     }));
   }
-  // A resolution may rightly take one side.
-  if (!saved.work || attempt.kind !== 'work' || assignment.runBase === undefined) return [];
+  const { runBase, conflicted, briefing } = assignment;
+  if (!saved.work || runBase === undefined) return [];
+  const { git } = worktree.repository;
   const work = { base: attempt.base, commit: saved.work.commit, existing: saved.existing };
-  const earlier = assignment.briefing.history.flatMap(({ commit }) => commit ?? []);
-  return findUndoneWork(worktree.repository.git, work, { runBase: assignment.runBase, earlier });
+  const earlier = briefing.history.flatMap(({ commit }) => commit ?? []);
+  return [
+    ...(await findUndoneWork(git, work, { runBase, earlier })),
+    ...(conflicted === undefined ? [] : await findDroppedWork(git, work, conflicted)),
+  ];
 }
 
 function onlyNotes({ saved, attempt, assignment }: SavedWork): Finding[] {

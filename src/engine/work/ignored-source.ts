@@ -12,8 +12,10 @@ const MAX_FILES = 200;
 const MAX_FILE_BYTES = 1024 * 1024;
 
 const DEPENDENCIES = /^(node_modules|bower_components|site-packages|__pycache__|.*\.egg-info|\..+)$/;
-/** These are build output at the top of a project, while `src/build/` is likely source that a rule caught by mistake. */
-const BUILD_OUTPUT = /^(dist|build|_build|cmake-build-.*|out|target|obj|coverage|vendor|tmp|te?mp|logs?)$/;
+/** These are output at the top of a project, while `src/target/` is likely source that a rule caught by mistake. */
+const OUTPUT = /^(dist|_build|cmake-build-.*|target|obj|coverage)$/;
+/** These are output too, unless they hold nothing but source of their own. */
+const LIKELY_OUTPUT = /^(build|out|vendor|te?mp|logs?)$/;
 /** A tool marks a folder as its own with one of these. */
 const MARKERS = ['CACHEDIR.TAG', 'CMakeCache.txt', 'pyvenv.cfg', '.git'];
 
@@ -23,11 +25,18 @@ export interface IgnoredSource {
   rule: string;
 }
 
-/** The ignored files that look written by hand. `isAccountedFor` tells what the set-up, `copy` or `keep` put there. */
+export interface Origins {
+  /** Whether the set-up, `copy` or `keep` put this file there. */
+  isAccountedFor(path: string): boolean;
+  /** Whether other checkouts, which this agent never touched, have this path too. */
+  isBuiltElsewhere(path: string): boolean;
+}
+
+/** The ignored files that look written by hand. */
 export async function findIgnoredSource(
   worktree: Worktree,
   ignored: string[],
-  isAccountedFor: (path: string) => boolean,
+  { isAccountedFor, isBuiltElsewhere }: Origins,
 ): Promise<IgnoredSource[]> {
   const groups = ignored
     .map((path) => path.replace(/\/$/, ''))
@@ -40,22 +49,24 @@ export async function findIgnoredSource(
     tracked.map(extname).filter((extension) => !/^(\.log|\.lock|)$/.test(extension)),
   );
   const projects = new Set(['.', ...tracked.filter(isManifest).map(dirname)]);
-  const namesakes = new Map<string, string[]>();
-  for (const path of tracked) namesakes.set(stemOf(path), [...(namesakes.get(stemOf(path)) ?? []), path]);
+  const sources = new Map<string, string[]>();
+  for (const path of tracked.filter(isSourceFile))
+    sources.set(stemOf(path), [...(sources.get(stemOf(path)) ?? []), path]);
 
-  const candidates = groups
-    .filter(({ top }) => !(BUILD_OUTPUT.test(basename(top)) && projects.has(dirname(top))))
-    .flatMap(({ top, files }) =>
-      files.filter((path) => {
-        const isCompiled = namesakes
-          .get(stemOf(path))
-          ?.some(
-            (source) =>
-              isCompiledFrom(source, path) && (dirname(top) === '.' || isUnder(source, dirname(top))),
-          );
-        return (isSourceFile(path) || extensions.has(extname(path))) && !isCompiled;
-      }),
+  const candidates = groups.flatMap(({ top, files }) => {
+    const project = dirname(top);
+    const namesakes = (path: string): string[] =>
+      (sources.get(stemOf(path)) ?? []).filter((source) => project === '.' || isUnder(source, project));
+    const written = files.filter(
+      (path) =>
+        (isSourceFile(path) || extensions.has(extname(path))) &&
+        !isBuiltElsewhere(path) &&
+        !namesakes(path).some((source) => isCompiledFrom(source, path)),
     );
+    const hasOutput = written.length < files.length || files.some((path) => namesakes(path).length > 0);
+    const isOutput = OUTPUT.test(basename(top)) || (LIKELY_OUTPUT.test(basename(top)) && hasOutput);
+    return isOutput && projects.has(project) ? [] : written;
+  });
   return rulesFor(worktree, candidates.slice(0, MAX_FILES));
 }
 
@@ -73,9 +84,9 @@ function filesUnder(root: string, path: string, isAccountedFor: (path: string) =
   return files;
 }
 
-/** `lib/a.js` and `lib/a.d.ts` beside `src/a.ts`, or `a.pb.go` beside `a.proto`. */
+/** `a.js` or `a.d.ts` from `a.ts`, and `a.pb.go` from `a.proto`, but nothing from `a.test.ts`. */
 function isCompiledFrom(source: string, output: string): boolean {
-  return isSourceFile(source) && basename(source) !== basename(output);
+  return basename(source) === stemOf(source) + extname(source) && basename(source) !== basename(output);
 }
 
 function stemOf(path: string): string {

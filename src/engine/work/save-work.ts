@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Setback } from '../../core/outcome.js';
 import { isUnder } from '../../core/path-globs.js';
 import { listOf, oneLine } from '../../core/text.js';
@@ -9,8 +11,10 @@ import { allowedRules } from '../audit-attempt.js';
 import { summarise } from '../commit-message.js';
 import type { AttemptContext } from '../context.js';
 import { isDiskFull } from '../disk.js';
+import { gatePath } from '../paths.js';
 import { Redactor } from '../redactor.js';
-import { isTrueCopy } from '../worktrees/copies.js';
+import { isEditedCopy } from '../worktrees/copies.js';
+import { pacer } from '../worktrees/pace.js';
 import type { Pool } from '../worktrees/pool.js';
 import { SetupRecord } from '../worktrees/setup-record.js';
 import { Keep } from '../worktrees/untracked.js';
@@ -42,27 +46,24 @@ export async function saveWork(
 
 async function commitWork(context: AttemptContext, job: Assigned, worktree: Worktree): Promise<string[]> {
   const { attempt, assignment } = job;
-  const { recorder, copies, settings, repository } = context;
+  const { recorder, copies, settings, repository, paths } = context;
   const allowed = allowedRules(context, assignment);
   const record = SetupRecord.read(worktree);
   const keep = new Keep(settings.keep);
-  // Any other copy may hold keys, and a loop's copies are its agent's notes.
-  const isEditedSpec = (path: string): boolean =>
-    !assignment.isLoop && isUnder(path, settings.specs) && !isTrueCopy(repository.root, worktree.path, path);
-  const editedSpecs = new Set<string>();
+  // A loop's copies are its agent's notes.
+  const edited = assignment.isLoop ? [] : await editedCopies(context, worktree, record, attempt.startedAt);
+  // Any other copy may hold keys, and so enters no commit.
+  const editedSpecs = new Set(edited.filter((path) => isUnder(path, settings.specs)));
 
   const saved = await snapshot(worktree, {
     base: attempt.base,
     ref: assignment.ref,
     message: `Attempt ${attempt.number} of ${oneLine(attempt.item)}\n`,
-    isForeign(path, isNew) {
-      if (record?.isAsSetUp(path)) return true;
-      // A file that the commit tracks is no copy, even if it was one when the run began.
-      if (!isNew || !copies.has(path)) return false;
-      if (isEditedSpec(path)) editedSpecs.add(path);
-      return !editedSpecs.has(path);
-    },
-    isGuarded: (path) => editedSpecs.has(path) || assignment.guarded.some((guard) => isUnder(path, guard)),
+    // A file that the commit tracks is no copy, even if it was one when the run began.
+    isForeign: (path, isNew) =>
+      record?.isAsSetUp(path) === true || (isNew && copies.has(path) && !editedSpecs.has(path)),
+    isGuarded: (path, isNew) =>
+      (isNew && editedSpecs.has(path)) || assignment.guarded.some((guard) => isUnder(path, guard)),
     landsOutsideLinks: allowed.includes('outside-link'),
     landsClones: allowed.includes('nested-repository'),
   });
@@ -70,6 +71,9 @@ async function commitWork(context: AttemptContext, job: Assigned, worktree: Work
     ...job,
     worktree,
     saved,
+    editedCopies: edited.filter((path) => !editedSpecs.has(path) && !saved.existing.includes(path)),
+    isBuiltElsewhere: (path) =>
+      [repository.root, gatePath(paths, 1)].some((top) => existsSync(join(top, path))),
     isAccountedFor: (path) => copies.has(path) || keep.matches(path) || record?.outputs.has(path) === true,
   });
   const reported = findings.filter(({ rule }) => !allowed.includes(rule));
@@ -82,5 +86,26 @@ async function commitWork(context: AttemptContext, job: Assigned, worktree: Work
   });
   if (saved.guarded.length > 0)
     recorder.inform(`${attempt.item}: its changes to ${listOf(saved.guarded)} are left out`);
+  if (saved.keptRefs.length > 0)
+    recorder.inform(
+      `${attempt.item}: what it left in a stash or on another branch is kept as ${listOf(saved.keptRefs)}`,
+    );
   return saved.files;
+}
+
+async function editedCopies(
+  { copies, repository }: AttemptContext,
+  worktree: Worktree,
+  record: SetupRecord | undefined,
+  sinceMs: number,
+): Promise<string[]> {
+  const pace = pacer();
+  const edited: string[] = [];
+  for (const path of copies) {
+    await pace();
+    // Tools write in a folder of dependencies as a matter of course.
+    if (/(^|\/)(node_modules|site-packages|__pycache__)\//.test(path) || record?.isAsSetUp(path)) continue;
+    if (isEditedCopy(repository.root, worktree.path, path, sinceMs)) edited.push(path);
+  }
+  return edited;
 }

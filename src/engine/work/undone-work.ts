@@ -1,6 +1,6 @@
 import type { Finding } from '../../core/audit.js';
 import { oneLine } from '../../core/text.js';
-import type { Git } from '../../git/git.js';
+import { fields, type Git } from '../../git/git.js';
 import { ITEM_TRAILER } from '../../git/refs.js';
 
 const MAX_PATHS = 500;
@@ -65,6 +65,21 @@ export async function findUndoneWork(git: Git, work: Work, past: Past): Promise<
     const overwritten = restored && undone(restored.start?.get(path));
     return overwritten ? finding(overwritten, "is an earlier attempt's version", false) : [];
   });
+}
+
+/** The files in which a conflict's resolution keeps nothing of the item's own change. It may be right to. */
+export async function findDroppedWork(git: Git, work: Work, conflicted: string): Promise<Finding[]> {
+  const edited = async (from: string): Promise<string[]> =>
+    fields(await git.run(['diff-tree', '-r', '-z', '--name-only', '--diff-filter=MD', from, conflicted]));
+  const [differing, resolved] = [new Set(await edited(work.base)), new Set(work.existing)];
+  return (await edited(`${conflicted}^`))
+    .filter((path) => differing.has(path) && !resolved.has(path))
+    .map((path) => ({
+      rule: 'undone-work',
+      path,
+      isCertain: false,
+      message: "the conflict's resolution keeps nothing of the item's change to this file",
+    }));
 }
 
 /** Newest first. */

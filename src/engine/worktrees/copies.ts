@@ -3,6 +3,7 @@ import {
   constants,
   existsSync,
   mkdirSync,
+  readFileSync,
   readlinkSync,
   rmSync,
   type Stats,
@@ -41,6 +42,13 @@ export function isTrueCopy(from: string, to: string, path: string): boolean {
   return original.isSymbolicLink()
     ? readlinkSync(join(to, path)) === targetInCopy(from, path)
     : isSameFile(original, copy);
+}
+
+/** A copy keeps its original's time, so only a write gives it a later one. */
+export function isEditedCopy(from: string, to: string, path: string, sinceMs: number): boolean {
+  const [original, copy] = [statsOf(join(from, path)), statsOf(join(to, path))];
+  if (!original?.isFile() || !copy?.isFile() || copy.mtimeMs < sinceMs) return false;
+  return original.size !== copy.size || !readFileSync(join(from, path)).equals(readFileSync(join(to, path)));
 }
 
 function isSameFile(original: Stats, copy: Stats): boolean {

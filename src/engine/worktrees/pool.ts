@@ -77,6 +77,11 @@ export class Pool {
     return siteOf(this.context, seat, worktree, await this.openRedirect());
   }
 
+  /** The untracked paths in the person's checkout that the environment or the settings name. */
+  async toolsFromCheckout(): Promise<string[]> {
+    return (await this.openRedirect()).checkouts.flatMap(({ named }) => named);
+  }
+
   /** Makes a worktree that is about to be needed, unless it exists. If that fails, its first use says why. */
   async warm(path: string, commit: string): Promise<void> {
     if (existsSync(path) || this.warming.has(path)) return;

@@ -53,11 +53,17 @@ function findAmongReads(
       (isInOneTree && listed.has(dirname(path))) ||
       (mode === SUBMODULE_MODE && [...files, ...listed].some((inner) => isUnder(inner, path))),
   );
-  const arrivals = differences.filter(({ isInOneTree }) => isInOneTree);
-  if (read || arrivals.length === 0) return read;
+  if (read) return read;
 
-  // Asking whether a file exists leaves no trace. Tools ask that of their settings files, beside what they read,
-  // and scripts ask it of the paths that they name.
+  // A copy by hard link or reflink leaves no trace, but a shell names what it copies.
+  const shellScripts = reads.files.filter((path) => /\.(ba)?sh$/.test(path));
+  const inShell = mentionedPaths(worktree.path, line, shellScripts);
+  const copied = differences.find(({ path }) => inShell?.has(path) ?? true);
+  const arrivals = differences.filter(({ isInOneTree }) => isInOneTree);
+  if (copied || arrivals.length === 0) return copied;
+
+  // Nor does asking whether a file exists. Tools ask that of their settings files, beside what they read, and scripts
+  // ask it of the paths that they name.
   const visited = new Set(['.', ...reads.files.map(dirname)]);
   const mentioned = mentionedPaths(worktree.path, line, reads.files);
   return arrivals.find(
