@@ -38,7 +38,7 @@ export function starterSettings({ agents, plan, setup, gates, envFiles }: Findin
     `agent: ${agent} # or {use: ${agent}, model: NAME}, or {command: "SHELL LINE"}`,
     ...(other ? [`# fallback: ${other} # takes over at a usage limit`] : []),
     '',
-    '# Runs in each new worktree.',
+    '# Runs in each new worktree, and again when a file that it read has changed.',
     setup === undefined ? '# setup: make deps' : `setup: ${inline(setup)}`,
     '# Ignored files that a worktree needs. Agents can read them; they are never committed.',
     `# copy: ${inline(envFiles.length > 0 ? envFiles : ['.env'])}`,
