@@ -23,7 +23,8 @@ export function mendLine(state: State, failure: GateFailure): Event[] {
       ? [{ type: 'items-added', origin: 'fix', items: [fixItem(state, failure)] }]
       : [{ type: 'run-ending', end: redBaseline(failure) }];
   }
-  const lastGreen = state.disagreement ? (state.lastFreshCommit ?? state.base) : state.lastGreenCommit;
+  const lastGreen =
+    state.disagreement?.key === line.key ? (state.lastFreshCommit ?? state.base) : state.lastGreenCommit;
   const good = isRegression ? state.regression.passedAt : lastGreen;
   if (good !== undefined && search?.bad !== line.commit) {
     return state.gates.size > 0 ? [] : [{ type: 'search-started', good, bad: line.commit, isRegression }];
