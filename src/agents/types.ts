@@ -40,6 +40,8 @@ export interface AgentRequest {
   /** `inheritedEnvironment()` plus the attempt's `SUPERVISE_*` variables. */
   env: Record<string, string>;
   mounts: Mount[];
+  /** The person's checkouts, whose settings for the CLI apply in `cwd` too. */
+  checkouts?: string[];
   limits: JobLimits & { afterResultMs: number; repeats: number; tokens?: number; costUsd?: number };
   signal: AbortSignal;
   /** Differs whenever the worktree's content does. Asked only when tool calls start to repeat. */

@@ -5,6 +5,7 @@ import { runAgent } from '../agents/run-agent.js';
 import type { AgentResult } from '../agents/types.js';
 import type { Site } from '../checks/check.js';
 import type { AgentSpec, Role } from '../core/agent-spec.js';
+import { checkoutsOf } from '../git/repository.js';
 import { fingerprint } from '../git/snapshot.js';
 import type { Worktree } from '../git/worktree.js';
 import { agentLimits } from './agent-choice.js';
@@ -52,6 +53,7 @@ export async function askAgent(context: Workshop, question: Question): Promise<R
       role,
       prompt: question.prompt(join(repository.root, settings.prompts), hiddenPaths),
       scratch,
+      checkouts: worktree && checkoutsOf(repository),
       schema: question.schema && z.toJSONSchema(question.schema, { io: 'input' }),
       limits: agentLimits(settings, spec, site.limits),
       fingerprint: async () => (worktree ? fingerprint(worktree) : ''),

@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { UserError } from '../core/user-error.js';
 import { Git } from './git.js';
 import { Mutex } from './mutex.js';
@@ -30,6 +30,12 @@ export async function openRepository(cwd: string, env: Record<string, string>): 
     );
   }
   return { root, gitDir, commonDir: resolve(cwd, commonDir), git: git.in(root), worktreeLock: new Mutex() };
+}
+
+/** The checkout that the command was run in, and then the repository's main one if that is another. */
+export function checkoutsOf({ root, commonDir }: Repository): string[] {
+  const main = basename(commonDir) === '.git' ? [realpathSync(dirname(commonDir))] : [];
+  return [...new Set([root, ...main])];
 }
 
 /** Every linked worktree's folder, with its own folder inside the common git folder. */

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
@@ -6,6 +6,7 @@ import { jobProcesses, outcomesOf, savedFiles } from '../fleet/containment-kit.j
 import { awaitMark, createProject, type ProjectOptions, planOf, waitFor } from '../support/project.js';
 import { claude } from './clis/claude.js';
 import type { Cli } from './clis/cli.js';
+import { codex } from './clis/codex.js';
 import { inOrder, type Script } from './model-server.js';
 import { CLIS, pinned } from './pinned.js';
 
@@ -46,6 +47,31 @@ const contention = (project) =>
     const own = stdout.split('\n').filter((line) => line.includes(project.env.HOME));
     return ['/hold.sh ', '/slot.sh '].every((name) => own.some((line) => line.includes(name)));
   });
+
+test.each([true, false])(
+  "codex reads the project's settings only if the person trusts it: %s",
+  async (isTrusted) => {
+    const { server, project } = await fleet([codex], inOrder(codex.shell('touch a'), done('')), {
+      files: { '.codex/config.toml': 'developer_instructions = "Mind the gap"\n' },
+    });
+    const trust = `\n[projects."${project.root}"]\ntrust_level = "trusted"\n`;
+    if (isTrusted) appendFileSync(join(project.env.HOME, '.codex/config.toml'), trust);
+
+    expect((await project.supervise()).exitCode).toBe(0);
+    expect(JSON.stringify(server.turns[0].body).includes('Mind the gap')).toBe(isTrusted);
+  },
+);
+
+test("claude keeps to the local settings in the person's checkout", async () => {
+  const script = inOrder(claude.write('locked/a', ''), claude.shell('echo "$FROM_LOCAL" > seen'), done(''));
+  const { project, logs } = await fleet([claude], script);
+  const settings = { env: { FROM_LOCAL: 'yes' }, permissions: { deny: ['Edit(/locked/**)'] } };
+  project.write({ '.claude/settings.local.json': JSON.stringify(settings) });
+
+  const { exitCode, all } = await project.supervise();
+
+  expect([exitCode, project.read('seen'), project.has('locked')], all + logs()).toEqual([0, 'yes\n', false]);
+});
 
 describe.each(CLIS)('$name', (cli) => {
   test.each(['auto', 'off'])(

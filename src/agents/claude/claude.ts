@@ -3,6 +3,7 @@ import { mayWrite } from '../../core/agent-spec.js';
 import { shellQuote } from '../../core/text.js';
 import type { Adapter, Billing, CliSpec, Environment, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
+import { type LocalSettings, readLocalSettings } from './local-settings.js';
 import { ClaudeStream } from './stream.js';
 
 const STREAM_FLAGS = ['--output-format', 'stream-json', '--verbose', '--include-partial-messages'];
@@ -16,7 +17,6 @@ const HOOK = {
 const WRITER_FLAGS = [
   ...['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
   ...['--tools', 'Bash,Read,Edit,Write,Grep,Glob,Agent'],
-  ...['--settings', JSON.stringify({ hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [HOOK] }] } })],
 ];
 // No shell and no MCP server, since a person's own allow rules would let either write.
 const READER_FLAGS = [
@@ -49,12 +49,17 @@ export const claude: Adapter = {
   start,
 };
 
-function start(spec: CliSpec, { role, env, limits, schema }: AgentRequest): Invocation {
+function start(spec: CliSpec, request: AgentRequest): Invocation {
+  const { role, env, limits, schema } = request;
   const writes = mayWrite(role);
+  // The variables may hold keys, which have no place on a command line.
+  const { env: localEnv, ...local } = readLocalSettings(request);
+  const settings = writes ? withSlotHook(local) : local;
   return {
     command: [
       ...['claude', '-p', ...STREAM_FLAGS, '--no-session-persistence', '--permission-prompts', 'none'],
       ...(writes ? WRITER_FLAGS : READER_FLAGS),
+      ...(Object.keys(settings).length > 0 ? ['--settings', JSON.stringify(settings)] : []),
       ...(spec.model ? [`--model=${spec.model}`] : []),
       // Its validator knows an older draft than the one that zod names.
       ...(schema ? ['--json-schema', JSON.stringify({ ...schema, $schema: undefined })] : []),
@@ -66,6 +71,7 @@ function start(spec: CliSpec, { role, env, limits, schema }: AgentRequest): Invo
       // The fleet backs off as a whole, which one CLI's own retries can't.
       CLAUDE_CODE_MAX_RETRIES: '2',
       ...env,
+      ...localEnv,
       // Auto-memory is keyed by the main repository, so all attempts would share it.
       CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
@@ -78,6 +84,11 @@ function start(spec: CliSpec, { role, env, limits, schema }: AgentRequest): Invo
     stopSignal: 'SIGINT',
     reader: new ClaudeStream({ writes, prices: spec.prices }),
   };
+}
+
+function withSlotHook(settings: LocalSettings): LocalSettings {
+  const PreToolUse = [...(settings.hooks?.PreToolUse ?? []), { matcher: 'Bash', hooks: [HOOK] }];
+  return { ...settings, hooks: { ...settings.hooks, PreToolUse } };
 }
 
 function billing(env: Environment): Billing {

@@ -7,6 +7,7 @@ import type { AgentRequest } from '../types.js';
 import { openWriterSandbox, READER_SANDBOX } from './sandbox.js';
 import { CodexStream } from './stream.js';
 import { strictSchema } from './strict-schema.js';
+import { trustFlags } from './trust.js';
 
 const KEY_VARIABLES = ['CODEX_API_KEY', 'OPENAI_API_KEY'];
 
@@ -41,6 +42,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
     command: [
       ...['codex', 'exec', '--json', ...OVERRIDES.flatMap((override) => ['-c', override])],
       ...sandbox.flags,
+      ...trustFlags(request, home),
       // A gauntlet shows its readers a folder that is no repository.
       ...(writes ? [] : ['--skip-git-repo-check']),
       ...(spec.model ? [`--model=${spec.model}`] : []),

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { isUnder, prefixesOf } from '../../core/path-globs.js';
 import { fields } from '../../git/git.js';
+import { checkoutsOf } from '../../git/repository.js';
 import { SCRIPTS_FOLDER } from '../../process/scripts.js';
 import type { Workshop } from '../context.js';
 import { canonical, within } from '../paths.js';
@@ -74,11 +75,12 @@ export function withRealPaths(context: Workshop): Record<string, string> {
   );
 }
 
-function rootsOf({ repository: { root, commonDir }, env }: Workshop): string[] {
-  const main = basename(commonDir) === '.git' ? [canonical(dirname(commonDir))] : [];
+function rootsOf({ repository, env }: Workshop): string[] {
   // A repository of dotfiles holds all else that a job needs.
-  const home = canonical(env.HOME ?? join(root, '..'));
-  return [...new Set([...main, root])].filter((path) => path !== home).sort((a, b) => a.length - b.length);
+  const home = canonical(env.HOME ?? '/');
+  return checkoutsOf(repository)
+    .filter((path) => path !== home)
+    .sort((a, b) => a.length - b.length);
 }
 
 function stringsIn(value: unknown): string[] {

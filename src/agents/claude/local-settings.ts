@@ -1,0 +1,31 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { cleanText } from '../../core/encoding.js';
+import type { AgentRequest } from '../types.js';
+
+const FILE = '.claude/settings.local.json';
+
+/** In a rule, `/path` starts where its settings file is, and `//path` is absolute. */
+const FROM_PROJECT = /^(Read|Edit|Write|Glob|Grep|NotebookEdit)\(\/(?!\/)/;
+
+const settingsSchema = z.looseObject({
+  env: z.record(z.string(), z.coerce.string()).optional(),
+  hooks: z.record(z.string(), z.array(z.unknown())).optional(),
+});
+
+export type LocalSettings = z.infer<typeof settingsSchema>;
+
+/** The person's own settings for the project, such as deny rules. Claude takes a worktree for a project without any. */
+export function readLocalSettings({ cwd, checkouts = [] }: AgentRequest): LocalSettings {
+  const file = checkouts.map((root) => join(root, FILE)).find(existsSync);
+  if (file === undefined || existsSync(join(cwd, FILE))) return {};
+  try {
+    const anchor = (_: string, value: unknown): unknown =>
+      typeof value === 'string' ? value.replace(FROM_PROJECT, (start) => `${start}${cwd}/`) : value;
+    return settingsSchema.parse(JSON.parse(cleanText(readFileSync(file)), anchor));
+  } catch {
+    // Claude too passes over a file that does not read.
+    return {};
+  }
+}
