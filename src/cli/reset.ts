@@ -102,7 +102,7 @@ async function since(
   if (commit === undefined || !(await repository.git.isAncestor(commit, line.commit))) {
     throw new UserError(
       `${oneLine(tag)} is not a point on the green line`,
-      `List them with: git tag --list '${TAG_PREFIX}*'`,
+      `List them with: git for-each-ref 'refs/**/${TAG_PREFIX}*'`,
     );
   }
   return { name, reverts: standingLandings(await readLine(repository, commit, line.commit)).reverse() };

@@ -58,6 +58,7 @@ export const settingsSchema = section({
   target: branchName.optional(),
   push: orOff(text('the name of a remote')).optional(),
   pr: yesOrNo.default(false),
+  tags: yesOrNo.optional(),
   temporal: shorthand(
     'address',
     section({ address: temporalAddress, repo: gitRemote.optional() }),

@@ -31,6 +31,8 @@ export interface Settings extends ChosenGates {
   pr: boolean;
   /** With `pr`, once the run's survey has worked it out. */
   pullRequest?: PushRules['pr'];
+  /** Whether green points are tags. Absent: unless the project takes its version from tags. */
+  tags?: boolean;
   temporal?: RemoteSettings;
   /** On this machine. */
   workers: number;

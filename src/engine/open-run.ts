@@ -8,6 +8,7 @@ import type { Rules } from '../core/rules.js';
 import { findCopies, untrackedUnder } from '../git/copies.js';
 import { clearStaleRefLocks, GreenLine } from '../git/green-line.js';
 import type { Authorship } from '../git/preflight.js';
+import { takesVersionFromTags } from '../git/version-tags.js';
 import { openLauncher } from '../process/launcher.js';
 import type { Launcher } from '../process/types.js';
 import { billsFor } from './billing.js';
@@ -53,7 +54,7 @@ export async function openRun(found: Survey, options: RunOptions): Promise<Super
   const [launcher, copies, greenLine] = await Promise.all([
     launcherFor(settings, paths.jobs, options.self),
     findAllCopies(found),
-    GreenLine.open(repository),
+    usesTags(found).then((tags) => GreenLine.open(repository, tags)),
   ]);
   const sources = { root: repository.root, settings, env, copies };
   const secrets = secretValues(sources);
@@ -111,6 +112,12 @@ export async function openRun(found: Survey, options: RunOptions): Promise<Super
   if (orphans > 0) recorder.inform('Ended the processes that the last supervisor left behind');
   for (const warning of found.plan.warnings) recorder.warn(warning);
   return new Supervisor(context, greenLine);
+}
+
+/** A tag of ours would be the nearest one, and break a build that takes its version from that. */
+async function usesTags({ repository, settings, target }: Survey): Promise<boolean> {
+  const lines = [settings.setup ?? '', ...settings.gates.map(({ run }) => run)];
+  return settings.tags ?? !(await takesVersionFromTags(repository.git, target.commit, lines));
 }
 
 export function launcherFor(settings: Settings, directory: string, self: string[]): Promise<Launcher> {

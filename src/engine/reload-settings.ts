@@ -22,6 +22,7 @@ const FIXED = [
   'regression',
   'isolation',
   'temporal',
+  'tags',
 ] as const;
 
 /** Returns what to call when the settings file changes. A file that does not read keeps the last good one in force. */

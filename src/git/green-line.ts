@@ -6,16 +6,33 @@ import type { Repository } from './repository.js';
 
 const KEPT_TAGS = 100;
 
+const TAGS = `refs/tags/${TAG_PREFIX}`;
+/** Git resolves these by the same short names, but `git describe --tags` does not see them. */
+const PLAIN_REFS = `refs/${TAG_PREFIX}`;
+
 /** The branch `supervise/green` and its tags. */
 export class GreenLine {
   private constructor(
     private readonly repository: Repository,
+    private readonly prefix: string,
     /** Oldest first. */
     private tags: number[],
   ) {}
 
-  static async open(repository: Repository): Promise<GreenLine> {
-    return new GreenLine(repository, await readTags(repository));
+  /** Without `usesTags`, its tags are plain refs. Earlier ones of the other kind become this kind. */
+  static async open(repository: Repository, usesTags: boolean): Promise<GreenLine> {
+    const prefix = usesTags ? TAGS : PLAIN_REFS;
+    const points = await readPoints(repository);
+    const input = points
+      .filter(({ ref }) => !ref.startsWith(prefix))
+      .map(({ ref, number, commit }) => `update ${prefix}${number} ${commit}\ndelete ${ref}\n`)
+      .join('');
+    if (input !== '') await repository.git.run(['update-ref', '--no-deref', '--stdin'], { input });
+    return new GreenLine(
+      repository,
+      prefix,
+      points.map(({ number }) => number),
+    );
   }
 
   /** Moves the branch without a tag: the commit is not known to be green. */
@@ -30,8 +47,8 @@ export class GreenLine {
     const expired = tags.splice(0, Math.max(0, tags.length - KEPT_TAGS));
     const commands = [
       `update ${GREEN_REF} ${commit}`,
-      `update refs/tags/${TAG_PREFIX}${number} ${commit}`,
-      ...expired.map((old) => `delete refs/tags/${TAG_PREFIX}${old}`),
+      `update ${this.prefix}${number} ${commit}`,
+      ...expired.map((old) => `delete ${this.prefix}${old}`),
       ...spentRefs.map((ref) => `delete ${ref}`),
     ];
     const args = ['update-ref', '--no-deref', '-m', 'supervise: land', '--stdin'];
@@ -42,9 +59,20 @@ export class GreenLine {
 }
 
 /** The numbers of the green tags, oldest first. */
-export async function readTags({ git }: Repository): Promise<number[]> {
-  const names = await git.run(['for-each-ref', '--format=%(refname)', `refs/tags/${TAG_PREFIX}*`]);
-  return [...names.matchAll(/-(\d+)$/gm)].map(([, number]) => Number(number)).sort((a, b) => a - b);
+export async function readTags(repository: Repository): Promise<number[]> {
+  return (await readPoints(repository)).map(({ number }) => number);
+}
+
+async function readPoints({ git }: Repository): Promise<{ ref: string; number: number; commit: string }[]> {
+  const listing = await git.run([
+    'for-each-ref',
+    '--format=%(objectname) %(refname)',
+    `${TAGS}*`,
+    `${PLAIN_REFS}*`,
+  ]);
+  return [...listing.matchAll(/^(\w+) (\S+-(\d+))$/gm)]
+    .map(([, commit = '', ref = '', number]) => ({ ref, commit, number: Number(number) }))
+    .sort((a, b) => a.number - b.number);
 }
 
 export interface LineCommit {
