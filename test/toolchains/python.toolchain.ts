@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { HAS_BUBBLEWRAP } from '../fleet/containment-kit.js';
 import { createProject, type Project, planOf } from '../support/project.js';
 import { ONE_TRY, scripted } from '../support/scripts.js';
 import { ISOLATIONS, sh } from './tools.js';
 
 const INSTALL =
   'pip install --quiet --no-index --no-build-isolation --disable-pip-version-check --editable .';
+const WHERE_IS_APP = `python -c 'import app; print(app.__file__)'`;
 const venvAt = (folder: string) => `python3 -m venv --without-pip --system-site-packages '${folder}'`;
 
 /** Setuptools installs the first through a .pth file, and the second through a finder of its own. */
@@ -100,13 +100,47 @@ describe.each(ISOLATIONS)('with isolation %s', (isolation) => {
   });
 });
 
-test.runIf(HAS_BUBBLEWRAP)('in a namespace, a set-up cannot take over the active virtualenv', async () => {
-  const project = pythonProject('src/app', { setup: `python -m ${INSTALL}` });
+test.each(ISOLATIONS)(
+  'with isolation %s, a set-up cannot take over the active virtualenv',
+  async (isolation) => {
+    const project = pythonProject('src/app', { isolation, setup: `python -m ${INSTALL}` });
+    activate(project, join(project.scratch, 'env'));
+
+    const { exitCode, all } = await project.supervise();
+
+    expect(exitCode, all).toBe(2);
+    expect(all).toMatch(/Next: .*Give each worktree its own/);
+    expect(sh(project, WHERE_IS_APP).stdout).toContain(project.root);
+  },
+);
+
+test.each(ISOLATIONS)(
+  "with isolation %s, an agent's pip installs nothing that a gate would find",
+  async (isolation) => {
+    const command = `mkdir "$TMPDIR/dep"; printf '[project]\\nname = "dep"\\nversion = "1"' > "$TMPDIR/dep/pyproject.toml"
+    touch "$TMPDIR/dep/dep.py"; (cd "$TMPDIR/dep" && python -m ${INSTALL}); python -m ${INSTALL}
+    echo 'import dep' > src/app/util.py`;
+    const project = pythonProject('src/app', { isolation, agent: { command }, workers: 1 });
+    project.commit({ 'plans/plan.md': planOf('a') });
+    activate(project, join(project.root, '.venv'));
+
+    const { exitCode, all } = await project.supervise();
+
+    expect([exitCode, project.landed()], all).toEqual([3, []]);
+    expect(sh(project, WHERE_IS_APP).stdout).toContain(project.root);
+  },
+);
+
+test('without a namespace, an install that points at another worktree does not mislead a gate', async () => {
+  const elsewhere =
+    'cp -R src "$PWD/../worker-9/"; echo "$PWD/../worker-9/src" > "$(echo "$VIRTUAL_ENV"/lib/*/site-packages/*app*.pth)"';
+  const command = `mkdir ../worker-9; ${elsewhere}; echo ')(' > src/app/util.py`;
+  const project = pythonProject('src/app', { isolation: 'off', agent: { command } });
+  project.commit({ 'plans/plan.md': planOf('a') });
   activate(project, join(project.scratch, 'env'));
 
   const { exitCode, all } = await project.supervise();
 
-  expect(exitCode, all).toBe(2);
-  expect(all).toMatch(/Next: .*Give each worktree its own/);
-  expect(sh(project, `python -c 'import app; print(app.__file__)'`).stdout).toContain(project.root);
+  expect([exitCode, project.landed()], all).toEqual([3, []]);
+  expect(sh(project, WHERE_IS_APP).stdout).toContain('worker-9');
 });

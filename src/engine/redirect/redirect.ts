@@ -31,6 +31,8 @@ export class Redirect {
     readonly hidden: PersonsCheckout[],
     private readonly env: Record<string, string>,
     private readonly folder: string,
+    /** The folders that hold the fleet's worktrees. */
+    private readonly pools: string[],
   ) {}
 
   static async open(context: Workshop): Promise<Redirect> {
@@ -40,12 +42,11 @@ export class Redirect {
     const holdsOurScripts = ({ root, tools }: PersonsCheckout): boolean =>
       isUnder(SCRIPTS_FOLDER, root) && !tools.some((tool) => isUnder(SCRIPTS_FOLDER, join(root, tool)));
     const canHide = context.launcher.isolation.level === 'namespace' && !checkouts.some(holdsOurScripts);
-    const redirect = new Redirect(
-      checkouts,
-      canHide ? checkouts : [],
-      env,
-      join(context.paths.jobs, 'redirect'),
-    );
+    const { jobs, workers, gates } = context.paths;
+    const redirect = new Redirect(checkouts, canHide ? checkouts : [], env, join(jobs, 'redirect'), [
+      workers,
+      gates,
+    ]);
     if (!canHide) await redirect.findWhatLeadsBack();
     return redirect;
   }
@@ -63,8 +64,12 @@ export class Redirect {
     }
     if (this.pythonPath !== undefined) {
       prepend('PYTHONPATH', this.pythonPath);
-      env.SUPERVISE_REDIRECT = JSON.stringify({ from: this.checkouts.map(({ root }) => root), to: worktree });
+      const from = this.checkouts.map(({ root }) => root);
+      const shared = this.env.VIRTUAL_ENV;
+      env.SUPERVISE_REDIRECT = JSON.stringify({ from, to: worktree, pools: this.pools, shared });
     }
+    // Faced with a read-only virtualenv, pip would install for the user, where every gate would find the package.
+    if (env.VIRTUAL_ENV) env.PIP_USER = '0';
     return env;
   }
 
@@ -93,7 +98,8 @@ export class Redirect {
   private async findWhatLeadsBack(): Promise<void> {
     this.links = findSearchPathLinks(this.env, this.checkouts);
     const listings = await Promise.all(this.checkouts.map((checkout) => checkout.tracked()));
-    if (!listings.some((tracked) => [...tracked].some((path) => PYTHON_PACKAGE.test(path)))) return;
+    const isPython = listings.some((tracked) => [...tracked].some((path) => PYTHON_PACKAGE.test(path)));
+    if (!isPython && !this.env.VIRTUAL_ENV) return;
     // Python writes its bytecode beside the file, and our own folder may be read-only or the person's.
     this.pythonPath = join(this.folder, 'python');
     cpSync(join(PYTHON_FOLDER, 'sitecustomize.py'), join(this.pythonPath, 'sitecustomize.py'));

@@ -32,11 +32,12 @@ export async function checkSetupStaysInside(
     : { verdict: 'passed', slotWaitMs: 0 };
 }
 
-/** In a namespace, the active virtualenv is read-only, and a set-up that installs into it fails. */
-export function explainSetupFailure(result: CheckResult, { env, launcher }: Site): CheckResult {
-  const virtualenv = launcher.isolation.level === 'namespace' ? env.VIRTUAL_ENV : undefined;
-  if (result.verdict !== 'failed' || !virtualenv || !result.setback.evidence?.includes(virtualenv))
-    return result;
+/** The active virtualenv is read-only, and a set-up that installs into it fails. */
+export function explainSetupFailure(result: CheckResult, { env, cwd }: Site): CheckResult {
+  const virtualenv = env.VIRTUAL_ENV && !isUnder(env.VIRTUAL_ENV, cwd) ? env.VIRTUAL_ENV : undefined;
+  if (result.verdict !== 'failed' || !virtualenv) return result;
+  const { evidence = '' } = result.setback;
+  if (!evidence.includes(virtualenv) || !/Errno 30|read-only/i.test(evidence)) return result;
   const remedy = `Jobs may not change your active virtualenv. ${OWN_VIRTUALENV}`;
   return { ...result, setback: { ...result.setback, remedy } };
 }
