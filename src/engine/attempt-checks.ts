@@ -1,4 +1,5 @@
 import { runCheck, type Site } from '../checks/check.js';
+import { describeFinding } from '../core/audit.js';
 import type { Claim } from '../core/events/attempt.js';
 import type { Outcome } from '../core/outcome.js';
 import type { Attempt } from '../core/state.js';
@@ -34,6 +35,9 @@ export async function checkAttempt(
 ): Promise<Outcome> {
   const { attempt, assignment, claim } = finished;
   const outcome = judgeClaim(claim, attempt.work !== undefined);
+  const [leftOut] = attempt.findings ?? [];
+  if (outcome.kind === 'failed' && leftOut && !attempt.work)
+    return { kind: 'failed', reason: `nothing that the agent changed can land: ${describeFinding(leftOut)}` };
   if (outcome.kind !== 'done' && outcome.kind !== 'no-change') return outcome;
 
   const { item } = assignment;

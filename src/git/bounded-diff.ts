@@ -8,3 +8,11 @@ export async function boundedDiff(git: Git, base: string, commit: string, maxByt
     ? diff
     : `${diff}\n… cut here. Read the rest in the worktree.`;
 }
+
+const MAX_ADDED_BYTES = 1024 * 1024;
+
+/** The lines that a commit adds to any file but a `.gitignore`, up to a megabyte. */
+export function addedLines(git: Git, base: string, commit: string): Promise<string> {
+  const script = `git diff-tree -r -U0 "$1" "$2" -- ':!*.gitignore' | grep -a '^+' | head -c ${MAX_ADDED_BYTES}`;
+  return git.script('read the diff', script, [base, commit]);
+}

@@ -84,9 +84,9 @@ export class JobRepository {
     copySettings(folder, this.gitDir);
   }
 
-  /** Whether a job has left a stash or a branch. The refs that it started with are all packed. */
-  hasOwnRefs(): boolean {
-    return ['refs/stash', 'refs/heads'].some((name) => existsSync(join(this.gitDir, name)));
+  /** Whether a job has stashed, committed or switched. The refs that it started with are packed, and have no log. */
+  hasMovedRefs(): boolean {
+    return ['refs/stash', 'refs/heads', 'logs'].some((name) => existsSync(join(this.gitDir, name)));
   }
 
   private create(config: ConfigEntry[], { symbolic }: Refs): void {
@@ -170,6 +170,7 @@ function jobConfig(config: ConfigEntry[], gitDir: string): [string, string][] {
       'core.fsmonitor': 'false',
       // Watching what a set-up reads changes the ctime of every file, and git would read them all again.
       'core.trustctime': 'false',
+      'core.logAllRefUpdates': 'true',
       'gc.auto': '0',
       'maintenance.auto': 'false',
       // A relative path stays inside the worktree. Any other is where the person's own hooks are.

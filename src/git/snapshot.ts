@@ -29,7 +29,7 @@ export interface Snapshot extends Omit<Staged, 'changes'> {
   guarded: string[];
   /** Left out of `work` too. */
   outsideLinks: string[];
-  /** The refs that hold a stash which the agent left, or a branch which its HEAD lacks. */
+  /** The refs that hold a stash which the agent left, or commits which its HEAD lacks. */
   keptRefs: string[];
 }
 
@@ -98,23 +98,31 @@ function scratchIndex({ gitDir }: Worktree): Record<string, string> {
   return { GIT_INDEX_FILE: join(gitDir, 'supervise-index') };
 }
 
-const FETCH_JOB_REFS = `
-cd "$1"
-names=$(find refs/stash refs/heads -type f ! -name '*.lock' 2>/dev/null) || true
-for name in $names; do
-  ! GIT_DIR=$1 git merge-base --is-ancestor "$name" HEAD || continue
-  kept=$2-\${name#refs/}
-  git fetch --quiet --no-tags --no-write-fetch-head --no-recurse-submodules "$1" "+$name:$kept"
-  echo "$kept"
+/** Prints `COMMIT NAME` for each stash entry, each branch, and each commit that a detached HEAD was left at. */
+const LIST_JOB_TIPS = `
+git stash list --format='%H %gd' | sed 's/@{0}//; s/@{/-/; s/}//'
+git for-each-ref --no-merged=HEAD --format='%(objectname) %(refname:lstrip=1)' refs/heads
+git log --walk-reflogs --format=%gs HEAD -- | sed -n 's/^checkout: moving from \\([0-9a-f]\\{40,\\}\\) .*/\\1/p' |
+  while read -r commit; do git merge-base --is-ancestor "$commit" HEAD || echo "$commit left-$commit"; done`;
+
+const FETCH_JOB_TIPS = `
+while read -r commit name; do
+  ! git cat-file -e "$commit" 2>/dev/null || continue
+  git -c protocol.version=2 fetch --quiet --no-tags --no-write-fetch-head --no-recurse-submodules "$1" "+$commit:$2-$name" </dev/null
+  echo "$2-$name"
 done`;
 
-/** A stash or a branch that the agent left would go with its repository. */
+/** A stash, or commits that the agent's HEAD lacks, would go with its repository. Returns the refs that keep them. */
 async function keepJobRefs(worktree: Worktree, ref: string): Promise<string[]> {
   const { git, jobRepository } = worktree;
-  if (!jobRepository.hasOwnRefs()) return [];
+  if (!jobRepository.hasMovedRefs()) return [];
+  const tips = await worktree.jobGit.script('read the stash', LIST_JOB_TIPS, []).catch(() => '');
+  if (tips === '') return [];
   // A fetch reads the HEAD of every worktree, and fails on one that is just being made.
   const kept = await worktree.repository.worktreeLock.run(() =>
-    git.script("keep the agent's stash and branches", FETCH_JOB_REFS, [jobRepository.gitDir, ref]),
+    git.script("keep the agent's stash and branches", FETCH_JOB_TIPS, [jobRepository.gitDir, ref], {
+      input: `${tips}\n`,
+    }),
   );
   return kept.split('\n').filter(Boolean);
 }

@@ -6,9 +6,9 @@ import { Worktree } from '../../src/git/worktree.js';
 import { createProject } from '../support/project.js';
 
 test.each([
-  ['any change counts', [], 'docs/page', 'docs/page'],
-  ['declared inputs count', ['api/*'], 'api/schema', 'api/schema'],
-  ['manifests count beside them', ['api/*'], 'package.json', 'package.json'],
+  ['any change counts', [], 'docs/page', expect.stringMatching(/^docs.page changed/)],
+  ['declared inputs count', ['api/*'], 'api/schema', 'api/schema changed'],
+  ['manifests count beside them', ['api/*'], 'package.json', 'package.json changed'],
   ['nothing else does once there are some', ['api/*'], 'docs/page', undefined],
 ])('where reads are not recorded, %s', async (_, setupInputs, path, expected) => {
   const project = createProject({ files: { [path]: '{}' } });
@@ -17,7 +17,7 @@ test.each([
   const repository = await openRepository(project.root, project.env);
   const worktree = await Worktree.create(repository, join(project.scratch, 'worktree'), after);
 
-  expect(await changedInput(worktree, { setup: 'true', setupInputs }, { commit: before }, after)).toBe(
+  expect(await changedInput(worktree, { setup: 'true', setupInputs }, { commit: before }, after)).toEqual(
     expected,
   );
 });

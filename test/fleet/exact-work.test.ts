@@ -73,6 +73,27 @@ test.each([
   expect(findingsOf(project)).toEqual(isSource ? [`ignored-source ${path}`] : []);
 });
 
+test('an ignored file that the work names is kept, whatever its kind', async () => {
+  const project = createProject({
+    files: { '.gitignore': '*.log\n' },
+    agent: 'touch sample.log debug.log; echo "cat sample.log" > check.sh',
+  });
+
+  await project.supervise();
+
+  expect(findingsOf(project)).toEqual(['ignored-source sample.log']);
+});
+
+test('an attempt that wrote only ignored source is told so in its reason', async () => {
+  const project = createProject({
+    files: { '.gitignore': 'lib/\n' },
+    agent: WRITE_IGNORED,
+    settings: ONE_TRY,
+  });
+
+  expect((await project.supervise()).all).toContain('nothing that the agent changed can land: web/lib/a.js');
+});
+
 test('a change to a copied file is reported, and enters no commit', async () => {
   const project = createProject({
     agent: 'echo NEW=1 >> .env; touch work .env.same',

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createProject, type Project, planOf, WRITE_OWN_FILE } from '../support/project.js';
 import { filesOnRef, inTurn, ONE_TRY, scripted } from '../support/scripts.js';
-import { HAS_BUBBLEWRAP } from './containment-kit.js';
+import { HAS_BUBBLEWRAP, savedFiles } from './containment-kit.js';
 
 const personsGit = (project: Project) => [
   project.read('.git/config'),
@@ -164,4 +164,38 @@ test('work is saved although the agent deleted or replaced its repository', asyn
 
   expect([exitCode, project.read('subject')], all).toEqual([0, 'Do branches\n']);
   expect(filesOnRef(project, '-heads/aside')).toContain('aside');
+});
+
+test('every stash entry is kept, and so is a commit that the agent switched away from', async () => {
+  const project = createProject({
+    agent: `for name in first second; do touch $name; git stash --quiet --include-untracked; done
+      git commit --quiet --allow-empty --message Amended; touch third; git add .; git commit --quiet --amend --message Third
+      git checkout --quiet HEAD~; ${WRITE_OWN_FILE}`,
+  });
+
+  const { exitCode, all } = await project.supervise();
+
+  expect(exitCode, all).toBe(0);
+  expect(savedFiles(project)).toEqual(expect.arrayContaining(['first', 'second', 'third']));
+  expect(all).toMatch(/kept as \S+-stash, \S+-stash-1, \S+-left-\w+\n/);
+});
+
+test.each([
+  ['its build runs `git describe`', { Makefile: 'VERSION = $(shell git -C . describe --tags)\n' }, {}],
+  ['a package uses setuptools-scm', { 'py/pyproject.toml': '[tool.setuptools_scm]\n' }, {}],
+  ['the settings say so', {}, { tags: false }],
+])('green points are not tags where %s, and earlier ones stop being so', async (_, files, settings) => {
+  const project = createProject({ plan: planOf(...inTurn('a', 'b')), files, settings });
+  project.git('tag', 'v1');
+  project.commit({ more: '' });
+  project.git('tag', 'supervise/green-7');
+
+  expect((await project.supervise()).exitCode).toBe(0);
+
+  expect(project.git('describe', '--tags')).toMatch(/^v1-3-/);
+  expect(project.git('rev-parse', 'supervise/green-7', 'supervise/green-9')).toBe(
+    project.git('rev-parse', 'main~2', 'main'),
+  );
+  expect((await project.supervise('reset', '8', '--yes')).exitCode).toBe(0);
+  expect([project.has('a.txt'), project.has('b.txt'), project.git('tag')]).toEqual([true, false, 'v1']);
 });

@@ -2,23 +2,15 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
+import { AUDIT_RULES } from '../../dist/core/audit.js';
 import { shellQuote } from '../../dist/core/text.js';
 import { UserError } from '../../dist/core/user-error.js';
 
 const path = (name) => fileURLToPath(new URL(name, import.meta.url));
 
-/** The project's maintainers accepted these commits, as an owner would by allowing the rule. */
-const ALLOWED = [
-  'conflict-marker',
-  'placeholder',
-  'test-removal',
-  'test-skip',
-  'gate-weakening',
-  'secret',
-  'huge-file',
-  'dependency-folder',
-  'outside-link',
-];
+/** The project's maintainers accepted these commits' content. The rules that compare a commit with the work stay on. */
+const KEPT_RULES = ['ignored-source', 'nested-repository', 'undone-work', 'notes-only'];
+const ALLOWED = AUDIT_RULES.filter((rule) => !KEPT_RULES.includes(rule));
 
 /** Rewinds the clone to `base` and runs the items. The plan and the settings stay outside it, so no tree holds them. */
 export async function runFleet(subject, base, items, { workers, parallel }) {
@@ -79,12 +71,13 @@ function planOf(items, parallel) {
 
 /** Only what decides how work is checked is taken from the project: a replay never pushes, notifies or asks a model. */
 function settingsOf(
-  { setup, setupInputs, keep, copy, gates, slots, batch, isolation, limits },
+  { tags, setup, setupInputs, keep, copy, gates, slots, batch, isolation, limits },
   patches,
   workers,
 ) {
   return {
     workers,
+    tags,
     agent: { command: `sh ${shellQuote(path('agent.sh'))} ${shellQuote(patches)}` },
     setup: setup === undefined ? 'off' : { run: setup, inputs: setupInputs },
     gates: gates.map(({ name, run, slot, timeoutMs }) => ({ name, run, slot, timeout: `${timeoutMs}ms` })),

@@ -12,7 +12,8 @@ import { restoreTrackedFiles } from '../../engine/worktrees/restore.js';
 import { proveGatesCanFail } from './broken-source.js';
 import type { Checkup } from './checkup.js';
 
-const IGNORED_FILES = 'A new worktree has no ignored files: list those that it needs under "copy"';
+const IGNORED_FILES =
+  'A new worktree has no ignored files: have "setup" make those that it needs, or list them under "copy"';
 
 /** Runs the set-up and every gate as a run would, in a worktree that is new and is then removed. */
 export async function tryWorktree(
@@ -72,12 +73,17 @@ export async function tryWorktree(
   }
 }
 
-function describeInputs(checkup: Checkup, { settings }: Workshop, { record }: Prepared): void {
+function describeInputs(checkup: Checkup, { settings }: Workshop, { record, site }: Prepared): void {
   if (!record) return;
-  const files = record.facts.reads?.files;
-  if (files) {
-    const which = files.length > 0 ? `: ${listOf(files, 4)}` : '';
-    checkup.pass('inputs', `the set-up read ${plural(files.length, 'file')} of the project${which}`);
+  const { reads } = record.facts;
+  if (reads) {
+    const { files, folders } = reads;
+    site.log(`The set-up read:\n${[...files, ...folders.map((folder) => `${folder}/`)].join('\n')}\n`);
+    const which = (paths: string[]): string => (paths.length > 0 ? ` (${listOf(paths, 6)})` : '');
+    checkup.pass(
+      'inputs',
+      `the set-up read ${plural(files.length, 'file')}${which(files)} and listed ${plural(folders.length, 'folder')}${which(folders)}`,
+    );
   } else if (settings.setupInputs.length === 0) {
     checkup.note(
       'inputs',

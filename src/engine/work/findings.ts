@@ -1,5 +1,6 @@
 import type { Finding } from '../../core/audit.js';
 import { listOf } from '../../core/text.js';
+import { addedLines } from '../../git/bounded-diff.js';
 import { keepIgnored, type Snapshot } from '../../git/snapshot.js';
 import type { Worktree } from '../../git/worktree.js';
 import type { Assigned } from '../assignment.js';
@@ -33,10 +34,15 @@ export async function findingsOnWork(work: SavedWork): Promise<Finding[]> {
 
 async function ignoredSource(work: SavedWork): Promise<Finding[]> {
   const { worktree, saved, attempt, assignment, isAccountedFor, isBuiltElsewhere } = work;
-  const found = await findIgnoredSource(worktree, saved.ignored, {
-    isAccountedFor: (path) => isNotes(path) || isAccountedFor(path),
-    isBuiltElsewhere,
-  });
+  const found = await findIgnoredSource(
+    worktree,
+    saved.ignored,
+    {
+      isAccountedFor: (path) => isNotes(path) || isAccountedFor(path),
+      isBuiltElsewhere,
+    },
+    async () => (saved.work ? addedLines(worktree.git, attempt.base, saved.work.commit) : ''),
+  );
   if (found.length === 0) return [];
   const ref = `${assignment.ref}-ignored`;
   const paths = found.map(({ path }) => path);

@@ -32,11 +32,12 @@ export interface Origins {
   isBuiltElsewhere(path: string): boolean;
 }
 
-/** The ignored files that look written by hand. */
+/** The ignored files that look written by hand, or that the work names, as a test does its fixture. */
 export async function findIgnoredSource(
   worktree: Worktree,
   ignored: string[],
   { isAccountedFor, isBuiltElsewhere }: Origins,
+  addedText: () => Promise<string>,
 ): Promise<IgnoredSource[]> {
   const groups = ignored
     .map((path) => path.replace(/\/$/, ''))
@@ -53,13 +54,16 @@ export async function findIgnoredSource(
   for (const path of tracked.filter(isSourceFile))
     sources.set(stemOf(path), [...(sources.get(stemOf(path)) ?? []), path]);
 
+  const added = await addedText();
+  const isNamed = (path: string): boolean => extname(path) !== '' && added.includes(basename(path));
+
   const candidates = groups.flatMap(({ top, files }) => {
     const project = dirname(top);
     const namesakes = (path: string): string[] =>
       (sources.get(stemOf(path)) ?? []).filter((source) => project === '.' || isUnder(source, project));
     const written = files.filter(
       (path) =>
-        (isSourceFile(path) || extensions.has(extname(path))) &&
+        (isSourceFile(path) || extensions.has(extname(path)) || isNamed(path)) &&
         !isBuiltElsewhere(path) &&
         !namesakes(path).some((source) => isCompiledFrom(source, path)),
     );

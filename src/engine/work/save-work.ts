@@ -88,7 +88,7 @@ async function commitWork(context: AttemptContext, job: Assigned, worktree: Work
     recorder.inform(`${attempt.item}: its changes to ${listOf(saved.guarded)} are left out`);
   if (saved.keptRefs.length > 0)
     recorder.inform(
-      `${attempt.item}: what it left in a stash or on another branch is kept as ${listOf(saved.keptRefs)}`,
+      `${attempt.item}: what it left in a stash or in other commits is kept as ${listOf(saved.keptRefs)}`,
     );
   return saved.files;
 }

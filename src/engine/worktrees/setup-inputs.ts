@@ -21,7 +21,7 @@ interface Difference {
   isInOneTree: boolean;
 }
 
-/** The first path that differs between the two commits and that the set-up may depend on, if there is one. */
+/** In words, the first difference between the two commits that the set-up may depend on, if there is one. */
 export async function changedInput(
   worktree: Worktree,
   settings: Pick<Settings, 'setup' | 'setupInputs'>,
@@ -30,14 +30,15 @@ export async function changedInput(
 ): Promise<string | undefined> {
   if (before.commit === commit) return undefined;
   const differences = await compare(worktree, before.commit, commit);
-  if (!differences) return 'the commit that it ran on';
+  if (!differences) return 'the commit that it ran on is gone';
 
   const isDeclared = pathMatcher(settings.setupInputs);
   const named = differences.find(({ path }) => isDeclared(path) || isManifest(path));
-  if (named) return named.path;
-  if (before.reads) return findAmongReads(worktree, settings.setup ?? '', before.reads, differences)?.path;
+  if (named) return `${named.path} changed`;
+  if (before.reads) return findAmongReads(worktree, settings.setup ?? '', before.reads, differences);
   // With reads unseen, any change may matter, unless the person has said which do.
-  return settings.setupInputs.length > 0 ? undefined : differences[0]?.path;
+  const [first] = settings.setupInputs.length > 0 ? [] : differences;
+  return first && `${first.path} changed, and this file system does not record what it reads`;
 }
 
 function findAmongReads(
@@ -45,32 +46,35 @@ function findAmongReads(
   line: string,
   reads: Reads,
   differences: Difference[],
-): Difference | undefined {
+): string | undefined {
   const [files, listed] = [new Set(reads.files), new Set(reads.folders)];
   const read = differences.find(
-    ({ path, mode, isInOneTree }) =>
+    ({ path, mode }) =>
       files.has(path) ||
-      (isInOneTree && listed.has(dirname(path))) ||
       (mode === SUBMODULE_MODE && [...files, ...listed].some((inner) => isUnder(inner, path))),
   );
-  if (read) return read;
+  if (read) return `${read.path}, which it read, changed`;
+  const arrivals = differences.filter(({ isInOneTree }) => isInOneTree);
+  const entry = arrivals.find(({ path }) => listed.has(dirname(path)));
+  if (entry) return `${entry.path} was added to or removed from a folder that it listed`;
 
   // A copy by hard link or reflink leaves no trace, but a shell names what it copies.
   const shellScripts = reads.files.filter((path) => /\.(ba)?sh$/.test(path));
   const inShell = mentionedPaths(worktree.path, line, shellScripts);
   const copied = differences.find(({ path }) => inShell?.has(path) ?? true);
-  const arrivals = differences.filter(({ isInOneTree }) => isInOneTree);
-  if (copied || arrivals.length === 0) return copied;
+  if (copied) return `${copied.path}, which it names, changed`;
+  if (arrivals.length === 0) return undefined;
 
   // Nor does asking whether a file exists. Tools ask that of their settings files, beside what they read, and scripts
   // ask it of the paths that they name.
   const visited = new Set(['.', ...reads.files.map(dirname)]);
   const mentioned = mentionedPaths(worktree.path, line, reads.files);
-  return arrivals.find(
+  const sought = arrivals.find(
     ({ path }) =>
       (visited.has(dirname(path)) && /^\.|\.config\.|^config\./.test(basename(path))) ||
       (mentioned?.has(path) ?? true),
   );
+  return sought && `${sought.path}, which it may look for, was added or removed`;
 }
 
 /** Whatever looks like a path in the set-up's line or in a file that it read. Undefined if there is too much to read. */

@@ -27,11 +27,13 @@ export async function whyStale(
   { facts }: SetupRecord,
 ): Promise<string | undefined> {
   const { worktree, commit } = checkout;
-  if (!facts.isReusable) return 'its last run failed, or changed a submodule';
+  if (!facts.isReusable)
+    return worktree.hasSubmodules() ? 'its last run failed, or changed a submodule' : 'its last run failed';
   if (facts.key !== keyOf(context, checkout)) return 'the settings, the copies or the PATH changed';
   const copy = facts.usedCopies.find(([path, stamp]) => stamp !== stampOfOriginal(context, path));
-  const changed = copy?.[0] ?? (await changedInput(worktree, context.settings, facts, commit));
-  return changed && `${changed} changed`;
+  return copy
+    ? `${copy[0]}, which it used, changed`
+    : changedInput(worktree, context.settings, facts, commit);
 }
 
 /** Runs the set-up in a worktree that holds nothing of its last run, and records what it read and what it made. */
