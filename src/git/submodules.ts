@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fields, type Git } from './git.js';
-import { NO_PUSH_URL } from './job-repository.js';
+import { NO_PUSH_URL } from './job-config.js';
 
 /** A checkout of the person's, which may hold submodule commits that were never pushed. */
 export interface Original {

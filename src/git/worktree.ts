@@ -11,7 +11,8 @@ import {
 import { dirname, join } from 'node:path';
 import { readConfig } from './config.js';
 import { fields, type Git, GitError } from './git.js';
-import { copyFilterState, JobRepository } from './job-repository.js';
+import { copyFilterState } from './job-config.js';
+import { JobRepository } from './job-repository.js';
 import { linkedWorktrees, type Repository } from './repository.js';
 import { checkOutSubmodules, submodulesWithLocalWork, untrackedInSubmodules } from './submodules.js';
 

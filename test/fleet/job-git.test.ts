@@ -199,3 +199,17 @@ test.each([
   expect((await project.supervise('reset', '8', '--yes')).exitCode).toBe(0);
   expect([project.has('a.txt'), project.has('b.txt'), project.git('tag')]).toEqual([true, false, 'v1']);
 });
+
+test("an agent that links its `.git` to the person's costs them nothing", async () => {
+  const project = createProject({
+    plan: planOf(...inTurn('a', 'b')),
+    agent: `${WRITE_OWN_FILE}; rm -rf .git; ln -s "$(cat "$MARKS/root")/.git" .git`,
+    settings: { workers: 1, ...ONE_TRY },
+  });
+  project.write({ '../marks/root': project.root });
+  const before = personsGit(project);
+
+  const { exitCode, all } = await project.supervise();
+
+  expect([exitCode, project.landed(), personsGit(project)], all).toEqual([0, ['a', 'b'], before]);
+});
