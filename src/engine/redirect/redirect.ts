@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isUnder } from '../../core/path-globs.js';
@@ -20,7 +20,8 @@ export const PYTHON_PACKAGE = /(^|\/)(pyproject\.toml|setup\.(py|cfg))$/;
  * rewritten. A namespace also gets a View. Without one, links on search paths and Python's imports are corrected.
  */
 export class Redirect {
-  private readonly views = new Map<string, View[]>();
+  private views: View[] | undefined;
+  private readonly pointedAt = new Set<string>();
   private readonly overlaid = new Set<string>();
   private links = new Map<string, LinkIntoCheckout[]>();
   private pythonPath: string | undefined;
@@ -80,14 +81,21 @@ export class Redirect {
   /** Each checkout is read-only in a namespace, whether or not it is hidden. */
   mounts(worktree: string): Mount[] {
     if (this.hidden.length === 0) return this.checkouts.map(({ root }) => ({ path: root, writable: false }));
-    const views =
-      this.views.get(worktree) ??
-      this.hidden.map(
-        (checkout, index) =>
-          new View(join(this.folder, basename(worktree), `view-${index}`), checkout, worktree),
-      );
-    this.views.set(worktree, views);
-    return views.flatMap((view) => view.mounts());
+    // All worktrees share the views, so that a name needs one link however many workers there are.
+    const [shared, own] = [join(this.folder, 'job'), join(this.folder, basename(worktree), 'job')];
+    if (!this.pointedAt.has(worktree)) {
+      rmSync(own, { recursive: true, force: true });
+      for (const folder of [shared, own]) mkdirSync(folder, { recursive: true });
+      symlinkSync(worktree, join(own, 'worktree'));
+      this.pointedAt.add(worktree);
+    }
+    this.views ??= this.hidden.map(
+      (checkout, index) => new View(join(this.folder, `view-${index}`), checkout, join(shared, 'worktree')),
+    );
+    return [
+      ...this.views.flatMap((view) => view.mounts(worktree)),
+      { path: shared, source: own, writable: false },
+    ];
   }
 
   /** Whether a path lies in a checkout that has a View, which decides alone what is there. */

@@ -27,7 +27,8 @@ export class View {
   constructor(
     private readonly path: string,
     private readonly checkout: PersonsCheckout,
-    private readonly worktree: string,
+    /** The links go through this path, which in each job's namespace is a link to its worktree. */
+    private readonly pointer: string,
   ) {
     const { root, tools } = checkout;
     this.folders = ['.', ...new Set(tools.flatMap((tool) => prefixesOf(tool).slice(0, -1)))];
@@ -39,9 +40,9 @@ export class View {
     this.linkNamesIn(root);
   }
 
-  /** Takes in the names that the worktree has gained. */
-  mounts(): Mount[] {
-    this.linkNamesIn(this.worktree);
+  /** Takes in the names that this worktree has, and no other had. */
+  mounts(worktree: string): Mount[] {
+    this.linkNamesIn(worktree);
     return [
       { path: this.checkout.root, source: this.path, writable: false },
       ...this.mounted.filter((path) => existsSync(path)).map((path) => ({ path, writable: false })),
@@ -69,7 +70,7 @@ export class View {
         const path = folder === '.' ? name : `${folder}/${name}`;
         if (this.taken.has(path)) continue;
         this.taken.add(path);
-        symlinkSync(join(this.worktree, path), join(this.path, path));
+        symlinkSync(join(this.pointer, path), join(this.path, path));
       }
     }
   }
