@@ -151,13 +151,13 @@ export class Supervisor {
         tasks.cancel(`gate ${event.gate}`);
         break;
       case 'landing-started':
-        this.moveLine(() => keeper.land(event.landing));
+        this.advanceLine(() => keeper.land(event.landing));
         break;
       case 'join-started':
-        this.moveLine(() => keeper.join(event.commit));
+        this.advanceLine(() => keeper.join(event.commit));
         break;
       case 'remote-join-started':
-        this.moveLine(() => keeper.joinRemote(event.commit));
+        this.advanceLine(() => keeper.joinRemote(event.commit));
         break;
       case 'consult-started':
         tasks.start((signal) => runConsult(this.context, this.pool, event.consult, signal), 'consult');
@@ -227,6 +227,15 @@ export class Supervisor {
 
   private look(): void {
     if (this.keeper.isIdle) this.moveLine(() => this.keeper.look());
+  }
+
+  private advanceLine(move: () => Promise<void>): void {
+    const { state } = this.context.recorder;
+    this.moveLine(async () => {
+      await move();
+      this.stepSoon();
+      if (state.running.size > 0) await this.pool.updateRefs(state.line.commit);
+    });
   }
 
   private moveLine(move: () => Promise<void>): void {

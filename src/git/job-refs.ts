@@ -11,7 +11,12 @@ const lastRefs = new WeakMap<Repository, { commit: string; refs: Promise<Refs> }
 /** The refs that a clone would have. Workers that start from one commit share one listing. */
 export function refsFor(repository: Repository, commit: string): Promise<Refs> {
   const last = lastRefs.get(repository);
-  const refs = last?.commit === commit ? last.refs : readRefs(repository);
+  return last?.commit === commit ? last.refs : rereadRefs(repository, commit);
+}
+
+/** For when the branches have just moved to `commit`. */
+export function rereadRefs(repository: Repository, commit: string): Promise<Refs> {
+  const refs = readRefs(repository);
   lastRefs.set(repository, { commit, refs });
   return refs;
 }

@@ -13,6 +13,7 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   utimesSync,
@@ -35,6 +36,7 @@ const UNCOMPARED = ['HEAD', 'index', 'packed-refs', 'modules'];
 export class JobRepository {
   /** Of its files as we last made them. While that holds, they need not be made again. */
   private stamp: string | undefined;
+  private packedRefs: string | undefined;
 
   constructor(
     private readonly repository: Repository,
@@ -57,7 +59,22 @@ export class JobRepository {
       this.stamp = stampOf(gitDir, UNCOMPARED);
     }
     overwrite(join(gitDir, 'packed-refs'), refs.packed);
+    this.packedRefs = refs.packed;
     overwrite(join(gitDir, 'HEAD'), `${commit}\n`);
+  }
+
+  /** Shows a running job where the person's refs are now, unless it has packed or deleted refs of its own. */
+  updateRefs({ packed }: Refs): void {
+    const [file, draft] = [join(this.gitDir, 'packed-refs'), join(this.gitDir, 'packed-refs.supervise')];
+    try {
+      if (packed === this.packedRefs || !this.exists() || readFileSync(file, 'utf8') !== this.packedRefs)
+        return;
+      writeFileSync(draft, packed);
+      renameSync(draft, file);
+      this.packedRefs = packed;
+    } catch {
+      // The job is free to break its repository, and its next reset makes it anew.
+    }
   }
 
   /** Takes over the index of another git folder, with the merge that is in progress there. */

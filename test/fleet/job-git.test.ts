@@ -213,3 +213,17 @@ test("an agent that links its `.git` to the person's costs them nothing", async 
 
   expect([exitCode, project.landed(), personsGit(project)], all).toEqual([0, ['a', 'b'], before]);
 });
+
+test('an agent at work sees the green line and the target move', async () => {
+  const project = createProject({
+    plan: planOf('first', 'watches'),
+    agent: scripted({
+      first: 'echo landed > first',
+      watches: 'until git show main:first supervise/green:first > seen 2>/dev/null; do sleep 0.05; done',
+    }),
+  });
+
+  const { exitCode, all } = await project.supervise();
+
+  expect([exitCode, project.read('seen')], all).toEqual([0, 'landed\nlanded\n']);
+});

@@ -4,6 +4,7 @@ import type { CheckResult, Site } from '../../checks/check.js';
 import { REUSED_SETUP } from '../../core/decide/fresh-check.js';
 import { messageOf } from '../../core/user-error.js';
 import { GitError } from '../../git/git.js';
+import { rereadRefs } from '../../git/job-refs.js';
 import { linkedWorktrees } from '../../git/repository.js';
 import { Worktree } from '../../git/worktree.js';
 import type { Workshop } from '../context.js';
@@ -82,6 +83,14 @@ export class Pool {
     return (await this.openRedirect()).checkouts.flatMap(({ named }) => named);
   }
 
+  /** Lets the agents that are at work see that the green line, and perhaps the target, has moved to `commit`. */
+  async updateRefs(commit: string): Promise<void> {
+    const { repository, paths } = this.context;
+    const refs = await rereadRefs(repository, commit);
+    for (const { path, jobRepository } of this.worktrees.values())
+      if (dirname(path) === paths.workers) jobRepository.updateRefs(refs);
+  }
+
   /** Makes a worktree that is about to be needed, unless it exists. If that fails, its first use says why. */
   async warm(path: string, commit: string): Promise<void> {
     if (existsSync(path) || this.warming.has(path)) return;
@@ -132,9 +141,8 @@ export class Pool {
     await this.warming.get(path);
     const { repository, recorder } = this.context;
     const use = async (worktree: Worktree): Promise<Result> => {
-      const result = await finish(worktree, await worktree.checkOut(commit));
       this.worktrees.set(path, worktree);
-      return result;
+      return finish(worktree, await worktree.checkOut(commit));
     };
     const existing = this.worktrees.get(path) ?? Worktree.find(repository, path);
     if (existing?.isIntact()) {
