@@ -34,7 +34,7 @@ describe.each(LEVELS)('isolation %s', (isolation) => {
   test('a waiter says so and is listed, and its wait counts against no limit', async () => {
     const { start, run, use, touch, has } = await openBench({ isolation });
     start(holdUntil('go'), { label: 'worker 1' });
-    await until(() => has('held'));
+    await until(() => has('held') && use().holders.length === 1);
     const limits = { timeMs: 1000, silenceMs: 1000, startupMs: 1000 };
     const worker = start('supervise slot test -- echo ran', { label: 'worker 2', limits });
     const gate = start('echo ran', { label: 'gate 1', slot: 'test', limits });
