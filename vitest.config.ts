@@ -3,14 +3,7 @@ import { defineConfig } from 'vitest/config';
 const ALL = ['test/**/*.test.{ts,tsx}'];
 
 /** These run the built command many times over. The main runs of it stay in the quick suite. */
-const SLOW = [
-  'test/{chaos,released,replay}/*.test.ts',
-  'test/fleet/{exact-work,job-git,own-checkout,setup}.test.ts',
-  'test/fleet/{push,pull-request}.test.ts',
-  'test/tui/{conflict,demo,detach,keys,viewers}.test.ts',
-  'test/fleet/{budgets,conflicts,control,crashes,drift,formats,gauntlet,goal,live-edits,loop}.test.ts',
-  'test/fleet/{agent-failures,first-run,notify,report,reset,self-killing,status-cache,watchdog}.test.ts',
-];
+const SLOW = ['test/**/*.slow.test.ts'];
 
 export default defineConfig({
   test: {

@@ -1,5 +1,5 @@
-import type { AgentSpec, Prices } from '../core/agent-spec.js';
-import type { Stop } from '../core/stop.js';
+import type { AgentSpec, Prices } from '../core/agents/agent-spec.js';
+import type { Stop } from '../core/attempts/stop-reason.js';
 import type { Exit } from '../process/types.js';
 import type { AgentEvent, AgentRequest, AgentResult } from './types.js';
 

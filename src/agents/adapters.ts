@@ -1,4 +1,4 @@
-import type { AgentName } from '../core/agent-spec.js';
+import type { AgentName } from '../core/agents/agent-spec.js';
 import type { Adapter } from './adapter.js';
 import { claude } from './claude/claude.js';
 import { codex } from './codex/codex.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { AgentSpec, Prices } from '../core/agent-spec.js';
+import type { AgentSpec, Prices } from '../core/agents/agent-spec.js';
 import type { Invocation, Reader } from './adapter.js';
 import { type JsonObject, ObjectFinder } from './json-objects.js';
 import { priced } from './prices.js';

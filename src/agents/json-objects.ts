@@ -1,4 +1,4 @@
-import { inert } from '../core/text.js';
+import { inert } from '../base/text.js';
 
 export type JsonObject = Record<string, unknown>;
 

@@ -1,12 +1,5 @@
-import {
-  addStep,
-  type Cycle,
-  cycleOf,
-  NO_REPETITION,
-  type Repetition,
-  type Step,
-} from '../core/repetition.js';
-import { oneLine } from '../core/text.js';
+import { oneLine } from '../base/text.js';
+import { addStep, type Cycle, cycleOf, NO_REPETITION, type Repetition, type Step } from './repetition.js';
 
 /** Watches one agent's or subagent's tool calls for a cycle that leaves the worktree as it was. */
 export class LoopDetector {

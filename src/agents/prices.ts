@@ -1,5 +1,5 @@
-import type { Prices } from '../core/agent-spec.js';
-import type { Usage } from '../core/usage.js';
+import type { Prices } from '../core/agents/agent-spec.js';
+import type { Usage } from '../core/run/usage.js';
 
 /** Adds an estimated cost to usage that has none. Without prices the cost stays unknown. */
 export function priced(usage: Usage, prices: Prices | undefined): Usage {

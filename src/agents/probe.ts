@@ -1,5 +1,5 @@
-import type { AgentSpec } from '../core/agent-spec.js';
-import { UserError } from '../core/user-error.js';
+import { UserError } from '../base/user-error.js';
+import type { AgentSpec } from '../core/agents/agent-spec.js';
 import { findProgram } from '../process/find-program.js';
 import type { Billing, Environment } from './adapter.js';
 import { ADAPTERS } from './adapters.js';

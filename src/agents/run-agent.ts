@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Stop } from '../core/stop.js';
+import type { Stop } from '../core/attempts/stop-reason.js';
 import type { Exit } from '../process/types.js';
 import type { Invocation } from './adapter.js';
 import { ADAPTERS } from './adapters.js';

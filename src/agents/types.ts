@@ -1,6 +1,6 @@
-import type { AgentSpec, Role } from '../core/agent-spec.js';
-import type { Stop } from '../core/stop.js';
-import type { Usage } from '../core/usage.js';
+import type { AgentSpec, Role } from '../core/agents/agent-spec.js';
+import type { Stop } from '../core/attempts/stop-reason.js';
+import type { Usage } from '../core/run/usage.js';
 import type { Exit, JobLimits, Launcher, Mount } from '../process/types.js';
 
 /** A failure of the agent's CLI or its service, read from the CLI's own error events. */

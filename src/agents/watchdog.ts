@@ -1,6 +1,6 @@
-import type { Stop } from '../core/stop.js';
-import { formatDuration } from '../core/text.js';
-import { addUsage, countedTokens, NO_USAGE, type Usage } from '../core/usage.js';
+import { formatDuration } from '../base/text.js';
+import type { Stop } from '../core/attempts/stop-reason.js';
+import { addUsage, countedTokens, NO_USAGE, type Usage } from '../core/run/usage.js';
 import { LoopDetector } from './loop-detector.js';
 import type { AgentEvent, AgentRequest } from './types.js';
 

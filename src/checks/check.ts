@@ -1,5 +1,5 @@
-import { digest } from '../core/digest.js';
-import type { Setback } from '../core/outcome.js';
+import { digest } from '../base/output-digest.js';
+import type { Setback } from '../core/attempts/outcome.js';
 import type { Ending, Job, Launcher } from '../process/types.js';
 
 /** Where a check runs and what watches it. The same for all the checks in one worktree. */

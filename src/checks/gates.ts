@@ -1,5 +1,5 @@
-import type { GateResult } from '../core/events/queue.js';
-import { listOf } from '../core/text.js';
+import { listOf } from '../base/text.js';
+import type { GateResult } from '../core/gates/events.js';
 import { type Check, runCheck, type Site } from './check.js';
 
 export interface GateOptions {

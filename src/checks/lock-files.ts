@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { shellQuote } from '../core/text.js';
+import { shellQuote } from '../base/text.js';
 
 /** Each brings the lock file in line with the manifests, and keeps the versions that it already holds. */
 const REGENERATORS: Record<string, string> = {

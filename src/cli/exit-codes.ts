@@ -1,4 +1,4 @@
-import type { End } from '../core/events/run.js';
+import type { End } from '../core/run/events.js';
 
 export const EXIT = {
   achieved: 0,

@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
-import { inert } from '../core/text.js';
-import { explainDenial, UserError } from '../core/user-error.js';
+import { inert } from '../base/text.js';
+import { explainDenial, UserError } from '../base/user-error.js';
 import { EXIT } from './exit-codes.js';
 import { buildProgram } from './program.js';
 

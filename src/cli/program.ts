@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import type { Command as Order } from '../core/control.js';
-import { collect, withRunOptions } from './run-options.js';
+import { assetPath } from '../base/asset-path.js';
+import type { Command as Order } from '../core/run/commands.js';
+import { collect, withRunOptions } from './run/options.js';
 
 const EXIT_CODES = `
 Exit codes: 0 achieved, 1 internal error, 2 bad usage or cannot start, 3 unmet,
@@ -9,7 +10,7 @@ Exit codes: 0 achieved, 1 internal error, 2 bad usage or cannot start, 3 unmet,
 
 /** Each command's code is loaded only when it runs, so that --help and status start quickly. */
 export function buildProgram(): Command {
-  const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+  const { version } = JSON.parse(readFileSync(assetPath('package.json'), 'utf8'));
   const program = new Command('supervise')
     .description('Runs a fleet of coding agents on a plan, and lands only work that passed the gates.')
     .version(version)
@@ -34,7 +35,7 @@ function addRunCommands(program: Command): void {
   withRunOptions(run).action(async (options) => {
     const names = program.commands.map((command) => command.name());
     if (run.args[0] !== undefined) (await import('./unknown-command.js')).refuseCommand(run.args[0], names);
-    process.exitCode = await (await import('./run.js')).run(options);
+    process.exitCode = await (await import('./commands/run.js')).run(options);
   });
 
   const goal = program
@@ -45,7 +46,7 @@ function addRunCommands(program: Command): void {
     .option('--clear', 'drop the goal')
     .option('--workers <n>', 'how many agents work at once (default: 4)');
   withRunOptions(goal).action(async (words, options) => {
-    process.exitCode = await (await import('./goal.js')).goal(words.join(' '), options);
+    process.exitCode = await (await import('./commands/goal.js')).goal(words.join(' '), options);
   });
 
   const loop = program
@@ -55,7 +56,7 @@ function addRunCommands(program: Command): void {
     .option('--patience <n>', 'end after this many iterations in a row that land nothing', '3')
     .option('--every <duration>', 'start an iteration at most this often');
   withRunOptions(loop).action(async (file, options) => {
-    process.exitCode = await (await import('./loop.js')).loop(file, options);
+    process.exitCode = await (await import('./commands/loop.js')).loop(file, options);
   });
 
   const gauntlet = program
@@ -64,7 +65,7 @@ function addRunCommands(program: Command): void {
     .option('--gaps', "print the last gauntlet's gaps as a plan, and run nothing")
     .option('--workers <n>', 'how many agents work at once (default: 4)');
   withRunOptions(gauntlet).action(async (file, options) => {
-    process.exitCode = await (await import('./gauntlet.js')).gauntlet(file, options);
+    process.exitCode = await (await import('./commands/gauntlet.js')).gauntlet(file, options);
   });
 
   program
@@ -74,7 +75,7 @@ function addRunCommands(program: Command): void {
     .option('--json', 'print one event a line')
     .option('--plain', 'print one line of progress at a time')
     .action(async (options) => {
-      process.exitCode = await (await import('./demo.js')).demo(options);
+      process.exitCode = await (await import('./commands/demo.js')).demo(options);
     });
 
   program
@@ -90,14 +91,14 @@ function addRunCommands(program: Command): void {
     .option('--copy-from <folder>', "holds this machine's versions of the files under `copy`")
     .option('--ports <n>', "the first port handed out here (default: the run's)")
     .action(async (options) => {
-      process.exitCode = await (await import('./worker.js')).worker(options);
+      process.exitCode = await (await import('./commands/worker.js')).worker(options);
     });
 
   program
     .command('slot <name> <command...>')
     .description('run a command under a build or test slot: supervise slot test -- npm test')
     .action(async (name, command) => {
-      process.exitCode = await (await import('./slot.js')).slot(name, command);
+      process.exitCode = await (await import('./commands/slot.js')).slot(name, command);
     });
 
   program
@@ -105,14 +106,14 @@ function addRunCommands(program: Command): void {
     .description("remove the fleet's worktrees, logs and refs")
     .option('--config <file>', 'the settings file (default: supervise.yaml)')
     .option('--yes', 'also remove work that has not landed, and the unfinished run')
-    .action(async (options) => (await import('./clean.js')).clean(options));
+    .action(async (options) => (await import('./commands/clean.js')).clean(options));
 }
 
 function addPreparations(program: Command): void {
   program
     .command('init')
     .description('write settings for this project, and a plan where there is none; overwrites nothing')
-    .action(async () => (await import('./init.js')).init());
+    .action(async () => (await import('./commands/init.js')).init());
 
   program
     .command('doctor')
@@ -127,7 +128,7 @@ function addPreparations(program: Command): void {
     .option('--no-gates', 'check for a run without gates')
     .option('--config <file>', 'the settings file (default: supervise.yaml)')
     .action(async (options) => {
-      process.exitCode = await (await import('./doctor/doctor.js')).doctor(options);
+      process.exitCode = await (await import('./commands/doctor/doctor.js')).doctor(options);
     });
 }
 
@@ -136,26 +137,26 @@ function addViews(program: Command): void {
     .command('status')
     .description('show the run and each item')
     .option('--json', 'print it as JSON')
-    .action(async (options) => (await import('./status.js')).status(options));
+    .action(async (options) => (await import('./commands/status.js')).status(options));
 
   program
     .command('attach')
     .description('watch and steer the live run')
     .option('--plain', 'print one line of progress at a time')
     .action(async (options) => {
-      process.exitCode = await (await import('./attach.js')).attach(options);
+      process.exitCode = await (await import('./commands/attach.js')).attach(options);
     });
 
   program
     .command('logs [item]')
     .description("show what happened in the run, or an item's attempts and gate runs in full")
-    .action(async (item) => (await import('./logs.js')).logs(item));
+    .action(async (item) => (await import('./commands/logs.js')).logs(item));
 
   program
     .command('report')
     .description('print what happened and what needs you, as Markdown')
     .option('--html <file>', 'write it as one self-contained page instead')
-    .action(async (options) => (await import('./report.js')).report(options));
+    .action(async (options) => (await import('./commands/report.js')).report(options));
 
   program
     .command('plan')
@@ -165,17 +166,19 @@ function addViews(program: Command): void {
     .option('--plan <file>', 'the plan (default: the one in the usual places, or plans/plan.md)')
     .option('--agent <name>', 'the agent CLI (default: claude)')
     .option('--config <file>', 'the settings file (default: supervise.yaml)')
-    .action(async (words, options) => (await import('./plan.js')).plan(words.join(' '), options))
+    .action(async (words, options) =>
+      (await import('./commands/plan/plan.js')).plan(words.join(' '), options),
+    )
     .command('show')
     .description('show how the plan was read, and in what order it can run')
     .option('--plan <file>', 'the plan (default: the one in the usual places)')
     .option('--config <file>', 'the settings file (default: supervise.yaml)')
     .option('--json', 'print it as JSON')
-    .action(async (options) => (await import('./plan-show.js')).planShow(options));
+    .action(async (options) => (await import('./commands/plan/show.js')).planShow(options));
 }
 
 function addControls(program: Command): void {
-  const send = async (order: Order): Promise<void> => (await import('./control.js')).control(order);
+  const send = async (order: Order): Promise<void> => (await import('./commands/control.js')).control(order);
   const add = (usage: string, description: string): Command =>
     program.command(usage).description(description);
 
@@ -196,7 +199,7 @@ function addControls(program: Command): void {
   add('resolve [item]', 'settle a conflict that the agents could not')
     .option('--take <side>', "ours (the green line's side) or theirs (the item's), without asking")
     .option('--config <file>', 'the settings file (default: supervise.yaml)')
-    .action(async (item, options) => (await import('./resolve.js')).resolve(item, options));
+    .action(async (item, options) => (await import('./commands/resolve.js')).resolve(item, options));
   add('approve', 'allow the response to drift that waits for your word').action(() =>
     send({ name: 'approve' }),
   );
@@ -204,7 +207,7 @@ function addControls(program: Command): void {
   add('reset [tag]', "revert the fleet's commits since a green tag, and reopen their items")
     .option('--yes', 'do it without asking')
     .action(async (tag, options) => {
-      process.exitCode = await (await import('./reset.js')).reset(tag, options);
+      process.exitCode = await (await import('./commands/reset.js')).reset(tag, options);
     });
   add('sign <text...>', 'add a standing instruction to every prompt').action((words) =>
     send({ name: 'sign', text: words.join(' ') }),

@@ -1,7 +1,4 @@
-import { fileURLToPath } from 'node:url';
+import { assetPath } from '../base/asset-path.js';
 
 /** The command line that starts this program. */
-export const SELF: [string, string] = [
-  process.execPath,
-  fileURLToPath(new URL('../../bin/supervise.js', import.meta.url)),
-];
+export const SELF: [string, string] = [process.execPath, assetPath('bin/supervise.js')];

@@ -1,6 +1,6 @@
-import { didYouMean } from '../core/nearest.js';
-import { oneLine } from '../core/text.js';
-import { UserError } from '../core/user-error.js';
+import { didYouMean } from '../base/did-you-mean.js';
+import { oneLine } from '../base/text.js';
+import { UserError } from '../base/user-error.js';
 
 /** `run` is the default command, so a misspelt one arrives as its argument. It must not start a fleet. */
 export function refuseCommand(word: string, commands: string[]): never {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AGENT_NAMES, type AgentSpec } from '../core/agent-spec.js';
+import { AGENT_NAMES, type AgentSpec } from '../core/agents/agent-spec.js';
 import { dollars, list, scalar, section, shellLine, shorthand, text } from './values.js';
 
 export const agentName = scalar(`the name of an agent CLI (${AGENT_NAMES.join(', ')})`, (typed) =>

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { SIGNALS, type Signal } from '../core/events/steering.js';
-import type { DriftRules } from '../core/rules.js';
+import { SIGNALS, type Signal } from '../core/drift/events.js';
+import type { DriftRules } from '../core/policy.js';
 import { count, list, orOff, scalar, section } from './values.js';
 
 const SWITCH: Record<string, boolean> = { on: true, true: true, off: false, false: false };

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import type { z } from 'zod';
-import { cleanText } from '../core/encoding.js';
-import { oneLine } from '../core/text.js';
-import { messageOf, UserError } from '../core/user-error.js';
+import { cleanText } from '../base/encoding.js';
+import { oneLine } from '../base/text.js';
+import { messageOf, UserError } from '../base/user-error.js';
 import { type FileSettings, settingsSchema } from './schema.js';
 import { type KeyPath, readYaml, type YamlFile } from './yaml.js';
 

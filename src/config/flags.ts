@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import type { AgentSpec } from '../core/agent-spec.js';
-import type { LimitFlags, PublishFlags } from '../core/events/run.js';
-import { oneLine } from '../core/text.js';
-import { UserError } from '../core/user-error.js';
+import { oneLine } from '../base/text.js';
+import { UserError } from '../base/user-error.js';
+import type { AgentSpec } from '../core/agents/agent-spec.js';
+import type { LimitFlags, PublishFlags } from '../core/run/events.js';
 import { agentName } from './agent.js';
 import type { Limits } from './limits.js';
 import { gitRemote, type RemoteSettings, temporalAddress } from './remote.js';

@@ -1,7 +1,7 @@
-import { freeId } from '../core/item.js';
-import { didYouMean, nearest } from '../core/nearest.js';
-import { oneLine } from '../core/text.js';
-import { UserError } from '../core/user-error.js';
+import { didYouMean, nearest } from '../base/did-you-mean.js';
+import { oneLine } from '../base/text.js';
+import { UserError } from '../base/user-error.js';
+import { freeId } from '../core/plan/item.js';
 import { detectGates } from './detect/gates.js';
 import type { SettingsFile } from './file.js';
 import type { FileSettings, GateEntry } from './schema.js';

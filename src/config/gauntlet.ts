@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { UserError } from '../base/user-error.js';
 import type { Gauntlet, Piece } from '../core/gauntlet/spec.js';
-import { UserError } from '../core/user-error.js';
 import { explain, textOf } from './file.js';
 import { count, list, scalar, section, shellLine, text } from './values.js';
 import { readYaml } from './yaml.js';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Mission } from '../core/events/mission.js';
-import { oneLine } from '../core/text.js';
+import { oneLine } from '../base/text.js';
+import type { Mission } from '../core/mission/events.js';
 import { readGauntlet } from './gauntlet.js';
 import type { Settings } from './settings.js';
 

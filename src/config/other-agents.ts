@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { AGENT_NAMES, type AgentSpec } from '../core/agent-spec.js';
-import { oneLine } from '../core/text.js';
-import { UserError } from '../core/user-error.js';
+import { oneLine } from '../base/text.js';
+import { UserError } from '../base/user-error.js';
+import { AGENT_NAMES, type AgentSpec } from '../core/agents/agent-spec.js';
 import { agentSchema } from './agent.js';
 import { orWord, text } from './values.js';
 

@@ -1,5 +1,5 @@
-import type { PublishFlags } from '../core/events/run.js';
-import { UserError } from '../core/user-error.js';
+import { UserError } from '../base/user-error.js';
+import type { PublishFlags } from '../core/run/events.js';
 import type { FileSettings } from './schema.js';
 
 const DEFAULT_REMOTE = 'origin';

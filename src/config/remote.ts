@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { UserError } from '../core/user-error.js';
+import { UserError } from '../base/user-error.js';
 import { scalar } from './values.js';
 
 export interface RemoteSettings {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AUDIT_RULES } from '../core/audit.js';
+import { AUDIT_RULES } from '../core/attempts/findings.js';
 import { agentSchema } from './agent.js';
 import { driftSchema } from './drift.js';
 import { limitsSchema } from './limits.js';

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { basename, relative, resolve } from 'node:path';
-import { type AgentSpec, type Role, SMALL_MODELS } from '../core/agent-spec.js';
-import type { DriftRules, PushRules } from '../core/rules.js';
-import { UserError } from '../core/user-error.js';
+import { UserError } from '../base/user-error.js';
+import { type AgentSpec, type Role, SMALL_MODELS } from '../core/agents/agent-spec.js';
+import type { DriftRules, PushRules } from '../core/policy.js';
 import { detectCaches } from './detect/caches.js';
 import { nodeSetup } from './detect/node.js';
 import { readSettingsFile } from './file.js';

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import type { AgentName } from '../core/agent-spec.js';
+import type { AgentName } from '../core/agents/agent-spec.js';
 import type { GateEntry } from './schema.js';
 
 /** Kept beside the settings, so that it is there in every clone, offline, wherever supervise is installed. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { didYouMean } from '../core/nearest.js';
+import { didYouMean } from '../base/did-you-mean.js';
 
 // Every scalar arrives as the text that was typed, from the file and from flags alike.
 // What `meta` holds is for the JSON Schema.

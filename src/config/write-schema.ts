@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
+import { assetPath } from '../base/asset-path.js';
 import { settingsJsonSchema } from './json-schema.js';
 
 // The last step of the build.
-writeFileSync(new URL('../supervise.schema.json', import.meta.url), settingsJsonSchema());
+writeFileSync(assetPath('dist/supervise.schema.json'), settingsJsonSchema());

@@ -9,8 +9,8 @@ import {
   parseDocument,
   visit,
 } from 'yaml';
-import { oneLine } from '../core/text.js';
-import { messageOf, UserError } from '../core/user-error.js';
+import { oneLine } from '../base/text.js';
+import { messageOf, UserError } from '../base/user-error.js';
 
 export type KeyPath = readonly PropertyKey[];
 

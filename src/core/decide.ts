@@ -1,13 +1,13 @@
-import { cancellations } from './decide/cancel.js';
-import { consultScheduler } from './decide/consult.js';
-import { dispatch } from './decide/dispatch.js';
-import { steer } from './decide/drift.js';
-import { finish, windDown } from './decide/end.js';
-import { tendLine } from './decide/line.js';
-import { advanceQueue } from './decide/queue.js';
+import { dispatch } from './attempts/dispatch.js';
+import { steer } from './drift/decide.js';
 import type { Event } from './events.js';
 import { advanceGauntlet } from './gauntlet/decide.js';
+import { tendLine } from './green-line/decide.js';
 import { joinRemoteFirst, joinRemoteWhenIdle, publish } from './publish/decide.js';
+import { advanceQueue } from './queue/decide.js';
+import { cancellations } from './run/decide-cancel.js';
+import { finish, windDown } from './run/decide-end.js';
+import { consultScheduler } from './scheduler/decide.js';
 import type { State } from './state.js';
 
 type Rule = (state: State, now: number) => Event[];

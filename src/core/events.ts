@@ -1,20 +1,30 @@
 import { z } from 'zod';
-import { attemptEvents } from './events/attempt.js';
-import { hostEvents } from './events/hosts.js';
-import { missionEvents } from './events/mission.js';
-import { planEvents } from './events/plan.js';
-import { queueEvents } from './events/queue.js';
-import { runEvents } from './events/run.js';
-import { steeringEvents } from './events/steering.js';
+import { attemptEvents } from './attempts/events.js';
+import { conflictEvents } from './conflicts/events.js';
+import { driftEvents } from './drift/events.js';
+import { gateEvents } from './gates/events.js';
 import { gauntletEvents } from './gauntlet/events.js';
+import { lineEvents } from './green-line/events.js';
+import { hostEvents } from './hosts/events.js';
+import { missionEvents } from './mission/events.js';
+import { planEvents } from './plan/events.js';
 import { publishEvents } from './publish/events.js';
+import { queueEvents } from './queue/events.js';
+import { repairEvents } from './repair/events.js';
+import { runEvents } from './run/events.js';
+import { steeringEvents } from './scheduler/events.js';
 
 export const eventSchema = z.discriminatedUnion('type', [
   ...runEvents,
   ...planEvents,
   ...attemptEvents,
   ...queueEvents,
+  ...gateEvents,
+  ...lineEvents,
+  ...conflictEvents,
   ...steeringEvents,
+  ...driftEvents,
+  ...repairEvents,
   ...missionEvents,
   ...gauntletEvents,
   ...hostEvents,

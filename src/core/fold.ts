@@ -1,23 +1,26 @@
-import { newWatch } from './drift/watch.js';
+import { attemptReducers } from './attempts/fold.js';
+import { conflictReducers } from './conflicts/fold.js';
+import { driftReducers } from './drift/fold.js';
+import { newWatch } from './drift/tallies.js';
 import type { EventOf, Recorded } from './events.js';
-import { attemptReducers } from './fold/attempts.js';
-import { gateReducers } from './fold/gates.js';
-import { hostReducers } from './fold/hosts.js';
-import { lineReducers } from './fold/line.js';
-import { missionReducers } from './fold/mission.js';
-import { planReducers } from './fold/plan.js';
-import { queueReducers } from './fold/queue.js';
-import type { Reducers } from './fold/reducers.js';
-import { runReducers } from './fold/run.js';
-import { steeringReducers } from './fold/steering.js';
+import { gateReducers } from './gates/fold.js';
 import { gauntletReducers } from './gauntlet/fold.js';
 import { newGauntletState } from './gauntlet/state.js';
+import { lineReducers } from './green-line/fold.js';
+import { hostReducers } from './hosts/fold.js';
+import { missionReducers } from './mission/fold.js';
+import { planReducers } from './plan/fold.js';
+import type { Rules } from './policy.js';
 import { publishReducers } from './publish/fold.js';
 import { newRemote } from './publish/state.js';
-import { aliveMs } from './queries.js';
-import type { Rules } from './rules.js';
+import { queueReducers } from './queue/fold.js';
+import type { Reducers } from './reducers.js';
+import { repairReducers } from './repair/fold.js';
+import { aliveMs } from './run/clock.js';
+import { runReducers } from './run/fold.js';
+import { NO_USAGE } from './run/usage.js';
+import { steeringReducers } from './scheduler/fold.js';
 import type { State } from './state.js';
-import { NO_USAGE } from './usage.js';
 
 const reducers: Reducers = {
   ...runReducers,
@@ -26,7 +29,10 @@ const reducers: Reducers = {
   ...queueReducers,
   ...gateReducers,
   ...lineReducers,
+  ...conflictReducers,
   ...steeringReducers,
+  ...driftReducers,
+  ...repairReducers,
   ...missionReducers,
   ...gauntletReducers,
   ...hostReducers,

@@ -1,18 +1,21 @@
-import type { Finding } from './audit.js';
-import type { Watch } from './drift/watch.js';
-import type { AttemptKind, Claim, Phase } from './events/attempt.js';
-import type { Mission } from './events/mission.js';
-import type { Origin, ParkKind, Sign } from './events/plan.js';
-import type { Conflict, GateFailure, GatePurpose, Landing, Offer, Point, Relation } from './events/queue.js';
-import type { End, GateFlags, LimitFlags, PublishFlags } from './events/run.js';
-import type { Consult, Culprit, Drift, ItemName, Reverts, Revision } from './events/steering.js';
+import type { Attempt } from './attempts/state.js';
+import type { Drift } from './drift/events.js';
+import type { Watch } from './drift/tallies.js';
+import type { GateFailure } from './gates/events.js';
+import type { GateRun, Verdict } from './gates/state.js';
 import type { GauntletState } from './gauntlet/state.js';
-import type { Item } from './item.js';
-import type { Outcome, Setback, Work } from './outcome.js';
+import type { Line, Target } from './green-line/state.js';
+import type { Host } from './hosts/state.js';
+import type { Mission } from './mission/events.js';
+import type { Sign } from './plan/events.js';
+import type { ItemState, PlanChange } from './plan/state.js';
+import type { Rules } from './policy.js';
 import type { Remote } from './publish/state.js';
-import type { Rules } from './rules.js';
-import type { Stop } from './stop.js';
-import type { Usage } from './usage.js';
+import type { Candidate, Entry } from './queue/state.js';
+import type { Culprit } from './repair/events.js';
+import type { End, GateFlags, LimitFlags, PublishFlags } from './run/events.js';
+import type { Usage } from './run/usage.js';
+import type { Consult } from './scheduler/events.js';
 
 /** A run, as the fold of its journal. */
 export interface State {
@@ -110,139 +113,4 @@ export interface State {
   resetItem?: string;
   /** The hunt for the commit that made `bad` red. */
   search?: { bad: string; isRunning: boolean; culprit?: Culprit };
-}
-
-export interface PlanChange extends Revision {
-  id: string;
-  subject: string;
-  untick: ItemName[];
-  signs: Sign[];
-  /** The green line holds it. */
-  hasLanded: boolean;
-}
-
-export type ItemStatus = 'waiting' | 'running' | 'queued' | 'landed' | 'parked' | 'skipped';
-
-export interface ItemState {
-  item: Item;
-  origin: Origin;
-  status: ItemStatus;
-  /** The person's plan file holds it, so deleting it there withdraws it. */
-  isListed: boolean;
-  /** It is forgotten once its attempt has stopped, unless it is landing already. */
-  isWithdrawn: boolean;
-  parked?: { kind: ParkKind; reason: string };
-  attempts: Attempt[];
-  /** Counted against `limits.attempts`. */
-  failures: number;
-  signalDeaths: number[];
-  notBefore: number;
-  /** Prerequisites that a worker found, beside the plan's. */
-  blockedOn: string[];
-  /** What the scheduler worked out, or what the plan's format cannot hold. It replaces the format's implied order. */
-  inferred?: Partial<Pick<Item, 'after' | 'touches' | 'verify' | 'allow' | 'stage'>>;
-  /** Its place in the scheduler's order. */
-  rank?: number;
-  /** For a reset: what it takes back, what is still to revert, and the commit that has come of the rest. */
-  reset?: { reverts: Reverts; remaining: string[]; from?: string };
-  /** Why a reset reopened it. */
-  revertedFor?: string;
-  /** Files that it conflicted in, which count as its `touches`. */
-  contested: string[];
-  /** Its work that no longer merges. It stands until the item lands or is redone. */
-  conflict?: { commit: string; files: string[]; summary: string; ours?: string };
-  /** What its next attempt is, where that is not a worker's. */
-  next?: { kind: 'resolve'; hint?: string } | { kind: 'check'; offer: Offer };
-  resolverRuns: number;
-  allowed: string[];
-  replies: { question: string; answer: string }[];
-  /** Absent for an item that a person ticked. */
-  landed?: { commit: string; at: number; order: number };
-}
-
-export interface Host {
-  name: string;
-  call: string;
-  workers: number;
-  gateWidth: number;
-  isMetered: boolean;
-  /** Why it takes no work now. */
-  absence?: string;
-}
-
-export interface Attempt {
-  id: number;
-  item: string;
-  kind: AttemptKind;
-  /** Among the workers' attempts at its item, from 1. A resolution has the number of the attempt that it resolves. */
-  number: number;
-  /** Absent on the supervisor's own machine. */
-  host?: string;
-  worker: number;
-  base: string;
-  phase: Phase;
-  startedAt: number;
-  endedAt?: number;
-  slotWaitMs: number;
-  usage: Usage;
-  worktree?: string;
-  stop?: Stop;
-  cancelled?: { reason: string; charged: boolean };
-  claim?: Claim;
-  work?: Work;
-  /** What was done, for the commit message. Set once the worktree's state is saved. */
-  summary?: string;
-  /** What was noticed while its work was saved. The audit weighs these with its own. */
-  findings?: Finding[];
-  /** What the audit could not judge. */
-  doubts?: Finding[];
-  outcome?: Outcome;
-  /** Why the merge queue sent its work back. */
-  refusal?: Setback & { isRed: boolean };
-}
-
-/** Something that waits to land: an attempt's work, or the fleet's change to the plan and signs. */
-export type Entry = { id: string; conflict?: Conflict & { isCertain: boolean } } & (
-  | { kind: 'item'; attempt: Attempt; isAlone: boolean }
-  | { kind: 'records'; change: PlanChange }
-);
-
-export interface Candidate extends Point {
-  entry: Entry;
-}
-
-export interface GateRun {
-  id: number;
-  purpose: GatePurpose;
-  point: Point;
-  items: string[];
-  host?: string;
-  startedAt: number;
-  isCancelled: boolean;
-}
-
-export type Verdict =
-  | { isGreen: true; excused?: string[]; reused?: string[] }
-  | { isGreen: false; reds: number; failure: GateFailure };
-
-export interface Line extends Point {
-  /** Its tip brought in a person's commits, from the target or the remote. */
-  isJoin: boolean;
-  tag?: string;
-  /** The line moves by one landing or join at a time. */
-  move?: { kind: 'landing'; landing: Landing } | { kind: 'join' };
-}
-
-export interface Target {
-  name: string;
-  /** Where we last saw it. */
-  commit: string | null;
-  /** The last commit there that we accepted. A target that no longer holds it was rewritten. */
-  accepted: string | null;
-  relation: Relation;
-  /** The files in which its new commits conflict with the line. */
-  conflicts?: string[];
-  resolution?: Offer;
-  /** Why it could not be moved to `commit`. */
-  held?: { commit: string; reason: string };
 }

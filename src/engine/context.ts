@@ -1,13 +1,13 @@
 import type { Auditor } from '../checks/audit/auditor.js';
 import type { Settings } from '../config/settings.js';
-import type { Availability } from '../core/availability.js';
-import type { Rules } from '../core/rules.js';
+import type { Availability } from '../core/agents/availability.js';
+import type { Rules } from '../core/policy.js';
 import type { Repository } from '../git/repository.js';
 import type { CommitWriter } from '../git/write-commits.js';
 import type { Launcher } from '../process/types.js';
-import type { Paths } from './paths.js';
-import type { Recorder } from './recorder.js';
-import type { Records } from './records.js';
+import type { Recorder } from './journal/recorder.js';
+import type { Records } from './plan/plan-files.js';
+import type { Paths } from './storage/paths.js';
 
 /** All that it takes to run an agent in a worktree, with or without a run. */
 export interface Workshop {

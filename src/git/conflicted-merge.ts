@@ -1,7 +1,13 @@
 import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Hunk, type HunkChoice, leftoverMarker, parseHunks, settleHunks } from '../core/hunks.js';
-import type { ConflictKind } from '../core/resolution.js';
+import {
+  type Hunk,
+  type HunkChoice,
+  leftoverMarker,
+  parseHunks,
+  settleHunks,
+} from '../core/conflicts/hunks.js';
+import type { ConflictKind } from '../core/conflicts/session.js';
 import { readBlob } from './blobs.js';
 import { fields, type Git, GitError } from './git.js';
 import { mergeTrees } from './merge.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { oneLine } from '../core/text.js';
+import { oneLine } from '../base/text.js';
 import { readBlob, readObject, writeObject } from './blobs.js';
 import { fields, type Git, GitError } from './git.js';
 import { saveAside } from './refs.js';

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { execa } from 'execa';
-import { Shell } from './shell.js';
+import { Shell } from './persistent-shell.js';
 
 /** Git with these arguments, or else `script` under `sh -e` with them. */
 export interface Launch {

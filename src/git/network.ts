@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { formatDuration, oneLine } from '../core/text.js';
+import { formatDuration, oneLine } from '../base/text.js';
 
 /** With no terminal either, each of these fails where it would have asked. */
 const NO_PROMPTS = { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', SSH_ASKPASS_REQUIRE: 'never' };

@@ -1,5 +1,5 @@
-import { shellQuote } from '../core/text.js';
-import { UserError } from '../core/user-error.js';
+import { shellQuote } from '../base/text.js';
+import { UserError } from '../base/user-error.js';
 import type { Git } from './git.js';
 import { GREEN_BRANCH, readBranches } from './refs.js';
 import { operationInProgress, type Repository } from './repository.js';

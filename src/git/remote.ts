@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { listOf, oneLine } from '../core/text.js';
-import { UserError } from '../core/user-error.js';
+import { listOf, oneLine } from '../base/text.js';
+import { UserError } from '../base/user-error.js';
 import type { Git } from './git.js';
 import { BARE_FETCH, type Call, callGit, LOOK_MS, listedCommit, withoutCredentials } from './network.js';
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { UserError } from '../core/user-error.js';
+import { UserError } from '../base/user-error.js';
 import { Git } from './git.js';
 import { Mutex } from './mutex.js';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import type { Work } from '../core/outcome.js';
+import type { Work } from '../core/attempts/outcome.js';
 import { type Change, type Staged, stageWork, undoChanges } from './stage.js';
 import type { Worktree } from './worktree.js';
 

@@ -1,4 +1,4 @@
-import type { Point } from '../core/events/queue.js';
+import type { Point } from '../core/green-line/events.js';
 import type { Git } from './git.js';
 import type { Authorship } from './preflight.js';
 import { CANDIDATE_REF } from './refs.js';

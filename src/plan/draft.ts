@@ -1,7 +1,7 @@
-import { plural } from '../core/text.js';
-import { UserError } from '../core/user-error.js';
+import { groupBy } from '../base/group-by.js';
+import { plural } from '../base/text.js';
+import { UserError } from '../base/user-error.js';
 import type { Entry, TextEdit } from './format.js';
-import { groupBy } from './group-by.js';
 import { type ParsedPlan, parsePlan } from './parse.js';
 import { applyEdits } from './text-edits.js';
 

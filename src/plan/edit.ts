@@ -1,6 +1,6 @@
-import type { Item } from '../core/item.js';
+import { flat } from '../base/text.js';
+import type { Item } from '../core/plan/item.js';
 import { Draft, type ItemName } from './draft.js';
-import { flat } from './flat.js';
 import type { Entry, TextEdit } from './format.js';
 import { validId } from './ids.js';
 import { applyEdits } from './text-edits.js';

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import picomatch from 'picomatch';
-import { oneLine } from '../core/text.js';
-import { messageOf, NoPlanError, UserError } from '../core/user-error.js';
-import { groupBy } from './group-by.js';
+import { groupBy } from '../base/group-by.js';
+import { oneLine } from '../base/text.js';
+import { messageOf, NoPlanError, UserError } from '../base/user-error.js';
 import { MAX_PLAN_BYTES, parsePlan } from './parse.js';
 
 const USUAL_PLACES = [

@@ -1,5 +1,5 @@
-import type { Item } from '../core/item.js';
-import { groupBy } from './group-by.js';
+import { groupBy } from '../base/group-by.js';
+import type { Item } from '../core/plan/item.js';
 import { idDispenser } from './ids.js';
 import type { Plan } from './read.js';
 import { keywords, similarity } from './similarity.js';

@@ -1,4 +1,4 @@
-import { slug } from '../core/item.js';
+import { slug } from '../core/plan/item.js';
 
 /** Ids go in commit trailers and in comma-separated lists. */
 export function isValidId(id: string): boolean {

@@ -1,6 +1,6 @@
-import { chainLengths } from '../core/graph.js';
-import type { Item } from '../core/item.js';
-import { oneLine } from '../core/text.js';
+import { oneLine } from '../base/text.js';
+import { chainLengths } from '../core/plan/graph.js';
+import type { Item } from '../core/plan/item.js';
 
 /** Stages from 1, where neighbours with the same key share one. An undefined key stands alone. */
 export function stagesOfRuns(keys: unknown[]): number[] {

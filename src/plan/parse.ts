@@ -1,5 +1,5 @@
-import { decode, type SavedText } from '../core/encoding.js';
-import { UserError } from '../core/user-error.js';
+import { decode, type SavedText } from '../base/encoding.js';
+import { UserError } from '../base/user-error.js';
 import { readBeads } from './data/beads.js';
 import { readJson } from './data/json.js';
 import { readYaml } from './data/yaml.js';

@@ -1,8 +1,8 @@
-import { findCycle } from '../core/graph.js';
-import type { Item } from '../core/item.js';
-import { didYouMean } from '../core/nearest.js';
-import { oneLine, plural } from '../core/text.js';
-import { NoPlanError, UserError } from '../core/user-error.js';
+import { didYouMean } from '../base/did-you-mean.js';
+import { oneLine, plural } from '../base/text.js';
+import { NoPlanError, UserError } from '../base/user-error.js';
+import { findCycle } from '../core/plan/graph.js';
+import type { Item } from '../core/plan/item.js';
 import { type Entry, place } from './format.js';
 import { isValidId, validId } from './ids.js';
 import { settleOrder } from './order.js';

@@ -1,6 +1,6 @@
-import { cleanText, decode } from '../core/encoding.js';
-import type { Sign } from '../core/events/plan.js';
-import { signKey } from '../core/signs.js';
+import { cleanText, decode } from '../base/encoding.js';
+import type { Sign } from '../core/plan/events.js';
+import { signKey } from '../core/plan/signs.js';
 
 const NEW_FILE =
   '# Signs\n\n<!-- Standing instructions, one to a line. Every attempt reads them all. -->\n\n';

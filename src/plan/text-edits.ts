@@ -1,4 +1,4 @@
-import type { Position, SavedText } from '../core/encoding.js';
+import type { Position, SavedText } from '../base/encoding.js';
 import type { TextEdit } from './format.js';
 
 /** The lines from `start` up to `end`. */

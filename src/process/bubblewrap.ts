@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { execa } from 'execa';
-import { oneLine } from '../core/text.js';
+import { oneLine } from '../base/text.js';
 import { findProgram } from './find-program.js';
 import { SH } from './scripts.js';
 import type { LauncherOptions, Mount } from './types.js';

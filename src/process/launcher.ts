@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { UserError } from '../core/user-error.js';
+import { UserError } from '../base/user-error.js';
 import { probeSandbox } from './bubblewrap.js';
 import { jobIdPrefix, marksFolder, newJobId } from './marks.js';
 import type { Monitor } from './monitor.js';

@@ -1,6 +1,6 @@
-import type { Stop } from '../core/stop.js';
-import { oneLine } from '../core/text.js';
-import { awakeMs, NEW_WATCH, observe, verdict } from '../core/watchdog.js';
+import { oneLine } from '../base/text.js';
+import type { Stop } from '../core/attempts/stop-reason.js';
+import { awakeMs, NEW_WATCH, observe, verdict } from './limit-checks.js';
 import { type Claim, claimsAmong, endHolder } from './slots/claims.js';
 import type { Site, Started } from './start.js';
 import type { ProcessTable } from './table/scan.js';

@@ -1,7 +1,7 @@
 import { finished } from 'node:stream/promises';
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import type { Stop } from '../core/stop.js';
-import { outputVerdict } from '../core/watchdog.js';
+import type { Stop } from '../core/attempts/stop-reason.js';
+import { outputVerdict } from './limit-checks.js';
 import type { Started } from './start.js';
 import type { Job } from './types.js';
 

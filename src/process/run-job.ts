@@ -1,5 +1,5 @@
-import type { Stop } from '../core/stop.js';
-import { messageOf } from '../core/user-error.js';
+import { messageOf } from '../base/user-error.js';
+import type { Stop } from '../core/attempts/stop-reason.js';
 import { Monitor } from './monitor.js';
 import { drainOutput, forwardOutput } from './output.js';
 import { type Site, type Started, start } from './start.js';

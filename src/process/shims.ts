@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { shellQuote } from '../core/text.js';
+import { shellQuote } from '../base/text.js';
 import { findProgram } from './find-program.js';
 import { SCRIPTS_FOLDER, SH, script } from './scripts.js';
 import { slotsFolder } from './slots/files.js';

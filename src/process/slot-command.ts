@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { execa } from 'execa';
-import { UserError } from '../core/user-error.js';
+import { UserError } from '../base/user-error.js';
 import { exitCodeFor } from './ending.js';
 import { script } from './scripts.js';
 import { requireSlot, slotsFolder } from './slots/files.js';

@@ -1,5 +1,5 @@
-import type { Stop } from '../core/stop.js';
-import type { JobLimits } from '../core/watchdog.js';
+import type { Stop } from '../core/attempts/stop-reason.js';
+import type { JobLimits } from './limit-checks.js';
 
 export type { JobLimits };
 

@@ -1,4 +1,4 @@
-import { AUDIT_RULES } from '../core/audit.js';
+import { AUDIT_RULES } from '../core/attempts/findings.js';
 import type { AttemptContext } from '../engine/context.js';
 
 /** Whether an attempt's commit adds a key. Work that the audit has not passed must be asked this before it is pushed. */

@@ -1,22 +1,22 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { oneLine, shellQuote } from '../core/text.js';
-import { messageOf, UserError } from '../core/user-error.js';
+import { pathToFileURL } from 'node:url';
+import { assetPath } from '../base/asset-path.js';
+import { oneLine, shellQuote } from '../base/text.js';
+import { messageOf, UserError } from '../base/user-error.js';
 import type { Transport } from './transport.js';
 
-const PACKAGE = new URL('../../', import.meta.url);
 const CLOSE_GRACE_MS = 1000;
 
 /** Throws unless Temporal's SDK is installed. It loads none of it. */
 export function requireTemporal(): void {
-  const manifest = new URL('package.json', PACKAGE);
+  const manifest = assetPath('package.json');
   const packages: string = JSON.parse(readFileSync(manifest, 'utf8')).config.temporal;
   try {
     for (const pinned of packages.split(' ')) createRequire(manifest).resolve(pinned.replace(/@[\d.]+$/, ''));
   } catch {
-    const folder = fileURLToPath(PACKAGE).slice(0, -1);
+    const folder = assetPath('.');
 
     throw new UserError(
       "remote workers need Temporal's SDK, which a default install leaves out",
@@ -34,7 +34,7 @@ export async function connectTo<End>(
 ): Promise<End> {
   requireTemporal();
   const { transport }: { transport: Transport } = await import(
-    new URL('dist/temporal/index.js', PACKAGE).href
+    pathToFileURL(assetPath('dist/temporal/index.js')).href
   );
   try {
     return await open(transport);

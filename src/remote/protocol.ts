@@ -1,14 +1,14 @@
 // All that a supervisor and a host say to each other. Names and progress go through Temporal; orders, reports and
 // code go through git, as parcels.
 import { z } from 'zod';
-import { attemptEvents } from '../core/events/attempt.js';
-import { gateResultSchema } from '../core/events/queue.js';
-import { noticeEvent } from '../core/events/run.js';
-import { liveSchema } from '../core/live.js';
-import { outcomeSchema } from '../core/outcome.js';
-import { usageSchema } from '../core/usage.js';
-import { assignmentSchema } from '../engine/assignment.js';
-import { gateOrderSchema } from '../engine/gate-order.js';
+import { attemptEvents } from '../core/attempts/events.js';
+import { outcomeSchema } from '../core/attempts/outcome.js';
+import { gateResultSchema } from '../core/gates/events.js';
+import { noticeEvent } from '../core/run/events.js';
+import { usageSchema } from '../core/run/usage.js';
+import { liveSchema } from '../core/views/live.js';
+import { assignmentSchema } from '../engine/attempts/assignment.js';
+import { gateOrderSchema } from '../engine/gates/gate-job.js';
 import { sharedSettingsSchema } from './shared-settings.js';
 
 /** Raised with any change here that the other side could misread. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Settings } from '../config/settings.js';
-import { AGENT_NAMES, type AgentSpec } from '../core/agent-spec.js';
-import { secretsAmong } from '../engine/secrets.js';
+import { AGENT_NAMES, type AgentSpec } from '../core/agents/agent-spec.js';
+import { secretsAmong } from '../engine/secrets/find-secrets.js';
 
 /** Where a host keeps the project's prompts, wherever the supervisor does. */
 export const PROMPTS_FOLDER = '.prompts';

@@ -1,9 +1,9 @@
+import { listOf, plural } from '../base/text.js';
 import { adviceOn } from '../core/drift/advice.js';
-import type { Consult } from '../core/events/steering.js';
 import type { Recorded } from '../core/events.js';
-import { revisionSummary } from '../core/revision.js';
+import { revisionSummary } from '../core/plan/revision.js';
+import type { Consult } from '../core/scheduler/events.js';
 import type { State } from '../core/state.js';
-import { listOf, plural } from '../core/text.js';
 import { shortId } from './figures.js';
 
 /** A line for what the scheduler and the drift rules do. */

@@ -1,4 +1,4 @@
-import { countedTokens, type Usage } from '../core/usage.js';
+import { countedTokens, type Usage } from '../core/run/usage.js';
 
 export function shortId(commit: string): string {
   return commit.slice(0, 7);

@@ -1,9 +1,9 @@
+import { oneLine } from '../base/text.js';
 import type { Recorded } from '../core/events.js';
 import type { Judgement } from '../core/gauntlet/events.js';
 import { biggestGap, withKey } from '../core/gauntlet/items.js';
-import { type PieceStatus, type Standing, standings } from '../core/gauntlet/standing.js';
+import { type PieceStatus, type Standing, standings } from '../core/gauntlet/progress.js';
 import type { State } from '../core/state.js';
-import { oneLine } from '../core/text.js';
 
 /** What `status --json` prints for a piece. */
 export interface PieceReport {

@@ -1,8 +1,8 @@
+import { oneLine, plural, shellQuote } from '../base/text.js';
 import type { Recorded } from '../core/events.js';
-import { fleetSize } from '../core/hosts.js';
-import type { Rules } from '../core/rules.js';
+import { fleetSize } from '../core/hosts/placement.js';
+import type { Rules } from '../core/policy.js';
 import type { State } from '../core/state.js';
-import { oneLine, plural, shellQuote } from '../core/text.js';
 
 export interface HostReport {
   name: string;

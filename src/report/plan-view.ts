@@ -1,6 +1,6 @@
-import { chainLengths } from '../core/graph.js';
-import type { Item } from '../core/item.js';
-import { listOf, oneLine, plural } from '../core/text.js';
+import { listOf, oneLine, plural } from '../base/text.js';
+import { chainLengths } from '../core/plan/graph.js';
+import type { Item } from '../core/plan/item.js';
 
 /** Two stages of n items take n² ids to spell out. */
 const MAX_IMPLIED_IDS = 100_000;

@@ -1,9 +1,9 @@
+import { oneLine, plural } from '../base/text.js';
 import type { Recorded } from '../core/events.js';
-import { retryAt } from '../core/publish/errand.js';
 import type { PullRequest } from '../core/publish/events.js';
-import { isPublished, remoteBranch, remoteObstacle, troubleOf } from '../core/publish/standing.js';
+import { isPublished, remoteBranch, remoteObstacle, troubleOf } from '../core/publish/queries.js';
+import { retryAt } from '../core/publish/retry.js';
 import type { State } from '../core/state.js';
-import { oneLine, plural } from '../core/text.js';
 import { formatClock, shortId } from './figures.js';
 
 /** Under `push` in `status --json`. */

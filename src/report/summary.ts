@@ -1,9 +1,10 @@
+import { formatDuration, inert, oneLine, plural, shellQuote } from '../base/text.js';
 import { adviceOn } from '../core/drift/advice.js';
-import type { End } from '../core/events/run.js';
-import { explainer, savedWork } from '../core/explain.js';
-import { countByStatus } from '../core/queries.js';
-import type { ItemState, State } from '../core/state.js';
-import { formatDuration, inert, oneLine, plural, shellQuote } from '../core/text.js';
+import { countByStatus } from '../core/plan/queries.js';
+import type { ItemState } from '../core/plan/state.js';
+import type { End } from '../core/run/events.js';
+import type { State } from '../core/state.js';
+import { explainer, savedWork } from '../core/views/explain.js';
 import { formatUsage, shortId } from './figures.js';
 import { pieceLines } from './gauntlet.js';
 import { publishingLines } from './publishing.js';

@@ -1,6 +1,6 @@
-import { player, workersAllowed } from '../core/availability.js';
-import { fleetSize } from '../core/hosts.js';
-import { HEARTBEAT_MS } from '../core/queries.js';
+import { player, workersAllowed } from '../core/agents/availability.js';
+import { fleetSize } from '../core/hosts/placement.js';
+import { HEARTBEAT_MS } from '../core/run/clock.js';
 import type { State } from '../core/state.js';
 import { formatClock } from './figures.js';
 import { describeLackOfWorkers } from './hosts.js';

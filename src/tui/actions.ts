@@ -1,6 +1,6 @@
-import type { Command } from '../core/control.js';
-import type { Need } from '../core/needs-you.js';
-import type { ItemState } from '../core/state.js';
+import type { ItemState } from '../core/plan/state.js';
+import type { Command } from '../core/run/commands.js';
+import type { Need } from '../core/views/needs-you.js';
 import type { FleetView } from './fleet-view.js';
 import { choicePrompt, textPrompt } from './prompt.js';
 

@@ -1,6 +1,6 @@
 import { useApp } from 'ink';
 import { type ReactElement, useEffect, useLayoutEffect, useReducer, useState } from 'react';
-import { inert } from '../core/text.js';
+import { inert } from '../base/text.js';
 import type { FleetClient } from './client.js';
 import { type Line, toAnsi } from './draw/line.js';
 import { FleetView } from './fleet-view.js';

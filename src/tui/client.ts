@@ -1,6 +1,6 @@
-import type { Command } from '../core/control.js';
-import type { Live } from '../core/live.js';
+import type { Command } from '../core/run/commands.js';
 import type { State } from '../core/state.js';
+import type { Live } from '../core/views/live.js';
 import type { History } from './history.js';
 
 export interface LogSource {

@@ -1,5 +1,5 @@
-import type { Command } from '../core/control.js';
-import { messageOf } from '../core/user-error.js';
+import { messageOf } from '../base/user-error.js';
+import type { Command } from '../core/run/commands.js';
 import { ACTIONS, askToQuit } from './actions.js';
 import type { FleetClient } from './client.js';
 import { Detail } from './detail/detail.js';

@@ -1,9 +1,10 @@
-import { sourceOf } from '../core/mission/move.js';
-import { isPublished } from '../core/publish/standing.js';
-import { aliveMs, confirmedFailure } from '../core/queries.js';
+import { formatDuration } from '../base/text.js';
+import { confirmedFailure } from '../core/gates/queries.js';
+import { sourceOf } from '../core/mission/mission.js';
+import { isPublished } from '../core/publish/queries.js';
+import { aliveMs } from '../core/run/clock.js';
+import { countedTokens } from '../core/run/usage.js';
 import type { State } from '../core/state.js';
-import { formatDuration } from '../core/text.js';
-import { countedTokens } from '../core/usage.js';
 import { formatClock, formatCount } from '../report/figures.js';
 import { describeRetries } from '../report/publishing.js';
 import { describeWaits } from '../report/waits.js';

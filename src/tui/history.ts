@@ -1,5 +1,5 @@
-import type { GatePurpose, GateResult } from '../core/events/queue.js';
 import type { Recorded } from '../core/events.js';
+import type { GatePurpose, GateResult } from '../core/gates/events.js';
 import type { State } from '../core/state.js';
 import { describe } from '../report/describe.js';
 

@@ -1,4 +1,4 @@
-import { inert } from '../core/text.js';
+import { inert } from '../base/text.js';
 import { gap, type Line, span } from './draw/line.js';
 import { wrap } from './draw/width.js';
 import { hints } from './footer.js';

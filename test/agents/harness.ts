@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { runAgent } from '../../src/agents/run-agent.js';
 import type { AgentEvent, AgentRequest } from '../../src/agents/types.js';
-import type { Stop } from '../../src/core/stop.js';
-import { addUsage, NO_USAGE } from '../../src/core/usage.js';
+import type { Stop } from '../../src/core/attempts/stop-reason.js';
+import { addUsage, NO_USAGE } from '../../src/core/run/usage.js';
 import { openLauncher } from '../../src/process/launcher.js';
 
 export type Trial = Pick<AgentRequest, 'spec'> &

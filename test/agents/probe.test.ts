@@ -2,7 +2,7 @@ import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { billingOf, requireAgent } from '../../src/agents/probe.js';
-import { UserError } from '../../src/core/user-error.js';
+import { UserError } from '../../src/base/user-error.js';
 import { scratchFolder } from './harness.js';
 
 const claude = { use: 'claude' as const, args: [], env: {} };

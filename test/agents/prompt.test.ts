@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lastObjectIn } from '../../src/agents/json-objects.js';
-import { checkPrompts, type WorkerFacts, workerPrompt } from '../../src/agents/prompt.js';
-import { newItem } from '../../src/core/item.js';
+import { checkPrompts, type WorkerFacts, workerPrompt } from '../../src/agents/prompts/worker.js';
+import { newItem } from '../../src/core/plan/item.js';
 import { scratchFolder } from './harness.js';
 
 const BARE: WorkerFacts = {

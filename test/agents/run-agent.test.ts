@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { shellQuote } from '../../src/core/text.js';
+import { shellQuote } from '../../src/base/text.js';
 import { type Trial, tryAgent } from './harness.js';
 
 const run = (command: string, trial: Partial<Trial> = {}) =>

@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Auditor } from '../../dist/checks/audit/auditor.js';
-import { describeFinding } from '../../dist/core/audit.js';
+import { describeFinding } from '../../dist/core/attempts/findings.js';
 import { Git } from '../../dist/git/git.js';
 
 const LIMIT_PERCENT = 2;

@@ -3,9 +3,9 @@
 import { join } from 'node:path';
 import { PassThrough, Writable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { loadFleetView } from '../../dist/cli/attach.js';
+import { loadFleetView } from '../../dist/cli/commands/attach.js';
 import { fold } from '../../dist/core/fold.js';
-import { readJournal } from '../../dist/engine/journal.js';
+import { readJournal } from '../../dist/engine/journal/journal.js';
 import { History } from '../../dist/tui/history.js';
 
 const [store, wanted] = [process.argv[2], Number(process.argv[3])];

@@ -1,11 +1,13 @@
-import { concludeAttempt, concludeGate } from '../../src/core/conclude.js';
+import { concludeAttempt } from '../../src/core/attempts/conclude.js';
+import type { Outcome } from '../../src/core/attempts/outcome.js';
+import type { Attempt } from '../../src/core/attempts/state.js';
 import { decide } from '../../src/core/decide.js';
 import type { Event } from '../../src/core/events.js';
 import { apply, initialState } from '../../src/core/fold.js';
-import { type Item, newItem } from '../../src/core/item.js';
-import type { Outcome } from '../../src/core/outcome.js';
-import type { Rules } from '../../src/core/rules.js';
-import type { Attempt, GateRun } from '../../src/core/state.js';
+import { concludeGate } from '../../src/core/gates/conclude.js';
+import type { GateRun } from '../../src/core/gates/state.js';
+import { type Item, newItem } from '../../src/core/plan/item.js';
+import type { Rules } from '../../src/core/policy.js';
 
 const RULES: Rules = {
   workers: 8,

@@ -1,7 +1,7 @@
 import { execaSync } from 'execa';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { newItem } from '../../src/core/item.js';
+import { newItem } from '../../src/core/plan/item.js';
 import { editPlan, newPlan } from '../../src/plan/edit.js';
 import { readPlan } from '../../src/plan/read.js';
 import { SAVED } from './saved.js';

@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { newItem } from '../../src/core/item.js';
-import { inert } from '../../src/core/text.js';
+import { flat, inert } from '../../src/base/text.js';
+import { newItem } from '../../src/core/plan/item.js';
 import { editPlan } from '../../src/plan/edit.js';
-import { flat } from '../../src/plan/flat.js';
 import { parsePlan } from '../../src/plan/parse.js';
 import { readPlan } from '../../src/plan/read.js';
 import { SAMPLES, summary } from './samples.js';

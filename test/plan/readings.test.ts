@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { newItem } from '../../src/core/item.js';
+import { newItem } from '../../src/core/plan/item.js';
 import { beadsCommands } from '../../src/plan/beads-commands.js';
 import { editPlan } from '../../src/plan/edit.js';
 import { SAMPLES, summary } from './samples.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { addSign, MAX_SIGNS } from '../../src/core/signs.js';
+import { addSign, MAX_SIGNS } from '../../src/core/plan/signs.js';
 import { appendSigns, readSigns } from '../../src/plan/signs.js';
 
 const sign = (text: string) => ({ text, reason: 'a test' });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { newItem } from '../../src/core/item.js';
+import { newItem } from '../../src/core/plan/item.js';
 import { planText, withImpliedOrder } from '../../src/report/plan-view.js';
 import { SAMPLES } from './samples.js';
 import { plan } from './saved.js';

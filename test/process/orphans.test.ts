@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { shellQuote } from '../../src/core/text.js';
+import { shellQuote } from '../../src/base/text.js';
 import { endOrphans } from '../../src/process/orphans.js';
 import { hasNamespaces, LEVELS, LIMITS, openBench, SYSTEM_PATH, until } from './harness.js';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { UserError } from '../../src/core/user-error.js';
+import { UserError } from '../../src/base/user-error.js';
 import { prepareSlots, runUnderSlot } from '../../src/process/slot-command.js';
 import { openBench } from './harness.js';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { ADAPTERS } from '../../src/agents/adapters.js';
-import { countedTokens } from '../../src/core/usage.js';
+import { countedTokens } from '../../src/core/run/usage.js';
 import { RESETS_AT } from './clis/cli.js';
 import { inOrder } from './model-server.js';
 import { CLIS, writeFiles } from './pinned.js';

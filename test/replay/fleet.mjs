@@ -2,9 +2,9 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { AUDIT_RULES } from '../../dist/core/audit.js';
-import { shellQuote } from '../../dist/core/text.js';
-import { UserError } from '../../dist/core/user-error.js';
+import { shellQuote } from '../../dist/base/text.js';
+import { UserError } from '../../dist/base/user-error.js';
+import { AUDIT_RULES } from '../../dist/core/attempts/findings.js';
 
 const path = (name) => fileURLToPath(new URL(name, import.meta.url));
 

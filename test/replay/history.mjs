@@ -1,4 +1,4 @@
-import { UserError } from '../../dist/core/user-error.js';
+import { UserError } from '../../dist/base/user-error.js';
 
 /**
  * The last commits as items, each from one commit that passes in a fresh clone to the next. So every item is sound: a

@@ -4,7 +4,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { UserError } from '../../dist/core/user-error.js';
+import { UserError } from '../../dist/base/user-error.js';
 import { seedFaults } from './faults.mjs';
 import { runFleet } from './fleet.mjs';
 import { itemsOf } from './history.mjs';

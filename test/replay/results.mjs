@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { formatDuration, plural } from '../../dist/base/text.js';
 import { fold } from '../../dist/core/fold.js';
-import { formatDuration, plural } from '../../dist/core/text.js';
 
 /** Holds the run's verdicts against those of fresh clones. */
 export async function judge(subject, items, { exitCode, events }) {

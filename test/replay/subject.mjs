@@ -1,8 +1,8 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { UserError } from '../../dist/base/user-error.js';
 import { loadSettings, requireGates } from '../../dist/config/settings.js';
-import { UserError } from '../../dist/core/user-error.js';
 import { copyInto } from '../../dist/engine/worktrees/copies.js';
 import { findCopies } from '../../dist/git/copies.js';
 import { openRepository } from '../../dist/git/repository.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { eventSchema } from '../../src/core/events.js';
-import { newItem } from '../../src/core/item.js';
+import { newItem } from '../../src/core/plan/item.js';
 import { historyOf } from '../../src/report/morning/history.js';
 import { toHtml } from '../../src/report/morning/html/html.js';
 import { toMarkdown } from '../../src/report/morning/markdown/markdown.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { fold } from '../../src/core/fold.js';
-import { alertFor, notificationOf } from '../../src/core/notifications.js';
+import { alertFor, notificationOf } from '../../src/core/views/notifications.js';
 import { Journal } from './journal.js';
 
 const lastAlert = ({ events }) => alertFor(events.at(-1), fold(events));

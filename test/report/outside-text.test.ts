@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
-import { oneLine } from '../../src/core/text.js';
+import { oneLine } from '../../src/base/text.js';
 import { line } from '../../src/report/morning/markdown/text.js';
 import { HOSTILE, journalQuoting } from './journal.js';
 

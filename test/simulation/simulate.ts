@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { type End, JOURNAL_FORMAT } from '../../src/core/events/run.js';
+import { type End, JOURNAL_FORMAT } from '../../src/core/run/events.js';
 import { CHECKERS } from './checkers/all.js';
 import { Person } from './model/person.js';
 import { AMPLE_TIME_MS } from './model/scenario.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { lockHolder } from '../../src/engine/lock.js';
+import { lockHolder } from '../../src/engine/control/lock.js';
 import { awaitMark, type Project, WRITE_OWN_FILE, waitFor } from '../support/project.js';
 
 export const agent = `echo "at work, NODE_ENV is \${NODE_ENV-unset}"; ${awaitMark('go')}; ${WRITE_OWN_FILE}`;

@@ -3,9 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Duplex } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { LiveFeed } from '../../src/engine/live-feed.js';
-import { LogFile } from '../../src/engine/log-file.js';
-import { readLogTail } from '../../src/engine/log-tail.js';
+import { LiveFeed } from '../../src/engine/control/live-feed.js';
+import { LogFile, readLogTail } from '../../src/engine/storage/log-file.js';
 
 test('a viewer that stops reading costs the engine one frame, and then gets the newest', () => {
   vi.useFakeTimers();

@@ -1,8 +1,8 @@
 import xterm from '@xterm/headless';
 import stringWidth from 'string-width';
 import { expect, test, vi } from 'vitest';
-import { obey } from '../../src/core/control.js';
-import { needsYou } from '../../src/core/needs-you.js';
+import { obey } from '../../src/core/run/commands.js';
+import { needsYou } from '../../src/core/views/needs-you.js';
 import { toAnsi } from '../../src/tui/draw/line.js';
 import { wrap } from '../../src/tui/draw/width.js';
 import { FleetView } from '../../src/tui/fleet-view.js';

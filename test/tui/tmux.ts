@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { onTestFinished } from 'vitest';
-import { shellQuote } from '../../src/core/text.js';
+import { shellQuote } from '../../src/base/text.js';
 import { createProject, type Project, type ProjectOptions, SUPERVISE, waitFor } from '../support/project.js';
 
 let servers = 0;

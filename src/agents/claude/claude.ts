@@ -1,13 +1,13 @@
-import { fileURLToPath } from 'node:url';
-import { mayWrite } from '../../core/agent-spec.js';
-import { shellQuote } from '../../core/text.js';
+import { assetPath } from '../../base/asset-path.js';
+import { shellQuote } from '../../base/text.js';
+import { mayWrite } from '../../core/agents/agent-spec.js';
 import type { Adapter, Billing, CliSpec, Environment, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
 import { type LocalSettings, readLocalSettings } from './local-settings.js';
 import { ClaudeStream } from './stream.js';
 
 const STREAM_FLAGS = ['--output-format', 'stream-json', '--verbose', '--include-partial-messages'];
-const SLOT_HOOK = fileURLToPath(new URL('../../../dist/agents/claude/slot-hook.js', import.meta.url));
+const SLOT_HOOK = assetPath('dist/agents/claude/slot-hook.js');
 const HOOK = {
   type: 'command',
   command: [process.execPath, SLOT_HOOK].map(shellQuote).join(' '),

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { cleanText } from '../../core/encoding.js';
+import { cleanText } from '../../base/encoding.js';
 import type { AgentRequest } from '../types.js';
 
 const FILE = '.claude/settings.local.json';

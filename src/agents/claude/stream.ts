@@ -1,12 +1,12 @@
 import type { Exit } from '../../process/types.js';
 import type { Conclusion, Reader, ReaderOptions } from '../adapter.js';
+import { Verdict } from '../stream/conclusion.js';
+import { troubleOf } from '../stream/errors.js';
 import { eventReader, inputText } from '../stream/event-line.js';
-import { troubleOf } from '../stream/trouble.js';
-import { Verdict } from '../stream/verdict.js';
 import type { AgentEvent } from '../types.js';
+import { troubleIn, WORDING } from './errors.js';
 import { type ClaudeEvent, claudeEventSchema, ROUTINE_EVENTS } from './events.js';
 import { Ledger } from './ledger.js';
-import { troubleIn, WORDING } from './trouble.js';
 
 const WRITE_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
 

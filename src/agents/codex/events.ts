@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Usage } from '../../core/usage.js';
+import type { Usage } from '../../core/run/usage.js';
 import { count } from '../stream/event-line.js';
 
 /** Its input includes the cached tokens, and its output the reasoning. */

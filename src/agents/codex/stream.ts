@@ -1,13 +1,13 @@
 import type { Exit } from '../../process/types.js';
 import type { Conclusion, Reader, ReaderOptions } from '../adapter.js';
 import { lastObjectIn } from '../json-objects.js';
+import { Verdict } from '../stream/conclusion.js';
 import { eventReader } from '../stream/event-line.js';
 import { Tally } from '../stream/tally.js';
-import { Verdict } from '../stream/verdict.js';
 import type { AgentEvent } from '../types.js';
+import { troubleIn, WORDING } from './errors.js';
 import { type CodexEvent, codexEventSchema, type Item, ROUTINE_EVENTS } from './events.js';
 import { Rollouts } from './rollouts.js';
-import { troubleIn, WORDING } from './trouble.js';
 
 /** A refused patch is missing from the stream, and shows only in Codex's own log. */
 const REFUSED_PATCH = /^\S+ ERROR codex_core::\S+ error=patch rejected/;

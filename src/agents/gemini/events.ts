@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Usage } from '../../core/usage.js';
+import type { Usage } from '../../core/run/usage.js';
 import { count } from '../stream/event-line.js';
 
 /** The input includes the cached tokens, and thinking shows only in the total. */

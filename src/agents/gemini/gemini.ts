@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { mayWrite } from '../../core/agent-spec.js';
+import { assetPath } from '../../base/asset-path.js';
+import { mayWrite } from '../../core/agents/agent-spec.js';
 import type { Adapter, Billing, CliSpec, Environment, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
 import { GeminiStream } from './stream.js';
@@ -28,9 +28,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
   const writes = mayWrite(request.role);
   const env = { ...request.env, ...spec.env };
   const home = join(env.GEMINI_CLI_HOME || (env.HOME ?? homedir()), '.gemini');
-  const policy = fileURLToPath(
-    new URL(`../../../src/agents/gemini/${writes ? 'writer' : 'reader'}.toml`, import.meta.url),
-  );
+  const policy = assetPath(`src/agents/gemini/${writes ? 'writer' : 'reader'}.toml`);
   return {
     command: [
       ...['gemini', '--output-format=stream-json', '--skip-trust', `--admin-policy=${policy}`],

@@ -1,13 +1,13 @@
 import type { Exit } from '../../process/types.js';
 import type { Conclusion, Reader, ReaderOptions } from '../adapter.js';
+import { Verdict } from '../stream/conclusion.js';
+import { troubleOf } from '../stream/errors.js';
 import { eventReader, inputText } from '../stream/event-line.js';
 import { Tally } from '../stream/tally.js';
-import { troubleOf } from '../stream/trouble.js';
-import { Verdict } from '../stream/verdict.js';
 import type { AgentEvent } from '../types.js';
 import { Chats } from './chats.js';
+import { troubleIn, WORDING } from './errors.js';
 import { type GeminiEvent, geminiEventSchema, usageOf } from './events.js';
-import { troubleIn, WORDING } from './trouble.js';
 
 const WRITE_TOOLS = ['write_file', 'replace'];
 const DENIALS = ['policy_violation', 'tool_not_registered', 'path_not_in_workspace'];

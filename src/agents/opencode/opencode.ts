@@ -1,10 +1,12 @@
+import { pathToFileURL } from 'node:url';
 import { parse } from 'jsonc-parser';
-import { mayWrite } from '../../core/agent-spec.js';
+import { assetPath } from '../../base/asset-path.js';
+import { mayWrite } from '../../core/agents/agent-spec.js';
 import type { Adapter, CliSpec, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
 import { OpenCodeStream } from './stream.js';
 
-const PLUGIN = new URL('../../../dist/agents/opencode/plugin.js', import.meta.url).href;
+const PLUGIN = pathToFileURL(assetPath('dist/agents/opencode/plugin.js')).href;
 
 /** An agent of our own: the plan agent's shell can write, and a person's rules for `build` outrank general ones. */
 const READER = 'supervise-reader';

@@ -1,9 +1,9 @@
 import type { Exit } from '../../process/types.js';
 import type { Conclusion, Reader, ReaderOptions } from '../adapter.js';
 import { priced } from '../prices.js';
+import { Verdict } from '../stream/conclusion.js';
+import { kindOf, troubleOf, type Wording } from '../stream/errors.js';
 import { eventReader, inputText } from '../stream/event-line.js';
-import { kindOf, troubleOf, type Wording } from '../stream/trouble.js';
-import { Verdict } from '../stream/verdict.js';
 import type { AgentEvent } from '../types.js';
 import { type OpenCodeEvent, openCodeEventSchema, ROUTINE_EVENTS } from './events.js';
 

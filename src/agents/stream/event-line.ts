@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { oneLine } from '../../core/text.js';
+import { oneLine } from '../../base/text.js';
 import { parseObject } from '../json-objects.js';
 import type { AgentEvent } from '../types.js';
 

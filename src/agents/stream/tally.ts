@@ -1,5 +1,5 @@
-import type { Prices } from '../../core/agent-spec.js';
-import { addUsage, NO_USAGE, type Usage } from '../../core/usage.js';
+import type { Prices } from '../../core/agents/agent-spec.js';
+import { addUsage, NO_USAGE, type Usage } from '../../core/run/usage.js';
 import { priced } from '../prices.js';
 import type { AgentEvent } from '../types.js';
 

@@ -1,5 +1,5 @@
-import type { AuditRule, Finding } from '../../core/audit.js';
-import { oneLine } from '../../core/text.js';
+import { oneLine } from '../../base/text.js';
+import type { AuditRule, Finding } from '../../core/attempts/findings.js';
 import type { Change } from './diff.js';
 import type { GateSteps } from './gates/follow-gates.js';
 import { conflictMarkers } from './rules/conflict-marker.js';

@@ -1,5 +1,6 @@
 import type { Piscina } from 'piscina';
-import type { Finding } from '../../core/audit.js';
+import { assetPath } from '../../base/asset-path.js';
+import type { Finding } from '../../core/attempts/findings.js';
 import type { Git } from '../../git/git.js';
 import { Mutex } from '../../git/mutex.js';
 import { between, LIST_CONTENTS } from './diff.js';
@@ -24,7 +25,7 @@ const TIME_LIMIT_MS = 60_000;
 const SMALL_DIFF = { maxBytes: 512 * 1024, timeoutMs: 5000 };
 
 /** A thread can load only built code, also when this file runs from `src/`. */
-const WORKER = new URL('../../../dist/checks/audit/worker.js', import.meta.url).href;
+const WORKER = assetPath('dist/checks/audit/worker.js');
 
 /** Audits diffs on other threads, so that no diff can stall the supervisor. */
 export class Auditor {

@@ -1,4 +1,4 @@
-import type { AuditRule, Finding } from '../../core/audit.js';
+import type { AuditRule, Finding } from '../../core/attempts/findings.js';
 import type { Change, Version } from './diff.js';
 
 /** Something that a rule objects to, at an offset in a file. */

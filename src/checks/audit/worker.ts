@@ -1,4 +1,4 @@
-import type { Finding } from '../../core/audit.js';
+import type { Finding } from '../../core/attempts/findings.js';
 import { applyRules } from './apply-rules.js';
 import type { AuditRequest } from './auditor.js';
 import { between, LIST_CONTENTS, LIST_NAMES, parseDiff } from './diff.js';

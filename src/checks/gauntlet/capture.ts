@@ -3,9 +3,9 @@ import { mkdir, opendir, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { execa } from 'execa';
-import type { Setback } from '../../core/outcome.js';
-import { oneLine } from '../../core/text.js';
-import { messageOf } from '../../core/user-error.js';
+import { oneLine } from '../../base/text.js';
+import { messageOf } from '../../base/user-error.js';
+import type { Setback } from '../../core/attempts/outcome.js';
 import { type Check, runCheck, type Site } from '../check.js';
 
 const MAX_ENTRIES = 1000;

@@ -1,8 +1,8 @@
 import { ObjectFinder } from '../../agents/json-objects.js';
 import { LineSplitter } from '../../agents/lines.js';
+import type { Setback } from '../../core/attempts/outcome.js';
 import type { Bound } from '../../core/gauntlet/spec.js';
 import { metricFaults } from '../../core/gauntlet/verdict.js';
-import type { Setback } from '../../core/outcome.js';
 import type { Launcher } from '../../process/types.js';
 import { type Check, runCheck, type Site } from '../check.js';
 

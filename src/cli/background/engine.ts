@@ -1,12 +1,12 @@
 import type { Event } from '../../core/events.js';
 import { fold } from '../../core/fold.js';
 import type { State } from '../../core/state.js';
-import { readJournal } from '../../engine/journal.js';
+import { readJournal } from '../../engine/journal/journal.js';
 import { inheritedEnvironment } from '../../process/environment.js';
-import type { Display } from '../display.js';
 import { EXIT, exitCodeOf } from '../exit-codes.js';
-import { prepare } from '../prepare.js';
-import { serve } from '../serve.js';
+import type { Display } from '../run/display.js';
+import { serve } from '../run/foreground.js';
+import { prepare } from '../run/prepare.js';
 import { failureOf, type Order, tellParent } from './protocol.js';
 
 /** The run, with nobody to print to. */

@@ -7,7 +7,7 @@ process.title = `supervise ${role}`;
 process.stderr.on('error', () => {});
 
 const order: Order = JSON.parse(json);
-if (role === 'keeper') await (await import('./keeper.js')).keep(order);
+if (role === 'keeper') await (await import('./restarter.js')).keep(order);
 else await (await import('./engine.js')).runEngine(order);
 // The channel to the parent would keep us alive.
 process.exit();

@@ -2,10 +2,11 @@ import { type ChildProcess, type ForkOptions, fork } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { UserError } from '../../core/user-error.js';
-import { type Holder, lockHolder } from '../../engine/lock.js';
-import type { Paths } from '../../engine/paths.js';
-import type { RunFlags } from '../prepare.js';
+import { assetPath } from '../../base/asset-path.js';
+import { UserError } from '../../base/user-error.js';
+import { type Holder, lockHolder } from '../../engine/control/lock.js';
+import type { Paths } from '../../engine/storage/paths.js';
+import type { RunFlags } from '../run/flags.js';
 
 /** What the command hands the keeper, and the keeper the engine. The folder and environment are the process's own. */
 export interface Order {
@@ -27,7 +28,7 @@ export type Report =
 export type Role = 'keeper' | 'engine';
 
 export function launch(role: Role, order: Order, options: ForkOptions): ChildProcess {
-  return fork(new URL('./main.js', import.meta.url), [role, JSON.stringify(order)], {
+  return fork(assetPath('dist/cli/background/main.js'), [role, JSON.stringify(order)], {
     execArgv: [],
     ...options,
   });

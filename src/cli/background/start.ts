@@ -1,7 +1,7 @@
-import { formatDuration, inert } from '../../core/text.js';
-import { UserError } from '../../core/user-error.js';
+import { formatDuration, inert } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
 import { EXIT } from '../exit-codes.js';
-import type { Prepared } from '../prepare.js';
+import type { Prepared } from '../run/prepare.js';
 import { engineLog, type Failure, launch, type Report } from './protocol.js';
 
 const START_TIMEOUT_MS = 5 * 60_000;

@@ -2,20 +2,20 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
-import { plural } from '../../core/text.js';
-import { UserError } from '../../core/user-error.js';
-import { attemptDiff } from '../../engine/attempt-diff.js';
-import { type Request, sendCommand } from '../../engine/control-socket.js';
-import { lockHolder } from '../../engine/lock.js';
-import { readLogTail } from '../../engine/log-tail.js';
-import { attemptLog, gateLog, type Paths } from '../../engine/paths.js';
+import { plural } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
+import { attemptDiff } from '../../engine/attempts/diff.js';
+import { lockHolder } from '../../engine/control/lock.js';
+import { type Request, sendCommand } from '../../engine/control/socket.js';
+import { readLogTail } from '../../engine/storage/log-file.js';
+import { attemptLog, gateLog, type Paths } from '../../engine/storage/paths.js';
 import { readBranches } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import type { FleetClient, LogSource } from '../../tui/client.js';
 import { stopKeeper } from '../background/protocol.js';
-import { openInEditor } from '../editor.js';
 import { EXIT } from '../exit-codes.js';
 import { SELF } from '../self.js';
+import { openInEditor } from '../terminal/editor.js';
 import { RunFollower } from './run-follower.js';
 
 /** The fleet view's hands. */

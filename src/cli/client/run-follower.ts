@@ -2,16 +2,16 @@ import { statSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import type { Recorded } from '../../core/events.js';
 import { apply, initialState } from '../../core/fold.js';
-import { type Live, NOTHING_LIVE } from '../../core/live.js';
 import type { State } from '../../core/state.js';
-import { readJournal } from '../../engine/journal.js';
-import { watchLive } from '../../engine/live-feed.js';
-import { lockHolder } from '../../engine/lock.js';
-import type { Paths } from '../../engine/paths.js';
+import { type Live, NOTHING_LIVE } from '../../core/views/live.js';
+import { watchLive } from '../../engine/control/live-feed.js';
+import { lockHolder } from '../../engine/control/lock.js';
+import { readJournal } from '../../engine/journal/journal.js';
+import type { Paths } from '../../engine/storage/paths.js';
 import type { FleetClient } from '../../tui/client.js';
 import { History } from '../../tui/history.js';
 import { liveKeeper } from '../background/protocol.js';
-import { noRun } from '../here.js';
+import { noRun } from '../current-repository.js';
 
 const POLL_MS = 250;
 

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { z } from 'zod';
-import { oneLine } from '../../core/text.js';
-import { messageOf, UserError } from '../../core/user-error.js';
+import { oneLine } from '../../base/text.js';
+import { messageOf, UserError } from '../../base/user-error.js';
 import type { GateEntry } from '../schema.js';
 import { projectFile } from './project-file.js';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cleanText } from '../../core/encoding.js';
+import { cleanText } from '../../base/encoding.js';
 
 /** The text of a file at the project's top. For detection, one that can't be read isn't there. */
 export function projectFile(root: string, name: string): string | undefined {

@@ -1,5 +1,5 @@
-import type { Drift, Signal } from '../events/steering.js';
-import { shellQuote } from '../text.js';
+import { shellQuote } from '../../base/text.js';
+import type { Drift, Signal } from './events.js';
 
 const RESPONSES: Record<Drift['response'], string> = {
   fix: 'have one item fix it',

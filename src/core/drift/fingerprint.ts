@@ -1,4 +1,5 @@
-import type { Setback } from '../outcome.js';
+import { escapeRegExp } from '../../base/text.js';
+import type { Setback } from '../attempts/outcome.js';
 
 const MAX_FINGERPRINT_CHARACTERS = 600;
 
@@ -10,10 +11,7 @@ export function failureFingerprint({ reason, evidence = '' }: Setback, item: str
   const lines = outputLines(evidence);
   if (lines.length === 0) return undefined;
   const errors = lines.filter((line) => ERROR.test(line));
-  const ownName = new RegExp(
-    `(?<![\\p{L}\\p{N}])${item.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\p{L}\\p{N}])`,
-    'gu',
-  );
+  const ownName = new RegExp(`(?<![\\p{L}\\p{N}])${escapeRegExp(item)}(?![\\p{L}\\p{N}])`, 'gu');
   const normalised = (errors.length > 0 ? errors : lines).map((line) =>
     line
       .replace(/\S*[\w.]\/\S+|\/[\w.]\S*|\b[\w-]+\.[a-z]{1,4}(?=[:(]\d)/gi, 'PATH')

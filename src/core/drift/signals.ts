@@ -1,8 +1,8 @@
-import type { Drift } from '../events/steering.js';
+import { listOf, oneLine, plural } from '../../base/text.js';
 import type { Event } from '../events.js';
-import type { DriftRules } from '../rules.js';
+import type { DriftRules } from '../policy.js';
 import type { State } from '../state.js';
-import { listOf, oneLine, plural } from '../text.js';
+import type { Drift } from './events.js';
 import { headline } from './fingerprint.js';
 
 /** Drift, before it is settled what may be done about it. */

@@ -1,16 +1,17 @@
-import { player, roleHeld } from '../availability.js';
-import { startGate } from '../decide/gate.js';
-import type { End } from '../events/run.js';
+import { listOf, plural } from '../../base/text.js';
+import { player, roleHeld } from '../agents/availability.js';
+import type { Outcome } from '../attempts/outcome.js';
 import type { Event } from '../events.js';
-import type { Move } from '../mission/move.js';
-import type { Outcome } from '../outcome.js';
-import { isHealthy, openReset } from '../queries.js';
+import { startGate } from '../gates/start.js';
+import { isHealthy } from '../green-line/queries.js';
+import type { Move } from '../mission/mission.js';
+import { openReset } from '../repair/queries.js';
+import type { End } from '../run/events.js';
 import type { State } from '../state.js';
-import { listOf, plural } from '../text.js';
 import type { Trial } from './events.js';
 import { recentGaps, roundItem, testItems } from './items.js';
+import { gauntletOf, type Standing, standings } from './progress.js';
 import type { Gauntlet } from './spec.js';
-import { gauntletOf, type Standing, standings } from './standing.js';
 import { recordOf } from './state.js';
 
 /** Each has a checkout of its own. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { event } from '../events/define.js';
-import { outcomeSchema } from '../outcome.js';
+import { outcomeSchema } from '../attempts/outcome.js';
+import { event } from '../define-event.js';
 
 const trialSchema = z.object({
   id: z.number(),

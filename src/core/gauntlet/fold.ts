@@ -1,6 +1,6 @@
-import { noteFleetHealth } from '../fold/attempts.js';
-import type { Reducers } from '../fold/reducers.js';
-import { isRefunded } from '../outcome.js';
+import { noteFleetHealth } from '../agents/fold.js';
+import { isRefunded } from '../attempts/outcome.js';
+import type { Reducers } from '../reducers.js';
 import { type GauntletState, type PieceRecord, recordOf } from './state.js';
 
 export const gauntletReducers = {

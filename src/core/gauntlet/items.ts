@@ -1,8 +1,8 @@
-import { type Item, newItem } from '../item.js';
-import { oneLine } from '../text.js';
+import { oneLine } from '../../base/text.js';
+import { type Item, newItem } from '../plan/item.js';
 import type { Hearing, Vote } from './events.js';
+import { itemId, type Standing, scenariosOf } from './progress.js';
 import type { Piece } from './spec.js';
-import { itemId, type Standing, scenariosOf } from './standing.js';
 import type { Round } from './state.js';
 
 const GAPS_A_BRIEF = 3;

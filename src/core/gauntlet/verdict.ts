@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { BadAnswer, parseAnswer } from '../scheduler-answer.js';
-import { oneLine } from '../text.js';
+import { oneLine } from '../../base/text.js';
+import { BadAnswer, parseAnswer } from '../agents/bad-answer.js';
 import type { Choice, Hearing, Judgement, Side, Vote } from './events.js';
 import type { Bound } from './spec.js';
 

@@ -1,12 +1,12 @@
-import { spentAttempts } from '../budget.js';
-import { startGate } from '../decide/gate.js';
-import type { Mission } from '../events/mission.js';
-import type { GateFailure } from '../events/queue.js';
+import { oneLine } from '../../base/text.js';
 import type { Event } from '../events.js';
-import { freeId, newItem } from '../item.js';
+import type { GateFailure } from '../gates/events.js';
+import { startGate } from '../gates/start.js';
+import { freeId, newItem } from '../plan/item.js';
+import { spentAttempts } from '../run/budget.js';
 import type { State } from '../state.js';
-import { oneLine } from '../text.js';
-import type { Move } from './move.js';
+import type { Mission } from './events.js';
+import type { Move } from './mission.js';
 
 /** A round is: try the condition, plan from what it says, and work until nothing more can start. */
 export function pursueGoal(state: State, { text }: Extract<Mission, { kind: 'goal' }>): Move {

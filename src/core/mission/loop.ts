@@ -1,7 +1,7 @@
-import { startGate } from '../decide/gate.js';
-import { newItem } from '../item.js';
+import { startGate } from '../gates/start.js';
+import { newItem } from '../plan/item.js';
 import type { State } from '../state.js';
-import type { Move } from './move.js';
+import type { Move } from './mission.js';
 
 /** Each landing ends one item, and the next iteration starts another. One that lands nothing is an attempt on the same. */
 export function pursueLoop(state: State): Move {

@@ -1,8 +1,7 @@
-import type { End } from '../events/run.js';
 import type { Event } from '../events.js';
-import { confirmedFailure, isGreen } from '../queries.js';
+import { confirmedFailure, isGreen } from '../gates/queries.js';
+import type { End } from '../run/events.js';
 import type { State } from '../state.js';
-import { hasGivenUp, retryAt } from './errand.js';
 import {
   hasAnythingToPublish,
   isPublished,
@@ -11,7 +10,8 @@ import {
   remoteBranch,
   remoteObstacle,
   troubleOf,
-} from './standing.js';
+} from './queries.js';
+import { hasGivenUp, retryAt } from './retry.js';
 import type { Errand } from './state.js';
 
 /** Pushes what has landed, looks for others' pushes, and keeps the pull request up to date. Nothing waits for it. */

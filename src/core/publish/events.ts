@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { event } from '../events/define.js';
-import { offerSchema, pointSchema } from '../events/queue.js';
-import { endSchema } from '../events/run.js';
+import { offerSchema } from '../conflicts/events.js';
+import { event } from '../define-event.js';
+import { pointSchema } from '../green-line/events.js';
+import { endSchema } from '../run/events.js';
 
 /** `rewritten`: it has dropped commits that the green line holds. `dropped-here`: it holds some that the target dropped. */
 const relationSchema = z.enum(['on-line', 'ahead', 'rewritten', 'dropped-here', 'unrelated']);

@@ -1,9 +1,9 @@
-import { joinLine } from '../fold/line.js';
-import type { Reducers } from '../fold/reducers.js';
-import type { Rules } from '../rules.js';
+import { joinLine } from '../green-line/fold.js';
+import type { Rules } from '../policy.js';
+import type { Reducers } from '../reducers.js';
 import type { State } from '../state.js';
-import { begin, conclude } from './errand.js';
-import { newsOf } from './standing.js';
+import { newsOf } from './queries.js';
+import { begin, conclude } from './retry.js';
 import { newRemote } from './state.js';
 
 export const publishReducers = {

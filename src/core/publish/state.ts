@@ -1,5 +1,5 @@
-import type { Offer } from '../events/queue.js';
-import type { End } from '../events/run.js';
+import type { Offer } from '../conflicts/events.js';
+import type { End } from '../run/events.js';
 import type { PullRequest, RemoteRelation, Trouble } from './events.js';
 
 /** The target's namesake on the remote. */

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import { barPrompt } from '../../agents/critic-prompts.js';
+import { barPrompt } from '../../agents/prompts/critic.js';
+import { oneLine } from '../../base/text.js';
 import { type Capture, hashOf, inFolder, readCapture, writeCapture } from '../../checks/gauntlet/capture.js';
-import { verdictSchema } from '../../core/answers.js';
-import type { End } from '../../core/events/run.js';
+import { parseAnswer } from '../../core/agents/bad-answer.js';
+import { verdictSchema } from '../../core/agents/jury.js';
 import type { Event } from '../../core/events.js';
 import { dropTrial, haltTrial } from '../../core/gauntlet/decide.js';
 import { recordOf } from '../../core/gauntlet/state.js';
-import { parseAnswer } from '../../core/scheduler-answer.js';
-import { oneLine } from '../../core/text.js';
-import { capture, type TrialBench } from './bench.js';
+import type { End } from '../../core/run/events.js';
+import { askAbout } from './blind-folder.js';
 import { criticsOf } from './critics.js';
-import { askAbout } from './viewing-room.js';
+import { capture, type TrialBench } from './trial-context.js';
 
 type Fault = Omit<End, 'state'>;
 

@@ -1,10 +1,10 @@
+import { didYouMean } from '../../base/did-you-mean.js';
+import { oneLine, plural } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
 import type { Settings } from '../../config/settings.js';
-import type { AgentSpec } from '../../core/agent-spec.js';
+import type { AgentSpec } from '../../core/agents/agent-spec.js';
 import type { Gauntlet } from '../../core/gauntlet/spec.js';
 import { majorityOf } from '../../core/gauntlet/verdict.js';
-import { didYouMean } from '../../core/nearest.js';
-import { oneLine, plural } from '../../core/text.js';
-import { UserError } from '../../core/user-error.js';
 
 /** Only for the estimate, which says that it assumes so. */
 const ASSUMED_ROUNDS = 3;

@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { criticPrompt } from '../../agents/critic-prompts.js';
+import { criticPrompt } from '../../agents/prompts/critic.js';
 import { sideBySide } from '../../checks/gauntlet/blind.js';
 import { type Capture, hashOf, isSameContent, writeCapture } from '../../checks/gauntlet/capture.js';
 import { measure } from '../../checks/gauntlet/measure.js';
+import { isRefunded, type Outcome, type Setback } from '../../core/attempts/outcome.js';
 import type { Hearing, Judgement, Side, Vote } from '../../core/gauntlet/events.js';
 import { recordOf } from '../../core/gauntlet/state.js';
 import { criticAnswerSchema, juryChoice, STAGES, verdictOf, voteOf } from '../../core/gauntlet/verdict.js';
-import { isRefunded, type Outcome, type Setback } from '../../core/outcome.js';
-import { capture, checkOf, type TrialBench } from './bench.js';
+import { askAbout } from './blind-folder.js';
 import { criticsOf } from './critics.js';
-import { askAbout } from './viewing-room.js';
+import { capture, checkOf, type TrialBench } from './trial-context.js';
 
 /** The cheapest first: the numeric gates, the capture, then the critics. An outcome says why there is no judgement. */
 export async function judgeRound(bench: TrialBench, bar: Capture): Promise<Judgement | Outcome> {

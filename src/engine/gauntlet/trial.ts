@@ -1,17 +1,17 @@
 import { join } from 'node:path';
-import { MAX_WORKERS } from '../../core/control.js';
 import type { Event } from '../../core/events.js';
 import { dropTrial, haltTrial } from '../../core/gauntlet/decide.js';
 import type { Trial } from '../../core/gauntlet/events.js';
-import { gauntletOf } from '../../core/gauntlet/standing.js';
+import { gauntletOf } from '../../core/gauntlet/progress.js';
+import { MAX_WORKERS } from '../../core/run/commands.js';
 import type { RunContext } from '../context.js';
-import { requireDiskSpace } from '../disk.js';
-import { LogFile } from '../log-file.js';
-import { trialLog } from '../paths.js';
+import { requireDiskSpace } from '../storage/disk.js';
+import { LogFile } from '../storage/log-file.js';
+import { trialLog } from '../storage/paths.js';
 import type { Pool } from '../worktrees/pool.js';
 import { loadBar, pinBar } from './bar.js';
-import type { TrialBench } from './bench.js';
 import { judgeRound } from './round.js';
+import type { TrialBench } from './trial-context.js';
 
 /** Pins a bar or judges a round, in a checkout of the green line that no agent works in, and records the result. */
 export async function runTrial(

@@ -1,29 +1,18 @@
+import { listOf, shellQuote } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
 import type { State } from '../../core/state.js';
-import { listOf, shellQuote } from '../../core/text.js';
-import { UserError } from '../../core/user-error.js';
 import { readLine } from '../../git/green-line.js';
 import { type Authorship, currentBranch, findTarget } from '../../git/preflight.js';
 import { readBranches } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import { writeCommit } from '../../git/write-commits.js';
-import type { Project, Survey } from '../survey.js';
-import { mergeWithRecords } from './merge-records.js';
+import { mergeWithRecords } from '../plan/merge-plan-files.js';
+import type { Project } from '../startup/project.js';
+import type { PullRequestBranch, Survey } from '../startup/run-inputs.js';
 import { askGitHub } from './preflight.js';
 
 /** The fleet's own branches are `supervise/pr/<base>/<time>`. */
 const PREFIX = 'supervise/pr/';
-
-/** The branch that a pull request comes from. */
-export interface PullRequestBranch {
-  name: string;
-  /** Where it is, or is to be made. */
-  commit: string;
-  base: string;
-  /** The last commit that it shares with the base. */
-  fork: string;
-  /** What a new run does to it first. */
-  owes?: 'creation' | 'catching-up';
-}
 
 /** Changes nothing. */
 export async function choosePullRequestBranch(

@@ -1,10 +1,11 @@
-import { shellQuote } from '../../core/text.js';
-import { UserError } from '../../core/user-error.js';
+import { shellQuote } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
 import { type Call, NetworkError } from '../../git/network.js';
 import { currentBranch } from '../../git/preflight.js';
 import { findRemote } from '../../git/remote.js';
 import { findProgram } from '../../process/find-program.js';
-import type { Project, Survey } from '../survey.js';
+import type { Project } from '../startup/project.js';
+import type { Survey } from '../startup/run-inputs.js';
 import { type FoundPullRequest, Gh } from './gh.js';
 
 const TIMEOUT_MS = 10_000;

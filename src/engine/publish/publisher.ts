@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import type { End } from '../../core/events/run.js';
+import { UserError } from '../../base/user-error.js';
 import type { Recorded } from '../../core/events.js';
 import type { Trouble } from '../../core/publish/events.js';
-import { UserError } from '../../core/user-error.js';
+import type { End } from '../../core/run/events.js';
 import { GitError } from '../../git/git.js';
 import { type Call, NetworkError } from '../../git/network.js';
 import { findRemote, RemoteBranch } from '../../git/remote.js';
 import { relationToRemote } from '../../git/remote-relation.js';
-import { asJob } from '../as-job.js';
 import type { RunContext } from '../context.js';
-import type { Tasks } from '../tasks.js';
+import type { Tasks } from '../run/tasks.js';
 import { Gh } from './gh.js';
+import { asJob } from './network-git.js';
 import { type Reporter, updatePullRequest } from './pull-request.js';
 
 /** How long a run that is told to stop still waits for the network. */

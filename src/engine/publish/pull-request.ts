@@ -1,10 +1,10 @@
-import type { End } from '../../core/events/run.js';
-import { sourceOf } from '../../core/mission/move.js';
+import { oneLine, plural } from '../../base/text.js';
+import { sourceOf } from '../../core/mission/mission.js';
 import { bodyWith } from '../../core/publish/body.js';
 import type { PullRequest } from '../../core/publish/events.js';
+import type { End } from '../../core/run/events.js';
 import type { State } from '../../core/state.js';
-import { oneLine, plural } from '../../core/text.js';
-import type { Recorder } from '../recorder.js';
+import type { Recorder } from '../journal/recorder.js';
 import type { Gh } from './gh.js';
 
 /** The run's report in Markdown: as it stands, or as it will once the run has ended so. */

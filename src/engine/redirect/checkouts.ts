@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { isUnder, prefixesOf } from '../../core/path-globs.js';
+import { isUnder, prefixesOf } from '../../base/path-globs.js';
+import { escapeRegExp } from '../../base/text.js';
 import { fields } from '../../git/git.js';
 import { checkoutsOf } from '../../git/repository.js';
 import { SCRIPTS_FOLDER } from '../../process/scripts.js';
 import type { Workshop } from '../context.js';
-import { canonical, within } from '../paths.js';
+import { canonical, within } from '../storage/paths.js';
 
 /** A checkout of the person's, whose files no job may take for the project's source. */
 export interface PersonsCheckout {
@@ -57,7 +58,7 @@ export async function findCheckouts(
 
 /** Matches `root` and the paths inside it, in a list of paths, a flag such as `-I/…`, a URL or a shell line. */
 export function pathsInside(root: string): RegExp {
-  const literal = root.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const literal = escapeRegExp(root);
   const end = String.raw`\s:;,'"&|<>()`;
   return new RegExp(`(?<=^|[${end}=]|-[A-Za-z]|//)${literal}(?:/[^${end}]*|(?=$|[${end}]))`, 'g');
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isUnder } from '../../core/path-globs.js';
+import { isUnder } from '../../base/path-globs.js';
 import { type PersonsCheckout, pathsInside } from './checkouts.js';
 
 /** Points the variables that lead into a checkout of the person's at the worktree instead. */

@@ -8,10 +8,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { isUnder } from '../../core/path-globs.js';
-import { shellQuote } from '../../core/text.js';
+import { isUnder } from '../../base/path-globs.js';
+import { shellQuote } from '../../base/text.js';
 import { SH } from '../../process/scripts.js';
-import { within } from '../paths.js';
+import { within } from '../storage/paths.js';
 import type { PersonsCheckout } from './checkouts.js';
 
 export interface LinkIntoCheckout {

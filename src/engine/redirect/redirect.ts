@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { isUnder } from '../../core/path-globs.js';
+import { assetPath } from '../../base/asset-path.js';
+import { isUnder } from '../../base/path-globs.js';
 import { SCRIPTS_FOLDER } from '../../process/scripts.js';
 import type { Mount } from '../../process/types.js';
 import type { Workshop } from '../context.js';
@@ -10,7 +10,7 @@ import { redirectEnvironment, redirectText } from './environment.js';
 import { findSearchPathLinks, type LinkIntoCheckout, writeOverlay } from './links.js';
 import { View } from './view.js';
 
-export const PYTHON_FOLDER = fileURLToPath(new URL('../../../src/engine/redirect/python', import.meta.url));
+export const PYTHON_FOLDER = assetPath('src/engine/redirect/python');
 
 /** A project with one of these can be installed as editable. */
 export const PYTHON_PACKAGE = /(^|\/)(pyproject\.toml|setup\.(py|cfg))$/;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { isUnder } from '../../base/path-globs.js';
+import { shellQuote } from '../../base/text.js';
 import { type CheckResult, runCheck, type Site } from '../../checks/check.js';
-import { isUnder } from '../../core/path-globs.js';
-import { shellQuote } from '../../core/text.js';
-import { canonical } from '../paths.js';
+import { canonical } from '../storage/paths.js';
 import type { Entry } from '../worktrees/untracked.js';
 import { linksIntoCheckout, locate } from './links.js';
 import { PYTHON_FOLDER, PYTHON_PACKAGE, type Redirect } from './redirect.js';

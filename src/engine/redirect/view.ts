@@ -8,7 +8,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { prefixesOf } from '../../core/path-globs.js';
+import { prefixesOf } from '../../base/path-globs.js';
 import type { Mount } from '../../process/types.js';
 import { statsOf } from '../worktrees/untracked.js';
 import type { PersonsCheckout } from './checkouts.js';

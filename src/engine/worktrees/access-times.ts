@@ -3,7 +3,7 @@
 
 import { lutimesSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { prefixesOf } from '../../core/path-globs.js';
+import { prefixesOf } from '../../base/path-globs.js';
 import { pacer } from './pace.js';
 import { statsOf } from './untracked.js';
 

@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { within } from '../paths.js';
+import { within } from '../storage/paths.js';
 import { pacer } from './pace.js';
 import { statsOf } from './untracked.js';
 

@@ -1,37 +1,21 @@
 import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { messageOf } from '../../base/user-error.js';
 import type { CheckResult, Site } from '../../checks/check.js';
-import { REUSED_SETUP } from '../../core/decide/fresh-check.js';
-import { messageOf } from '../../core/user-error.js';
+import { REUSED_SETUP } from '../../core/gates/fresh-check.js';
 import { GitError } from '../../git/git.js';
 import { rereadRefs } from '../../git/job-refs.js';
 import { linkedWorktrees } from '../../git/repository.js';
 import { Worktree } from '../../git/worktree.js';
 import type { Workshop } from '../context.js';
-import { isDiskFull } from '../disk.js';
 import { Redirect } from '../redirect/redirect.js';
-import { type Seat, siteOf } from '../site.js';
+import { isDiskFull } from '../storage/disk.js';
 import { type Cleaned, clean } from './clean.js';
+import { siteOf } from './job-sandbox.js';
+import type { Seat } from './lease.js';
+import type { Prepared, PrepareOptions } from './provisioner.js';
 import { runSetup } from './setup.js';
-import type { SetupRecord } from './setup-record.js';
 import { Keep, sweep } from './untracked.js';
-
-export interface Prepared {
-  worktree: Worktree;
-  site: Site;
-  setup: CheckResult;
-  /** What the set-up did here, just now or earlier. */
-  record?: SetupRecord;
-  /** What it holds from an earlier use: paths under `keep`, and REUSED_SETUP. Empty if it is just like a fresh clone. */
-  reused: string[];
-}
-
-export interface PrepareOptions {
-  /** Start from nothing: no cache, and no earlier set-up. */
-  isFresh?: boolean;
-  /** For an agent that only reads. */
-  skipsSetup?: boolean;
-}
 
 const PASSED: CheckResult = { verdict: 'passed', slotWaitMs: 0 };
 const KEEP_NOTHING = new Keep([]);

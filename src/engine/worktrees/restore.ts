@@ -1,4 +1,4 @@
-import type { Prepared } from './pool.js';
+import type { Prepared } from './provisioner.js';
 
 /** Undoes what a check did to tracked files, and returns those files. What it built stays, as do the set-up's edits. */
 export async function restoreTrackedFiles({ worktree, record }: Prepared): Promise<string[]> {

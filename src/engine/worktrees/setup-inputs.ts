@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { isUnder, pathMatcher } from '../../base/path-globs.js';
 import { regenerator } from '../../checks/lock-files.js';
 import { isManifest } from '../../config/manifests.js';
 import type { Settings } from '../../config/settings.js';
-import { isUnder, pathMatcher } from '../../core/path-globs.js';
 import type { Worktree } from '../../git/worktree.js';
 import type { Reads } from './access-times.js';
 import { statsOf } from './untracked.js';

@@ -1,6 +1,6 @@
 import { chmodSync, lstatSync, readdirSync, rmSync, type Stats, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathMatcher } from '../../core/path-globs.js';
+import { pathMatcher } from '../../base/path-globs.js';
 import { pacer } from './pace.js';
 
 const OWNER_ALL = 0o700;

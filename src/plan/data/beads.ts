@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { listOf, oneLine } from '../../core/text.js';
+import { groupBy } from '../../base/group-by.js';
+import { listOf, oneLine } from '../../base/text.js';
 import { linePastLimit, place, type Reading, tooManyItems } from '../format.js';
-import { groupBy } from '../group-by.js';
 import { insertAfter, removeLines, replaceInLine } from '../text-edits.js';
 import { jsonRow, parseJson } from './json-table.js';
 import { rankOf } from './priority.js';

@@ -1,5 +1,5 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { UserError } from '../../core/user-error.js';
+import { UserError } from '../../base/user-error.js';
 import { MAX_ITEMS, place, type TextEdit, tooManyItems } from '../format.js';
 import { addMembers, removeMembers } from './commas.js';
 import type { Range, Source } from './source.js';

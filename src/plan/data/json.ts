@@ -1,5 +1,5 @@
-import { listOf, oneLine } from '../../core/text.js';
-import { UserError } from '../../core/user-error.js';
+import { listOf, oneLine } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
 import { place, type Reading } from '../format.js';
 import { child, jsonTable, parseJson } from './json-table.js';
 import { readPrd } from './prd.js';

@@ -1,4 +1,4 @@
-import type { Position } from '../../core/encoding.js';
+import type { Position } from '../../base/encoding.js';
 import type { TextEdit } from '../format.js';
 
 /** The characters from `start` up to `end`. */

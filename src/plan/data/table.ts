@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import type { Item } from '../../core/item.js';
-import { inert, oneLine } from '../../core/text.js';
-import { UserError } from '../../core/user-error.js';
-import { flat } from '../flat.js';
+import { flat, inert, oneLine } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
+import type { Item } from '../../core/plan/item.js';
 import { type Entry, place, type Reading, type TextEdit } from '../format.js';
 import { namer } from '../ids.js';
 

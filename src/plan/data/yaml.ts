@@ -1,6 +1,6 @@
 import { type Document, isMap, isNode, isScalar, isSeq, type Pair, parseDocument, type YAMLMap } from 'yaml';
-import { oneLine } from '../../core/text.js';
-import { messageOf, UserError } from '../../core/user-error.js';
+import { oneLine } from '../../base/text.js';
+import { messageOf, UserError } from '../../base/user-error.js';
 import { linePastLimit, place, type Reading, type TextEdit, tooManyItems } from '../format.js';
 import { frontMatterLength } from '../markdown/code.js';
 import { isBlank, removeLines } from '../text-edits.js';

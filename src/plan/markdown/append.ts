@@ -1,4 +1,4 @@
-import type { Item } from '../../core/item.js';
+import type { Item } from '../../core/plan/item.js';
 import type { TextEdit } from '../format.js';
 import { insertAfter, isBlank, replaceInLine } from '../text-edits.js';
 import { indentOf, topLevelBlocks } from './blocks.js';

@@ -1,5 +1,5 @@
-import { slug } from '../../core/item.js';
-import { UserError } from '../../core/user-error.js';
+import { UserError } from '../../base/user-error.js';
+import { slug } from '../../core/plan/item.js';
 import { place, type TextEdit } from '../format.js';
 import { replaceInLine } from '../text-edits.js';
 import { DEPENDS_ASIDE } from './title.js';

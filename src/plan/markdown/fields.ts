@@ -1,4 +1,4 @@
-import { nearest } from '../../core/nearest.js';
+import { nearest } from '../../base/did-you-mean.js';
 import { type Entry, place } from '../format.js';
 import { indentOf, topLevelBlocks } from './blocks.js';
 import { withoutCodeSpan } from './literal.js';

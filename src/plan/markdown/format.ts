@@ -1,5 +1,5 @@
+import { groupBy } from '../../base/group-by.js';
 import { linePastLimit, MAX_ITEMS, type Reading, tooManyItems } from '../format.js';
-import { groupBy } from '../group-by.js';
 import { namer } from '../ids.js';
 import { stagesOfRuns } from '../order.js';
 import { replaceInLine } from '../text-edits.js';

@@ -1,5 +1,5 @@
+import { groupBy } from '../../base/group-by.js';
 import { MAX_ITEMS } from '../format.js';
-import { groupBy } from '../group-by.js';
 import { isBlank, type Span } from '../text-edits.js';
 import { topLevelBlocks } from './blocks.js';
 import { tidied } from './code.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../group-by.js';
+import { groupBy } from '../../base/group-by.js';
 import { stagesOfRuns } from '../order.js';
 import { DEEPEST_HEADING, type Section } from './sections.js';
 import type { Task } from './task.js';

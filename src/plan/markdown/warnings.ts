@@ -1,6 +1,6 @@
-import { listOf, oneLine, plural } from '../../core/text.js';
+import { groupBy } from '../../base/group-by.js';
+import { listOf, oneLine, plural } from '../../base/text.js';
 import { place } from '../format.js';
-import { groupBy } from '../group-by.js';
 import type { Outline } from './outline.js';
 import type { Task } from './task.js';
 

@@ -1,7 +1,6 @@
-import { plainSpaces } from '../../core/encoding.js';
-import type { Item } from '../../core/item.js';
-import { inert, shellQuote } from '../../core/text.js';
-import { flat } from '../flat.js';
+import { plainSpaces } from '../../base/encoding.js';
+import { flat, inert, shellQuote } from '../../base/text.js';
+import type { Item } from '../../core/plan/item.js';
 import { DEPENDS_LINE } from './dependencies.js';
 import { codeSpan, fenced } from './literal.js';
 import { STATUS_LINE } from './marks.js';

@@ -1,4 +1,4 @@
-import { oneLine } from '../../core/text.js';
+import { oneLine } from '../../base/text.js';
 import type { JobProcesses } from '../job-processes.js';
 import { script } from '../scripts.js';
 import { awaitEnd, signalProcess, sweep } from '../sweep.js';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { oneLine } from '../../core/text.js';
-import { UserError } from '../../core/user-error.js';
+import { oneLine } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
 
 const SLOT_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,63}$/u;
 const MAX_SLOTS = 1024;

@@ -1,4 +1,4 @@
-import { shellQuote } from '../../core/text.js';
+import { shellQuote } from '../../base/text.js';
 import { unshimmedSlotFor } from './rules.js';
 
 /** Stays outside the slot's shell, because an agent's own shell keeps its folder from one call to the next. */

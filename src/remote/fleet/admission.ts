@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { isGreen } from '../../core/queries.js';
+import { isGreen } from '../../core/gates/queries.js';
 import type { RunContext } from '../../engine/context.js';
-import { gateOrderFor } from '../../engine/gate-order.js';
+import { gateOrderFor } from '../../engine/gates/gate-job.js';
 import { pause } from '../pause.js';
 import { gateReportSchema } from '../protocol.js';
 import type { Jobs } from './jobs.js';

@@ -1,21 +1,21 @@
 import { randomUUID } from 'node:crypto';
-import { onHost } from '../../core/hosts.js';
-import { freeId } from '../../core/item.js';
+import { Rounds } from '../../base/coalesce.js';
+import { onHost } from '../../core/hosts/placement.js';
+import { freeId } from '../../core/plan/item.js';
 import type { RunContext } from '../../engine/context.js';
-import type { Hosts, Runner } from '../../engine/runner.js';
-import { Tasks } from '../../engine/tasks.js';
+import type { Hosts, Runner } from '../../engine/run/runner.js';
+import { Tasks } from '../../engine/run/tasks.js';
 import { NetworkError } from '../../git/network.js';
 import type { SlotUse } from '../../process/types.js';
 import { pause } from '../pause.js';
 import { attemptReportSchema, type Card, cardSchema, type Invitation, PROTOCOL } from '../protocol.js';
-import { Rounds } from '../rounds.js';
 import type { Caller } from '../transport.js';
 import { tryOut } from './admission.js';
 import { Jobs } from './jobs.js';
 import { Member } from './member.js';
-import type { Post } from './post.js';
 import { attemptJob, RemoteRunner } from './remote-runner.js';
 import { refuseLate } from './returned-work.js';
+import type { Post } from './transfer.js';
 
 const REINVITE_MS = 1000;
 const RUN_ENDED = 'the run has ended';

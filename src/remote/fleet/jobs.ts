@@ -4,9 +4,9 @@ import { NetworkError } from '../../git/network.js';
 import { pause } from '../pause.js';
 import type { Task } from '../protocol.js';
 import type { CallEnd, Caller, Watch } from '../transport.js';
+import { orderFor } from './job-spec.js';
 import type { Member } from './member.js';
-import { orderFor } from './orders.js';
-import type { Post } from './post.js';
+import type { Post } from './transfer.js';
 
 const LOOK_AGAIN_MS = 1000;
 /** A report that is known to be on the remote is worth a long wait for it. */

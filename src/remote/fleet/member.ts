@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
-import { backoffMs } from '../../core/backoff.js';
-import { formatDuration } from '../../core/text.js';
+import { formatDuration } from '../../base/text.js';
+import { backoffMs } from '../../core/run/backoff.js';
 import type { RunContext } from '../../engine/context.js';
-import { gateWidthOf } from '../../engine/rules.js';
+import { gateWidthOf } from '../../engine/startup/policy.js';
 import type { Card } from '../protocol.js';
 
 /** `limits.backoff` may be 0. */

@@ -1,14 +1,15 @@
-import type { AttemptResult } from '../../core/conclude.js';
-import type { GateResult } from '../../core/events/queue.js';
-import type { Outcome } from '../../core/outcome.js';
-import type { Attempt, ItemState } from '../../core/state.js';
-import { assignmentFor } from '../../engine/assignment.js';
+import type { AttemptResult } from '../../core/attempts/conclude.js';
+import type { Outcome } from '../../core/attempts/outcome.js';
+import type { Attempt } from '../../core/attempts/state.js';
+import type { GateResult } from '../../core/gates/events.js';
+import type { ItemState } from '../../core/plan/state.js';
+import { cancelled } from '../../engine/agents/judge-exit.js';
+import { assignmentFor } from '../../engine/attempts/assignment.js';
 import type { RunContext } from '../../engine/context.js';
-import { gateOrderFor } from '../../engine/gate-order.js';
-import { cancelled } from '../../engine/judge.js';
-import { LogFile, removeLog } from '../../engine/log-file.js';
-import { attemptLog, gateLog } from '../../engine/paths.js';
-import type { Gating, Runner } from '../../engine/runner.js';
+import { gateOrderFor } from '../../engine/gates/gate-job.js';
+import type { Gating, Runner } from '../../engine/run/runner.js';
+import { LogFile, removeLog } from '../../engine/storage/log-file.js';
+import { attemptLog, gateLog } from '../../engine/storage/paths.js';
 import { holdsSecret } from '../holds-secret.js';
 import {
   type AttemptReport,

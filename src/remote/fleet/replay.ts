@@ -1,6 +1,6 @@
+import type { Attempt } from '../../core/attempts/state.js';
 import type { Event } from '../../core/events.js';
-import type { Attempt } from '../../core/state.js';
-import { addUsage, NO_USAGE, usageBeyond } from '../../core/usage.js';
+import { addUsage, NO_USAGE, usageBeyond } from '../../core/run/usage.js';
 import type { Progress, RelayedEvent } from '../protocol.js';
 
 /** The bill for what a host has reported in all, less what the attempt was billed already. */

@@ -1,4 +1,4 @@
-import type { Attempt } from '../../core/state.js';
+import type { Attempt } from '../../core/attempts/state.js';
 import type { RunContext } from '../../engine/context.js';
 import { attemptRef } from '../../git/refs.js';
 import type { AttemptReport } from '../protocol.js';

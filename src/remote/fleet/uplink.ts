@@ -1,18 +1,18 @@
 import { join } from 'node:path';
+import { UserError } from '../../base/user-error.js';
 import type { RemoteSettings } from '../../config/remote.js';
-import type { Rules } from '../../core/rules.js';
-import { UserError } from '../../core/user-error.js';
-import { asJob } from '../../engine/as-job.js';
+import type { Rules } from '../../core/policy.js';
 import type { RunContext } from '../../engine/context.js';
-import type { Hosts } from '../../engine/runner.js';
-import type { Project } from '../../engine/survey.js';
-import { Exchange } from '../../git/exchange.js';
+import { asJob } from '../../engine/publish/network-git.js';
+import type { Hosts } from '../../engine/run/runner.js';
+import type { Project } from '../../engine/startup/project.js';
 import { NetworkError } from '../../git/network.js';
+import { Exchange } from '../../git/transfer-remote.js';
 import { connectTo, letProcessEnd } from '../load-transport.js';
 import { invitationQueue } from '../protocol.js';
 import { Fleet } from './fleet.js';
-import { requireLightFiles } from './orders.js';
-import { markProject, Post } from './post.js';
+import { requireLightFiles } from './job-spec.js';
+import { markProject, Post } from './transfer.js';
 
 /** A supervisor's connection to Temporal and to the git remote. */
 export interface Uplink {

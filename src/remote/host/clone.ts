@@ -2,20 +2,20 @@ import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { UserError } from '../../core/user-error.js';
-import { asJob } from '../../engine/as-job.js';
-import { editInPlace } from '../../engine/files.js';
-import { acquireLock, type Lock, LockHeldError } from '../../engine/lock.js';
-import { canonical, type Paths, pathsFor } from '../../engine/paths.js';
-import { outlivePredecessor } from '../../engine/predecessor.js';
-import { stateFolder } from '../../engine/state-folder.js';
-import { Exchange } from '../../git/exchange.js';
+import { UserError } from '../../base/user-error.js';
+import { acquireLock, type Lock, LockHeldError } from '../../engine/control/lock.js';
+import { asJob } from '../../engine/publish/network-git.js';
+import { outlivePredecessor } from '../../engine/startup/previous-supervisor.js';
+import { editInPlace } from '../../engine/storage/files.js';
+import { canonical, type Paths, pathsFor } from '../../engine/storage/paths.js';
+import { stateFolder } from '../../engine/storage/state-folder.js';
 import { Git } from '../../git/git.js';
 import { clearStaleRefLocks } from '../../git/green-line.js';
 import { NetworkError } from '../../git/network.js';
 import { requireRecentGit } from '../../git/preflight.js';
 import { openRepository, type Repository } from '../../git/repository.js';
-import type { Loan } from './loan.js';
+import { Exchange } from '../../git/transfer-remote.js';
+import type { Loan } from './options.js';
 
 /** A host's own copy of the project. Nothing is checked out at its top, which holds only the files that worktrees get. */
 export interface Clone {

@@ -1,20 +1,20 @@
-import { player } from '../../core/availability.js';
-import type { Attempt } from '../../core/state.js';
-import { NO_USAGE } from '../../core/usage.js';
-import { UserError } from '../../core/user-error.js';
-import { AttemptRunner } from '../../engine/attempt-runner.js';
-import { requireDiskSpace } from '../../engine/disk.js';
-import { readLog, removeLog } from '../../engine/log-file.js';
-import { attemptLog, gateLog } from '../../engine/paths.js';
-import { Redactor } from '../../engine/redactor.js';
+import { UserError } from '../../base/user-error.js';
+import { player } from '../../core/agents/availability.js';
+import type { Attempt } from '../../core/attempts/state.js';
+import { NO_USAGE } from '../../core/run/usage.js';
+import { AttemptRunner } from '../../engine/attempts/runner.js';
+import { Redactor } from '../../engine/secrets/redactor.js';
+import { requireDiskSpace } from '../../engine/storage/disk.js';
+import { readLog, removeLog } from '../../engine/storage/log-file.js';
+import { attemptLog, gateLog } from '../../engine/storage/paths.js';
 import { holdsSecret } from '../holds-secret.js';
 import type { AttemptReport, GateReport, Task, Ticket } from '../protocol.js';
 import type { Taken } from '../transport.js';
 import type { Clone } from './clone.js';
-import { pushReport } from './mailbox.js';
-import type { Note, Notes } from './notes.js';
-import type { Premises } from './premises.js';
+import type { Premises } from './host-context.js';
 import { Relay } from './relay.js';
+import { pushReport } from './transfer.js';
+import type { Note, Notes } from './unsent-reports.js';
 
 export interface Errand extends Pick<Taken, 'signal' | 'beatWith'> {
   clone: Clone;

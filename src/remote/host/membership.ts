@@ -1,17 +1,17 @@
 import { setMaxListeners } from 'node:events';
-import { MAX_WORKERS } from '../../core/control.js';
-import { UserError } from '../../core/user-error.js';
+import { UserError } from '../../base/user-error.js';
+import { MAX_WORKERS } from '../../core/run/commands.js';
 import { Mutex } from '../../git/mutex.js';
 import { NetworkError } from '../../git/network.js';
 import { pause } from '../pause.js';
 import { type Card, type Invitation, ticketSchema } from '../protocol.js';
 import type { Callee, Taken } from '../transport.js';
 import type { Clone } from './clone.js';
+import { follow, openPremises, type Premises, requireFitness } from './host-context.js';
 import { doAttempt, doGate } from './jobs.js';
-import type { Loan } from './loan.js';
-import { fetchOrder } from './mailbox.js';
-import type { Notes } from './notes.js';
-import { follow, openPremises, type Premises, requireFitness } from './premises.js';
+import type { Loan } from './options.js';
+import { fetchOrder } from './transfer.js';
+import type { Notes } from './unsent-reports.js';
 
 /** The supervisor places the work, within the host's workers and slots. This only must not get in its way. */
 const JOBS_AT_ONCE = 2 * MAX_WORKERS;

@@ -1,10 +1,11 @@
-import type { Availability } from '../../core/availability.js';
+import type { Availability } from '../../core/agents/availability.js';
+import { noteUsageLimit } from '../../core/agents/fold.js';
+import { progressOf } from '../../core/attempts/fold.js';
+import type { Attempt } from '../../core/attempts/state.js';
 import type { Event } from '../../core/events.js';
-import { progressOf } from '../../core/fold/attempts.js';
-import { noteUsageLimit } from '../../core/fold/availability.js';
-import type { Attempt, State } from '../../core/state.js';
-import { addUsage, NO_USAGE } from '../../core/usage.js';
-import type { Redactor } from '../../engine/redactor.js';
+import { addUsage, NO_USAGE } from '../../core/run/usage.js';
+import type { State } from '../../core/state.js';
+import type { Redactor } from '../../engine/secrets/redactor.js';
 import { type Progress, relayedEventSchema } from '../protocol.js';
 
 /** Far below what Temporal takes in one heartbeat. Events that do not fit wait for the report. */

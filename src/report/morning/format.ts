@@ -1,5 +1,5 @@
-import type { Item } from '../../core/item.js';
-import { oneLine } from '../../core/text.js';
+import { oneLine } from '../../base/text.js';
+import type { Item } from '../../core/plan/item.js';
 import type { Inline } from './document.js';
 
 const MOMENT = {

@@ -1,8 +1,9 @@
-import type { GateResult } from '../../core/events/queue.js';
 import type { Recorded } from '../../core/events.js';
 import { apply, followsDowntime, initialState } from '../../core/fold.js';
-import { itemOf } from '../../core/queries.js';
-import type { GateRun, State } from '../../core/state.js';
+import type { GateResult } from '../../core/gates/events.js';
+import type { GateRun } from '../../core/gates/state.js';
+import { itemOf } from '../../core/queue/queries.js';
+import type { State } from '../../core/state.js';
 
 /** A run's state, and what the state forgets about how it got there. */
 export interface History {

@@ -1,4 +1,4 @@
-import { oneLine } from '../../core/text.js';
+import { oneLine } from '../../base/text.js';
 import type { Report, Section } from './document.js';
 import type { History } from './history.js';
 import { cost } from './sections/cost.js';

@@ -1,7 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import type { ConflictedFile } from '../../core/resolution.js';
-import { oneLine, plural } from '../../core/text.js';
+import { oneLine, plural } from '../../base/text.js';
+import type { ConflictedFile } from '../../core/conflicts/session.js';
 
 interface Props {
   files: ConflictedFile[];

@@ -1,6 +1,6 @@
 import { Text } from 'ink';
 import type { ReactElement } from 'react';
-import type { Resolution } from '../../core/resolution.js';
+import type { Resolution } from '../../core/conflicts/session.js';
 
 type Hint = [key: string, action: string];
 

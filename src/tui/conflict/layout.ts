@@ -1,6 +1,6 @@
 import cliTruncate from 'cli-truncate';
-import type { ConflictedFile, ShownHunk } from '../../core/resolution.js';
-import { inert, oneLine } from '../../core/text.js';
+import { inert, oneLine } from '../../base/text.js';
+import type { ConflictedFile, ShownHunk } from '../../core/conflicts/session.js';
 
 export type Tone = 'ours' | 'base' | 'theirs' | 'note';
 

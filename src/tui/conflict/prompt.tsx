@@ -1,9 +1,9 @@
 import { Box, Text, useApp, useInput } from 'ink';
 import { type ReactElement, useRef, useState } from 'react';
-import type { HunkChoice } from '../../core/hunks.js';
-import type { ConflictedFile, Resolution } from '../../core/resolution.js';
-import { oneLine, plural } from '../../core/text.js';
-import { messageOf } from '../../core/user-error.js';
+import { oneLine, plural } from '../../base/text.js';
+import { messageOf } from '../../base/user-error.js';
+import type { HunkChoice } from '../../core/conflicts/hunks.js';
+import type { ConflictedFile, Resolution } from '../../core/conflicts/session.js';
 import { showScreen, useScreen } from '../screen.js';
 import type { Streams } from '../terminal.js';
 import { FileList } from './file-list.js';

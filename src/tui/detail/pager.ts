@@ -1,4 +1,4 @@
-import { inert } from '../../core/text.js';
+import { escapeRegExp, inert } from '../../base/text.js';
 import { clamp } from '../cursor.js';
 import type { Line, Span, Tone } from '../draw/line.js';
 import { wrap } from '../draw/width.js';
@@ -120,7 +120,7 @@ export class Pager {
 
   private marked({ text, tone }: Span): Line {
     if (this.query === '') return [{ text, tone }];
-    const pattern = new RegExp(`(${this.query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})`, 'i');
+    const pattern = new RegExp(`(${escapeRegExp(this.query)})`, 'i');
     return text.split(pattern).map((part, index) => ({ text: part, tone: index % 2 === 1 ? 'alarm' : tone }));
   }
 }

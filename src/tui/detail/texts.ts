@@ -1,7 +1,9 @@
-import { explainer } from '../../core/explain.js';
-import type { Attempt, ItemState, State } from '../../core/state.js';
-import { formatDuration } from '../../core/text.js';
-import { messageOf } from '../../core/user-error.js';
+import { formatDuration } from '../../base/text.js';
+import { messageOf } from '../../base/user-error.js';
+import type { Attempt } from '../../core/attempts/state.js';
+import type { ItemState } from '../../core/plan/state.js';
+import type { State } from '../../core/state.js';
+import { explainer } from '../../core/views/explain.js';
 import { formatUsage } from '../../report/figures.js';
 import type { FleetClient, LogSource } from '../client.js';
 import type { Span, Tone } from '../draw/line.js';

@@ -1,4 +1,4 @@
-import { inert } from '../../core/text.js';
+import { inert } from '../../base/text.js';
 import { head, widthOf } from './width.js';
 
 /** Each tone's colour, and what stands in for it without colour. */

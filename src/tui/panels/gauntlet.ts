@@ -1,5 +1,5 @@
 import type { Judgement } from '../../core/gauntlet/events.js';
-import { type PieceStatus, type Standing, standings } from '../../core/gauntlet/standing.js';
+import { type PieceStatus, type Standing, standings } from '../../core/gauntlet/progress.js';
 import type { State } from '../../core/state.js';
 import { formatUsage } from '../../report/figures.js';
 import { agreement, gapOf, VERDICT_MARKS } from '../../report/gauntlet.js';

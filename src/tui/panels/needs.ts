@@ -1,5 +1,5 @@
-import { type Need, needsYou } from '../../core/needs-you.js';
 import type { State } from '../../core/state.js';
+import { type Need, needsYou } from '../../core/views/needs-you.js';
 import { cell, span, spread } from '../draw/line.js';
 import { idColumns, type Panel } from './panel.js';
 

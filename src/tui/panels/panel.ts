@@ -1,4 +1,4 @@
-import type { Need } from '../../core/needs-you.js';
+import type { Need } from '../../core/views/needs-you.js';
 import type { Line } from '../draw/line.js';
 import { widthOf } from '../draw/width.js';
 

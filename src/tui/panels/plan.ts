@@ -1,5 +1,6 @@
-import { explainer } from '../../core/explain.js';
-import type { ItemState, ItemStatus, State } from '../../core/state.js';
+import type { ItemState, ItemStatus } from '../../core/plan/state.js';
+import type { State } from '../../core/state.js';
+import { explainer } from '../../core/views/explain.js';
 import { shortId } from '../../report/figures.js';
 import { cell, type Line, span, type Tone } from '../draw/line.js';
 import { idColumns, type Panel } from './panel.js';

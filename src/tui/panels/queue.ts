@@ -1,7 +1,8 @@
-import { fleetGateWidth, onHost } from '../../core/hosts.js';
-import { itemOf } from '../../core/queries.js';
-import type { Entry, State } from '../../core/state.js';
-import { listOf } from '../../core/text.js';
+import { listOf } from '../../base/text.js';
+import { fleetGateWidth, onHost } from '../../core/hosts/placement.js';
+import { itemOf } from '../../core/queue/queries.js';
+import type { Entry } from '../../core/queue/state.js';
+import type { State } from '../../core/state.js';
 import { formatClock } from '../../report/figures.js';
 import type { FleetClient } from '../client.js';
 import { cell, span, spread, type Tone } from '../draw/line.js';

@@ -1,5 +1,5 @@
-import { nameOfWorker } from '../../core/hosts.js';
-import type { Live } from '../../core/live.js';
+import { nameOfWorker } from '../../core/hosts/placement.js';
+import type { Live } from '../../core/views/live.js';
 import type { FleetClient } from '../client.js';
 import { cell, span } from '../draw/line.js';
 import type { Panel, Row, Subject } from './panel.js';

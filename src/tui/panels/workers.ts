@@ -1,7 +1,7 @@
-import { byPlace, fleetSize, nameOfWorker, type Place, presentHosts } from '../../core/hosts.js';
-import type { Attempt } from '../../core/state.js';
-import { formatDuration } from '../../core/text.js';
-import { countedTokens } from '../../core/usage.js';
+import { formatDuration } from '../../base/text.js';
+import type { Attempt } from '../../core/attempts/state.js';
+import { byPlace, fleetSize, nameOfWorker, type Place, presentHosts } from '../../core/hosts/placement.js';
+import { countedTokens } from '../../core/run/usage.js';
 import { describeConsult } from '../../report/describe-steering.js';
 import { formatClock, formatCount } from '../../report/figures.js';
 import type { FleetClient } from '../client.js';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { strictSchema } from '../../../src/agents/codex/strict-schema.js';
-import { workerAnswerSchema } from '../../../src/core/answers.js';
+import { workerAnswerSchema } from '../../../src/core/attempts/worker-answer.js';
 
 const strict = (schema: z.ZodType) => strictSchema(z.toJSONSchema(schema, { io: 'input' }));
 

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { Auditor } from '../../../src/checks/audit/auditor.js';
 import { LIST_CONTENTS, parseDiff } from '../../../src/checks/audit/diff.js';
-import { findingSchema } from '../../../src/core/audit.js';
+import { findingSchema } from '../../../src/core/attempts/findings.js';
 import { audit, git, requestFor } from './harness.js';
 
 function createAuditor(timeLimitMs?: number) {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { obey } from '../../../src/core/control.js';
 import { dropTrial } from '../../../src/core/gauntlet/decide.js';
-import { MAX_TESTS_A_PIECE } from '../../../src/core/gauntlet/standing.js';
-import { needsYou } from '../../../src/core/needs-you.js';
+import { MAX_TESTS_A_PIECE } from '../../../src/core/gauntlet/progress.js';
+import { obey } from '../../../src/core/run/commands.js';
+import { needsYou } from '../../../src/core/views/needs-you.js';
 import { GauntletRun } from './harness.js';
 
 test('nothing is judged until every bar is pinned, and nothing is built until round 0 is over', () => {

@@ -1,5 +1,5 @@
-import { standings } from '../../../src/core/gauntlet/standing.js';
-import type { Rules } from '../../../src/core/rules.js';
+import { standings } from '../../../src/core/gauntlet/progress.js';
+import type { Rules } from '../../../src/core/policy.js';
 import { Run } from '../harness.js';
 
 /** A gauntlet in the core, stepped by hand. */

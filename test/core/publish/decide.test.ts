@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Event } from '../../../src/core/events.js';
-import { needsYou } from '../../../src/core/needs-you.js';
-import type { Rules } from '../../../src/core/rules.js';
+import type { Rules } from '../../../src/core/policy.js';
+import { needsYou } from '../../../src/core/views/needs-you.js';
 import { item, Run } from '../harness.js';
 
 const EVERY_MS = 60_000;

@@ -1,4 +1,4 @@
-import type { AgentName } from '../../../src/core/agent-spec.js';
+import type { AgentName } from '../../../src/core/agents/agent-spec.js';
 import type { Refusal } from '../apis/api.js';
 import type { Reply, Script } from '../model-server.js';
 

@@ -1,4 +1,4 @@
-import type { Item } from '../../../src/core/item.js';
+import type { Item } from '../../../src/core/plan/item.js';
 import type { Fact } from '../model/world.js';
 
 /** The items that the run has been told of. */

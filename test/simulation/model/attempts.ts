@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import type { WorkerAnswer } from '../../../src/core/answers.js';
-import { concludeAttempt } from '../../../src/core/conclude.js';
-import type { Outcome } from '../../../src/core/outcome.js';
-import type { Attempt } from '../../../src/core/state.js';
-import { cancelled, judgeClaim } from '../../../src/engine/judge.js';
+import { concludeAttempt } from '../../../src/core/attempts/conclude.js';
+import type { Outcome } from '../../../src/core/attempts/outcome.js';
+import type { Attempt } from '../../../src/core/attempts/state.js';
+import type { WorkerAnswer } from '../../../src/core/attempts/worker-answer.js';
+import { cancelled, judgeClaim } from '../../../src/engine/agents/judge-exit.js';
 import { isLost } from './hosts.js';
 import { hasRegressed } from './repository.js';
 import { FILES } from './scenario.js';

@@ -1,4 +1,4 @@
-import { fleetSize } from '../../../src/core/hosts.js';
+import { fleetSize } from '../../../src/core/hosts/placement.js';
 import type { Supervisor } from './supervisor.js';
 
 /** Machines come and go. A run that has no worker anywhere is soon lent one. */

@@ -1,6 +1,7 @@
-import type { Landing, Relation } from '../../../src/core/events/queue.js';
-import type { Item } from '../../../src/core/item.js';
-import { followable, isGreen } from '../../../src/core/queries.js';
+import { isGreen } from '../../../src/core/gates/queries.js';
+import type { Landing, Relation } from '../../../src/core/green-line/events.js';
+import { followable } from '../../../src/core/green-line/queries.js';
+import type { Item } from '../../../src/core/plan/item.js';
 import { amended } from './plan-file.js';
 import type { Supervisor, Task } from './supervisor.js';
 

@@ -1,7 +1,7 @@
-import { type Command, obey } from '../../../src/core/control.js';
-import type { End } from '../../../src/core/events/run.js';
-import type { Item } from '../../../src/core/item.js';
-import { UserError } from '../../../src/core/user-error.js';
+import { UserError } from '../../../src/base/user-error.js';
+import type { Item } from '../../../src/core/plan/item.js';
+import { type Command, obey } from '../../../src/core/run/commands.js';
+import type { End } from '../../../src/core/run/events.js';
 import { lendAndWithdraw } from './hosts.js';
 import { readPlan } from './line.js';
 import { AMPLE_TIME_MS, FILES, randomItem } from './scenario.js';

@@ -1,5 +1,5 @@
-import type { Item } from '../../../src/core/item.js';
-import type { PlanChange } from '../../../src/core/state.js';
+import type { Item } from '../../../src/core/plan/item.js';
+import type { PlanChange } from '../../../src/core/plan/state.js';
 
 /** The plan with the fleet's changes made in it. As in a real file, making one twice does no harm. */
 export function amended(plan: Item[], changes: Iterable<PlanChange>): Item[] {

@@ -1,8 +1,11 @@
-import { concludeGate } from '../../../src/core/conclude.js';
-import type { Built, GateResult, Point } from '../../../src/core/events/queue.js';
 import type { EventOf } from '../../../src/core/events.js';
-import { chainTip } from '../../../src/core/queries.js';
-import type { Entry, GateRun } from '../../../src/core/state.js';
+import { concludeGate } from '../../../src/core/gates/conclude.js';
+import type { GateResult } from '../../../src/core/gates/events.js';
+import type { GateRun } from '../../../src/core/gates/state.js';
+import type { Point } from '../../../src/core/green-line/events.js';
+import type { Built } from '../../../src/core/queue/events.js';
+import { chainTip } from '../../../src/core/queue/queries.js';
+import type { Entry } from '../../../src/core/queue/state.js';
 import { isLost } from './hosts.js';
 import { hasRegressed, isBroken } from './repository.js';
 import { LOCK_FILE } from './scenario.js';

@@ -1,4 +1,4 @@
-import type { Point } from '../../../src/core/events/queue.js';
+import type { Point } from '../../../src/core/green-line/events.js';
 
 export interface Change {
   id: number;

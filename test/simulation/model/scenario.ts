@@ -1,6 +1,6 @@
-import { SIGNALS } from '../../../src/core/events/steering.js';
-import { type Item, newItem } from '../../../src/core/item.js';
-import type { Rules } from '../../../src/core/rules.js';
+import { SIGNALS } from '../../../src/core/drift/events.js';
+import { type Item, newItem } from '../../../src/core/plan/item.js';
+import type { Rules } from '../../../src/core/policy.js';
 import type { Dice } from './dice.js';
 
 export const FAULTS = [

@@ -1,8 +1,8 @@
-import type { Consult } from '../../../src/core/events/steering.js';
-import type { Item } from '../../../src/core/item.js';
-import type { Outcome } from '../../../src/core/outcome.js';
-import { concludeConsult, itemsInQuestion, takeAnswer } from '../../../src/core/revise.js';
-import { BadAnswer } from '../../../src/core/scheduler-answer.js';
+import { BadAnswer } from '../../../src/core/agents/bad-answer.js';
+import type { Outcome } from '../../../src/core/attempts/outcome.js';
+import type { Item } from '../../../src/core/plan/item.js';
+import { concludeConsult, itemsInQuestion, takeAnswer } from '../../../src/core/scheduler/apply-answer.js';
+import type { Consult } from '../../../src/core/scheduler/events.js';
 import { randomMishap } from './attempts.js';
 import { FILES } from './scenario.js';
 import type { Supervisor, Task } from './supervisor.js';

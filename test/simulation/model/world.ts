@@ -1,6 +1,6 @@
 import type { Recorded } from '../../../src/core/events.js';
-import type { Item } from '../../../src/core/item.js';
-import type { Rules } from '../../../src/core/rules.js';
+import type { Item } from '../../../src/core/plan/item.js';
+import type { Rules } from '../../../src/core/policy.js';
 import { Dice } from './dice.js';
 import { Repository } from './repository.js';
 import { type Fault, randomFaults, randomPlan, randomRules } from './scenario.js';

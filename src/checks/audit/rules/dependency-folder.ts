@@ -1,5 +1,5 @@
-import type { Finding } from '../../../core/audit.js';
-import { plural } from '../../../core/text.js';
+import { plural } from '../../../base/text.js';
+import type { Finding } from '../../../core/attempts/findings.js';
 import type { Change } from '../diff.js';
 import { isFixture, isTestPath } from '../paths.js';
 

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../core/audit.js';
+import type { Finding } from '../../../core/attempts/findings.js';
 import type { Change } from '../diff.js';
 import { type Setting, settingsFor } from '../gates/configuration.js';
 import { stock } from '../hits.js';

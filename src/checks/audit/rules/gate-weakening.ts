@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Finding } from '../../../core/audit.js';
+import type { Finding } from '../../../core/attempts/findings.js';
 import { type Change, firstChangedLine } from '../diff.js';
 import { isShell } from '../gates/callees.js';
 import type { GateSteps } from '../gates/follow-gates.js';

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../core/audit.js';
+import type { Finding } from '../../../core/attempts/findings.js';
 import { regenerator } from '../../lock-files.js';
 import type { Change } from '../diff.js';
 

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../core/audit.js';
+import type { Finding } from '../../../core/attempts/findings.js';
 import type { Change, Version } from '../diff.js';
 import { findAdded, type Hit } from '../hits.js';
 import { isFixture, isGenerated, isIllustration, isTestPath } from '../paths.js';

@@ -1,5 +1,5 @@
-import type { Finding } from '../../../core/audit.js';
-import { pathMatcher } from '../../../core/path-globs.js';
+import { pathMatcher } from '../../../base/path-globs.js';
+import type { Finding } from '../../../core/attempts/findings.js';
 import { type Change, firstChangedLine } from '../diff.js';
 
 export function protectedPaths(changes: Change[], protect: string[]): Finding[] {

@@ -1,5 +1,5 @@
-import type { Finding } from '../../../core/audit.js';
-import { listOf } from '../../../core/text.js';
+import { listOf } from '../../../base/text.js';
+import type { Finding } from '../../../core/attempts/findings.js';
 import type { Change, Version } from '../diff.js';
 import { lineFinder, stock } from '../hits.js';
 import { MAX_SOURCE_BYTES } from '../source/source.js';

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../core/audit.js';
+import type { Finding } from '../../../core/attempts/findings.js';
 import type { Change } from '../diff.js';
 import { findAdded, type Hit } from '../hits.js';
 import { surroundings } from '../source/blocks.js';

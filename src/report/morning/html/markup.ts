@@ -1,4 +1,4 @@
-import { inert } from '../../../core/text.js';
+import { inert } from '../../../base/text.js';
 
 /** HTML that is safe to emit as it is. */
 export class Markup {

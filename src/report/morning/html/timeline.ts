@@ -1,4 +1,4 @@
-import { oneLine } from '../../../core/text.js';
+import { oneLine } from '../../../base/text.js';
 import type { Bar, Timeline } from '../document.js';
 import { html, type Markup, percent } from './markup.js';
 

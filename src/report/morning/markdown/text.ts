@@ -1,4 +1,4 @@
-import { inert } from '../../../core/text.js';
+import { inert } from '../../../base/text.js';
 import { type Inline, inlinesOf, type Text } from '../document.js';
 import { flat, formatShare } from '../format.js';
 

@@ -1,4 +1,4 @@
-import { addUsage, countedTokens, NO_USAGE, type Usage } from '../../../core/usage.js';
+import { addUsage, countedTokens, NO_USAGE, type Usage } from '../../../core/run/usage.js';
 import { formatCost, formatCount, formatUsage } from '../../figures.js';
 import type { Block, Section, Table, Text } from '../document.js';
 import { itemName } from '../format.js';

@@ -1,5 +1,5 @@
 import type { Hearing } from '../../../core/gauntlet/events.js';
-import { standings } from '../../../core/gauntlet/standing.js';
+import { standings } from '../../../core/gauntlet/progress.js';
 import { agreement, gapOf } from '../../gauntlet.js';
 import type { Block, Section } from '../document.js';
 import type { History } from '../history.js';

@@ -1,6 +1,6 @@
-import { explainer } from '../../../core/explain.js';
-import { countedAttempts } from '../../../core/queries.js';
-import type { ItemStatus } from '../../../core/state.js';
+import { countedAttempts } from '../../../core/plan/queries.js';
+import type { ItemStatus } from '../../../core/plan/state.js';
+import { explainer } from '../../../core/views/explain.js';
 import { shortId } from '../../figures.js';
 import { type Section, tableSection } from '../document.js';
 import { formatMoment, itemName } from '../format.js';

@@ -1,10 +1,11 @@
-import type { End } from '../../../core/events/run.js';
-import { savedWork } from '../../../core/explain.js';
-import { targetObstacle } from '../../../core/obstacle.js';
-import { publishingNeeds } from '../../../core/publish/standing.js';
-import { prerequisites } from '../../../core/queries.js';
-import type { ItemState, State } from '../../../core/state.js';
-import { listOf, shellQuote } from '../../../core/text.js';
+import { listOf, shellQuote } from '../../../base/text.js';
+import { prerequisites } from '../../../core/plan/queries.js';
+import type { ItemState } from '../../../core/plan/state.js';
+import { publishingNeeds } from '../../../core/publish/queries.js';
+import { targetObstacle } from '../../../core/run/blockers.js';
+import type { End } from '../../../core/run/events.js';
+import type { State } from '../../../core/state.js';
+import { savedWork } from '../../../core/views/explain.js';
 import { shortId } from '../../figures.js';
 import { unparkCommand } from '../../summary.js';
 import type { Block, Section } from '../document.js';

@@ -1,4 +1,4 @@
-import { describeFinding } from '../../../core/audit.js';
+import { describeFinding } from '../../../core/attempts/findings.js';
 import { adviceOn } from '../../../core/drift/advice.js';
 import { type Section, tableSection } from '../document.js';
 import { formatMoment } from '../format.js';

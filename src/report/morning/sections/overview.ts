@@ -1,8 +1,8 @@
-import { type RunState, runState } from '../../../core/explain.js';
-import { sourceOf } from '../../../core/mission/move.js';
-import { countByStatus } from '../../../core/queries.js';
-import { formatDuration, plural } from '../../../core/text.js';
-import { countedTokens } from '../../../core/usage.js';
+import { formatDuration, plural } from '../../../base/text.js';
+import { sourceOf } from '../../../core/mission/mission.js';
+import { countByStatus } from '../../../core/plan/queries.js';
+import { countedTokens } from '../../../core/run/usage.js';
+import { type RunState, runState } from '../../../core/views/explain.js';
 import { formatCost, formatCount } from '../../figures.js';
 import { publishingLines } from '../../publishing.js';
 import type { Block, Tone } from '../document.js';

@@ -1,4 +1,4 @@
-import { formatDuration, plural } from '../../../core/text.js';
+import { formatDuration, plural } from '../../../base/text.js';
 import type { Section } from '../document.js';
 import type { History } from '../history.js';
 

@@ -1,6 +1,6 @@
-import { byPlace, nameOfWorker } from '../../../core/hosts.js';
-import type { Attempt } from '../../../core/state.js';
-import { formatDuration, listOf } from '../../../core/text.js';
+import { formatDuration, listOf } from '../../../base/text.js';
+import type { Attempt } from '../../../core/attempts/state.js';
+import { byPlace, nameOfWorker } from '../../../core/hosts/placement.js';
 import type { Bar, Block, Section, Timeline, Tone } from '../document.js';
 import { formatMoment } from '../format.js';
 import type { Break, GateSpan, History, Span } from '../history.js';

@@ -1,0 +1,24 @@
+import { kindOf, troubleOf, type Wording } from '../stream/errors.js';
+import type { Trouble } from '../types.js';
+
+/** Gemini CLI itself waits out anything shorter. */
+const LONG_WAIT_MS = 5 * 60_000;
+
+export const WORDING: Wording = {
+  name: 'Gemini CLI',
+  signIn: 'Run `gemini` and log in, or correct GEMINI_API_KEY.',
+  pay: 'Turn on billing for the key, or raise its cap.',
+  permit: 'Look for a "deny" rule in its policies, or a path outside the worktree.',
+};
+
+export function troubleIn(error: string, now = Date.now()): Trouble {
+  const span = /(?:retry (?:after|in)|reset after) (?:(\d+)h)?(?:(\d+)m(?!s))?(?:([\d.]+)s)?/i.exec(error);
+  const [hours = 0, minutes = 0, seconds = 0] = span?.slice(1).map((amount) => Number(amount ?? 0)) ?? [];
+  const waitMs = Math.round(((hours * 60 + minutes) * 60 + seconds) * 1000);
+  if (waitMs > LONG_WAIT_MS) return troubleOf(WORDING, 'usage-limit', error, now + waitMs);
+
+  const kind = kindOf(error);
+  // It drops the status of a 429, and adds this advice.
+  const isRateLimit = kind === 'other' && /try again later|current quota|resource.*exhausted/i.test(error);
+  return troubleOf(WORDING, isRateLimit ? 'overloaded' : kind, error, waitMs ? now + waitMs : undefined);
+}

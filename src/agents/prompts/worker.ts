@@ -1,0 +1,63 @@
+import type { Item } from '../../core/plan/item.js';
+import { barPrompt, criticPrompt } from './critic.js';
+import { definePrompt, EXAMPLE_ITEM } from './define.js';
+import { resolverPrompt } from './resolver.js';
+import { goalPrompt, reviewerPrompt } from './reviewer.js';
+import { coursePrompt, schedulerPrompt, specsPrompt } from './scheduler.js';
+
+export interface WorkerFacts {
+  item: Item;
+  attempt: number;
+  /** Where the specs are. */
+  specs?: string;
+  /** The text of AGENTS.md. */
+  instructions?: string;
+  signs: string[];
+  gates: { name: string; run: string }[];
+  /** The paths of the plan and the settings, whose changes never land. */
+  guarded: string[];
+  /** Open items that it may declare itself blocked on. */
+  otherItems: { id: string; title: string }[];
+  /** Failed attempts. `commit` holds that attempt's saved work. */
+  history: { attempt: number; reason: string; evidence?: string; commit?: string }[];
+  /** An interrupted attempt's unfinished work is already in the worktree. */
+  carried: boolean;
+  replies: { question: string; answer: string }[];
+  /** Absolute folders, such as the main checkout. An agent that reads their names goes and works there. */
+  hiddenPaths: string[];
+}
+
+const worker = definePrompt<Omit<WorkerFacts, 'hiddenPaths'>>('worker.md', {
+  item: EXAMPLE_ITEM,
+  attempt: 1,
+  specs: '',
+  instructions: '',
+  signs: [''],
+  gates: [{ name: '', run: '' }],
+  guarded: [''],
+  otherItems: [{ id: '', title: '' }],
+  history: [{ attempt: 1, reason: '', evidence: '', commit: '' }],
+  carried: false,
+  replies: [{ question: '', answer: '' }],
+});
+
+/** `overrides` is the folder in which a project may keep its own `worker.md`. */
+export function workerPrompt({ hiddenPaths, ...view }: WorkerFacts, overrides: string): string {
+  return worker.render(view, overrides, hiddenPaths);
+}
+
+/** Throws a UserError for a broken template, so that a run can refuse to start. */
+export function checkPrompts(overrides: string): void {
+  for (const prompt of [
+    worker,
+    resolverPrompt,
+    schedulerPrompt,
+    coursePrompt,
+    specsPrompt,
+    reviewerPrompt,
+    goalPrompt,
+    criticPrompt,
+    barPrompt,
+  ])
+    prompt.check(overrides);
+}

@@ -1,0 +1,99 @@
+import type { Stop } from '../../core/attempts/stop-reason.js';
+import type { Exit } from '../../process/types.js';
+import type { Conclusion } from '../adapter.js';
+import { lastObjectIn } from '../json-objects.js';
+import type { AgentEvent, Trouble } from '../types.js';
+import { kindOf, troubleOf, type Wording } from './errors.js';
+
+const STDERR_LINES = 3;
+
+/** Keeps what a CLI's run has come to so far. Each method returns the events that tell of it. */
+export class Verdict {
+  #conclusion?: Conclusion;
+  #isFinal = false;
+  #hasStarted = false;
+  #hasWritten = false;
+  #retrying?: Trouble;
+  #stderr: string[] = [];
+  readonly #denied = new Set<string>();
+
+  constructor(
+    private readonly wording: Wording,
+    private readonly writes: boolean,
+  ) {}
+
+  /** The CLI printed an event, so it did start, and no earlier request is still being retried. */
+  noteProgress(): void {
+    this.#hasStarted = true;
+    this.#retrying = undefined;
+  }
+
+  noteWrite(): void {
+    this.#hasWritten = true;
+  }
+
+  noteDenial(tool: string): void {
+    this.#denied.add(tool);
+  }
+
+  stderr(line: string): AgentEvent[] {
+    if (line.trim() === '') return [];
+    this.#stderr = [...this.#stderr, line].slice(-STDERR_LINES);
+    return [{ type: 'text', text: line }];
+  }
+
+  /** The CLI tries a request again. That is cut short where no retry can help. */
+  retry(trouble: Trouble): AgentEvent[] {
+    if (trouble.kind !== 'overloaded' && trouble.kind !== 'other') return this.giveUp(trouble);
+    this.#retrying = trouble;
+    return [{ type: 'text', text: `Retrying a request. ${trouble.message}` }];
+  }
+
+  /** Has the CLI stopped. What it says while it dies changes nothing. */
+  giveUp(trouble: Trouble): AgentEvent[] {
+    const events = this.#conclude({ message: '', trouble }, [{ ...eventOf(trouble), isHopeless: true }]);
+    this.#isFinal = true;
+    return events;
+  }
+
+  fail(trouble: Trouble): AgentEvent[] {
+    return this.#conclude({ message: '', trouble }, [eventOf(trouble), { type: 'result', text: '' }]);
+  }
+
+  /** The CLI enforced one of our limits itself. */
+  stop(stop: Stop): AgentEvent[] {
+    return this.#conclude({ message: '', stop }, [{ type: 'result', text: '' }]);
+  }
+
+  /** A later result replaces an earlier one, but not its answer with none. */
+  succeed(message: string, given: unknown = lastObjectIn(message)): AgentEvent[] {
+    const answer = given ?? this.#conclusion?.answer;
+    const isDenied = this.writes && !this.#hasWritten && this.#denied.size > 0;
+    const trouble = isDenied ? troubleOf(this.wording, 'denied', [...this.#denied].join(' and ')) : undefined;
+    const result: AgentEvent = { type: 'result', text: message, answer };
+    return this.#conclude({ message, answer, trouble }, trouble ? [eventOf(trouble), result] : [result]);
+  }
+
+  finish(exit: Exit): Conclusion {
+    if (this.#conclusion) return this.#conclusion;
+    // It fell silent waiting for its service, which is no fault of the attempt.
+    if (exit.how === 'stopped' && exit.stop.kind === 'silence')
+      return { message: '', trouble: this.#retrying };
+    if (this.#hasStarted || exit.how !== 'exited' || exit.code === 0 || this.#stderr.length === 0)
+      return { message: '' };
+    // It refused to start, as it does with no login or for a flag that it doesn't know.
+    const said = this.#stderr.join(' ');
+    const lacksLogin = /auth(?:entication)? method|_API_KEY|not logged in/i.test(said);
+    return { message: '', trouble: troubleOf(this.wording, lacksLogin ? 'auth' : kindOf(said), said) };
+  }
+
+  #conclude(conclusion: Conclusion, events: AgentEvent[]): AgentEvent[] {
+    if (this.#isFinal) return [];
+    this.#conclusion = conclusion;
+    return events;
+  }
+}
+
+function eventOf(trouble: Trouble): Extract<AgentEvent, { trouble: Trouble }> {
+  return { type: trouble.kind === 'usage-limit' ? 'limit' : 'error', trouble };
+}

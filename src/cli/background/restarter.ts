@@ -1,0 +1,101 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { formatDuration } from '../../base/text.js';
+import { acquireLock, type Lock } from '../../engine/control/lock.js';
+import { LogFile } from '../../engine/storage/log-file.js';
+import { EXIT } from '../exit-codes.js';
+import {
+  engineLog,
+  type Failure,
+  failureOf,
+  keeperFolder,
+  launch,
+  leaveFailure,
+  type Order,
+  type Report,
+  tellParent,
+} from './protocol.js';
+
+const MAX_DEATHS = 5;
+const DEATHS_PERIOD_MS = 10 * 60_000;
+const FIRST_BACKOFF_MS = 100;
+const LOG_BYTES = 1024 * 1024;
+
+interface Life {
+  hasStarted: boolean;
+  /** Absent if it died without a word. */
+  last?: Exclude<Report, { type: 'started' }>;
+  how: string;
+}
+
+/** Runs the engine, and starts it again when it dies. A signal stops both. */
+export async function keep(order: Order): Promise<void> {
+  const stop = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
+  const log = new LogFile(engineLog(order.paths), LOG_BYTES);
+  let lock: Lock | undefined;
+  let last: Report;
+  try {
+    lock = acquireLock(keeperFolder(order.paths));
+    last = await keepAlive(order, log, stop.signal);
+    leaveFailure(order.paths, last.type === 'failed' ? last.failure : undefined);
+  } catch (error) {
+    last = { type: 'failed', failure: failureOf(error) };
+  }
+  if (last.type === 'failed') log.line(`${new Date().toISOString()} ${last.failure.problem}`);
+  lock?.release();
+  await tellParent(last);
+}
+
+async function keepAlive(order: Order, log: LogFile, stop: AbortSignal): Promise<Report> {
+  const again: Order = { ...order, flags: { ...order.flags, new: false }, isRestart: true };
+  let deaths: number[] = [];
+  for (let next = order; !stop.aborted; next = again) {
+    const { hasStarted, last, how } = await live(next, log, stop);
+    if (last?.type === 'ended') return last;
+    // A running engine that names what a person must mend would only meet it again.
+    if (last && (hasStarted ? !last.failure.isOurFault : !next.isRestart)) return last;
+    // A repository that was deleted must not come back as a folder of logs.
+    if (stop.aborted || !existsSync(order.paths.store)) break;
+    if (!hasStarted && !next.isRestart) return gaveUp(order, `the engine ${how} as it started`);
+
+    log.line(`${new Date().toISOString()} ${last?.failure.problem ?? `the engine ${how}`}`);
+    deaths = [...deaths.filter((at) => at > Date.now() - DEATHS_PERIOD_MS), Date.now()];
+    if (deaths.length >= MAX_DEATHS) {
+      return (
+        last ??
+        gaveUp(
+          order,
+          `the engine died ${MAX_DEATHS} times in ${formatDuration(DEATHS_PERIOD_MS)}; last it ${how}`,
+        )
+      );
+    }
+    await sleep(FIRST_BACKOFF_MS * 2 ** deaths.length, undefined, { signal: stop }).catch(() => {});
+  }
+  return { type: 'ended', exitCode: EXIT.interrupted };
+}
+
+async function live(order: Order, log: LogFile, stop: AbortSignal): Promise<Life> {
+  const life: Life = { hasStarted: false, how: '' };
+  const engine = launch('engine', order, { stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
+  const interrupt = (): void => void engine.kill('SIGTERM');
+  stop.addEventListener('abort', interrupt);
+  engine.stderr?.on('data', (chunk: Buffer) => log.write(chunk));
+  engine.on('message', (report: Report) => {
+    if (report.type !== 'started') life.last = report;
+    else {
+      life.hasStarted = true;
+      void tellParent(report);
+    }
+  });
+  const [code, signal] = await once(engine, 'close');
+  stop.removeEventListener('abort', interrupt);
+  return { ...life, how: signal ? `was killed by ${signal}` : `exited with ${code}` };
+}
+
+function gaveUp({ paths }: Order, problem: string): Report {
+  const remedy = `Nothing is lost: the same command carries on. See ${engineLog(paths)}`;
+  const failure: Failure = { problem, remedy, isOurFault: true };
+  return { type: 'failed', failure };
+}

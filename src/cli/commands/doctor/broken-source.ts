@@ -1,0 +1,97 @@
+import { basename, extname } from 'node:path';
+import { listOf } from '../../../base/text.js';
+import { isGenerated, isMakeBelieve } from '../../../checks/audit/paths.js';
+import { runCheck } from '../../../checks/check.js';
+import { isSourceFile } from '../../../checks/source-files.js';
+import { isManifest } from '../../../config/manifests.js';
+import type { Workshop } from '../../../engine/context.js';
+import type { Prepared } from '../../../engine/worktrees/provisioner.js';
+import { restoreTrackedFiles } from '../../../engine/worktrees/restore.js';
+import { writeObject } from '../../../git/blobs.js';
+import type { Git } from '../../../git/git.js';
+import type { Checkup } from './checkup.js';
+
+const MAX_FILES = 500;
+
+/** No language reads past this. */
+const BROKEN = ')]} supervise doctor broke this file on purpose "\n';
+
+const COMMIT_BROKEN = `
+trap 'rm -f "$GIT_INDEX_FILE"' EXIT
+git read-tree "$1"
+git update-index -z --index-info
+git -c user.name=supervise -c user.email=supervise@localhost commit-tree --no-gpg-sign -m broken -p "$1" "$(git write-tree)"`;
+
+interface Trial {
+  commit: string;
+  prepare(commit: string): Promise<Prepared>;
+}
+
+/** Gates that pass on broken source test something else, such as an installed copy, and would land anything. */
+export async function proveGatesCanFail(checkup: Checkup, workshop: Workshop, trial: Trial): Promise<void> {
+  const { repository, settings, paths } = workshop;
+  const { git } = repository;
+  const files = await chooseSource(git, trial.commit, workshop);
+  if (files.length === 0) return checkup.note('can fail', 'not tried, as no source file was found to break');
+
+  const blob = await writeObject(git, Buffer.from(BROKEN));
+  const broken = await git.script('break the source', COMMIT_BROKEN, [trial.commit], {
+    input: files.map(({ mode, path }) => `${mode} ${blob}\t${path}\0`).join(''),
+    env: { GIT_INDEX_FILE: `${paths.store}/doctor-index` },
+  });
+  const what = `with ${listOf(
+    files.map(({ path }) => path),
+    2,
+  )} broken`;
+  const prepared = await trial.prepare(broken);
+  if (prepared.setup.verdict === 'cancelled') return;
+  if (prepared.setup.verdict === 'failed') return checkup.pass('can fail', `${what}, the set-up fails`);
+
+  const [red, green]: [string[], string[]] = [[], []];
+  for (const gate of settings.gates) {
+    const { verdict } = await runCheck(prepared.site, { ...gate, title: gate.name });
+    if (verdict === 'cancelled') return;
+    (verdict === 'failed' ? red : green).push(gate.name);
+    await restoreTrackedFiles(prepared);
+  }
+  if (red.length > 0) {
+    const rest = green.length > 0 ? `; still green: ${listOf(green)}` : '';
+    return checkup.pass('can fail', `${what}, red: ${listOf(red)}${rest}`);
+  }
+  checkup.warn(
+    'can fail',
+    `every gate stays green ${what}, so broken work would land`,
+    'Add a gate that builds or tests this source, or see whether yours use an installed copy of the project.',
+  );
+}
+
+/**
+ * The largest group of source files with one extension under one top folder. One file alone may be untested by chance,
+ * and a broken script or test would fail a gate that never reads the project's own source.
+ */
+async function chooseSource(
+  git: Git,
+  commit: string,
+  { settings }: Workshop,
+): Promise<{ mode: string; path: string }[]> {
+  const commands = [settings.setup, ...settings.gates.map(({ run }) => run)].join('\n');
+  const listing = await git.run(['ls-tree', '-r', '-z', commit]);
+  const files = [...listing.matchAll(/(100\d+) blob \w+\t([^\0]+)/g)]
+    .map(([, mode = '', path = '']) => ({ mode, path }))
+    .filter(
+      ({ path }) => isSourceFile(path) && !isMakeBelieve(path) && !isGenerated(path) && !isManifest(path),
+    )
+    .filter(({ path }) => !/(^|\/)\.|\.config\./.test(path));
+  const unnamed = files.filter(({ path }) => !commands.includes(basename(path)));
+
+  const groups = new Map<string, typeof files>();
+  for (const file of unnamed.length > 0 ? unnamed : files) {
+    const key = `${file.path.includes('/') ? file.path.split('/')[0] : '.'} ${extname(file.path)}`;
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(file);
+  }
+  // Files at the top are often scripts, and lose a tie.
+  const weight = (group: typeof files): number => group.length - (group[0]?.path.includes('/') ? 0 : 0.5);
+  return ([...groups.values()].sort((a, b) => weight(b) - weight(a))[0] ?? []).slice(0, MAX_FILES);
+}

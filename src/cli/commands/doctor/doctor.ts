@@ -1,0 +1,161 @@
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { checkPrompts } from '../../../agents/prompts/worker.js';
+import { oneLine, plural } from '../../../base/text.js';
+import { NoPlanError } from '../../../base/user-error.js';
+import { requireGates } from '../../../config/settings.js';
+import type { Item } from '../../../core/plan/item.js';
+import { billsFor } from '../../../engine/agents/billing.js';
+import { neededAgents } from '../../../engine/agents/choose-agent.js';
+import type { Workshop } from '../../../engine/context.js';
+import { acquireLock } from '../../../engine/control/lock.js';
+import { specFiles } from '../../../engine/plan/specs.js';
+import { type SecretSources, secretsAmong, secretValues } from '../../../engine/secrets/find-secrets.js';
+import { Redactor, redacting } from '../../../engine/secrets/redactor.js';
+import { survey } from '../../../engine/startup/inspect.js';
+import { findAllCopies, launcherFor, makeFolders } from '../../../engine/startup/open-run.js';
+import { limitsInForce } from '../../../engine/startup/policy.js';
+import { outlivePredecessor } from '../../../engine/startup/previous-supervisor.js';
+import {
+  openProject,
+  type Project,
+  type RunRequest,
+  requireSoundRepository,
+} from '../../../engine/startup/project.js';
+import { findTarget, readAuthorship } from '../../../git/preflight.js';
+import { openRepository, type Repository } from '../../../git/repository.js';
+import { inheritedEnvironment } from '../../../process/environment.js';
+import { EXIT } from '../../exit-codes.js';
+import { describeBills, describeIsolation, describeLimits } from '../../run/banner.js';
+import type { RunFlags } from '../../run/flags.js';
+import { requestOf } from '../../run/prepare.js';
+import { SELF } from '../../self.js';
+import { interruptible } from '../../terminal/signals.js';
+import { checkAgents } from './agents.js';
+import { Checkup } from './checkup.js';
+import { checkDisk } from './disk.js';
+import { checkPublishing } from './publishing.js';
+import { tryWorktree } from './try-worktree.js';
+
+/** Checks all that a run needs, and goes on past a fault wherever it can. Returns the exit code. */
+export async function doctor(flags: RunFlags): Promise<number> {
+  const request = requestOf(flags, process.cwd(), inheritedEnvironment());
+  const { cwd, env } = request;
+  let redactor = new Redactor(secretsAmong(env));
+  const checkup = new Checkup((line) => console.log(redactor.data(line)));
+
+  const repository = await checkup.try('git', () => openRepository(cwd, env));
+  if (repository) await checkup.try('git', () => checkGit(checkup, repository));
+  const project = repository && (await checkup.try('settings', () => openProject(request)));
+  if (project) {
+    const { settings } = project;
+    const sources = { root: project.repository.root, settings, env, copies: await findAllCopies(project) };
+    redactor = new Redactor(secretValues(sources));
+    await checkProject(checkup, project, request, sources);
+  }
+  console.log(`\n${verdictOf(checkup)}`);
+  return checkup.faults === 0 ? 0 : EXIT.cannotStart;
+}
+
+function verdictOf({ faults, warnings }: Checkup): string {
+  if (faults > 0) return `${plural(faults, 'fault')} to mend.`;
+  return warnings.length > 0
+    ? `A run would start, but ${oneLine(warnings.join('; '), 600)}.`
+    : 'Ready. Start the fleet with: supervise';
+}
+
+async function checkGit(checkup: Checkup, repository: Repository): Promise<void> {
+  await requireSoundRepository(repository);
+  const { author } = await readAuthorship(repository);
+  checkup.pass('git', `${await repository.git.run(['version'])}, committing as ${author}`);
+}
+
+async function checkProject(
+  checkup: Checkup,
+  project: Project,
+  request: RunRequest,
+  sources: SecretSources,
+): Promise<void> {
+  const { repository, settings } = project;
+  await checkup.try('settings', () => {
+    checkPrompts(join(repository.root, settings.prompts));
+    checkup.pass(
+      'settings',
+      existsSync(settings.file) ? relative(request.cwd, settings.file) : 'the defaults',
+    );
+  });
+  const target = await checkup.try('target', () =>
+    findTarget(repository, settings.pr ? undefined : settings.target),
+  );
+  if (target) await checkPublishing(checkup, project, target.name);
+  const items = (target && (await checkup.try('plan', () => checkPlan(checkup, project)))) ?? [];
+  await checkAgents(checkup, settings, items, request.env);
+
+  const bills = billsFor(sources, items);
+  for (const line of describeBills(bills)) checkup.pass('billing', line);
+  const isMetered = bills.some(({ metered }) => metered);
+  checkup.pass('limits', describeLimits(limitsInForce(settings, isMetered), items.length));
+
+  await checkup.try('gates', () => requireGates(settings, request.flags));
+  await checkup.try('worktree', () =>
+    inWorkshop(checkup, project, request.env, sources, async (workshop, signal) => {
+      const { isolation } = workshop.launcher;
+      if (isolation.level === 'namespace') checkup.pass('isolation', describeIsolation(isolation));
+      else
+        checkup.note('isolation', describeIsolation(isolation), 'A container is the safest place for a run.');
+      await checkup.try('disk', () => checkDisk(checkup, project.paths));
+      if (target?.commit) await tryWorktree(checkup, workshop, target.commit, signal);
+      else checkup.note('gates', 'not tried, as there is no commit to try them on');
+    }),
+  );
+}
+
+async function checkPlan(checkup: Checkup, project: Project): Promise<Item[]> {
+  const { settings } = project;
+  try {
+    // A fault of gh's is named once, above.
+    const flags = checkup.faults > 0 ? { pr: false } : {};
+    const { plan, records, target } = await survey(project, { isNew: false, flags });
+    neededAgents(settings, plan.items);
+    const open = plan.items.filter((item) => !item.done && item.skipped === undefined);
+    checkup.pass('plan', `${records.plan}: ${plural(open.length, 'open item')}, to land on ${target.name}`);
+    for (const warning of plan.warnings) checkup.note('plan', warning);
+    return plan.items;
+  } catch (error) {
+    const canPlan = settings.roles.scheduler && (await specFiles(project)).length > 0;
+    if (!(error instanceof NoPlanError && canPlan)) throw error;
+    checkup.note('plan', `none yet: a run has the scheduler write one from ${settings.specs}`);
+    return [];
+  }
+}
+
+/** It holds the repository's lock, since the slots and job records are those of a run. */
+async function inWorkshop(
+  checkup: Checkup,
+  project: Project,
+  env: Record<string, string>,
+  sources: SecretSources,
+  use: (workshop: Workshop, signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const { repository, settings, paths } = project;
+  await interruptible(async (signal) => {
+    const lock = acquireLock(paths.store);
+    try {
+      await Promise.all([outlivePredecessor(repository, paths), makeFolders(project)]);
+      const secrets = secretValues(sources);
+      const workshop: Workshop = {
+        ...project,
+        env,
+        secrets,
+        launcher: redacting(await launcherFor(settings, paths.jobs, SELF), new Redactor(secrets)),
+        records: { checkout: undefined },
+        copies: new Set(sources.copies),
+        activity: new Map(),
+        recorder: { record: () => {}, warn: (text) => checkup.note('worktree', text) },
+      };
+      await use(workshop, signal);
+    } finally {
+      lock.release();
+    }
+  });
+}

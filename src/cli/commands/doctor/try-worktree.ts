@@ -1,0 +1,95 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { formatDuration, listOf, plural } from '../../../base/text.js';
+import { type CheckResult, runCheck } from '../../../checks/check.js';
+import { describeEdits } from '../../../checks/gates.js';
+import { MAX_WORKERS } from '../../../core/run/commands.js';
+import type { Workshop } from '../../../engine/context.js';
+import { LogFile, olderHalf } from '../../../engine/storage/log-file.js';
+import { gatePath } from '../../../engine/storage/paths.js';
+import { Pool } from '../../../engine/worktrees/pool.js';
+import type { Prepared } from '../../../engine/worktrees/provisioner.js';
+import { restoreTrackedFiles } from '../../../engine/worktrees/restore.js';
+import { proveGatesCanFail } from './broken-source.js';
+import type { Checkup } from './checkup.js';
+
+const IGNORED_FILES =
+  'A new worktree has no ignored files: have "setup" make those that it needs, or list them under "copy"';
+
+/** Runs the set-up and every gate as a run would, in a worktree that is new and is then removed. */
+export async function tryWorktree(
+  checkup: Checkup,
+  workshop: Workshop,
+  commit: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const { settings, paths } = workshop;
+  const pool = new Pool(workshop);
+  const path = gatePath(paths, 'doctor');
+  const logPath = join(paths.store, 'doctor.log');
+  for (const old of [logPath, olderHalf(logPath)]) rmSync(old, { force: true });
+  const log = new LogFile(logPath, settings.limits.logBytes);
+
+  let startedAt = performance.now();
+  const report = (label: string, line: string, result: CheckResult, remedy: string): boolean => {
+    const took = formatDuration(performance.now() - startedAt);
+    startedAt = performance.now();
+    if (result.verdict === 'passed') checkup.pass(label, `${line} (${took})`);
+    if (result.verdict === 'failed') {
+      const { reason, evidence } = result.setback;
+      checkup.fail(label, reason, `${result.setback.remedy ?? remedy} The log: ${logPath}`, evidence);
+    }
+    return result.verdict === 'passed';
+  };
+
+  try {
+    const seat = { label: 'doctor', path, index: MAX_WORKERS, env: {}, log, signal };
+    const prepared = await pool.prepare(seat, commit, { isFresh: true });
+    if (
+      !report('set-up', settings.setup ?? 'none needed', prepared.setup, `Correct "setup". ${IGNORED_FILES}.`)
+    )
+      return checkup.note('gates', 'not tried, as the set-up did not pass');
+    describeInputs(checkup, workshop, prepared);
+    const tools = await pool.toolsFromCheckout();
+    if (tools.length > 0)
+      checkup.pass(
+        'tools',
+        `jobs may use ${listOf(tools, 5)} from your checkout, where their worktree has none`,
+      );
+
+    let areGreen = settings.gates.length > 0;
+    for (const gate of settings.gates) {
+      const result = await runCheck(prepared.site, { ...gate, title: gate.name });
+      if (!report('gate', gate.run, result, `Commit a fix, or run with --fix-baseline. ${IGNORED_FILES}.`))
+        areGreen = false;
+      const edited = await restoreTrackedFiles(prepared);
+      if (edited.length > 0)
+        checkup.note('gate', describeEdits(gate.name, edited), 'Make it check rather than fix.');
+    }
+    if (areGreen)
+      await proveGatesCanFail(checkup, workshop, { commit, prepare: (to) => pool.prepare(seat, to) });
+  } finally {
+    log.close();
+    await pool.remove(path);
+  }
+}
+
+function describeInputs(checkup: Checkup, { settings }: Workshop, { record, site }: Prepared): void {
+  if (!record) return;
+  const { reads } = record.facts;
+  if (reads) {
+    const { files, folders } = reads;
+    site.log(`The set-up read:\n${[...files, ...folders.map((folder) => `${folder}/`)].join('\n')}\n`);
+    const which = (paths: string[]): string => (paths.length > 0 ? ` (${listOf(paths, 6)})` : '');
+    checkup.pass(
+      'inputs',
+      `the set-up read ${plural(files.length, 'file')}${which(files)} and listed ${plural(folders.length, 'folder')}${which(folders)}`,
+    );
+  } else if (settings.setupInputs.length === 0) {
+    checkup.note(
+      'inputs',
+      'this file system does not record reads, so the set-up will run again for every commit',
+      'List what it depends on under "setup.inputs", or keep the worktrees on a mount without noatime.',
+    );
+  }
+}

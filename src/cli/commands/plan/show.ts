@@ -1,0 +1,31 @@
+import { relative } from 'node:path';
+import { UserError } from '../../../base/user-error.js';
+import type { Flags } from '../../../config/settings.js';
+import { loadSettings } from '../../../config/settings.js';
+import { readIfPresent } from '../../../engine/storage/files.js';
+import { openRepository } from '../../../git/repository.js';
+import { findPlan } from '../../../plan/find.js';
+import { readPlan } from '../../../plan/read.js';
+import { inheritedEnvironment } from '../../../process/environment.js';
+import { planText, withImpliedOrder } from '../../../report/plan-view.js';
+import { toJson } from '../../terminal/json.js';
+
+export async function planShow({ json, plan: file, config }: Flags & { json?: boolean }): Promise<void> {
+  const cwd = process.cwd();
+  // Reading a plan needs no repository.
+  const root = await openRepository(cwd, inheritedEnvironment()).then(
+    (repository) => repository.root,
+    () => cwd,
+  );
+  const path = loadSettings(root, { plan: file, config }, cwd).plan ?? findPlan(root);
+  const name = relative(root, path);
+  const bytes = readIfPresent(path);
+  if (!bytes)
+    throw new UserError(`the plan ${name} does not exist`, 'Name the file that holds it with --plan.');
+  const plan = readPlan(bytes, name);
+  console.log(
+    json
+      ? toJson({ format: plan.format, items: withImpliedOrder(plan.items), warnings: plan.warnings })
+      : planText(name, plan),
+  );
+}

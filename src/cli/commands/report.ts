@@ -1,0 +1,55 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { assetPath } from '../../base/asset-path.js';
+import { listOf, oneLine } from '../../base/text.js';
+import { messageOf, UserError } from '../../base/user-error.js';
+import type { End } from '../../core/run/events.js';
+import { lockHolder } from '../../engine/control/lock.js';
+import { readJournal } from '../../engine/journal/journal.js';
+import type { Project } from '../../engine/startup/project.js';
+import { historyOf } from '../../report/morning/history.js';
+import { toHtml } from '../../report/morning/html/html.js';
+import { toMarkdown } from '../../report/morning/markdown/markdown.js';
+import { morningReport } from '../../report/morning/report.js';
+import { here, noRun } from '../current-repository.js';
+
+const STYLE_SHEET = assetPath('src/report/morning/html/page.css');
+
+export async function report({ html }: { html?: string }): Promise<void> {
+  const { repository, paths } = await here();
+  // In this order, a run that ends in between is not taken for one that died.
+  const wasAlive = lockHolder(paths.store) !== undefined;
+  const { events, damaged } = readJournal(paths.journal);
+  const isAlive = wasAlive || lockHolder(paths.store) !== undefined;
+  const history = historyOf(events, isAlive ? Date.now() : undefined);
+  if (!history) throw noRun();
+  if (damaged.length > 0) {
+    console.error(
+      `Warning: ${oneLine(paths.journal)}: skipped the unreadable line ${listOf(damaged.map(String))}`,
+    );
+  }
+
+  const content = morningReport(history, basename(repository.root));
+  if (html === undefined) process.stdout.write(toMarkdown(content));
+  else writePage(html, toHtml(content, readFileSync(STYLE_SHEET, 'utf8')));
+}
+
+/** The report of the run in this process, for its pull request. With `end`, as it will read once the run has ended so. */
+export function liveReport({ repository, paths }: Project, end: End | undefined): string {
+  const { events } = readJournal(paths.journal);
+  const at = Date.now();
+  const history = historyOf(end ? [...events, { type: 'run-ended', end, at }] : events, at);
+  return history ? toMarkdown(morningReport(history, basename(repository.root))) : '';
+}
+
+function writePage(file: string, page: string): void {
+  try {
+    writeFileSync(file, page);
+  } catch (error) {
+    throw new UserError(
+      `cannot write the report: ${messageOf(error)}`,
+      'Give --html a file in a folder that exists, and that you may write to.',
+    );
+  }
+  console.error(`Wrote ${oneLine(file, 1000)}`);
+}

@@ -1,0 +1,67 @@
+import { NoPlanError } from '../../base/user-error.js';
+import { nameOfMission } from '../../core/mission/mission.js';
+import { billsFor } from '../../engine/agents/billing.js';
+import { findAllCopies } from '../../engine/startup/open-run.js';
+import { inheritedEnvironment } from '../../process/environment.js';
+import { planText } from '../../report/plan-view.js';
+import { failWith, startInBackground } from '../background/start.js';
+import { EXIT } from '../exit-codes.js';
+import { describeCalls, describeSetup } from '../run/banner.js';
+import { type Display, jsonDisplay, plainDisplay } from '../run/display.js';
+import type { RunFlags } from '../run/flags.js';
+import { serve } from '../run/foreground.js';
+import { type Prepared, prepare } from '../run/prepare.js';
+import { hasTerminal } from '../terminal/load-tui.js';
+import { GOES_ON, loadFleetView, watch } from './attach.js';
+
+export async function run(
+  flags: RunFlags,
+  cwd = process.cwd(),
+  env = inheritedEnvironment(),
+): Promise<number> {
+  const display = flags.json ? jsonDisplay : plainDisplay;
+  const prepared = await prepare(flags, cwd, env).catch(async (error: unknown) => {
+    if (!(error instanceof NoPlanError) || flags.dryRun) throw error;
+    const planningUsage = await (await import('./plan/plan.js')).planFirst(
+      flags,
+      { cwd, env },
+      display,
+      error,
+    );
+    return planningUsage && prepare({ ...flags, planningUsage }, cwd, env);
+  });
+  if (!prepared) return EXIT.achieved;
+  if (flags.dryRun) return dryRun(prepared, display);
+  if (prepared.hasNothingToDo) {
+    display.say(`Nothing to do: every item in ${prepared.found.records.plan} is ticked.`);
+    return EXIT.achieved;
+  }
+  const isInteractive = hasTerminal() && !flags.plain && !flags.json;
+  if (flags.detach || isInteractive) return runInBackground(prepared, display);
+  return serve(prepared, display, { attended: false });
+}
+
+async function runInBackground(prepared: Prepared, display: Display): Promise<number> {
+  const { flags, project, request } = prepared;
+  // Ink loads while the engine starts.
+  const [report] = await Promise.all([startInBackground(prepared), !flags.detach && loadFleetView()]);
+  if (report.type === 'failed') return failWith(report.failure);
+  if (report.type === 'ended') return report.exitCode;
+  display.say(report.facts.join('\n'));
+  if (!flags.detach) return watch(project.repository, project.paths, request.env, 'screen');
+  display.say(`\n${GOES_ON}`);
+  return EXIT.achieved;
+}
+
+async function dryRun({ found, request: { env } }: Prepared, display: Display): Promise<number> {
+  const { repository, settings, plan } = found;
+  const copies = await findAllCopies(found);
+  const bills = billsFor({ root: repository.root, settings, env, copies }, plan.items);
+  const work = found.mission
+    ? `It would work on ${nameOfMission(found.mission)}.`
+    : planText(found.records.plan, plan);
+  display.say(
+    [...describeSetup(settings, bills), ...describeCalls(settings, found.mission), '', work].join('\n'),
+  );
+  return EXIT.achieved;
+}

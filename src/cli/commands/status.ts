@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { lockHolder } from '../../engine/control/lock.js';
+import { JournalCache, WORTH_CACHING_BYTES } from '../../engine/journal/cache.js';
+import { readFrom } from '../../engine/storage/files.js';
+import type { Paths } from '../../engine/storage/paths.js';
+import type { Status } from '../../report/status.js';
+import { here } from '../current-repository.js';
+import { toJson } from '../terminal/json.js';
+
+type Format = 'json' | 'text';
+
+const NO_RUN: Status = { state: 'stopped', reason: 'no run yet', items: [] };
+
+export async function status({ json }: { json?: boolean }): Promise<void> {
+  const { paths } = await here();
+  const format = json ? 'json' : 'text';
+  // In this order, a run that ends in between is not taken for one that died.
+  const wasAlive = lockHolder(paths.store) !== undefined;
+  const journal = readFrom(paths.journal, 0);
+  const isAlive = wasAlive || lockHolder(paths.store) !== undefined;
+  console.log(await (isAlive ? answer(journal, paths, format, true) : answerAtRest(journal, paths, format)));
+}
+
+/** With no supervisor, the answer depends on the journal alone. */
+async function answerAtRest(journal: Buffer, paths: Paths, format: Format): Promise<string> {
+  const cache = new JournalCache<string>(join(paths.cache, `status-${format}`));
+  const cached = cache.read(journal);
+  if (cached?.coveredBytes === journal.length) return cached.value;
+  const text = await answer(journal, paths, format, false);
+  if (journal.length >= WORTH_CACHING_BYTES) cache.write(text, journal);
+  return text;
+}
+
+async function answer(journal: Buffer, paths: Paths, format: Format, isAlive: boolean): Promise<string> {
+  // To load these takes longer than to read a cached answer.
+  const [{ foldFromCheckpoint }, { statusOf, statusText }] = await Promise.all([
+    import('../../engine/journal/checkpoint.js'),
+    import('../../report/status.js'),
+  ]);
+  const state = foldFromCheckpoint(journal, paths);
+  if (format === 'json') return toJson(state ? statusOf(state, isAlive) : NO_RUN);
+  return state ? statusText(state, isAlive) : 'No run yet. Start one with: supervise';
+}

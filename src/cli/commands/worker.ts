@@ -1,0 +1,73 @@
+import { existsSync, statSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { resolve } from 'node:path';
+import { oneLine, plural } from '../../base/text.js';
+import { checked, checkFlags } from '../../config/flags.js';
+import { gitRemote, temporalAddress } from '../../config/remote.js';
+import { count, scalar } from '../../config/values.js';
+import { MAX_WORKERS } from '../../core/run/commands.js';
+import { explainDiskFull } from '../../engine/storage/disk.js';
+import { inheritedEnvironment } from '../../process/environment.js';
+import type { Loan } from '../../remote/host/options.js';
+import { lend } from '../../remote/host/serve.js';
+import { hostNameSchema } from '../../remote/protocol.js';
+import { EXIT } from '../exit-codes.js';
+import { SELF } from '../self.js';
+
+export interface WorkerFlags {
+  temporal: string;
+  repo: string;
+  workers: string;
+  slot?: string[];
+  name?: string;
+  agent?: string;
+  agentCommand?: string;
+  copyFrom?: string;
+  ports?: string;
+}
+
+const hostName = scalar(
+  'a name of up to 40 letters, digits, dots and dashes',
+  (typed) => hostNameSchema.safeParse(typed).data,
+);
+
+const slotSize = scalar('a slot and its size, such as test=2', (typed): [string, number] | undefined => {
+  const [, name, size] = /^([A-Za-z][\w-]*)=([1-9]\d{0,2})$/.exec(typed) ?? [];
+  return name && Number(size) <= MAX_WORKERS ? [name, Number(size)] : undefined;
+});
+
+const folder = scalar('a folder', (typed) =>
+  statSync(typed, { throwIfNoEntry: false })?.isDirectory() ? resolve(typed) : undefined,
+);
+
+export async function worker(flags: WorkerFlags): Promise<number> {
+  const loan = loanOf(flags);
+  const ending = new AbortController();
+  // The handlers stay, so that a second Ctrl-C cannot cut the saving of work short.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => ending.abort());
+  loan.say(`Lending ${plural(loan.workers, 'worker')} as ${loan.name}, through ${loan.address}`);
+  await lend(loan, ending).catch((error: unknown) => {
+    throw explainDiskFull(error);
+  });
+  loan.say('Stopped');
+  return EXIT.interrupted;
+}
+
+function loanOf(flags: WorkerFlags): Loan {
+  const repo = checked('--repo', gitRemote, flags.repo);
+  return {
+    address: checked('--temporal', temporalAddress, flags.temporal),
+    repo: existsSync(repo) ? resolve(repo) : repo,
+    name:
+      checked('--name', hostName.optional(), flags.name) ??
+      hostNameSchema.catch('host').parse(hostname().split('.')[0]?.slice(0, 40)),
+    workers: checked('--workers', count(0, MAX_WORKERS), flags.workers),
+    slots: Object.fromEntries((flags.slot ?? []).map((typed) => checked('--slot', slotSize, typed))),
+    agent: checkFlags({ agent: flags.agent, agentCommand: flags.agentCommand }).agent,
+    copyFrom: checked('--copy-from', folder.optional(), flags.copyFrom),
+    ports: checked('--ports', count(1024, 65_000).optional(), flags.ports),
+    env: inheritedEnvironment(),
+    self: SELF,
+    say: (text) => console.log(`${new Date().toTimeString().slice(0, 8)} ${oneLine(text, 400)}`),
+  };
+}

@@ -1,0 +1,15 @@
+import { UserError } from '../base/user-error.js';
+import { type Paths, pathsFor } from '../engine/storage/paths.js';
+import { openRepository, type Repository } from '../git/repository.js';
+import { inheritedEnvironment } from '../process/environment.js';
+
+/** The repository that the command was run in. It needs no settings, so a broken file does not hide a run. */
+export async function here(): Promise<{ repository: Repository; paths: Paths }> {
+  const env = inheritedEnvironment();
+  const repository = await openRepository(process.cwd(), env);
+  return { repository, paths: pathsFor(repository.commonDir, env) };
+}
+
+export function noRun(): UserError {
+  return new UserError('this repository has had no run yet', 'Start one with: supervise');
+}

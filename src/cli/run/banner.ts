@@ -1,0 +1,91 @@
+import { formatDuration, oneLine, plural } from '../../base/text.js';
+import type { Settings } from '../../config/settings.js';
+import type { Mission } from '../../core/mission/events.js';
+import { sourceOf } from '../../core/mission/mission.js';
+import type { Rules } from '../../core/policy.js';
+import { runAttemptsFor } from '../../core/run/budget.js';
+import { type Bill, billsFor } from '../../engine/agents/billing.js';
+import { nameOfAgent } from '../../engine/agents/choose-agent.js';
+import type { RunContext } from '../../engine/context.js';
+import { expectedCalls } from '../../engine/gauntlet/critics.js';
+import type { Launcher } from '../../process/types.js';
+import { formatCount } from '../../report/figures.js';
+import { workerCommand } from '../../report/hosts.js';
+
+/** What a person should know before they walk away from a run. */
+export function banner(context: RunContext, isResumed: boolean): string[] {
+  const { repository, settings, env, copies, launcher, recorder } = context;
+  const { state } = recorder;
+  const items = [...state.backlog].map(({ item }) => item);
+  const work = `${state.mission ? '' : `${plural(items.length, 'open item')} of `}${sourceOf(state)} to ${state.target.name}`;
+  return [
+    oneLine(`${isResumed ? 'Resuming' : 'Taking'} ${work}, with ${plural(settings.workers, 'worker')}`, 400),
+    ...describeSetup(settings, billsFor({ root: repository.root, settings, env, copies }, items)),
+    ...describeCalls(settings, state.mission),
+    ...(state.rules.remote ? [row('remote', `to lend a machine: ${workerCommand(state.rules.remote)}`)] : []),
+    row('isolation', describeIsolation(launcher.isolation)),
+    row('limits', describeLimits(state.rules.limits, state.items.size)),
+  ];
+}
+
+export function describeSetup(settings: Settings, bills: Bill[]): string[] {
+  const { agent, fallback, escalate, gates, gatesFrom, setup, keep } = settings;
+  const gateLines = gates.map(({ run }) => run).join('; ') || 'none: nothing checks the work';
+  const caches = keep.filter((glob) => !glob.startsWith('!'));
+  const agents = [
+    'command' in agent ? oneLine(agent.command, 100) : nameOfAgent(settings, agent),
+    escalate && `after a failure ${nameOfAgent(settings, escalate)}`,
+    fallback && `at a usage limit ${nameOfAgent(settings, fallback)}`,
+  ];
+  return [
+    row('agent', agents.filter(Boolean).join('; ')),
+    ...describeBills(bills).map((text) => row('billing', text)),
+    row('gates', gatesFrom === 'detected' ? `${gateLines} (detected)` : gateLines),
+    ...(setup === undefined ? [] : [row('set-up', setup)]),
+    ...(caches.length > 0 ? [row('keep', caches.join(', '))] : []),
+    ...describePush(settings).map((text) => row('push', text)),
+  ];
+}
+
+function describePush({ push, pullRequest }: Settings): string[] {
+  if (push === undefined) return [];
+  const pr = pullRequest ? `, with one pull request into ${pullRequest.base}` : '';
+  return [`to ${push} after each landing, never by force${pr}`];
+}
+
+export function describeCalls(settings: Settings, mission: Mission | undefined): string[] {
+  return mission?.kind === 'gauntlet' ? [row('expect', expectedCalls(settings, mission))] : [];
+}
+
+/** One line for each payer. Agents are named only where they differ. */
+export function describeBills(bills: Bill[]): string[] {
+  const payers = [...new Set(bills.map(({ description }) => description))];
+  if (payers.length === 1) return payers;
+  return payers.map((payer) => {
+    const agents = bills.filter(({ description }) => description === payer).map(({ agent }) => agent);
+    return `${agents.join(', ')}: ${payer}`;
+  });
+}
+
+export function describeIsolation(isolation: Launcher['isolation']): string {
+  return isolation.level === 'namespace'
+    ? 'namespace (bubblewrap): own processes, your checkout hidden, your git folder read-only'
+    : `session only (${isolation.why}): agents can write wherever you can`;
+}
+
+export function describeLimits(limits: Rules['limits'], itemCount: number): string {
+  const { attempts, runTimeMs, tokens, costUsd } = limits;
+  return [
+    formatDuration(runTimeMs),
+    `${runAttemptsFor(limits, itemCount)} attempts (${attempts} an item)`,
+    tokens !== undefined && `${formatCount(tokens)} tokens`,
+    costUsd !== undefined && `$${costUsd}`,
+    tokens === undefined && costUsd === undefined && 'no token or cost limit, as nothing is metered',
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function row(label: string, text: string): string {
+  return `  ${label.padEnd(9)}  ${oneLine(text, 300)}`;
+}

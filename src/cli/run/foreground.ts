@@ -1,0 +1,115 @@
+import { statSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import type { Event } from '../../core/events.js';
+import type { State } from '../../core/state.js';
+import { acquireLock, type Lock } from '../../engine/control/lock.js';
+import { serveControl } from '../../engine/control/socket.js';
+import { readJournal } from '../../engine/journal/journal.js';
+import { readyPullRequestBranch } from '../../engine/publish/pr-branch.js';
+import { survey } from '../../engine/startup/inspect.js';
+import { openRun } from '../../engine/startup/open-run.js';
+import type { Survey } from '../../engine/startup/run-inputs.js';
+import { explainDiskFull } from '../../engine/storage/disk.js';
+import type { Uplink } from '../../remote/fleet/uplink.js';
+import { exitCodeOf } from '../exit-codes.js';
+import { SELF } from '../self.js';
+import { banner } from './banner.js';
+import type { Display } from './display.js';
+import type { Prepared } from './prepare.js';
+
+export interface Manner {
+  attended: boolean;
+  /** Takes up the last run, even an achieved one, only to land its reset. */
+  isResetOnly?: boolean;
+  /** What to record before anything starts. Default: a pause ends, since a person asked for the run. */
+  carryOver?(state: State): Event[];
+}
+
+/** Runs the engine in this process until the run ends. Returns the exit code. */
+export async function serve(prepared: Prepared, display: Display, manner: Manner): Promise<number> {
+  // Left alone, V8 lets garbage reach three times what is in use, so a long run would seem to leak.
+  setFlagsFromString('--heap-growing-percent=50');
+  const interruption = watchSignals();
+  try {
+    const lock = acquireLock(prepared.project.paths.store);
+    let uplink: Uplink | undefined;
+    try {
+      uplink = manner.isResetOnly ? undefined : await uplinkFor(prepared);
+      return await supervise(prepared, display, manner, { lock, interruption, uplink });
+    } finally {
+      await uplink?.close();
+      await prepared.project.repository.git.launcher.close();
+      lock.release();
+    }
+  } catch (error) {
+    throw explainDiskFull(error);
+  }
+}
+
+async function supervise(
+  { flags, request, project, found, authorship }: Prepared,
+  display: Display,
+  { attended, isResetOnly = false, carryOver = endPause }: Manner,
+  { lock, interruption, uplink }: { lock: Lock; interruption: Promise<void>; uplink: Uplink | undefined },
+): Promise<number> {
+  // Another command may have written to the journal before the lock was ours.
+  const current = isCurrent(found) ? found : await survey(project, request, isResetOnly);
+  const supervisor = await openRun(await readyPullRequestBranch(current, authorship), {
+    request,
+    isResetOnly,
+    authorship,
+    attended,
+    fixBaseline: flags.fixBaseline === true,
+    remote: uplink?.remote,
+    self: SELF,
+  });
+  const { recorder, activity, launcher } = supervisor.context;
+  const hosts = uplink?.hostsFor(supervisor.context);
+  recorder.record(...carryOver(recorder.state));
+  if (flags.planningUsage)
+    recorder.record({ type: 'usage-reported', role: 'scheduler', usage: flags.planningUsage });
+  const facts = banner(supervisor.context, found.resumed !== undefined);
+  const server = await serveControl({
+    obey: (command) => supervisor.obey(command),
+    readPlan: () => supervisor.readPlan(),
+    look: () => ({
+      activity: Object.fromEntries(activity),
+      slots: [...launcher.slots(), ...(hosts?.slots() ?? [])],
+      facts,
+    }),
+  });
+  try {
+    lock.advertise(server.path);
+    const earlier = readJournal(project.paths.journal, found.resumed && found.journal.wholeBytes).events;
+    display.open(recorder, earlier, facts);
+    void interruption.then(() => supervisor.interrupt());
+    const end = await supervisor.run(
+      async (ending) => (await import('../commands/report.js')).liveReport(project, ending),
+      hosts,
+    );
+    display.close(recorder.state, end);
+    return exitCodeOf(end);
+  } finally {
+    server.close();
+  }
+}
+
+async function uplinkFor({ found, request }: Prepared): Promise<Uplink | undefined> {
+  const { temporal } = found.settings;
+  return temporal && (await import('../../remote/fleet/uplink.js')).openUplink(found, temporal, request.env);
+}
+
+function endPause({ paused }: State): Event[] {
+  return paused ? [{ type: 'run-resumed' }] : [];
+}
+
+/** The handlers stay, so that a second Ctrl-C cannot cut the saving of work short. */
+function watchSignals(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());
+  });
+}
+
+function isCurrent({ paths, journal }: Survey): boolean {
+  return (statSync(paths.journal, { throwIfNoEntry: false })?.size ?? 0) === journal.wholeBytes;
+}

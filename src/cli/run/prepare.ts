@@ -1,0 +1,113 @@
+import { UserError } from '../../base/user-error.js';
+import { reread } from '../../config/mission.js';
+import { fold } from '../../core/fold.js';
+import { sourceOf } from '../../core/mission/mission.js';
+import { limitFlagsSchema, publishFlagsSchema } from '../../core/run/events.js';
+import { LockHeldError, lockHolder } from '../../engine/control/lock.js';
+import { survey } from '../../engine/startup/inspect.js';
+import {
+  openProject,
+  type Project,
+  type RunRequest,
+  requireSoundRepository,
+} from '../../engine/startup/project.js';
+import { requireReadiness } from '../../engine/startup/readiness.js';
+import type { Survey } from '../../engine/startup/run-inputs.js';
+import type { Authorship } from '../../git/preflight.js';
+import { requireTemporal } from '../../remote/load-transport.js';
+import { liveKeeper } from '../background/protocol.js';
+import type { RunFlags } from './flags.js';
+
+/** A run that has passed the start-up checks. */
+export interface Prepared {
+  flags: RunFlags;
+  request: RunRequest;
+  project: Project;
+  found: Survey;
+  authorship: Authorship;
+  hasNothingToDo: boolean;
+}
+
+export function requestOf(flags: RunFlags, cwd: string, env: Record<string, string>): RunRequest {
+  const { workers, plan, target, agent, agentCommand, gate, config, temporal, repo } = flags;
+  return {
+    cwd,
+    env,
+    flags: {
+      workers,
+      plan,
+      target,
+      agent,
+      agentCommand,
+      gate,
+      config,
+      temporal,
+      repo,
+      noGates: flags.gates === false,
+      ...limitFlagsSchema.parse(flags),
+      ...publishFlagsSchema.parse(flags),
+    },
+    isNew: flags.new === true,
+    isDryRun: flags.dryRun,
+    mission: flags.mission,
+  };
+}
+
+/** Throws unless a run could start. It changes nothing. */
+export async function prepare(flags: RunFlags, cwd: string, env: Record<string, string>): Promise<Prepared> {
+  const request = requestOf(flags, cwd, env);
+  const project = await openProject(request);
+  const { git } = project.repository;
+  git.launcher.keepShells(git.env);
+  try {
+    return await checkProject(flags, request, project);
+  } finally {
+    await git.launcher.close();
+  }
+}
+
+async function checkProject(flags: RunFlags, request: RunRequest, project: Project): Promise<Prepared> {
+  await requireSoundRepository(project.repository);
+  const keeper = liveKeeper(project.paths);
+  const holder = lockHolder(project.paths.store) ?? (keeper?.pid === process.ppid ? undefined : keeper);
+  if (holder && !flags.dryRun) throw new LockHeldError(holder);
+
+  const found = await survey(project, request);
+  if (found.resumed?.mission && !flags.mission) {
+    if (flags.plan)
+      throw new UserError(
+        `an unfinished run works on ${sourceOf(found.resumed)}`,
+        'Leave it behind with --new.',
+      );
+    // A limit that was typed with the mission must not lapse because the run is resumed in fewer words.
+    const mission = reread(found.resumed.mission, project.repository.root);
+    return prepare({ ...found.resumed.limitFlags, ...flags, mission }, request.cwd, request.env);
+  }
+  const authorship = await requireReadiness(found, request);
+  if (found.settings.temporal && !flags.dryRun) requireTemporal();
+  return { flags, request, project, found, authorship, hasNothingToDo: hasNothingToDo(found) };
+}
+
+function hasNothingToDo(found: Survey): boolean {
+  const { resumed, mission, plan } = found;
+  if (resumed || mission || plan.items.some((item) => !item.done && item.skipped === undefined)) return false;
+  if (mayOwePublishing(found)) return false;
+  return !found.settings.goal || isGoalKnownToHold(found);
+}
+
+/** Only the remote can say whether it has all of the target. */
+function mayOwePublishing({ settings, pullRequestBranch: branch }: Survey): boolean {
+  return branch
+    ? branch.commit !== branch.fork || branch.owes === 'catching-up'
+    : settings.push !== undefined;
+}
+
+/** A new run that only tried the goal again would put the finished one's report away. */
+function isGoalKnownToHold({ journal, settings, target }: Survey): boolean {
+  const last = fold(journal.events);
+  return (
+    last?.ended?.state === 'achieved' &&
+    last.rules.until === settings.goal?.until &&
+    last.line.commit === target.commit
+  );
+}

@@ -1,0 +1,63 @@
+import { isRefunded, type Outcome } from '../attempts/outcome.js';
+import type { EventOf } from '../events.js';
+import { fleetSize } from '../hosts/placement.js';
+import { backoffMs, recentDeaths } from '../run/backoff.js';
+import type { State } from '../state.js';
+import { workersAllowed } from './availability.js';
+
+/** For a CLI that does not say when its limit lifts. Asking again too early costs nothing. */
+const DEFAULT_PAUSE_MS = 15 * 60_000;
+
+export function noteUsageLimit(
+  state: Pick<State, 'limitedAgents' | 'rules'>,
+  { agent, resetsAt, at }: EventOf<'agent-limited'>,
+): void {
+  const last = state.limitedAgents.get(agent);
+  const liftsAt = resetsAt ?? at + DEFAULT_PAUSE_MS;
+  // Workers that meet one limit together pause their agent once.
+  if (last && last.until > at) {
+    last.until = Math.max(last.until, resetsAt ?? 0);
+    return;
+  }
+  // A reset time that has passed and changed nothing must not become a busy loop.
+  const staleResets = liftsAt > at ? 0 : (last?.staleResets ?? 0) + 1;
+  const until = Math.max(liftsAt, at + backoffMs(state.rules.limits, staleResets + 1));
+  state.limitedAgents.set(agent, { until, staleResets });
+}
+
+/** An outage halves the workers, and each attempt that then gets its answers brings one back. */
+export function adjustThrottle(state: State, outcome: Outcome, startedAt: number, at: number): void {
+  const { throttle } = state;
+  // An attempt from before the last cut says nothing of what the service takes now.
+  if (throttle && startedAt < throttle.cutAt) return;
+  if (outcome.kind === 'unavailable' && !outcome.isUsageLimit) {
+    state.throttle = { workers: Math.ceil(workersAllowed(state) / 2) || 1, cutAt: at };
+  } else if (throttle && !isRefunded(outcome)) {
+    throttle.workers += 1;
+    if (throttle.workers >= fleetSize(state)) state.throttle = undefined;
+  }
+}
+
+export function forgetOutages(state: State): void {
+  state.holdOff = undefined;
+  state.throttle = undefined;
+  state.limitedAgents.clear();
+}
+
+export function noteFleetHealth(state: State, outcome: Outcome, at: number): void {
+  const { limits } = state.rules;
+  if (outcome.kind === 'signalled')
+    state.signalDeaths = [...recentDeaths(state.signalDeaths, limits, at), at];
+  if (!isRefunded(outcome)) state.falseStarts = 0;
+  if (outcome.kind === 'setup-failed' && (state.holdOff?.until ?? 0) <= at) state.setupFailures += 1;
+  else if (!isRefunded(outcome)) state.setupFailures = 0;
+  if (outcome.kind !== 'setup-failed' && (outcome.kind !== 'unavailable' || outcome.isUsageLimit)) return;
+
+  const holdsUntil = state.holdOff?.until ?? 0;
+  // Workers that hit one outage together count as one false start.
+  if (holdsUntil <= at) state.falseStarts += 1;
+  const { until: liftsAt = 0, jitter = 0 } = outcome.kind === 'unavailable' ? outcome : {};
+  const waitMs = Math.round(backoffMs(limits, state.falseStarts) * (1 + jitter / 2));
+  const until = Math.max(holdsUntil, liftsAt, at + waitMs);
+  state.holdOff = { until, reason: outcome.reason };
+}

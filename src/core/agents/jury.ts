@@ -1,0 +1,3 @@
+import { z } from 'zod';
+
+export const verdictSchema = z.object({ pass: z.boolean(), reason: z.string() });

@@ -1,0 +1,138 @@
+import { formatDuration, listOf, plural } from '../../base/text.js';
+import type { Event } from '../events.js';
+import { followUpEvents, followUpItems } from '../plan/follow-ups.js';
+import { findCycle } from '../plan/graph.js';
+import { isInPlan, prerequisites } from '../plan/queries.js';
+import { addSign, SELF_KILL_SIGN } from '../plan/signs.js';
+import type { ItemState } from '../plan/state.js';
+import { parkIfSpent, wantSplit } from '../queue/refuse.js';
+import { recentDeaths } from '../run/backoff.js';
+import type { End } from '../run/events.js';
+import type { State } from '../state.js';
+import type { Outcome } from './outcome.js';
+import type { Attempt } from './state.js';
+
+const SETUP_TRIES = 3;
+
+export interface AttemptResult {
+  outcome: Outcome;
+  slotWaitMs: number;
+}
+
+/** The end of an attempt, with all that follows from it. */
+export function concludeAttempt(state: State, attempt: Attempt, result: AttemptResult, now: number): Event[] {
+  const end = (outcome: Outcome): Event => ({
+    type: 'attempt-ended',
+    attempt: attempt.id,
+    item: attempt.item,
+    outcome,
+    slotWaitMs: result.slotWaitMs,
+  });
+  const known = state.items.get(attempt.item);
+  if (known?.status !== 'running' || known.isWithdrawn) return [end(result.outcome)];
+
+  const { sign, followUps = [] } = attempt.claim?.answer ?? {};
+  const isBlocked = result.outcome.kind === 'blocked';
+  const proposesWork = isBlocked || result.outcome.kind === 'done' || result.outcome.kind === 'no-change';
+  // What a blocked worker proposes is what it waits for. What a finished one proposes builds on its work.
+  // A fix item is not in the plan, so no item there may name it.
+  const after = isBlocked || !isInPlan(known) ? [] : [attempt.item];
+  const added = followUpItems(state, proposesWork ? followUps : [], after);
+  const outcome =
+    result.outcome.kind === 'blocked'
+      ? checkBlock(state, known, attempt, result.outcome, added.items)
+      : result.outcome;
+  return [
+    ...(outcome.kind === 'failed' ? [] : followUpEvents(added, attempt.item)),
+    end(outcome),
+    ...consequences(state, known, outcome, now),
+    ...(sign ? addSign(state, { text: sign, reason: `learned on ${attempt.item}` }) : []),
+  ];
+}
+
+function consequences(state: State, known: ItemState, outcome: Outcome, now: number): Event[] {
+  const item = known.item.id;
+  switch (outcome.kind) {
+    case 'failed':
+      return (
+        (outcome.isTooBig && wantSplit(state, known, outcome.reason)) ||
+        parkIfSpent(state, known, outcome.reason)
+      );
+    case 'conflicted':
+      return [{ type: 'item-parked', item, kind: 'conflict', reason: outcome.reason }];
+    case 'question':
+      return [{ type: 'item-parked', item, kind: 'question', reason: outcome.reason }];
+    case 'blocked':
+      return outcome.after.length > 0
+        ? []
+        : [{ type: 'item-parked', item, kind: 'blocked', reason: outcome.reason }];
+    case 'signalled':
+      return [...addSign(state, SELF_KILL_SIGN), ...signalBreakers(state, known, outcome.reason, now)];
+    case 'unusable':
+      return halt(state, { reason: outcome.reason });
+    case 'setup-failed': {
+      const { reason, evidence, remedy = 'Mend `setup` in supervise.yaml, then run: supervise' } = outcome;
+      return state.setupFailures + 1 >= SETUP_TRIES ? halt(state, { reason, evidence, remedy }) : [];
+    }
+    default:
+      return [];
+  }
+}
+
+/** A worker's word that it is blocked is taken only if waiting could help. */
+function checkBlock(
+  state: State,
+  known: ItemState,
+  attempt: Attempt,
+  claim: Extract<Outcome, { kind: 'blocked' }>,
+  added: { id: string }[],
+): Outcome {
+  const fail = (why: string): Outcome => ({ kind: 'failed', reason: `said that it was blocked, but ${why}` });
+  const unknown = claim.after.filter((id) => !state.items.has(id));
+  if (unknown.length > 0 && added.length === 0) return fail(`the plan has no item ${listOf(unknown)}`);
+
+  const missing = claim.after.filter((id) => {
+    const other = state.items.get(id);
+    return other && (other.status !== 'landed' || (other.landed?.at ?? 0) > attempt.startedAt);
+  });
+  const after = [...missing, ...added.map(({ id }) => id)];
+  if (after.length === 0 && claim.after.length > 0) return fail(`${listOf(claim.after)} had already landed`);
+  if (after.length > 0 && known.origin === 'fix') return fail('every other item waits for this one');
+  if (after.length > 0 && known.origin === 'shared-fix')
+    return fail('the items that fail so wait for this one');
+
+  const cycle = findCycle(
+    [...state.backlog].map((other) => ({
+      id: other.item.id,
+      after: other === known ? [...prerequisites(other), ...after] : prerequisites(other),
+    })),
+  );
+  return cycle ? fail(`that would make a cycle: ${cycle.join(' → ')}`) : { ...claim, after };
+}
+
+/** A limit per item and one for the fleet: nested restart limits alone would multiply. */
+function signalBreakers(state: State, known: ItemState, reason: string, now: number): Event[] {
+  const { limits } = state.rules;
+  const deaths = (times: number[]): number => recentDeaths(times, limits, now).length + 1;
+  const period = formatDuration(limits.signalPeriodMs);
+  const events: Event[] = [];
+  if (deaths(known.signalDeaths) >= limits.signalDeaths) {
+    const summary = `${reason}, ${plural(deaths(known.signalDeaths), 'time')} in ${period}`;
+    events.push({ type: 'item-parked', item: known.item.id, kind: 'signals', reason: summary });
+  }
+  if (deaths(state.signalDeaths) >= limits.fleetSignalDeaths && !state.paused && !state.ending) {
+    const summary = `${deaths(state.signalDeaths)} agents were killed by signals in ${period}`;
+    const remedy = 'Find what kills them (supervise logs), then run: supervise';
+    events.push(
+      state.rules.attended
+        ? { type: 'run-paused', reason: summary }
+        : { type: 'run-ending', end: { state: 'unmet', reason: summary, remedy } },
+    );
+  }
+  return events;
+}
+
+function halt(state: State, why: Omit<End, 'state'>): Event[] {
+  if (state.ending?.state === 'stopped') return [];
+  return [{ type: 'run-ending', end: { ...why, state: 'stopped', cannotRun: true } }];
+}

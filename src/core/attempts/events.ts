@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { event } from '../define-event.js';
+import { usageSchema } from '../run/usage.js';
+import { findingSchema } from './findings.js';
+import { outcomeSchema, workSchema } from './outcome.js';
+import { stopSchema } from './stop-reason.js';
+import { workerAnswerSchema } from './worker-answer.js';
+
+const phaseSchema = z.enum(['setup', 'agent', 'checks']);
+export type Phase = z.infer<typeof phaseSchema>;
+
+/**
+ * `work` is a worker's go at an item, and `resolve` the resolver's at its conflict. `check` tries a person's
+ * resolution, and `revert` makes a reset's commit.
+ */
+const kindSchema = z.enum(['work', 'resolve', 'check', 'revert']);
+export type AttemptKind = z.infer<typeof kindSchema>;
+
+const claimSchema = z.object({
+  answer: workerAnswerSchema,
+  message: z.string(),
+  /** The permission that its CLI refused it, which explains an attempt that changed nothing. */
+  denied: z.string().optional(),
+  /** In a loop: it made the promise that ends it. */
+  isComplete: z.boolean().optional(),
+});
+
+/** What an agent said when it finished of its own accord. */
+export type Claim = z.infer<typeof claimSchema>;
+
+/** Attempts are numbered across the whole run. */
+const attempt = z.number();
+
+export const attemptEvents = [
+  event('attempt-started', {
+    attempt,
+    item: z.string(),
+    kind: kindSchema.default('work'),
+    host: z.string().optional(),
+    worker: z.number(),
+    base: z.string(),
+  }),
+  /** A worktree on another machine is not named. */
+  event('agent-started', { attempt, worktree: z.string().optional() }),
+  event('usage-reported', { attempt: attempt.optional(), role: z.string(), usage: usageSchema }),
+  /** In any role. `resetsAt` is absent where its CLI did not say. */
+  event('agent-limited', { agent: z.string(), resetsAt: z.number().optional() }),
+  event('watchdog-fired', { attempt, stop: stopSchema }),
+  /** `charged`: the attempt counts as failed, rather than as interrupted. */
+  event('attempt-cancelled', { attempt, reason: z.string(), charged: z.boolean() }),
+  event('agent-finished', { attempt, claim: claimSchema }),
+  /** No `work` means that nothing which may land had changed. */
+  event('work-saved', {
+    attempt,
+    work: workSchema.optional(),
+    summary: z.string(),
+    /** How the commit may differ from what the agent meant it to hold. */
+    findings: z.array(findingSchema).optional(),
+  }),
+  event('audit-doubted', { attempt, findings: z.array(findingSchema) }),
+  event('attempt-ended', { attempt, item: z.string(), outcome: outcomeSchema, slotWaitMs: z.number() }),
+] as const;

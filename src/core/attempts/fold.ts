@@ -1,0 +1,134 @@
+import { adjustThrottle, noteFleetHealth, noteUsageLimit } from '../agents/fold.js';
+import { noteFailure } from '../drift/tallies.js';
+import type { Event } from '../events.js';
+import { rankBacklog, withdraw } from '../plan/fold.js';
+import type { ItemState } from '../plan/state.js';
+import type { Reducers } from '../reducers.js';
+import { backoffMs, recentDeaths } from '../run/backoff.js';
+import { addUsage, NO_USAGE } from '../run/usage.js';
+import type { State } from '../state.js';
+import { isRefunded, type Outcome } from './outcome.js';
+import type { Attempt } from './state.js';
+
+export const attemptReducers = {
+  'attempt-started': (state, { attempt: id, item, kind, host, worker, base, at }) => {
+    state.lastAttempt = id;
+    const known = state.items.get(item);
+    if (!known) return;
+    const attempt: Attempt = {
+      id,
+      item,
+      kind,
+      number:
+        ((known.origin === 'step' ? state.lastStep : known.attempts.at(-1))?.number ?? 0) +
+        (kind === 'work' ? 1 : 0),
+      host,
+      worker,
+      base,
+      phase: 'setup',
+      startedAt: at,
+      slotWaitMs: 0,
+      usage: NO_USAGE,
+    };
+    if (known.origin === 'step' && kind === 'work')
+      state.lastStep = { number: attempt.number, startedAt: at };
+    state.attempts.set(id, attempt);
+    state.running.set(id, attempt);
+    state.countedAttempts += 1;
+    known.attempts.push(attempt);
+    known.status = 'running';
+    if (kind === 'work' || kind === 'revert') known.conflict = undefined;
+  },
+
+  'agent-started': noteProgress,
+  'agent-limited': noteUsageLimit,
+  'watchdog-fired': noteProgress,
+  'agent-finished': noteProgress,
+  'work-saved': noteProgress,
+  'audit-doubted': noteProgress,
+
+  'attempt-cancelled': (state, { attempt, reason, charged }) =>
+    update(state, attempt, { cancelled: { reason, charged } }),
+
+  'usage-reported': (state, { attempt: id, role, usage }) => {
+    state.usage = addUsage(state.usage, usage);
+    state.usageByRole.set(role, addUsage(state.usageByRole.get(role) ?? NO_USAGE, usage));
+    const attempt = id === undefined ? undefined : state.attempts.get(id);
+    if (attempt) attempt.usage = addUsage(attempt.usage, usage);
+  },
+
+  'attempt-ended': (state, { attempt: id, outcome, slotWaitMs, at }) => {
+    const attempt = state.running.get(id);
+    if (!attempt) return;
+    update(state, id, { outcome, slotWaitMs, endedAt: at });
+    state.running.delete(id);
+    if (isRefunded(outcome)) state.countedAttempts -= 1;
+    noteFleetHealth(state, outcome, at);
+    adjustThrottle(state, outcome, attempt.startedAt, at);
+
+    const known = state.items.get(attempt.item);
+    if (known?.isWithdrawn) withdraw(state, known);
+    // Otherwise a person has skipped or ticked it meanwhile, and their word stands.
+    else if (known?.status === 'running') moveOn(state, known, attempt, outcome, at);
+  },
+} satisfies Partial<Reducers>;
+
+/** What an event on the way changes in its attempt. A host follows its own attempts by this too. */
+export function progressOf(event: Event): Partial<Attempt> {
+  switch (event.type) {
+    case 'agent-started':
+      return { phase: 'agent', worktree: event.worktree };
+    case 'watchdog-fired':
+      return { stop: event.stop };
+    case 'agent-finished':
+      return { phase: 'checks', claim: event.claim };
+    case 'work-saved':
+      return { work: event.work, summary: event.summary, findings: event.findings };
+    case 'audit-doubted':
+      return { doubts: event.findings };
+    default:
+      return {};
+  }
+}
+
+function noteProgress(state: State, event: Event & { attempt: number }): void {
+  update(state, event.attempt, progressOf(event));
+}
+
+function update(state: State, id: number, fields: Partial<Attempt>): void {
+  const attempt = state.running.get(id);
+  if (attempt) Object.assign(attempt, fields);
+}
+
+function moveOn(state: State, known: ItemState, attempt: Attempt, outcome: Outcome, at: number): void {
+  const { limits } = state.rules;
+  known.status = 'waiting';
+  if (!isRefunded(outcome) && outcome.kind !== 'signalled') known.next = undefined;
+  switch (outcome.kind) {
+    case 'done':
+    case 'no-change': {
+      const isAlone = known.attempts.some((earlier) => earlier.refusal?.isRed);
+      known.status = 'queued';
+      state.waiting.push({ id: `attempt-${attempt.id}`, kind: 'item', attempt, isAlone });
+      break;
+    }
+    case 'failed':
+      known.failures += 1;
+      noteFailure(state, attempt, outcome);
+      break;
+    case 'conflicted':
+      known.conflict = { commit: outcome.theirs, ours: outcome.ours, files: outcome.files, summary: '' };
+      if (known.reset) known.reset.remaining = outcome.remaining;
+      break;
+    case 'blocked':
+      known.blockedOn.push(...outcome.after);
+      // It may wait for an item of a later stage, which must not wait for it in turn.
+      known.inferred = { ...known.inferred, stage: undefined };
+      rankBacklog(state);
+      break;
+    case 'signalled':
+      known.signalDeaths = [...recentDeaths(known.signalDeaths, limits, at), at];
+      known.notBefore = at + backoffMs(limits, known.signalDeaths.length);
+      break;
+  }
+}

@@ -1,0 +1,36 @@
+import type { Usage } from '../run/usage.js';
+import type { AttemptKind, Claim, Phase } from './events.js';
+import type { Finding } from './findings.js';
+import type { Outcome, Setback, Work } from './outcome.js';
+import type { Stop } from './stop-reason.js';
+
+export interface Attempt {
+  id: number;
+  item: string;
+  kind: AttemptKind;
+  /** Among the workers' attempts at its item, from 1. A resolution has the number of the attempt that it resolves. */
+  number: number;
+  /** Absent on the supervisor's own machine. */
+  host?: string;
+  worker: number;
+  base: string;
+  phase: Phase;
+  startedAt: number;
+  endedAt?: number;
+  slotWaitMs: number;
+  usage: Usage;
+  worktree?: string;
+  stop?: Stop;
+  cancelled?: { reason: string; charged: boolean };
+  claim?: Claim;
+  work?: Work;
+  /** What was done, for the commit message. Set once the worktree's state is saved. */
+  summary?: string;
+  /** What was noticed while its work was saved. The audit weighs these with its own. */
+  findings?: Finding[];
+  /** What the audit could not judge. */
+  doubts?: Finding[];
+  outcome?: Outcome;
+  /** Why the merge queue sent its work back. */
+  refusal?: Setback & { isRed: boolean };
+}

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+
+export const followUpSchema = z.object({ title: z.string().trim().min(1), detail: z.string().optional() });
+
+export const workerAnswerSchema = z.object({
+  outcome: z.enum(['done', 'no-change', 'blocked', 'question']).optional(),
+  note: z.string().optional(),
+  after: z.array(z.string()).optional(),
+  sign: z.string().optional(),
+  followUps: z.array(followUpSchema).optional(),
+});
+
+/** What a worker claims about its attempt. */
+export type WorkerAnswer = z.infer<typeof workerAnswerSchema>;
+
+/** Takes the slips whose meaning is plain: null for nothing, one value for a list, a number for an id, a bare title. */
+export function tidyWorkerAnswer(given: object): Record<string, unknown> {
+  const { after, followUps, ...rest } = withoutNulls(given);
+  const tidyFollowUp = (entry: unknown): unknown =>
+    typeof entry === 'object' && entry !== null ? withoutNulls(entry) : { title: entry };
+  return withoutNulls({
+    ...rest,
+    after: listed(after)?.map((id) => (typeof id === 'number' ? String(id) : id)),
+    followUps: listed(followUps)?.map(tidyFollowUp),
+  });
+}
+
+function listed(value: unknown): unknown[] | undefined {
+  return value === undefined ? undefined : [value].flat();
+}
+
+function withoutNulls(fields: object): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(fields).filter(([, value]) => value !== null && value !== undefined),
+  );
+}

@@ -1,0 +1,19 @@
+import type { ItemState } from '../plan/state.js';
+import type { Reducers } from '../reducers.js';
+import type { State } from '../state.js';
+
+export const conflictReducers = {
+  'resolver-asked': (state, { item, hint }) => unpark(state, item, { kind: 'resolve', hint }),
+
+  'resolution-offered': (state, { item, offer }) => {
+    const reset = state.items.get(item ?? '')?.reset;
+    if (reset) reset.from = offer.work?.commit ?? offer.base;
+    if (item !== undefined) unpark(state, item, reset ? undefined : { kind: 'check', offer });
+    else state.target = { ...state.target, conflicts: undefined, resolution: offer };
+  },
+} satisfies Partial<Reducers>;
+
+function unpark(state: State, id: string, next: ItemState['next']): void {
+  const known = state.items.get(id);
+  if (known?.status === 'parked') Object.assign(known, { status: 'waiting', parked: undefined, next });
+}

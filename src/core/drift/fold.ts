@@ -1,0 +1,42 @@
+import { rankBacklog, reopen } from '../plan/fold.js';
+import type { Reducers } from '../reducers.js';
+import type { State } from '../state.js';
+import type { Drift } from './events.js';
+import { noteDrift } from './tallies.js';
+
+export const driftReducers = {
+  'drift-noticed': (state, { drift, at }) => {
+    state.drifts.push({ ...drift, at });
+    noteDrift(state, drift);
+    countReplan(state, drift.status);
+  },
+
+  'drift-settled': (state, { drift: id, status, note }) => {
+    const drift = state.drifts.find((known) => known.id === id);
+    if (!drift) return;
+    Object.assign(drift, { status, note });
+    countReplan(state, status);
+  },
+
+  'specs-read': ({ watch }, { digest, changed }) => {
+    watch.specsDigest = digest;
+    watch.changedSpecs = [...new Set([...watch.changedSpecs, ...changed])];
+  },
+
+  'items-held': (state, { items, fix, fingerprint }) => {
+    for (const id of items) {
+      const known = state.items.get(id);
+      if (!known || known.status === 'landed' || known.status === 'skipped') continue;
+      reopen(state, known);
+      known.blockedOn.push(fix);
+    }
+    const common = state.watch.failures.get(fingerprint);
+    if (common) Object.assign(common, { fix, items: new Set() });
+    state.watch.failuresSinceLanding = [];
+    rankBacklog(state);
+  },
+} satisfies Partial<Reducers>;
+
+function countReplan(state: State, status: Drift['status']): void {
+  if (status === 'pending') state.replans += 1;
+}

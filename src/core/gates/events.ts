@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { setbackSchema } from '../attempts/outcome.js';
+import { event } from '../define-event.js';
+import { pointSchema } from '../green-line/events.js';
+
+const purposeSchema = z.enum(['line', 'batch', 'bisect', 'retest', 'goal', 'regression', 'fresh']);
+export type GatePurpose = z.infer<typeof purposeSchema>;
+
+const gateFailureSchema = setbackSchema.extend({ name: z.string(), inSetup: z.boolean() });
+export type GateFailure = z.infer<typeof gateFailureSchema>;
+
+export const gateResultSchema = z.discriminatedUnion('verdict', [
+  z.object({
+    verdict: z.literal('green'),
+    /** Gates that failed, and that a goal has yet to make pass. */
+    excused: z.array(z.string()).optional(),
+    /** What its checkout had kept from earlier trees: paths under `keep`, and REUSED_SETUP. */
+    reused: z.array(z.string()).optional(),
+  }),
+  z.object({ verdict: z.literal('red'), failure: gateFailureSchema }),
+  z.object({ verdict: z.literal('cancelled') }),
+]);
+export type GateResult = z.infer<typeof gateResultSchema>;
+
+const gate = z.number();
+
+export const gateEvents = [
+  event('gate-started', {
+    gate,
+    purpose: purposeSchema,
+    point: pointSchema,
+    items: z.array(z.string()),
+    host: z.string().optional(),
+  }),
+  event('gate-cancelled', { gate }),
+  event('gate-ended', { gate, result: gateResultSchema }),
+  event('gate-flaky', { name: z.string(), commit: z.string() }),
+] as const;

@@ -1,0 +1,92 @@
+import type { ItemState } from '../plan/state.js';
+import type { State } from '../state.js';
+import type { Gauntlet, Piece } from './spec.js';
+import { type PieceRecord, type Round, recordOf } from './state.js';
+
+/** Critics can always think of one more, and each costs an item. */
+export const MAX_TESTS_A_PIECE = 6;
+
+export type PieceStatus =
+  'pinning' | 'judging' | 'behind' | 'building' | 'testing' | 'won' | 'parked' | 'skipped';
+
+/** Where a piece is. It is worked out from its rounds and its items, so the two cannot disagree. */
+export interface Standing extends PieceRecord {
+  piece: Piece;
+  status: PieceStatus;
+  /** The latest round that has an item, or 0. */
+  round: number;
+  /** The item that it waits for. */
+  item?: string;
+}
+
+export function gauntletOf({ mission }: State): Gauntlet | undefined {
+  return mission?.kind === 'gauntlet' ? mission : undefined;
+}
+
+export function standings(state: State): Standing[] {
+  return (gauntletOf(state)?.pieces ?? []).map((piece) => standingOf(state, piece));
+}
+
+/** No piece's id holds a dot, so these are taken by nothing else. */
+export function itemId(piece: Piece, kind: 'round' | 'test', number: number): string {
+  return `${piece.id}.${kind}-${number}`;
+}
+
+/** The failure scenarios that are to become tests, in the order that they were first named. */
+export function scenariosOf(rounds: Round[]): { text: string; ours: string }[] {
+  const named = rounds
+    .flatMap(({ hearings }) => hearings)
+    .flatMap(({ votes, ours }) =>
+      votes.flatMap(({ scenarios }) => scenarios.map((text) => ({ text, ours }))),
+    );
+  const keys = named.map(({ text }) => text.toLowerCase().replace(/[.!]+$/, ''));
+  return named.filter((_, index) => keys.indexOf(keys[index] ?? '') === index).slice(0, MAX_TESTS_A_PIECE);
+}
+
+function standingOf(state: State, piece: Piece): Standing {
+  const record = recordOf(state.gauntlet, piece.id);
+  const builds = itemsOf(state, piece, 'round');
+  const at = (status: PieceStatus, item?: string): Standing => ({
+    ...record,
+    piece,
+    status,
+    round: builds.length,
+    item,
+  });
+  const waitingFor = (items: ItemState[], busy: PieceStatus): Standing | undefined => {
+    const open = items.filter(({ status }) => status !== 'landed');
+    const known =
+      open.find(({ status }) => status === 'parked') ??
+      open.find(({ status }) => status !== 'skipped') ??
+      open[0];
+    return (
+      known &&
+      at(known.status === 'parked' || known.status === 'skipped' ? known.status : busy, known.item.id)
+    );
+  };
+
+  if (!isPinned(piece, record)) return at('pinning');
+  const building = waitingFor(builds, 'building');
+  if (building) return building;
+  const last = record.rounds.at(-1);
+  // After a reset an old round lands a second time, and the verdict on it no longer holds.
+  if (!last || builds.some(({ landed }) => (landed?.order ?? 0) > last.landings)) return at('judging');
+  if (last.verdict !== 'won') return at('behind');
+  const tests = itemsOf(state, piece, 'test');
+  return (
+    waitingFor(tests, 'testing') ?? at(tests.length < scenariosOf(record.rounds).length ? 'testing' : 'won')
+  );
+}
+
+function isPinned({ bar: wanted }: Piece, { bar }: PieceRecord): boolean {
+  return bar?.capture === wanted.capture && (wanted.sha256 ?? bar.hash) === bar.hash;
+}
+
+function itemsOf({ items }: State, piece: Piece, kind: 'round' | 'test'): ItemState[] {
+  const found: ItemState[] = [];
+  for (;;) {
+    const known = items.get(itemId(piece, kind, found.length + 1));
+    if (!known) return found;
+    found.push(known);
+  }
+}

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { event } from '../define-event.js';
+
+/** A commit, and the id of its tree without the plan file. Verdicts are kept by that key. */
+export const pointSchema = z.object({ commit: z.string(), key: z.string() });
+export type Point = z.infer<typeof pointSchema>;
+
+const landingSchema = z.object({
+  point: pointSchema,
+  entries: z.array(z.string()),
+  items: z.array(z.object({ item: z.string(), commit: z.string() })),
+});
+export type Landing = z.infer<typeof landingSchema>;
+
+const relationSchema = z.enum(['on-line', 'ahead', 'rewritten']);
+export type Relation = z.infer<typeof relationSchema>;
+
+export const lineEvents = [
+  event('landing-started', { landing: landingSchema }),
+  event('landed', { landing: landingSchema, tag: z.string().optional() }),
+  /** The line could not move, so the candidates stay where they are. */
+  event('line-unmoved', {}),
+  event('target-moved', { commit: z.string().nullable(), relation: relationSchema }),
+  event('join-started', { commit: z.string() }),
+  event('target-joined', { commit: z.string(), point: pointSchema }),
+  event('join-conflicted', { commit: z.string(), files: z.array(z.string()) }),
+  event('target-followed', { commit: z.string() }),
+  event('target-held', { commit: z.string(), reason: z.string() }),
+] as const;

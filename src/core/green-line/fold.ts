@@ -1,0 +1,109 @@
+import { noteLanding } from '../drift/tallies.js';
+import { reinstateGates } from '../gates/fold.js';
+import { isGreen, isRegressionSuspected, passesEveryGate } from '../gates/queries.js';
+import { withdraw } from '../plan/fold.js';
+import { dropCandidates, removeEntries } from '../queue/chain.js';
+import type { Entry } from '../queue/state.js';
+import type { Reducers } from '../reducers.js';
+import { finishReset, widenReset } from '../repair/fold.js';
+import { openReset } from '../repair/queries.js';
+import type { State } from '../state.js';
+import type { Landing, Point } from './events.js';
+
+export const lineReducers = {
+  'landing-started': (state, { landing }) => {
+    state.line.move = { kind: 'landing', landing };
+  },
+
+  landed: (state, { landing, tag, at }) => {
+    for (const entry of takeLanded(state, landing))
+      if (entry.kind === 'records') entry.change.hasLanded = true;
+    for (const { item, commit } of landing.items) {
+      const known = state.items.get(item);
+      if (!known) continue;
+      known.status = 'landed';
+      known.parked = undefined;
+      known.isWithdrawn = false;
+      known.conflict = undefined;
+      known.landed = { commit, at, order: ++state.landings };
+      state.backlog.delete(known);
+      state.regression.landingsSince += 1;
+      if (known.reset) finishReset(state, known);
+      else noteLanding(state, known);
+      widenReset(state, known, commit);
+    }
+    const isJoin = state.line.isJoin && landing.point.key === state.line.key;
+    state.line = { ...landing.point, isJoin, tag: tag ?? state.line.tag };
+    reinstateGates(state);
+  },
+
+  'line-unmoved': abandonMove,
+
+  'target-moved': (state, { commit, relation }) => {
+    const accepted = relation === 'on-line' ? commit : state.target.accepted;
+    state.target = { name: state.target.name, commit, accepted, relation };
+  },
+
+  'join-started': (state) => {
+    state.line.move = { kind: 'join' };
+  },
+
+  'target-joined': (state, { commit, point }) => {
+    joinLine(state, point);
+    state.target.accepted = commit;
+    state.target.resolution = undefined;
+    if (state.target.commit === commit) state.target.relation = 'on-line';
+    // It moved again during the join. Forgetting where makes the next look weigh it against the new line.
+    else state.target = { name: state.target.name, commit, accepted: commit, relation: 'on-line' };
+  },
+
+  'join-conflicted': (state, { commit, files }) => {
+    state.line.move = undefined;
+    state.target.resolution = undefined;
+    if (state.target.commit === commit) state.target.conflicts = files;
+  },
+
+  'target-followed': (state, { commit }) => {
+    if (passesEveryGate(state)) state.remote.due = commit;
+    state.target = { name: state.target.name, commit, accepted: commit, relation: 'on-line' };
+  },
+
+  'target-held': (state, { commit, reason }) => {
+    state.target.held = { commit, reason };
+  },
+} satisfies Partial<Reducers>;
+
+export function joinLine(state: State, point: Point): void {
+  dropCandidates(state, 0);
+  if (isGreen(state, state.line)) state.lastGreenCommit = state.line.commit;
+  if (point.key !== state.line.key) state.regression.landingsSince += 1;
+  state.line = { ...point, isJoin: true, tag: state.line.tag };
+  // The target and the remote may share the commits in dispute, so what settles one is worth trying on the other.
+  state.target.conflicts = undefined;
+  state.remote.conflicts = undefined;
+}
+
+/** The line stays where it was, so an item that left the plan during the landing can go after all. */
+export function abandonMove(state: State): void {
+  state.line.move = undefined;
+  // These candidates were spared only because they were landing.
+  if (openReset(state) || isRegressionSuspected(state)) dropCandidates(state, 0);
+  for (const known of state.items.values()) if (known.isWithdrawn) withdraw(state, known);
+}
+
+function takeLanded(state: State, landing: Landing): Entry[] {
+  const count = landing.entries.length;
+  if (state.chain[count - 1]?.commit === landing.point.commit) {
+    const landed = state.chain.splice(0, count);
+    const commits = new Set(landed.map((candidate) => candidate.commit));
+    for (const { conflict } of state.waiting)
+      if (conflict && commits.has(conflict.onto)) conflict.isCertain = true;
+    return landed.map((candidate) => candidate.entry);
+  }
+  // The chain is not the one that landed: it changed meanwhile, or git told us of the landing after a crash.
+  dropCandidates(state, 0);
+  const items = new Set(landing.items.map(({ item }) => item));
+  return removeEntries(state, (entry) =>
+    entry.kind === 'item' ? items.has(entry.attempt.item) : landing.entries.includes(entry.id),
+  );
+}

@@ -1,0 +1,29 @@
+import type { GateFailure } from '../gates/events.js';
+import { confirmedFailure, isGreen, isRegressionSuspected, regressionPoint } from '../gates/queries.js';
+import type { State } from '../state.js';
+
+/** Git may hold its commit already, so it is too late to call it back. */
+export function isLanding({ line: { move } }: State, id: string): boolean {
+  return move?.kind === 'landing' && move.landing.items.some(({ item }) => item === id);
+}
+
+/** Ordinary work may start from the line, and land on it. */
+export function isHealthy(state: State): boolean {
+  return isGreen(state, state.line) && !isRegressionSuspected(state);
+}
+
+export function lineFailure(state: State): GateFailure | undefined {
+  const { line, regression } = state;
+  return (
+    confirmedFailure(state, line) ??
+    (regression.isSuspect ? confirmedFailure(state, regressionPoint(line)) : undefined)
+  );
+}
+
+/** The commit that the target may be fast-forwarded to now. */
+export function followable(state: State): string | undefined {
+  const { line, target } = state;
+  const isBehind = target.relation === 'on-line' && target.commit !== line.commit;
+  // The base of a repository with no commits is ours, and alone not worth a commit on the target.
+  return isBehind && line.commit !== state.base && isGreen(state, line) ? line.commit : undefined;
+}

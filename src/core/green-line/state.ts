@@ -1,0 +1,24 @@
+import type { Offer } from '../conflicts/events.js';
+import type { Landing, Point, Relation } from './events.js';
+
+export interface Line extends Point {
+  /** Its tip brought in a person's commits, from the target or the remote. */
+  isJoin: boolean;
+  tag?: string;
+  /** The line moves by one landing or join at a time. */
+  move?: { kind: 'landing'; landing: Landing } | { kind: 'join' };
+}
+
+export interface Target {
+  name: string;
+  /** Where we last saw it. */
+  commit: string | null;
+  /** The last commit there that we accepted. A target that no longer holds it was rewritten. */
+  accepted: string | null;
+  relation: Relation;
+  /** The files in which its new commits conflict with the line. */
+  conflicts?: string[];
+  resolution?: Offer;
+  /** Why it could not be moved to `commit`. */
+  held?: { commit: string; reason: string };
+}

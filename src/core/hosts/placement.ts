@@ -1,0 +1,108 @@
+import type { GatePurpose } from '../gates/events.js';
+import type { ItemState } from '../plan/state.js';
+import type { State } from '../state.js';
+import type { Host } from './state.js';
+
+/** A worker on a host, or with no host on the supervisor's own machine. Each machine counts its workers from 1. */
+export interface Place {
+  host?: string;
+  worker: number;
+}
+
+export function onHost(name: string, host: string | undefined): string {
+  return host === undefined ? name : `${name} on ${host}`;
+}
+
+export function nameOfWorker({ worker, host }: Place): string {
+  return onHost(`worker ${worker}`, host);
+}
+
+/** This machine's workers first, then each host's. */
+export function byPlace(a: Place, b: Place): number {
+  return (a.host ?? '').localeCompare(b.host ?? '') || a.worker - b.worker;
+}
+
+export function presentHosts({ hosts }: State): Host[] {
+  return [...hosts.values()].filter(({ absence }) => absence === undefined);
+}
+
+export function fleetSize(state: State): number {
+  return presentHosts(state).reduce((sum, { workers }) => sum + workers, state.rules.workers);
+}
+
+/** How many gate runs all the machines' slots allow at once. */
+export function fleetGateWidth(state: State): number {
+  return presentHosts(state).reduce((sum, { gateWidth }) => sum + gateWidth, state.rules.gateWidth);
+}
+
+/** Merging, resets and the mending of a red line stay with the merge queue, and a loop with its notes. */
+export function mayTravel({ mission }: State, { reset, next, origin }: ItemState): boolean {
+  return !reset && !next && origin !== 'fix' && mission?.kind !== 'loop';
+}
+
+/** The free workers, from which a dispatch takes one after another. */
+export class Vacancies {
+  private readonly busy = new Map<string | undefined, Set<number>>();
+
+  constructor(private readonly state: State) {
+    for (const { host, worker } of state.running.values()) this.busyOn(host).add(worker);
+  }
+
+  /** At most this many, since not every item may go to every machine. */
+  get count(): number {
+    const free = (size: number, host?: string): number => Math.max(0, size - this.busyOn(host).size);
+    return presentHosts(this.state).reduce(
+      (sum, { name, workers }) => sum + free(workers, name),
+      free(Math.max(1, this.state.rules.workers)),
+    );
+  }
+
+  /** On the least loaded machine that may have it. A tie goes to a host, which spares the supervisor's machine. */
+  take(known: ItemState, isHeldHere: boolean): Place | undefined {
+    const { state } = this;
+    const travels = mayTravel(state, known);
+    const hosts = travels
+      ? presentHosts(state).map(({ name, workers }) => ({ host: name, size: workers }))
+      : [];
+    // Even with no workers of its own, this machine does what no other can.
+    const here = { size: isHeldHere ? 0 : Math.max(state.rules.workers, travels ? 0 : 1) };
+    const machine = leastLoaded([...hosts, here], (host) => this.busyOn(host).size);
+    if (!machine) return undefined;
+    const busy = this.busyOn(machine.host);
+    let worker = 1;
+    while (busy.has(worker)) worker += 1;
+    busy.add(worker);
+    return { ...machine, worker };
+  }
+
+  private busyOn(host: string | undefined): Set<number> {
+    const busy = this.busy.get(host) ?? new Set();
+    this.busy.set(host, busy);
+    return busy;
+  }
+}
+
+/**
+ * Where a gate run has room, if anywhere. Only the queue's probes travel. The second red, which alone refuses work,
+ * always comes from the supervisor's own machine.
+ */
+export function placeGate(state: State, purpose: GatePurpose): { host?: string } | undefined {
+  const travels = purpose === 'batch' || purpose === 'bisect';
+  const hosts = travels
+    ? presentHosts(state).map(({ name, gateWidth }) => ({ host: name, size: gateWidth }))
+    : [];
+  const load = (host: string | undefined): number =>
+    [...state.gates.values()].filter((gate) => gate.host === host).length;
+  return leastLoaded([...hosts, { size: state.rules.gateWidth }], load);
+}
+
+function leastLoaded(
+  machines: { host?: string; size: number }[],
+  load: (host: string | undefined) => number,
+): { host?: string } | undefined {
+  const [best] = machines
+    .map(({ host, size }) => ({ host, share: load(host) / size }))
+    .filter(({ share }) => share < 1)
+    .sort((a, b) => a.share - b.share);
+  return best && (best.host === undefined ? {} : { host: best.host });
+}

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { setbackSchema } from '../attempts/outcome.js';
+import { event } from '../define-event.js';
+import { gauntletSchema } from '../gauntlet/spec.js';
+
+export const missionSchema = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('goal'),
+    text: z.string(),
+    until: z.string().optional(),
+    protect: z.array(z.string()),
+  }),
+  z.object({
+    kind: z.literal('loop'),
+    /** The prompt's file, absolute. */
+    prompt: z.string(),
+    promise: z.string(),
+    /** How many iterations in a row may land nothing. */
+    patience: z.number(),
+    everyMs: z.number().optional(),
+  }),
+  gauntletSchema,
+]);
+
+/** What a run pursues when it has no plan file. Its items come up as it goes, and live in the journal. */
+export type Mission = z.infer<typeof missionSchema>;
+
+export const missionEvents = [
+  /** The same mission, asked for again with other options. */
+  event('mission-changed', { mission: missionSchema }),
+  event('round-started', { round: z.number() }),
+  /** The reviewer's word on a goal that has no command. With no failure, it is met. */
+  event('goal-judged', { key: z.string(), failure: setbackSchema.optional() }),
+  /** The next command starts afresh. */
+  event('run-abandoned', {}),
+] as const;

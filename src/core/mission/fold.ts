@@ -1,0 +1,25 @@
+import type { Reducers } from '../reducers.js';
+
+export const missionReducers = {
+  'mission-changed': (state, { mission }) => {
+    state.mission = mission;
+  },
+
+  'round-started': (state, { round }) => {
+    const { key, fruitless } = state.round;
+    state.round = {
+      number: round,
+      key: state.line.key,
+      fruitless: key === state.line.key ? fruitless + 1 : 0,
+      needsPlan: state.rules.hasScheduler === true,
+    };
+  },
+
+  'goal-judged': (state, { key, failure }) => {
+    state.goal = { key, failure: failure && { ...failure, name: 'reviewer', inSetup: false } };
+  },
+
+  'run-abandoned': (state) => {
+    state.isAbandoned = true;
+  },
+} satisfies Partial<Reducers>;

@@ -1,0 +1,30 @@
+import { oneLine } from '../../base/text.js';
+import type { Event } from '../events.js';
+import type { State } from '../state.js';
+import type { Mission } from './events.js';
+
+/** A mission's next actions, or why it is achieved. Undefined when it can do no more. */
+export type Move = Event[] | { achieved: string } | undefined;
+
+/** What a run works from, for a heading. */
+export function sourceOf({ mission, plan }: Pick<State, 'mission' | 'plan'>): string {
+  return mission ? nameOfMission(mission) : plan;
+}
+
+export function nameOfMission(mission: Mission): string {
+  switch (mission.kind) {
+    case 'goal':
+      return `the goal "${oneLine(mission.text, 60)}"`;
+    case 'gauntlet':
+      return `the gauntlet in ${oneLine(mission.file)}`;
+    case 'loop':
+      return `the loop on ${oneLine(mission.prompt.split('/').at(-1) ?? '')}`;
+  }
+}
+
+/** A mission that differs only in its options carries on with the same run. */
+export function isSameMission(a: Mission, b: Mission): boolean {
+  const essence = (mission: Mission): string =>
+    mission.kind === 'goal' ? mission.text : mission.kind === 'loop' ? mission.prompt : mission.file;
+  return a.kind === b.kind && essence(a) === essence(b);
+}

@@ -1,0 +1,22 @@
+import type { State } from '../state.js';
+import type { PlanChange } from './state.js';
+
+export const NO_CHANGE: PlanChange = {
+  id: '',
+  subject: '',
+  add: [],
+  replace: [],
+  remove: [],
+  untick: [],
+  signs: [],
+  hasLanded: false,
+};
+
+/** Keeps a change to the plan or the signs until the person's files hold it, and sends it through the merge queue. */
+export function queueChange(state: State, fields: Pick<PlanChange, 'subject'> & Partial<PlanChange>): void {
+  state.lastChange += 1;
+  const id = `change-${state.lastChange}`;
+  const change = { ...NO_CHANGE, id, ...fields };
+  state.changes.set(id, change);
+  if (!change.hasLanded) state.waiting.push({ id, kind: 'records', change });
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { event } from '../define-event.js';
+import { itemSchema } from './item.js';
+
+const signSchema = z.object({ text: z.string(), reason: z.string() });
+export type Sign = z.infer<typeof signSchema>;
+
+/** The first three are in the plan file. The others belong to the run alone. */
+const originSchema = z.enum([
+  'plan',
+  'follow-up',
+  'scheduler',
+  'fix',
+  'shared-fix',
+  'reset',
+  'step',
+  'gauntlet',
+]);
+export type Origin = z.infer<typeof originSchema>;
+
+const parkKindSchema = z.enum(['attempts', 'question', 'blocked', 'signals', 'conflict']);
+export type ParkKind = z.infer<typeof parkKindSchema>;
+
+const item = z.string();
+
+export const planEvents = [
+  /** `ids` is the whole plan in file order; `changed` holds only the items that are new or differ. */
+  event('plan-read', {
+    ids: z.array(z.string()),
+    changed: z.array(itemSchema),
+    declaresOrder: z.boolean().optional(),
+  }),
+  event('items-added', { items: z.array(itemSchema), origin: originSchema }),
+  event('sign-added', { sign: signSchema }),
+  /** These changes have reached the person's own copy of the plan and signs, which rules from now on. */
+  event('records-written', { changes: z.array(z.string()) }),
+  event('item-parked', { item, kind: parkKindSchema, reason: z.string() }),
+  event('item-retried', { item, allow: z.array(z.string()) }),
+  event('item-answered', { item, answer: z.string() }),
+  event('item-skipped', { item }),
+  event('item-withdrawn', { item, reason: z.string() }),
+] as const;

@@ -1,0 +1,80 @@
+import { isRefunded } from '../attempts/outcome.js';
+import type { State } from '../state.js';
+import type { Item } from './item.js';
+import type { ItemState, ItemStatus } from './state.js';
+
+export function prerequisites({ item, inferred, blockedOn }: ItemState): string[] {
+  return blockedOn.length === 0 && !inferred?.after
+    ? item.after
+    : [...item.after, ...(inferred?.after ?? []), ...blockedOn];
+}
+
+/** The item, with what the run knows of it beyond the plan's text. */
+export function effectiveItem(known: ItemState): Item {
+  const { item, inferred } = known;
+  if (!inferred) return item;
+  const joined = (field: 'after' | 'touches' | 'allow'): string[] => [
+    ...new Set([...item[field], ...(inferred[field] ?? [])]),
+  ];
+  const verify = item.verify ?? inferred.verify;
+  return {
+    ...item,
+    after: joined('after'),
+    touches: joined('touches'),
+    allow: joined('allow'),
+    verify,
+    stage: stageOf(known),
+  };
+}
+
+export function stageOf({ item, inferred }: ItemState): number | undefined {
+  return inferred ? inferred.stage : item.stage;
+}
+
+/** The lowest stage that still has work in it. Items of a higher one wait. */
+export function currentStage(state: State): number {
+  let lowest = Number.POSITIVE_INFINITY;
+  for (const known of state.backlog)
+    if (known.status !== 'skipped') lowest = Math.min(lowest, stageOf(known) ?? lowest);
+  return lowest;
+}
+
+/** What the items of a stage wait for, however indirectly. It cannot wait for that stage in turn. */
+export function neededByStage(state: State, stage: number): Set<ItemState> {
+  const needed = new Set(
+    [...state.backlog].filter((known) => known.status !== 'skipped' && stageOf(known) === stage),
+  );
+  for (const known of needed) for (const other of awaited(state, known)) needed.add(other);
+  return needed;
+}
+
+export function isInPlan({ origin }: ItemState): boolean {
+  return origin === 'plan' || origin === 'follow-up' || origin === 'scheduler';
+}
+
+/** It may not start until the scheduler has said what it depends on. An item on its own depends on nothing. */
+export function awaitsOrder({ rules, declaresOrder, backlog }: State, known: ItemState): boolean {
+  const isUnordered =
+    known.status === 'waiting' && !known.inferred && known.attempts.length === 0 && isInPlan(known);
+  return isUnordered && rules.hasScheduler === true && !declaresOrder && backlog.size > 1;
+}
+
+/** The prerequisites that have not landed. One that left the plan, or that it calls optional, holds nothing up. */
+export function awaited(state: State, known: ItemState): ItemState[] {
+  return prerequisites(known)
+    .map((id) => state.items.get(id))
+    .filter((other): other is ItemState => other !== undefined && other.status !== 'landed')
+    .filter(({ status, item }) => status !== 'skipped' || item.skipped === undefined);
+}
+
+export function countedAttempts(known: ItemState): number {
+  return known.attempts.filter(({ kind, outcome }) => kind === 'work' && (!outcome || !isRefunded(outcome)))
+    .length;
+}
+
+export function countByStatus(state: State): Record<ItemStatus, number> {
+  const counts = { waiting: 0, running: 0, queued: 0, landed: 0, parked: 0, skipped: 0 };
+  for (const { status } of state.backlog) counts[status] += 1;
+  counts.landed += state.items.size - state.backlog.size;
+  return counts;
+}

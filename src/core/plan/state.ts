@@ -1,0 +1,54 @@
+import type { Attempt } from '../attempts/state.js';
+import type { Offer } from '../conflicts/events.js';
+import type { Reverts } from '../repair/events.js';
+import type { ItemName, Revision } from '../scheduler/events.js';
+import type { Origin, ParkKind, Sign } from './events.js';
+import type { Item } from './item.js';
+
+export interface PlanChange extends Revision {
+  id: string;
+  subject: string;
+  untick: ItemName[];
+  signs: Sign[];
+  /** The green line holds it. */
+  hasLanded: boolean;
+}
+
+export type ItemStatus = 'waiting' | 'running' | 'queued' | 'landed' | 'parked' | 'skipped';
+
+export interface ItemState {
+  item: Item;
+  origin: Origin;
+  status: ItemStatus;
+  /** The person's plan file holds it, so deleting it there withdraws it. */
+  isListed: boolean;
+  /** It is forgotten once its attempt has stopped, unless it is landing already. */
+  isWithdrawn: boolean;
+  parked?: { kind: ParkKind; reason: string };
+  attempts: Attempt[];
+  /** Counted against `limits.attempts`. */
+  failures: number;
+  signalDeaths: number[];
+  notBefore: number;
+  /** Prerequisites that a worker found, beside the plan's. */
+  blockedOn: string[];
+  /** What the scheduler worked out, or what the plan's format cannot hold. It replaces the format's implied order. */
+  inferred?: Partial<Pick<Item, 'after' | 'touches' | 'verify' | 'allow' | 'stage'>>;
+  /** Its place in the scheduler's order. */
+  rank?: number;
+  /** For a reset: what it takes back, what is still to revert, and the commit that has come of the rest. */
+  reset?: { reverts: Reverts; remaining: string[]; from?: string };
+  /** Why a reset reopened it. */
+  revertedFor?: string;
+  /** Files that it conflicted in, which count as its `touches`. */
+  contested: string[];
+  /** Its work that no longer merges. It stands until the item lands or is redone. */
+  conflict?: { commit: string; files: string[]; summary: string; ours?: string };
+  /** What its next attempt is, where that is not a worker's. */
+  next?: { kind: 'resolve'; hint?: string } | { kind: 'check'; offer: Offer };
+  resolverRuns: number;
+  allowed: string[];
+  replies: { question: string; answer: string }[];
+  /** Absent for an item that a person ticked. */
+  landed?: { commit: string; at: number; order: number };
+}

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { castingSchema } from './agents/role-agents.js';
+import { SIGNALS } from './drift/events.js';
+
+/** A threshold that is absent turns its signal off. */
+const driftRulesSchema = z.object({
+  sameFailure: z.number().optional(),
+  stalled: z.number().optional(),
+  parked: z.number().optional(),
+  followUps: z.number().optional(),
+  review: z.number().optional(),
+  goal: z.boolean(),
+  specs: z.boolean(),
+  undo: z.boolean(),
+  /** The signals whose response waits for a person's yes. */
+  ask: z.array(z.enum(SIGNALS)),
+});
+export type DriftRules = z.infer<typeof driftRulesSchema>;
+
+const pushRulesSchema = z.object({
+  remote: z.string(),
+  /** Between looks at the remote, and between reports to the pull request. No back-off is longer. */
+  everyMs: z.number(),
+  /** `fork` is the last commit that the target shared with `base` when the supervisor started. */
+  pr: z.object({ base: z.string(), fork: z.string() }).optional(),
+});
+export type PushRules = z.infer<typeof pushRulesSchema>;
+
+export const rulesSchema = z.object({
+  workers: z.number(),
+  batch: z.number(),
+  /** How many candidates the slots let us gate at once. */
+  gateWidth: z.number(),
+  /** Differs when the gates or the set-up do. A verdict holds only for the gates that gave it. */
+  gatesDigest: z.string(),
+  /** With --no-gates. */
+  isUngated: z.boolean().optional(),
+  /** A person may come by, so the run waits for them instead of ending as unmet. */
+  attended: z.boolean(),
+  fixBaseline: z.boolean(),
+  /** This supervisor is here only to land a reset. */
+  isResetOnly: z.boolean().optional(),
+  casting: castingSchema.optional(),
+  hasScheduler: z.boolean().optional(),
+  drift: driftRulesSchema.optional(),
+  regression: z.object({ run: z.string(), every: z.number() }).optional(),
+  /** How other machines join: the flags of `supervise worker`. */
+  remote: z.object({ address: z.string(), repo: z.string() }).optional(),
+  hasResolver: z.boolean().optional(),
+  /** Who settles a conflict. Absent: the agents, while they can. */
+  conflicts: z.enum(['agent', 'person']).optional(),
+  /** The shell line that must exit 0 on the target. */
+  until: z.string().optional(),
+  push: pushRulesSchema.optional(),
+  limits: z.object({
+    attempts: z.number(),
+    runTimeMs: z.number(),
+    runAttempts: z.number().optional(),
+    tokens: z.number().optional(),
+    costUsd: z.number().optional(),
+    replans: z.number().optional(),
+    followUps: z.number(),
+    signalDeaths: z.number(),
+    fleetSignalDeaths: z.number(),
+    signalPeriodMs: z.number(),
+    backoffMs: z.number(),
+  }),
+});
+
+/** The part of the settings that decisions depend on. It is journalled, so a view needs no settings file. */
+export type Rules = z.infer<typeof rulesSchema>;

@@ -1,0 +1,115 @@
+import { listOf, shellQuote } from '../../base/text.js';
+import { passesEveryGate } from '../gates/queries.js';
+import { countByStatus } from '../plan/queries.js';
+import { unmet } from '../run/blockers.js';
+import type { End } from '../run/events.js';
+import type { State } from '../state.js';
+import type { Trouble } from './events.js';
+import type { News } from './state.js';
+
+/** Fewer failures in a row are a blip, which is shown but calls nobody. */
+export const FAILURES_THAT_NEED_A_PERSON = 3;
+
+/** As git names it: `origin/main`. */
+export function remoteBranch({ rules, target }: State): string {
+  return `${rules.push?.remote}/${target.name}`;
+}
+
+/** The commit of the target that may be pushed now. Its tree has passed the gates. */
+export function pushable(state: State): string | undefined {
+  const { line, target, remote } = state;
+  if (target.relation === 'rewritten' || remote.relation !== 'on-line' || !hasAnythingToPublish(state))
+    return undefined;
+  const commit = target.commit === line.commit && passesEveryGate(state) ? line.commit : remote.due;
+  return commit === remote.commit ? undefined : commit;
+}
+
+/** GitHub refuses a pull request with no commits. */
+export function hasAnythingToPublish({ rules, target }: State): boolean {
+  return rules.push !== undefined && target.commit !== null && target.commit !== rules.push.pr?.fork;
+}
+
+export function isPublished(state: State): boolean {
+  const { remote, target } = state;
+  return !hasAnythingToPublish(state) || remote.commit === target.commit || isMerged(state);
+}
+
+/** Its branch may well be deleted by now. */
+function isMerged({ remote: { pullRequest }, target }: State): boolean {
+  return pullRequest?.status === 'merged' && pullRequest.head === target.commit;
+}
+
+export function newsOf(state: State, end?: End): News {
+  return { commit: state.remote.commit, parked: countByStatus(state).parked, end: end?.state };
+}
+
+/** Why the target cannot be published without a person. Landing goes on all the same. */
+export function remoteObstacle(state: State): End | undefined {
+  const { push } = state.rules;
+  if (!push || isMerged(state)) return undefined;
+  const { commit, relation, conflicts, pullRequest } = state.remote;
+  const branch = remoteBranch(state);
+  const [remote, target] = [shellQuote(push.remote), shellQuote(state.target.name)];
+  if (push.pr && pullRequest?.status === 'closed') {
+    return unmet(
+      `the pull request ${pullRequest.url} was closed`,
+      `gh pr reopen ${shellQuote(pullRequest.url)} && supervise (or start over: supervise --new)`,
+    );
+  }
+  if (push.pr && pullRequest?.status === 'merged') {
+    return unmet(
+      `the pull request ${pullRequest.url} was merged before the last work on ${state.target.name}`,
+      `git push ${remote} ${target} && gh pr create --base ${shellQuote(push.pr.base)} --head ${target} && supervise`,
+    );
+  }
+  if (relation === 'unrelated')
+    return unmet(`${branch} shares no history with ${state.target.name}`, 'Name another remote with --push.');
+  if (relation === 'dropped-here') {
+    return unmet(
+      `${branch} still holds commits that were dropped from ${state.target.name}, so a merge would bring them back`,
+      `Drop them there yourself, or take them back: git pull --no-rebase ${remote} ${target} && supervise`,
+    );
+  }
+  if (relation === 'rewritten' && commit === null) {
+    return unmet(
+      `${branch} was deleted, so a push would bring back what was dropped`,
+      `If it should exist again: git push ${remote} ${target} && supervise`,
+    );
+  }
+  if (relation === 'rewritten') {
+    return unmet(
+      `${branch} was rewritten, so a push would bring back what was dropped`,
+      `To drop it here too: git rebase --fork-point ${shellQuote(branch)} ${target} && supervise --new (to bring it back, merge and push by hand)`,
+    );
+  }
+  if (!conflicts) return undefined;
+  return unmet(
+    `the new commits on ${branch} conflict with the green line in ${listOf(conflicts)}`,
+    `supervise resolve ${shellQuote(branch)} && supervise`,
+  );
+}
+
+/** What keeps failing, and is tried again. */
+export function troubleOf(state: State, { kind, reason }: Trouble, then = 'run: supervise'): End {
+  const remote = state.rules.push?.remote;
+  const [what, until] = {
+    gh: ['the pull request is not up to date', 'gh works'],
+    refused: [`${remote} refused the push`, `${remote} takes it`],
+    unreachable: [`${remote} could not be reached`, `${remote} answers`],
+  }[kind];
+  return unmet(`${what}: ${reason}`, `Once ${until}, ${then}`);
+}
+
+/** All that a person should see to, for the target to be published. */
+export function publishingNeeds(state: State): End[] {
+  const stuck = remoteObstacle(state);
+  if (stuck || !state.rules.push) return stuck ? [stuck] : [];
+  const { sync, update } = state.remote;
+  return [isPublished(state) ? undefined : sync.trouble, update.trouble].flatMap((trouble) => {
+    if (!trouble) return [];
+    if (state.ended) return troubleOf(state, trouble);
+    return trouble.failures >= FAILURES_THAT_NEED_A_PERSON
+      ? troubleOf(state, trouble, 'the run catches up by itself')
+      : [];
+  });
+}

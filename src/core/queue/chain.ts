@@ -1,0 +1,31 @@
+import type { State } from '../state.js';
+import type { Entry } from './state.js';
+
+/** Sends the candidates from `index` on back to wait: what they were built on is gone. */
+export function dropCandidates(state: State, index: number): void {
+  const dropped = state.chain.splice(index);
+  state.waiting.unshift(...dropped.map((candidate) => candidate.entry));
+  const standing = new Set(state.chain.map((candidate) => candidate.commit));
+  for (const entry of state.waiting) {
+    if (entry.conflict?.isCertain === false && !standing.has(entry.conflict.onto)) entry.conflict = undefined;
+  }
+}
+
+/** Takes the entries that match out of the merge queue, wherever they are in it. */
+export function removeEntries(state: State, matches: (entry: Entry) => boolean): Entry[] {
+  const first = state.chain.findIndex((candidate) => matches(candidate.entry));
+  if (first !== -1) dropCandidates(state, first);
+  const removed = state.waiting.filter(matches);
+  if (removed.length > 0) state.waiting = state.waiting.filter((entry) => !matches(entry));
+  return removed;
+}
+
+export function removeItemEntry(state: State, id: string): void {
+  removeEntries(state, (entry) => entry.kind === 'item' && entry.attempt.item === id);
+}
+
+/** Drops every candidate that it is not too late to call back. */
+export function dropUnlanding(state: State): void {
+  const { move } = state.line;
+  dropCandidates(state, move?.kind === 'landing' ? move.landing.entries.length : 0);
+}

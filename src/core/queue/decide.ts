@@ -1,0 +1,112 @@
+import type { Event } from '../events.js';
+import type { GatePurpose } from '../gates/events.js';
+import { confirmedFailure, isGreen } from '../gates/queries.js';
+import { isBeingGated, startGate } from '../gates/start.js';
+import { isHealthy } from '../green-line/queries.js';
+import { fleetGateWidth } from '../hosts/placement.js';
+import { exclusiveItem } from '../repair/queries.js';
+import type { State } from '../state.js';
+import { chainTip, itemOf } from './queries.js';
+import { refuseConflict, refuseRed } from './refuse.js';
+import type { Candidate } from './state.js';
+
+/**
+ * The merge queue is a chain of candidates on top of the green line, and a gate run is a probe at one
+ * point of it. Batching, speculation and bisection differ only in where the next probe goes.
+ */
+export function advanceQueue(state: State): Event[] {
+  if (state.ending?.state === 'stopped' || state.target.relation === 'rewritten') return [];
+  if (!isGreen(state, state.line) && !confirmedFailure(state, state.line)) return [];
+
+  const conflicted = state.waiting.find((entry) => entry.conflict?.isCertain);
+  if (conflicted?.conflict) return refuseConflict(state, conflicted, conflicted.conflict);
+  const landing = land(state);
+  if (landing.length > 0) return landing;
+
+  const firstRed = state.chain.findIndex(({ key }) => state.verdicts.get(key)?.isGreen === false);
+  return firstRed === -1 ? extend(state) : findCulprit(state, firstRed);
+}
+
+/** Lands up to the last green candidate that has no open or red probe before it. */
+function land(state: State): Event[] {
+  if (state.line.move) return [];
+  let count = 0;
+  for (const [index, candidate] of state.chain.entries()) {
+    if (isGreen(state, candidate)) count = index + 1;
+    else if (isProbed(state, candidate) || state.rules.batch === 1) break;
+  }
+  const landing = state.chain.slice(0, count);
+  const tip = landing.at(-1);
+  if (!tip) return [];
+  const items = landing.flatMap(({ entry, commit }) =>
+    entry.kind === 'item' ? [{ item: entry.attempt.item, commit }] : [],
+  );
+  const entries = landing.map(({ entry }) => entry.id);
+  return [
+    { type: 'landing-started', landing: { point: { commit: tip.commit, key: tip.key }, entries, items } },
+  ];
+}
+
+/** Narrows the stretch before the first red candidate, until that one stands directly on the line. */
+function findCulprit(state: State, firstRed: number): Event[] {
+  const { batch, gateWidth } = state.rules;
+  const from = firstUncovered(state, firstRed);
+  if (from < firstRed) {
+    // One slot cuts the suspects in halves, and two in thirds.
+    const share = Math.floor((firstRed - from + 1) / (gateWidth + 1));
+    return probe(state, 'bisect', from, from + Math.min(Math.max(share, 1), batch) - 1);
+  }
+  const red = state.chain[firstRed];
+  const failure = red && confirmedFailure(state, red);
+  // A spare slot need not wait for the probes before it: if they pass, this retest is due next.
+  if (!failure) return probe(state, 'retest', firstRed, firstRed);
+  return firstRed === 0
+    ? refuseRed(state, red.entry, { reason: failure.reason, evidence: failure.evidence })
+    : [];
+}
+
+/** Builds candidates for what waits, and gates the next batch of them. */
+function extend(state: State): Event[] {
+  const { chain, rules } = state;
+  if (!state.isBuilding) {
+    // One batch more than can be gated at once, so that a freed slot finds its next batch built.
+    const entries = buildable(state, rules.batch * (fleetGateWidth(state) + 1) - chain.length);
+    if (entries.length > 0) return [{ type: 'build-started', onto: chainTip(state).commit, entries }];
+  }
+  const from = firstUncovered(state, chain.length);
+  const size = batchSize(chain.slice(from, from + state.window));
+  const isAboutToGrow = state.isBuilding && from + size === chain.length && size < state.window;
+  return size === 0 || isAboutToGrow ? [] : probe(state, 'batch', from, from + size - 1);
+}
+
+function buildable(state: State, room: number): string[] {
+  const only = exclusiveItem(state)?.item.id;
+  const isOpenToAll = only === undefined && isHealthy(state);
+  return state.waiting
+    .filter((entry) => !entry.conflict && (isOpenToAll || (only !== undefined && itemOf(entry) === only)))
+    .slice(0, Math.max(room, 0))
+    .map((entry) => entry.id);
+}
+
+/** An item that was refused before makes a batch of its own. */
+function batchSize(candidates: Candidate[]): number {
+  const alone = candidates.findIndex(({ entry }) => entry.kind === 'item' && entry.isAlone);
+  return alone === -1 ? candidates.length : Math.max(alone, 1);
+}
+
+function isProbed(state: State, candidate: Candidate): boolean {
+  return state.verdicts.has(candidate.key) || isBeingGated(state, candidate);
+}
+
+/** A probe speaks for all the candidates under it, unless `batch: 1` asks for a verdict on each. */
+function firstUncovered(state: State, before: number): number {
+  const probed = state.chain.slice(0, before).map((candidate) => isProbed(state, candidate));
+  return state.rules.batch === 1 ? [...probed, false].indexOf(false) : probed.lastIndexOf(true) + 1;
+}
+
+function probe(state: State, purpose: GatePurpose, from: number, to: number): Event[] {
+  const tested = state.chain.slice(from, to + 1);
+  const tip = tested.at(-1);
+  const items = tested.flatMap(({ entry }) => itemOf(entry) ?? []);
+  return tip ? startGate(state, purpose, tip, items) : [];
+}

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { setbackSchema } from '../attempts/outcome.js';
+import { event } from '../define-event.js';
+import { pointSchema } from '../green-line/events.js';
+
+const conflictSchema = z.object({
+  onto: z.string(),
+  files: z.array(z.string()),
+  evidence: z.string(),
+  /** Only lock files conflict, and a command can make those again. */
+  isMechanical: z.boolean().optional(),
+});
+export type Conflict = z.infer<typeof conflictSchema>;
+
+const builtSchema = z.union([
+  z.object({ entry: z.string(), candidate: pointSchema }),
+  z.object({ entry: z.string(), conflict: conflictSchema }),
+]);
+export type Built = z.infer<typeof builtSchema>;
+
+export const queueEvents = [
+  event('build-started', { onto: z.string(), entries: z.array(z.string()) }),
+  event('candidates-built', { onto: z.string(), built: z.array(builtSchema) }),
+  event('entry-refused', {
+    entry: z.string(),
+    item: z.string().optional(),
+    setback: setbackSchema,
+    /** Absent when a gate refused it. */
+    conflicts: z.array(z.string()).optional(),
+    /** It goes to the resolver, and costs the item no attempt yet. */
+    toResolver: z.boolean().optional(),
+  }),
+] as const;

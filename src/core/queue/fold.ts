@@ -1,0 +1,55 @@
+import { noteFailure } from '../drift/tallies.js';
+import { isRegressionSuspected } from '../gates/queries.js';
+import type { Reducers } from '../reducers.js';
+import { exclusiveItem } from '../repair/queries.js';
+import { removeEntries } from './chain.js';
+import { chainTip, itemOf } from './queries.js';
+
+export const queueReducers = {
+  'build-started': (state) => {
+    state.isBuilding = true;
+  },
+
+  'candidates-built': (state, { onto, built }) => {
+    state.isBuilding = false;
+    if (onto !== chainTip(state).commit) return;
+    const only = exclusiveItem(state)?.item.id;
+    for (const result of built) {
+      const index = state.waiting.findIndex((entry) => entry.id === result.entry);
+      const entry = state.waiting[index];
+      // It left the queue during the build, or may no longer land, and the later candidates hold its work.
+      if (!entry || (only === undefined ? isRegressionSuspected(state) : itemOf(entry) !== only)) return;
+      if ('conflict' in result) {
+        // A conflict with candidates that may yet be refused counts only once they have landed.
+        entry.conflict = { ...result.conflict, isCertain: result.conflict.onto === state.line.commit };
+      } else {
+        state.waiting.splice(index, 1);
+        state.chain.push({ ...result.candidate, entry });
+      }
+    }
+  },
+
+  'entry-refused': (state, { entry: id, setback, conflicts, toResolver }) => {
+    const [entry] = removeEntries(state, (queued) => queued.id === id);
+    if (entry?.kind !== 'item') return;
+    const { attempt } = entry;
+    attempt.refusal = { ...setback, isRed: conflicts === undefined };
+    const known = state.items.get(attempt.item);
+    if (!known) return;
+    known.status = 'waiting';
+    if (conflicts && attempt.work) {
+      known.conflict = {
+        commit: attempt.work.commit,
+        files: conflicts,
+        summary: known.conflict?.summary ?? attempt.summary ?? '',
+      };
+      known.contested = [...new Set([...known.contested, ...conflicts])];
+    }
+    if (!conflicts) noteFailure(state, attempt, setback);
+    if (known.reset) known.reset.remaining = [];
+    if (toResolver) {
+      known.next = { kind: 'resolve' };
+      known.resolverRuns += 1;
+    } else known.failures += 1;
+  },
+} satisfies Partial<Reducers>;

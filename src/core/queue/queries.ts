@@ -1,0 +1,11 @@
+import type { Point } from '../green-line/events.js';
+import type { State } from '../state.js';
+import type { Entry } from './state.js';
+
+export function itemOf(entry: Entry): string | undefined {
+  return entry.kind === 'item' ? entry.attempt.item : undefined;
+}
+
+export function chainTip(state: State): Point {
+  return state.chain.at(-1) ?? state.line;
+}

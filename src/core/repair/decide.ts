@@ -1,0 +1,102 @@
+import { oneLine } from '../../base/text.js';
+import { mayReplan, notice } from '../drift/signals.js';
+import type { Event } from '../events.js';
+import type { GateFailure } from '../gates/events.js';
+import { isGreen } from '../gates/queries.js';
+import { freeId, type Item, newItem } from '../plan/item.js';
+import type { ItemState } from '../plan/state.js';
+import type { End } from '../run/events.js';
+import type { State } from '../state.js';
+import type { Culprit } from './events.js';
+import { openFix, openReset } from './queries.js';
+
+/** A red line gets one fix item, which is told the commit that broke it. If that fails, the commit may be reverted. */
+export function mendLine(state: State, failure: GateFailure): Event[] {
+  const { line, rules, search } = state;
+  if (state.ending || search?.isRunning || openReset(state)) return [];
+  const fix = openFix(state);
+  if (fix) return revertCulprit(state, fix, failure);
+
+  const isRegression = isGreen(state, line);
+  // What others pushed is not on the person's branch yet, so it is no baseline that they could mend.
+  const hasBegun = state.lastAttempt > 0 || (rules.push !== undefined && state.lastGreenCommit !== undefined);
+  if (!isRegression && !((line.isJoin || state.disagreement) && hasBegun)) {
+    return rules.fixBaseline && !failure.inSetup
+      ? [{ type: 'items-added', origin: 'fix', items: [fixItem(state, failure)] }]
+      : [{ type: 'run-ending', end: redBaseline(failure) }];
+  }
+  const lastGreen =
+    state.disagreement?.key === line.key ? (state.lastFreshCommit ?? state.base) : state.lastGreenCommit;
+  const good = isRegression ? state.regression.passedAt : lastGreen;
+  if (good !== undefined && search?.bad !== line.commit) {
+    return state.gates.size > 0 ? [] : [{ type: 'search-started', good, bad: line.commit, isRegression }];
+  }
+  const culprit = search?.bad === line.commit ? search.culprit : undefined;
+  const item = {
+    ...fixItem(state, failure, culprit),
+    verify: isRegression ? rules.regression?.run : undefined,
+  };
+  const reason = `the green line is red${culprit ? ` since ${nameOf(culprit)}` : ''}: ${failure.reason}`;
+  return [
+    notice(
+      state,
+      { signal: 'redLine', response: 'fix', reason, evidence: failure.evidence, items: [item.id] },
+      'handled',
+    ),
+    { type: 'items-added', origin: 'fix', items: [item] },
+  ];
+}
+
+function revertCulprit(state: State, fix: ItemState, { evidence }: GateFailure): Event[] {
+  const culprit = state.search?.culprit;
+  const item = culprit?.item;
+  if (
+    fix.status !== 'parked' ||
+    !culprit ||
+    item === undefined ||
+    !state.items.get(item)?.landed ||
+    !mayReplan(state)
+  )
+    return [];
+  const reason = `${nameOf(culprit)} made the green line red, and ${fix.item.id} could not mend it`;
+  if (state.drifts.some((drift) => drift.reason === reason)) return [];
+  return [notice(state, { signal: 'redLine', response: 'reset', reason, evidence, items: [item] })];
+}
+
+function fixItem(state: State, failure: GateFailure, culprit?: Culprit): Item {
+  return newItem({
+    id: freeId('fix-gates', state.items),
+    title: 'Make the gates pass',
+    detail: [
+      'The checks fail on the tree that you start from, and all other items wait for them. Mend the cause, or',
+      'create the least that they need if the project is new. Do not weaken a gate or a test.',
+      ...(culprit
+        ? ['', `They have failed since the commit ${nameOf(culprit)}. Keep what it was meant to do.`]
+        : []),
+      '',
+      `${failure.reason}:`,
+      failure.evidence ?? '',
+    ].join('\n'),
+  });
+}
+
+function nameOf({ commit, subject }: Culprit): string {
+  return `${commit.slice(0, 7)} (${oneLine(subject, 80)})`;
+}
+
+function redBaseline({ reason, evidence, remedy, inSetup }: GateFailure): End {
+  return {
+    state: 'stopped',
+    cannotRun: true,
+    evidence,
+    ...(inSetup
+      ? {
+          reason,
+          remedy: remedy ?? 'Mend `setup` in supervise.yaml, or list the files that it lacks under `copy`.',
+        }
+      : {
+          reason: `the gates are red before any work: ${reason}`,
+          remedy: 'Commit a fix, or have the fleet make them green first: supervise --fix-baseline',
+        }),
+  };
+}

@@ -1,0 +1,25 @@
+import type { Event } from '../events.js';
+import { freeId } from '../plan/item.js';
+import { isInPlan, prerequisites } from '../plan/queries.js';
+import type { State } from '../state.js';
+import type { Reverts } from './events.js';
+
+export function requestReset(state: State, reverts: Reverts, reason: string): Event {
+  return { type: 'reset-requested', item: freeId('reset', state.items), reason, reverts };
+}
+
+/** The landings of these items and of all that was built on them, newest first. */
+export function withDependants(state: State, culprits: string[]): Reverts {
+  const doomed = new Set(culprits);
+  const reverts: Reverts = [];
+  const landed = [...state.items.values()].filter((known) => known.landed);
+  // An item lands after its prerequisites, so one pass in that order finds them all.
+  for (const known of landed.sort((a, b) => (a.landed?.order ?? 0) - (b.landed?.order ?? 0))) {
+    const { id } = known.item;
+    if (!doomed.has(id) && !(isInPlan(known) && prerequisites(known).some((other) => doomed.has(other))))
+      continue;
+    doomed.add(id);
+    reverts.push({ item: id, commit: known.landed?.commit ?? '' });
+  }
+  return reverts.reverse();
+}

@@ -1,0 +1,77 @@
+import { listOf, plural, shellQuote } from '../../base/text.js';
+import { isRegressionSuspected } from '../gates/queries.js';
+import { followable, lineFailure } from '../green-line/queries.js';
+import { countByStatus } from '../plan/queries.js';
+import { openReset } from '../repair/queries.js';
+import type { State } from '../state.js';
+import type { End } from './events.js';
+
+/** What stands between a run at rest and being achieved, if anything does. */
+export function obstacle(state: State): End | undefined {
+  const stuckTarget = targetObstacle(state);
+  if (stuckTarget) return stuckTarget;
+
+  const reset = openReset(state);
+  if (reset?.parked) {
+    const { id } = reset.item;
+    const verb = reset.conflict ? 'resolve' : 'retry';
+    return unmet(
+      `all else waits for a reset that did not land: ${reset.parked.reason}`,
+      `supervise ${verb} ${id} && supervise (or drop it: supervise skip ${id})`,
+    );
+  }
+
+  const open = state.drifts.find(({ status }) => status === 'asking' || status === 'pending');
+  if (open)
+    return unmet(
+      `drift awaits a response: ${open.reason}`,
+      'supervise approve && supervise (or: supervise dismiss)',
+      open.evidence,
+    );
+
+  const red = lineFailure(state);
+  if (red) return unmet(`the green line is red: ${red.reason}`, undefined, red.evidence);
+
+  if (isRegressionSuspected(state)) return unmet('the regression check failed, and has not been run again');
+
+  const { parked, waiting, running, queued } = countByStatus(state);
+  if (parked > 0) return unmet(`${plural(parked, 'item')} parked`);
+  if (waiting + running + queued > 0) return unmet(`${plural(waiting + running + queued, 'item')} left`);
+
+  const failure = state.goal?.key === state.line.key ? state.goal.failure : undefined;
+  if (state.mission)
+    return unmet(`the goal is not met${failure ? `: ${failure.reason}` : ''}`, undefined, failure?.evidence);
+  if (failure) {
+    const remedy = 'Add items for what is missing to the plan, then run: supervise';
+    return unmet(`the plan is done, but ${failure.reason}`, remedy, failure.evidence);
+  }
+  return undefined;
+}
+
+/** Why the target cannot follow the green line without a person. */
+export function targetObstacle(state: State): End | undefined {
+  const { name, relation, accepted, conflicts, held } = state.target;
+  if (relation === 'rewritten') {
+    return unmet(
+      `${name} no longer holds ${accepted?.slice(0, 7)}, so landing more would bring back what was dropped`,
+      `Put that commit back and run supervise, or start again from ${name} as it is: supervise --new`,
+    );
+  }
+  if (conflicts) {
+    return unmet(
+      `the new commits on ${name} conflict with the green line in ${listOf(conflicts)}`,
+      `supervise resolve ${shellQuote(name)} && supervise`,
+    );
+  }
+  if (held && followable(state)) {
+    return unmet(
+      `${name} could not follow the green line: ${held.reason}`,
+      'Clear the way, then run: supervise',
+    );
+  }
+  return undefined;
+}
+
+export function unmet(reason: string, remedy?: string, evidence?: string): End {
+  return { state: 'unmet', reason, remedy, evidence };
+}

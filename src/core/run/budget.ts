@@ -1,0 +1,42 @@
+import { formatDuration } from '../../base/text.js';
+import type { Rules } from '../policy.js';
+import type { State } from '../state.js';
+import { aliveMs } from './clock.js';
+import type { End } from './events.js';
+import { countedTokens } from './usage.js';
+
+const DEFAULT_RUN_ATTEMPTS = 500;
+const DEFAULT_ATTEMPTS_PER_ITEM = 3;
+
+/** A limit that running agents would go on spending, so reaching it stops them. */
+export function spentBudget(state: State, now: number): End | undefined {
+  const { tokens, costUsd, runTimeMs } = state.rules.limits;
+  if (tokens !== undefined && countedTokens(state.usage) >= tokens) {
+    return limited('tokens', `${tokens.toLocaleString('en-US')} tokens`);
+  }
+  if (costUsd !== undefined && (state.usage.costUsd ?? 0) >= costUsd) return limited('cost', `$${costUsd}`);
+  if (aliveMs(state, now) >= runTimeMs) return limited('runTime', formatDuration(runTimeMs));
+  return undefined;
+}
+
+export function runAttemptLimit(state: State): number {
+  return runAttemptsFor(state.rules.limits, state.items.size);
+}
+
+export function runAttemptsFor({ runAttempts }: Rules['limits'], itemCount: number): number {
+  return runAttempts ?? Math.max(DEFAULT_RUN_ATTEMPTS, DEFAULT_ATTEMPTS_PER_ITEM * itemCount);
+}
+
+/** Attempts that have begun may finish: they are already counted. */
+export function spentAttempts(state: State): End | undefined {
+  const limit = runAttemptLimit(state);
+  return state.countedAttempts >= limit ? limited('runAttempts', `${limit} attempts`) : undefined;
+}
+
+function limited(setting: string, amount: string): End {
+  return {
+    state: 'budget-limited',
+    reason: `the run reached its limit of ${amount}`,
+    remedy: `Raise limits.${setting} in supervise.yaml, or its flag, then run: supervise`,
+  };
+}

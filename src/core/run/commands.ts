@@ -1,0 +1,241 @@
+import { z } from 'zod';
+import { nearest } from '../../base/did-you-mean.js';
+import { oneLine, plural, shellQuote } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
+import { requireAuditRules } from '../attempts/findings.js';
+import { type Offer, offerSchema } from '../conflicts/events.js';
+import type { Event } from '../events.js';
+import { isLanding } from '../green-line/queries.js';
+import { addSign, MAX_SIGNS } from '../plan/signs.js';
+import type { ItemState } from '../plan/state.js';
+import { type Reverts, revertsSchema } from '../repair/events.js';
+import { openReset } from '../repair/queries.js';
+import { requestReset } from '../repair/reset.js';
+import type { State } from '../state.js';
+
+export const MAX_WORKERS = 256;
+
+const item = z.string();
+
+export const commandSchema = z.discriminatedUnion('name', [
+  z.object({ name: z.literal('pause') }),
+  z.object({ name: z.literal('resume') }),
+  z.object({ name: z.literal('stop') }),
+  z.object({ name: z.literal('scale'), workers: z.number() }),
+  z.object({ name: z.literal('kill'), item }),
+  z.object({ name: z.literal('retry'), item, allow: z.array(z.string()) }),
+  z.object({ name: z.literal('skip'), item }),
+  z.object({ name: z.literal('answer'), item, text: z.string() }),
+  z.object({ name: z.literal('sign'), text: z.string() }),
+  z.object({ name: z.literal('approve') }),
+  z.object({ name: z.literal('dismiss') }),
+  z.object({ name: z.literal('reset'), reason: z.string(), reverts: revertsSchema }),
+  z.object({ name: z.literal('ask-resolver'), item, hint: z.string() }),
+  z.object({ name: z.literal('resolve'), item: item.optional(), offer: offerSchema }),
+  z.object({ name: z.literal('resolve-remote'), offer: offerSchema }),
+]);
+
+/** What a person can tell a run. */
+export type Command = z.infer<typeof commandSchema>;
+
+export interface Obeyed {
+  events: Event[];
+  reply: string;
+}
+
+/** The events that a command stands for. Throws a UserError where it does not apply. */
+export function obey(state: State, command: Command): Obeyed {
+  switch (command.name) {
+    case 'pause':
+      return {
+        events: [{ type: 'run-paused', reason: 'a person paused it' }],
+        reply: 'Paused. Running attempts finish and land; no new ones start.',
+      };
+    case 'resume':
+      return { events: [{ type: 'run-resumed' }], reply: 'Resumed.' };
+    case 'stop':
+      return {
+        events: [{ type: 'run-ending', end: { state: 'stopped', reason: 'a person stopped the run' } }],
+        reply: 'Stopping. Unfinished work is saved for the next run.',
+      };
+    case 'scale':
+      return scale(state, command.workers);
+    case 'kill':
+      return kill(findItem(state, command.item));
+    case 'retry':
+      return retry(findItem(state, command.item), command.allow);
+    case 'skip':
+      return skip(state, findItem(state, command.item));
+    case 'answer':
+      return answer(findItem(state, command.item), command.text);
+    case 'sign':
+      return sign(state, command.text);
+    case 'approve':
+    case 'dismiss':
+      return answerDrift(state, command.name);
+    case 'reset':
+      return reset(state, command.reverts, command.reason);
+    case 'ask-resolver':
+      return askResolver(findItem(state, command.item), command.hint);
+    case 'resolve':
+      return resolve(state, command.item, command.offer);
+    case 'resolve-remote':
+      return resolveRemote(state, command.offer);
+  }
+}
+
+export function findItem(state: State, id: string): ItemState {
+  const known = state.items.get(id);
+  if (known) return known;
+  const guess = nearest(id, state.items.keys());
+  throw new UserError(
+    `this run has no item ${oneLine(id)}`,
+    guess ? `Did you mean ${guess}?` : 'List the items with: supervise status',
+  );
+}
+
+function scale(state: State, workers: number): Obeyed {
+  const fewest = state.rules.remote ? 0 : 1;
+  if (!Number.isInteger(workers) || workers < fewest || workers > MAX_WORKERS) {
+    throw new UserError(
+      `a fleet has from ${fewest} to ${MAX_WORKERS} workers`,
+      'For example: supervise scale 4',
+    );
+  }
+  const busy = [...state.running.values()].filter(({ host }) => host === undefined).length;
+  const note = workers < busy ? ' Running attempts finish first.' : '';
+  return {
+    events: [{ type: 'rules-changed', rules: { ...state.rules, workers } }],
+    reply: `Now ${plural(workers, 'worker')}${state.rules.remote ? ' on this machine' : ''}.${note}`,
+  };
+}
+
+function kill(known: ItemState): Obeyed {
+  const attempt = known.attempts.at(-1);
+  if (!attempt || attempt.outcome) throw notNow(known, 'Only a running attempt can be killed.');
+  return {
+    events: [{ type: 'attempt-cancelled', attempt: attempt.id, reason: 'a person killed it', charged: true }],
+    reply: `Killing attempt ${attempt.number} of ${known.item.id}. Its work is saved.`,
+  };
+}
+
+function retry(known: ItemState, allow: string[]): Obeyed {
+  requireAuditRules(allow, '--allow');
+  if (known.status === 'landed') throw notNow(known, 'Add a new item to the plan for further work.');
+  return {
+    events: [{ type: 'item-retried', item: known.item.id, allow }],
+    reply: `${known.item.id} has its attempts back.`,
+  };
+}
+
+function skip(state: State, known: ItemState): Obeyed {
+  const { id } = known.item;
+  if (known.status === 'landed') throw notNow(known, 'There is nothing left to skip.');
+  if (isLanding(state, id)) throw new UserError(`${id} is landing`, 'To undo it, revert its commit.');
+  const dependants = [...state.backlog].filter(({ item }) => item.after.includes(id)).length;
+  const note =
+    dependants > 0
+      ? ` It still holds up ${plural(dependants, 'item')}: tick it in the plan to let them go ahead.`
+      : '';
+  return { events: [{ type: 'item-skipped', item: id }], reply: `Skipped ${id}.${note}` };
+}
+
+function answer(known: ItemState, text: string): Obeyed {
+  const { id } = known.item;
+  if (known.status !== 'parked') throw notNow(known, 'Only a parked item takes an answer.');
+  if (text.trim() === '') {
+    throw new UserError(
+      'the answer is empty',
+      `For example: supervise answer ${shellQuote(id)} "Use SQLite"`,
+    );
+  }
+  return {
+    events: [{ type: 'item-answered', item: id, answer: text }],
+    reply: `${id} goes on with your answer.`,
+  };
+}
+
+function sign(state: State, text: string): Obeyed {
+  if (oneLine(text) === '') {
+    throw new UserError('the sign is empty', 'For example: supervise sign "Never edit generated files"');
+  }
+  if (state.signs.length >= MAX_SIGNS) {
+    throw new UserError(
+      `this run has added ${MAX_SIGNS} signs, the most it may`,
+      'Edit the signs file by hand.',
+    );
+  }
+  const events = addSign(state, { text, reason: 'from a person' });
+  return {
+    events,
+    reply: events.length > 0 ? 'Every new attempt gets that sign.' : 'That sign is up already.',
+  };
+}
+
+function answerDrift(state: State, word: 'approve' | 'dismiss'): Obeyed {
+  const drift = state.drifts.find(({ status }) => status === 'asking');
+  if (!drift) throw new UserError('no drift is waiting for your word', 'See what is with: supervise status');
+  const [status, note] =
+    word === 'approve' ? (['pending', 'approved'] as const) : (['dismissed', 'dismissed'] as const);
+  return {
+    events: [{ type: 'drift-settled', drift: drift.id, status, note }],
+    reply: `You ${note} the response to: ${drift.reason}`,
+  };
+}
+
+function reset(state: State, reverts: Reverts, reason: string): Obeyed {
+  const earlier = openReset(state);
+  if (earlier)
+    throw new UserError(
+      'a reset is under way already',
+      `Let it land, or drop it: supervise skip ${earlier.item.id}`,
+    );
+  const gone = reverts.find(
+    ({ item }) => state.items.has(item) && state.items.get(item)?.status !== 'landed',
+  );
+  if (gone)
+    throw new UserError(`${gone.item} is open again already`, 'See what is left to revert: supervise reset');
+  return {
+    events: [requestReset(state, reverts, reason)],
+    reply: `Reverting ${plural(reverts.length, 'landing')}.`,
+  };
+}
+
+function askResolver(known: ItemState, hint: string): Obeyed {
+  const { id } = known.item;
+  if (known.status !== 'parked' || !known.conflict)
+    throw notNow(known, 'It has no conflict that waits for you.');
+  return {
+    events: [{ type: 'resolver-asked', item: id, hint }],
+    reply: `The resolver will try ${id} again.`,
+  };
+}
+
+function resolve(state: State, item: string | undefined, offer: Offer): Obeyed {
+  const known = item === undefined ? undefined : findItem(state, item);
+  const { target } = state;
+  const disputed = known
+    ? known.status === 'parked' && known.conflict?.commit
+    : target.conflicts && target.commit;
+  if (disputed !== offer.theirs) {
+    throw new UserError(
+      'that conflict has changed, or is settled already',
+      'Open it again: supervise resolve',
+    );
+  }
+  return {
+    events: [{ type: 'resolution-offered', item, offer }],
+    reply: `Resolved. ${item ?? 'The merge'} goes on to the gates.`,
+  };
+}
+
+/** Others may have pushed more meanwhile. That joins after the resolution. */
+function resolveRemote({ remote }: State, offer: Offer): Obeyed {
+  if (remote.relation !== 'ahead')
+    throw new UserError('that conflict is settled already', 'See what is left with: supervise status');
+  return { events: [{ type: 'remote-resolved', offer }], reply: 'Resolved. The merge goes on to the gates.' };
+}
+
+function notNow(known: ItemState, remedy: string): UserError {
+  return new UserError(`${known.item.id} is ${known.status}`, remedy);
+}

@@ -1,0 +1,59 @@
+import type { Attempt } from '../attempts/state.js';
+import type { Event } from '../events.js';
+import { isHealthy } from '../green-line/queries.js';
+import { prerequisites } from '../plan/queries.js';
+import { openReset } from '../repair/queries.js';
+import type { State } from '../state.js';
+
+/** Ends the attempts and gates whose result nobody wants any more. */
+export function cancellations(state: State): Event[] {
+  const actions: Event[] = [];
+  for (const attempt of state.running.values()) {
+    const reason = attempt.cancelled ? undefined : reasonToCancel(state, attempt);
+    if (reason) actions.push({ type: 'attempt-cancelled', attempt: attempt.id, reason, charged: false });
+  }
+  if (state.consult && !state.consult.isCancelled && state.ending)
+    actions.push({ type: 'consult-cancelled' });
+  if (state.gates.size === 0 || isRebuilding(state)) return actions;
+  const wanted = wantedKeys(state);
+  for (const gate of state.gates.values()) {
+    // A regression check still tells of its own commit after the line has moved on.
+    const isWanted = wanted.has(gate.point.key) || (gate.purpose === 'regression' && !state.ending);
+    if (!gate.isCancelled && !isWanted) actions.push({ type: 'gate-cancelled', gate: gate.id });
+  }
+  return actions;
+}
+
+function reasonToCancel(state: State, attempt: Attempt): string | undefined {
+  const known = state.items.get(attempt.item);
+  if (!known || known.isWithdrawn) return 'its item is no longer needed';
+  if (known.status === 'skipped') return 'its item was skipped';
+  if (known.status === 'landed') return 'its item was ticked in the plan';
+  const reverts = openReset(state)?.reset?.reverts;
+  if (reverts?.some(({ item }) => prerequisites(known).includes(item)))
+    return 'what it builds on is being reverted';
+  if (!state.ending) return undefined;
+  // Finished work is paid for, so unless the run must stop at once it goes on through its checks.
+  const mayFinish = attempt.phase === 'checks' && state.ending.state !== 'stopped';
+  return mayFinish ? undefined : state.ending.reason;
+}
+
+/** After a commit that only edits the plan, the chain comes back with the very keys that are being gated. */
+function isRebuilding(state: State): boolean {
+  const { chain, waiting, target, ending } = state;
+  if (ending?.state === 'stopped' || target.relation === 'rewritten') return false;
+  return (
+    chain.length === 0 && isHealthy(state) && !openReset(state) && waiting.some((entry) => !entry.conflict)
+  );
+}
+
+/** Speculation behind a red candidate holds the same fault. */
+function wantedKeys(state: State): Set<string> {
+  if (state.ending?.state === 'stopped') return new Set();
+  const keys = new Set([state.line.key]);
+  for (const { key } of state.chain) {
+    keys.add(key);
+    if (state.verdicts.get(key)?.isGreen === false) break;
+  }
+  return keys;
+}

@@ -1,0 +1,106 @@
+import { readyItems } from '../attempts/dispatch.js';
+import type { Event } from '../events.js';
+import { checkFreshCheckout } from '../gates/fresh-check.js';
+import { startGate } from '../gates/start.js';
+import { checkRegression, isRegressionDue } from '../green-line/decide.js';
+import { followable, isHealthy } from '../green-line/queries.js';
+import { pursueMission } from '../mission/decide.js';
+import { countByStatus } from '../plan/queries.js';
+import { publishAndEnd } from '../publish/decide.js';
+import { openReset } from '../repair/queries.js';
+import { nextQuestion } from '../scheduler/decide.js';
+import type { State } from '../state.js';
+import { obstacle, targetObstacle } from './blockers.js';
+import { spentAttempts, spentBudget } from './budget.js';
+import type { End } from './events.js';
+
+export function windDown(state: State, now: number): Event[] {
+  const limit = state.ending ? undefined : spentBudget(state, now);
+  if (!limit) return [];
+  // A run that only waited for a person ends on what it waited for: a higher limit would not help.
+  const awaited =
+    isBusy(state) || hasWorkLeft(state) || !isHealthy(state) || nextQuestion(state) || state.mission
+      ? undefined
+      : obstacle(state);
+  return [{ type: 'run-ending', end: awaited && countByStatus(state).queued === 0 ? awaited : limit }];
+}
+
+/** Ends a run in which nothing is under way and nothing more can start. */
+export function finish(state: State, now: number): Event[] {
+  const actions = lastActions(state, now);
+  return actions[0]?.type === 'run-ended' ? publishAndEnd(state, actions[0].end, now) : actions;
+}
+
+function lastActions(state: State, now: number): Event[] {
+  if (isBusy(state)) return [];
+  if (state.ending?.state === 'stopped') return ended(state.ending);
+  if (isTargetAboutToFollow(state)) return [];
+
+  if (state.rules.isResetOnly) return ended(targetObstacle(state) ?? endOfReset(state));
+
+  const blocker = obstacle(state);
+  const hasQuestion = nextQuestion(state) !== undefined;
+  const move =
+    state.mission && !hasQuestion && !hasWorkLeft(state) && isHealthy(state) && !openReset(state)
+      ? pursueMission(state, state.mission)
+      : undefined;
+  if (Array.isArray(move))
+    return move[0]?.type === 'consult-started' && now < (state.holdOff?.until ?? 0) ? [] : move;
+  if (move && !targetObstacle(state)) return achieve(state, move.achieved);
+  if (!blocker && !hasQuestion) return confirmAchieved(state);
+  if (state.ending) return ended(state.ending);
+
+  if (hasQuestion || (state.mission && state.paused)) return [];
+  if (hasWorkLeft(state)) {
+    const limit = spentAttempts(state);
+    return limit ? ended(limit) : [];
+  }
+  return state.rules.attended || !blocker ? [] : ended(blocker);
+}
+
+/** The checks that are too slow for every landing have the last word. */
+function confirmAchieved(state: State): Event[] {
+  if (isRegressionDue(state, 1)) return state.ending ? ended(state.ending) : checkRegression(state);
+  const isGoalUntried = state.rules.until !== undefined && state.goal?.key !== state.line.key;
+  if (isGoalUntried) return startGate(state, 'goal', state.line, []);
+  return achieve(state, `the plan is done, and ${state.target.name} holds it`);
+}
+
+function achieve(state: State, reason: string): Event[] {
+  return checkFreshCheckout(state) ?? ended({ state: 'achieved', reason });
+}
+
+function endOfReset(state: State): End {
+  const stuck = openReset(state);
+  if (stuck)
+    return {
+      state: 'unmet',
+      reason: `the reset did not land: ${stuck.parked?.reason ?? 'it could not start'}`,
+    };
+  return { state: 'stopped', reason: 'the reset has landed, and its items are open again' };
+}
+
+function hasWorkLeft(state: State): boolean {
+  return !readyItems(state, Number.POSITIVE_INFINITY).next().done;
+}
+
+function isBusy(state: State): boolean {
+  return (
+    state.running.size > 0 ||
+    state.gates.size > 0 ||
+    state.gauntlet.trials.size > 0 ||
+    state.isBuilding ||
+    state.line.move !== undefined ||
+    state.consult !== undefined ||
+    state.search?.isRunning === true
+  );
+}
+
+function isTargetAboutToFollow(state: State): boolean {
+  const commit = followable(state);
+  return commit !== undefined && state.target.held?.commit !== commit;
+}
+
+function ended(end: End): Event[] {
+  return [{ type: 'run-ended', end }];
+}

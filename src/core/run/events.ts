@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { setbackSchema } from '../attempts/outcome.js';
+import { event } from '../define-event.js';
+import { missionSchema } from '../mission/events.js';
+import { rulesSchema } from '../policy.js';
+
+export const JOURNAL_FORMAT = 1;
+
+export const endSchema = setbackSchema.extend({
+  state: z.enum(['achieved', 'unmet', 'budget-limited', 'stopped']),
+  /** It stopped for a fault in its surroundings that a person must mend first. */
+  cannotRun: z.boolean().optional(),
+});
+
+export type End = z.infer<typeof endSchema>;
+
+/** The flags that chose the gates, so that a later command can gate its commit in the same way. */
+const gateFlagsSchema = z.object({
+  gate: z.array(z.string()).optional(),
+  noGates: z.boolean().optional(),
+  config: z.string().optional(),
+});
+export type GateFlags = z.infer<typeof gateFlagsSchema>;
+
+/** As typed. A mission that is resumed with no flags keeps them. */
+export const limitFlagsSchema = z
+  .object({
+    attempts: z.string(),
+    attemptTime: z.string(),
+    runTime: z.string(),
+    runAttempts: z.string(),
+    tokens: z.string(),
+    cost: z.string(),
+    replans: z.string(),
+  })
+  .partial();
+export type LimitFlags = z.infer<typeof limitFlagsSchema>;
+
+/** As typed, and false for `--no-…`. A run that is resumed without them keeps them. */
+export const publishFlagsSchema = z
+  .object({ push: z.string().or(z.literal(false)), pr: z.boolean() })
+  .partial();
+export type PublishFlags = z.infer<typeof publishFlagsSchema>;
+
+export const noticeEvent = event('notice', { level: z.enum(['info', 'warning']), text: z.string() });
+
+export const runEvents = [
+  event('run-started', {
+    format: z.literal(JOURNAL_FORMAT),
+    run: z.string(),
+    target: z.string(),
+    /** Empty for a mission. */
+    plan: z.string(),
+    mission: missionSchema.optional(),
+    /** Where the green line starts. */
+    base: z.string(),
+    key: z.string(),
+    /** Null for a branch with no commit yet. */
+    targetCommit: z.string().nullable(),
+  }),
+  event('supervisor-started', {
+    pid: z.number(),
+    rules: rulesSchema,
+    gateFlags: gateFlagsSchema.optional(),
+    limitFlags: limitFlagsSchema.optional(),
+    publishFlags: publishFlagsSchema.optional(),
+  }),
+  /** The time since the last event was not the run's. */
+  event('journal-opened', {}),
+  event('rules-changed', { rules: rulesSchema }),
+  /** Keeps the count of time alive going while nothing else happens. */
+  event('heartbeat', {}),
+  noticeEvent,
+  event('run-paused', { reason: z.string() }),
+  event('run-resumed', {}),
+  event('run-ending', { end: endSchema }),
+  event('run-ended', { end: endSchema }),
+] as const;

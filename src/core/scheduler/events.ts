@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { outcomeSchema } from '../attempts/outcome.js';
+import { event } from '../define-event.js';
+import { itemSchema } from '../plan/item.js';
+
+const consultSchema = z.object({
+  id: z.number(),
+  reason: z.enum(['order', 'split', 'drift', 'review', 'goal', 'judge']),
+  /** Those to order, the one to split, or the landings to review. */
+  items: z.array(z.string()),
+  drift: z.number().optional(),
+});
+
+/** One question to the scheduler, or to the reviewer about the run's course. */
+export type Consult = z.infer<typeof consultSchema>;
+
+const nameSchema = z.object({ id: z.string(), title: z.string() });
+export type ItemName = z.infer<typeof nameSchema>;
+
+const revisionSchema = z.object({
+  add: z.array(itemSchema),
+  replace: z.array(z.object({ was: nameSchema, item: itemSchema })),
+  remove: z.array(nameSchema),
+});
+export type Revision = z.infer<typeof revisionSchema>;
+
+const orderingSchema = z.object({ id: z.string(), after: z.array(z.string()), touches: z.array(z.string()) });
+export type Ordering = z.infer<typeof orderingSchema>;
+
+export const steeringEvents = [
+  event('consult-started', { consult: consultSchema }),
+  event('consult-cancelled', {}),
+  /** With an outcome, no answer came of it. */
+  event('consult-ended', { outcome: outcomeSchema.optional() }),
+  /** With `isFallback`, the scheduler gave no usable order, and the plan's own stands. */
+  event('items-ordered', { order: z.array(orderingSchema), isFallback: z.boolean() }),
+  event('split-wanted', { item: z.string(), reason: z.string() }),
+  /** `split` is the item that the additions replace. */
+  event('plan-revised', { subject: z.string(), revision: revisionSchema, split: z.string().optional() }),
+] as const;

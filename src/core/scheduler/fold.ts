@@ -1,0 +1,69 @@
+import { noteFleetHealth } from '../agents/fold.js';
+import { queueChange } from '../plan/changes.js';
+import { newItemState, rankBacklog, reopen, withdraw } from '../plan/fold.js';
+import { prerequisites, stageOf } from '../plan/queries.js';
+import type { Reducers } from '../reducers.js';
+
+export const steeringReducers = {
+  'consult-started': (state, { consult }) => {
+    state.consult = { ...consult, isCancelled: false };
+    state.lastConsult = consult.id;
+  },
+
+  'consult-cancelled': ({ consult }) => {
+    if (consult) consult.isCancelled = true;
+  },
+
+  'consult-ended': (state, { outcome, at }) => {
+    const { consult, watch } = state;
+    state.consult = undefined;
+    if (outcome) noteFleetHealth(state, outcome, at);
+    const isOver = outcome === undefined || outcome.kind === 'failed' || outcome.kind === 'signalled';
+    if (consult?.reason === 'goal' && isOver) state.round.needsPlan = false;
+    if (consult?.reason === 'review' && isOver)
+      watch.unreviewed = watch.unreviewed.slice(consult.items.length);
+  },
+
+  'items-ordered': (state, { order, isFallback }) => {
+    for (const { id, after, touches } of order) {
+      const known = state.items.get(id);
+      if (!known) continue;
+      known.inferred = isFallback ? { stage: known.item.stage } : { after, touches };
+      if (!isFallback) known.rank = ++state.lastRank;
+    }
+    rankBacklog(state);
+  },
+
+  'split-wanted': (state, { item, reason }) => {
+    state.splits.set(item, reason);
+    state.replans += 1;
+  },
+
+  'plan-revised': (state, { subject, revision, split }) => {
+    const whole = state.items.get(split ?? '');
+    const stage = whole && stageOf(whole);
+    const parts = revision.add.map(({ id }) => id);
+    for (const item of revision.add)
+      state.items.set(item.id, { ...newItemState(item, 'scheduler'), inferred: { stage } });
+    for (const { item } of revision.replace) {
+      const known = state.items.get(item.id);
+      if (!known) continue;
+      // Until the file is seen to hold it, what its format cannot hold is not known.
+      const inferred = split === undefined ? {} : { ...known.inferred, stage: stageOf(known) };
+      Object.assign(known, { item, inferred, isListed: false });
+      if (split === undefined) reopen(state, known);
+    }
+    // The answer may keep it, reworded or not, beside its new parts.
+    if (whole) reopen(state, whole);
+    for (const other of whole ? state.backlog : []) {
+      if (other !== whole && prerequisites(other).includes(split ?? '')) other.blockedOn.push(...parts);
+    }
+    for (const { id } of revision.remove) {
+      const known = state.items.get(id);
+      if (known) withdraw(state, known);
+    }
+    state.watch.failuresSinceLanding = [];
+    rankBacklog(state);
+    queueChange(state, { ...revision, subject });
+  },
+} satisfies Partial<Reducers>;

@@ -1,0 +1,110 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { AgentRequest } from '../../agents/types.js';
+import { didYouMean } from '../../base/did-you-mean.js';
+import { oneLine } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
+import type { Settings } from '../../config/settings.js';
+import { AGENT_NAMES, type AgentSpec } from '../../core/agents/agent-spec.js';
+import type { Item } from '../../core/plan/item.js';
+import type { JobLimits } from '../../process/types.js';
+
+/** A CLI that we have an adapter for speaks within seconds. A command may have nothing to say until it is done. */
+const CLI_STARTUP_MS = 2 * 60_000;
+
+/** Specs that are alike are one agent, with one name, one bill and one usage limit. */
+export interface NamedAgent {
+  name: string;
+  spec: AgentSpec;
+}
+
+/** The agent that the item names, or else the run's, or after a failure the stronger one. */
+export function agentFor(settings: Settings, item: Item, hasFailed = false): AgentSpec {
+  const refusal = unknownAgent(settings, item);
+  if (refusal) throw refusal;
+  const named = item.agent === undefined ? undefined : choices(settings).get(item.agent);
+  return named ?? (hasFailed ? settings.escalate : undefined) ?? settings.agent;
+}
+
+/** At start-up this refuses the run. In an item that comes later, it parks only that item. */
+export function unknownAgent(settings: Settings, item: Item): UserError | undefined {
+  if (item.agent === undefined || choices(settings).has(item.agent)) return undefined;
+  const names = [...choices(settings).keys()];
+  return new UserError(
+    `the item ${item.id} asks for the unknown agent "${oneLine(item.agent)}"`,
+    `${didYouMean(item.agent, names)}Name one of ${names.join(', ')}, or remove its agent: line.`,
+  );
+}
+
+/** What an item's `agent:` may say. The name of the run's own CLI keeps the run's options. */
+export function choices({ agent, agents }: Settings): Map<string, AgentSpec> {
+  const bare = AGENT_NAMES.map((use): [string, AgentSpec] => [
+    use,
+    'use' in agent && agent.use === use ? agent : { use, args: [], env: {} },
+  ]);
+  return new Map([...bare, ...Object.entries(agents)]);
+}
+
+/** The agents without which a run of these items does not start. */
+export function neededAgents(settings: Settings, items: Item[]): AgentSpec[] {
+  const { roles, fallback, escalate } = settings;
+  if (settings.workers === 0) return [roles.scheduler, roles.resolver].filter((spec) => spec !== undefined);
+  const workers = items.filter((item) => !item.done).map((item) => agentFor(settings, item));
+  const specs = [
+    ...workers,
+    roles.scheduler,
+    roles.reviewer,
+    roles.resolver,
+    ...settings.juries.reviewer,
+    fallback,
+    escalate,
+  ];
+  return [...new Set(specs)].filter((spec) => spec !== undefined);
+}
+
+/** Those that the settings hold, and the bare CLIs that open items name. */
+export function agentsInUse(settings: Settings, items: Item[]): NamedAgent[] {
+  const asked = new Set(items.filter((item) => !item.done).map((item) => item.agent));
+  const specs = [...choices(settings)].filter(([name]) => asked.has(name)).map(([, spec]) => spec);
+  return nameAgents(settings, specs);
+}
+
+export function configuredAgents(settings: Settings): NamedAgent[] {
+  return nameAgents(settings, []);
+}
+
+export function nameOfAgent(settings: Settings, spec: AgentSpec): string {
+  return nameAgents(settings, [spec]).find((known) => isDeepStrictEqual(known.spec, spec))?.name ?? '';
+}
+
+function nameAgents(settings: Settings, others: AgentSpec[]): NamedAgent[] {
+  const { agent, agents, roles, escalate, fallback } = settings;
+  const named: NamedAgent[] = [];
+  for (const spec of [
+    agent,
+    ...Object.values(agents),
+    escalate,
+    fallback,
+    ...Object.values(roles),
+    ...Object.values(settings.juries).flat(),
+    ...others,
+  ]) {
+    if (!spec || named.some((known) => isDeepStrictEqual(known.spec, spec))) continue;
+    const given = Object.keys(agents).find((name) => isDeepStrictEqual(agents[name], spec));
+    const label = given ?? ('use' in spec ? [spec.use, spec.model].filter(Boolean).join(' ') : 'command');
+    let name = label;
+    for (let count = 2; named.some((known) => known.name === name); count++) name = `${label} (${count})`;
+    named.push({ name, spec });
+  }
+  return named;
+}
+
+export function agentLimits({ limits }: Settings, spec: AgentSpec, job: JobLimits): AgentRequest['limits'] {
+  return {
+    ...job,
+    startupMs: limits.startupMs ?? ('use' in spec ? CLI_STARTUP_MS : undefined),
+    afterResultMs: limits.afterResultMs,
+    repeats: limits.repeats,
+    tokens: limits.attemptTokens,
+    costUsd: limits.attemptCostUsd,
+  };
+}

@@ -1,0 +1,28 @@
+import type { Settings } from '../../config/settings.js';
+import type { AgentSpec, Role } from '../../core/agents/agent-spec.js';
+import { player } from '../../core/agents/availability.js';
+import type { Casting } from '../../core/agents/role-agents.js';
+import type { Workshop } from '../context.js';
+import { choices, type NamedAgent, nameOfAgent } from './choose-agent.js';
+
+export function castingOf(settings: Settings): Casting {
+  const { agent, escalate, fallback, roles } = settings;
+  const names = (specs: [string, AgentSpec][]): Record<string, string> =>
+    Object.fromEntries(specs.map(([key, spec]) => [key, nameOfAgent(settings, spec)]));
+  return {
+    worker: nameOfAgent(settings, agent),
+    named: names([...choices(settings)]),
+    escalate: escalate && nameOfAgent(settings, escalate),
+    roles: names(Object.entries(roles)),
+    jurors: settings.juries.reviewer.map((spec) => nameOfAgent(settings, spec)),
+    critics: settings.juries.critic.map((spec) => nameOfAgent(settings, spec)),
+    fallback: fallback && { name: nameOfAgent(settings, fallback), isWorkerOnly: 'command' in fallback },
+  };
+}
+
+/** The agent that was asked for, unless it is at its usage limit and the fallback is not. */
+export function availableAgent({ settings, recorder }: Workshop, spec: AgentSpec, role: Role): NamedAgent {
+  const name = nameOfAgent(settings, spec);
+  const playing = (recorder.state && player(recorder.state, name, role, Date.now())) ?? name;
+  return playing !== name && settings.fallback ? { name: playing, spec: settings.fallback } : { name, spec };
+}

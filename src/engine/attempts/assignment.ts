@@ -1,0 +1,132 @@
+import { z } from 'zod';
+import { describeFinding } from '../../core/attempts/findings.js';
+import { isRefunded, type Setback, setbackSchema } from '../../core/attempts/outcome.js';
+import type { Attempt } from '../../core/attempts/state.js';
+import { gauntletOf } from '../../core/gauntlet/progress.js';
+import { itemSchema } from '../../core/plan/item.js';
+import { effectiveItem } from '../../core/plan/queries.js';
+import type { ItemState } from '../../core/plan/state.js';
+import type { State } from '../../core/state.js';
+import { attemptRef } from '../../git/refs.js';
+import type { RunContext } from '../context.js';
+import { within } from '../storage/paths.js';
+
+const MAX_OTHER_ITEMS = 30;
+const MAX_HISTORY = 3;
+
+const texts = z.array(z.string());
+
+export const assignmentSchema = z.object({
+  item: itemSchema,
+  /** Where its work is saved. */
+  ref: z.string(),
+  /** Audit rules that a person lifted for it. */
+  allowed: texts,
+  /** The files and folders that steer the fleet. A worker's changes to them never land. */
+  guarded: texts,
+  hasFailed: z.boolean(),
+  /** It is to mend a red line, and so may start from a broken set-up. */
+  isFix: z.boolean(),
+  isLoop: z.boolean().optional(),
+  /** In a loop, the copies and the notes are the agent's own, and stay as it left them. */
+  keepsCopies: z.boolean(),
+  /** Where the run began. What came after is the work that it may not undo. */
+  runBase: z.string().optional(),
+  /** A cache has misled the gates, so it starts without any. */
+  isFresh: z.boolean().optional(),
+  /** Earlier work that it starts from, if that still merges. */
+  carry: z.string().optional(),
+  /** The work whose conflict it settles. */
+  conflicted: z.string().optional(),
+  /** For the prompt. */
+  briefing: z.object({
+    signs: texts,
+    otherItems: z.array(z.object({ id: z.string(), title: z.string() })),
+    history: z.array(setbackSchema.extend({ attempt: z.number(), commit: z.string().optional() })),
+    replies: z.array(z.object({ question: z.string(), answer: z.string() })),
+  }),
+});
+
+/** All that an attempt needs to know of the run. It is plain data, so the attempt can run on any machine. */
+export type Assignment = z.infer<typeof assignmentSchema>;
+type Briefing = Assignment['briefing'];
+
+export interface Assigned {
+  attempt: Attempt;
+  assignment: Assignment;
+}
+
+export function assignmentFor(context: RunContext, attempt: Attempt, known: ItemState): Assignment {
+  const { state } = context.recorder;
+  const isLoop = state.mission?.kind === 'loop';
+  return {
+    item: effectiveItem(known),
+    ref: attemptRef(state.run, attempt.id),
+    allowed: known.allowed,
+    guarded: guardedPaths(context),
+    hasFailed: known.failures > 0,
+    isFix: known.origin === 'fix',
+    isLoop,
+    runBase: state.base,
+    isFresh: known.origin === 'fix' && state.disagreement !== undefined && !isLoop,
+    keepsCopies: isLoop && attempt.id > 1,
+    carry: attempt.kind === 'work' ? unfinishedWork(known, isLoop) : undefined,
+    conflicted: known.conflict?.commit,
+    briefing: {
+      signs: context.records.signs(state),
+      otherItems: otherItems(state, known),
+      history: known.attempts
+        .filter(({ kind, refusal }) => kind === 'work' || refusal)
+        .flatMap((earlier) => setbackOf(earlier, known))
+        .slice(-MAX_HISTORY),
+      replies: known.replies,
+    },
+  };
+}
+
+function guardedPaths({ repository, settings, records, recorder }: RunContext): string[] {
+  const { mission } = recorder.state;
+  const paths = [
+    mission?.kind === 'loop' ? within(repository.root, mission.prompt) : undefined,
+    records.planPath,
+    gauntletOf(recorder.state)?.file,
+    within(repository.root, settings.file),
+    'supervise.yaml',
+    'supervise.yml',
+    settings.signs,
+    settings.prompts,
+  ];
+  return [...new Set(paths)].filter((path) => path !== undefined);
+}
+
+/** Outside a loop, failed work is not carried: the prompt names its commit, and the agent takes what it wants. */
+function unfinishedWork({ attempts }: ItemState, evenIfFailed: boolean): string | undefined {
+  const last = attempts.findLast(
+    ({ outcome, work }) => outcome && (work || !(evenIfFailed || isRefunded(outcome))),
+  );
+  const isCarried = last?.kind === 'work' && last.outcome && (evenIfFailed || isRefunded(last.outcome));
+  return isCarried ? last.work?.commit : undefined;
+}
+
+function otherItems(state: State, known: ItemState): Briefing['otherItems'] {
+  const others: Briefing['otherItems'] = [];
+  for (const { item, status } of state.backlog) {
+    if (others.length === MAX_OTHER_ITEMS) break;
+    if (item !== known.item && status !== 'skipped') others.push({ id: item.id, title: item.title });
+  }
+  return others;
+}
+
+function setbackOf(
+  { number, outcome, refusal, work, findings = [] }: Attempt,
+  { revertedFor }: ItemState,
+): Briefing['history'] {
+  const reverted =
+    revertedFor === undefined ? undefined : { reason: `it landed, and was reverted: ${revertedFor}` };
+  const setback: Setback | undefined = refusal ?? (outcome && 'reason' in outcome ? outcome : reverted);
+  if (!setback || (outcome && isRefunded(outcome) && !work)) return [];
+  // What was left out of its commit is often why it failed.
+  const leftOut = findings.filter(({ isCertain }) => !isCertain).map(describeFinding);
+  const evidence = [...leftOut, setback.evidence].filter(Boolean).join('\n') || undefined;
+  return [{ attempt: number, reason: setback.reason, evidence, commit: work?.commit }];
+}

@@ -1,0 +1,45 @@
+import { plural } from '../../base/text.js';
+import { describeFinding } from '../../core/attempts/findings.js';
+import type { Outcome } from '../../core/attempts/outcome.js';
+import type { AttemptContext } from '../context.js';
+import type { Assigned, Assignment } from './assignment.js';
+
+/** Undefined if the audit refuses nothing. What it is unsure of goes on record, for the reviewer and the report. */
+export async function auditAttempt(
+  context: AttemptContext,
+  { attempt, assignment }: Assigned,
+): Promise<Outcome | undefined> {
+  const { auditor, repository, settings, recorder } = context;
+  const inDiff = !attempt.work
+    ? []
+    : await auditor.audit({
+        git: repository.git,
+        base: attempt.base,
+        commit: attempt.work.commit,
+        protect: settings.protect,
+        allow: allowedRules(context, assignment),
+        gates: [
+          ...settings.gates.map(({ run }) => run),
+          settings.goal?.until,
+          settings.regression?.run,
+        ].filter((line) => line !== undefined),
+        secrets: context.secrets,
+      });
+  const findings = [...(attempt.findings ?? []), ...inDiff];
+  const refusals = findings.filter(({ isCertain }) => isCertain).map(describeFinding);
+  const [first] = refusals;
+  if (first !== undefined) {
+    const more = refusals.length > 1 ? `, and ${plural(refusals.length - 1, 'other')}` : '';
+    return {
+      kind: 'failed',
+      reason: `the audit refused ${first}${more}`,
+      evidence: (more && refusals.join('\n')) || undefined,
+    };
+  }
+  if (findings.length > 0) recorder.record({ type: 'audit-doubted', attempt: attempt.id, findings });
+  return undefined;
+}
+
+export function allowedRules({ settings }: AttemptContext, { item, allowed }: Assignment): string[] {
+  return [...settings.allow, ...item.allow, ...allowed];
+}

@@ -1,0 +1,79 @@
+import { listOf } from '../../base/text.js';
+import { runCheck } from '../../checks/check.js';
+import type { Claim } from '../../core/attempts/events.js';
+import { describeFinding } from '../../core/attempts/findings.js';
+import type { Outcome } from '../../core/attempts/outcome.js';
+import type { Attempt } from '../../core/attempts/state.js';
+import { findLeftoverMarkers } from '../../git/conflicted-merge.js';
+import { cancelled, judgeClaim } from '../agents/judge-exit.js';
+import type { AttemptContext } from '../context.js';
+import type { CheckOutWork } from '../worktrees/provisioner.js';
+import type { Assigned } from './assignment.js';
+import { auditAttempt } from './audit.js';
+import { review } from './review.js';
+
+/** An attempt whose agent has finished, and whose work is saved. */
+export interface Finished extends Assigned {
+  claim: Claim;
+}
+
+/** What an agent's claim comes to after our own checks, the cheapest first. */
+export async function checkAttempt(
+  context: AttemptContext,
+  finished: Finished,
+  checkOutWork: CheckOutWork,
+): Promise<Outcome> {
+  const { attempt, assignment, claim } = finished;
+  const outcome = judgeClaim(claim, attempt.work !== undefined);
+  const [leftOut] = attempt.findings ?? [];
+  if (outcome.kind === 'failed' && leftOut && !attempt.work)
+    return { kind: 'failed', reason: `nothing that the agent changed can land: ${describeFinding(leftOut)}` };
+  if (outcome.kind !== 'done' && outcome.kind !== 'no-change') return outcome;
+
+  const { item } = assignment;
+  // A person's resolution is their own word on work that was audited and reviewed already.
+  const isPersons = attempt.kind === 'check';
+  const refusal =
+    (await checkMarkers(context, finished)) ??
+    (isPersons ? undefined : await auditAttempt(context, finished));
+  if (refusal) return refusal;
+
+  const isReviewed = !isPersons && context.settings.juries.reviewer.length > 0;
+  const unverified =
+    item.verify === undefined ? undefined : await verify(context, attempt, item.verify, checkOutWork);
+  return (
+    unverified ?? (isReviewed ? await review(context, attempt, item, checkOutWork) : undefined) ?? outcome
+  );
+}
+
+async function checkMarkers(
+  { repository }: AttemptContext,
+  { attempt, assignment: { conflicted } }: Assigned,
+): Promise<Outcome | undefined> {
+  if (conflicted === undefined || !attempt.work) return undefined;
+  const commits = { ours: attempt.base, theirs: conflicted, resolved: attempt.work.commit };
+  const markers = await findLeftoverMarkers(repository.git, commits);
+  return markers.length > 0
+    ? { kind: 'failed', reason: `a conflict marker is left at ${listOf(markers)}` }
+    : undefined;
+}
+
+async function verify(
+  context: AttemptContext,
+  attempt: Attempt,
+  run: string,
+  checkOutWork: CheckOutWork,
+): Promise<Outcome | undefined> {
+  const bench = await checkOutWork();
+  if ('kind' in bench) return bench;
+  const { gateTimeMs, attemptTimeMs } = context.settings.limits;
+  context.activity.set(attempt.id, `verify: ${run}`);
+  const result = await runCheck(bench.site, {
+    title: 'verify',
+    run,
+    slot: 'test',
+    timeoutMs: Math.min(gateTimeMs, attemptTimeMs),
+  });
+  if (result.verdict === 'cancelled') return cancelled(attempt);
+  return result.verdict === 'failed' ? { kind: 'failed', ...result.setback } : undefined;
+}

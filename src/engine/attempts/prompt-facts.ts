@@ -1,0 +1,28 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { WorkerFacts } from '../../agents/prompts/worker.js';
+import { cleanText } from '../../base/encoding.js';
+import type { Worktree } from '../../git/worktree.js';
+import type { Workshop } from '../context.js';
+import type { Assignment } from './assignment.js';
+
+export const INSTRUCTIONS_FILE = 'AGENTS.md';
+
+/** What an attempt's prompt says of its item and its project. */
+export function briefFor(
+  { settings, repository }: Workshop,
+  { item, guarded, briefing }: Assignment,
+  worktree: Worktree,
+): Omit<WorkerFacts, 'attempt' | 'carried' | 'hiddenPaths'> {
+  const instructions = [worktree.path, repository.root]
+    .map((folder) => join(folder, INSTRUCTIONS_FILE))
+    .find((path) => existsSync(path) && statSync(path).isFile());
+  return {
+    ...briefing,
+    item,
+    guarded,
+    specs: existsSync(join(worktree.path, settings.specs)) ? settings.specs : undefined,
+    instructions: instructions && cleanText(readFileSync(instructions)),
+    gates: settings.gates,
+  };
+}

@@ -1,0 +1,160 @@
+import { workerPrompt } from '../../agents/prompts/worker.js';
+import { oneLine } from '../../base/text.js';
+import type { AttemptResult } from '../../core/attempts/conclude.js';
+import type { Claim } from '../../core/attempts/events.js';
+import type { Outcome, Setback } from '../../core/attempts/outcome.js';
+import type { Attempt } from '../../core/attempts/state.js';
+import type { Offer } from '../../core/conflicts/events.js';
+import { Worktree } from '../../git/worktree.js';
+import { askAgent } from '../agents/ask-agent.js';
+import { agentFor, unknownAgent } from '../agents/choose-agent.js';
+import { cancelled, judgeCrash, judgeExit } from '../agents/judge-exit.js';
+import type { AttemptContext } from '../context.js';
+import { LogFile } from '../storage/log-file.js';
+import { attemptLog, workerPath } from '../storage/paths.js';
+import type { Seat } from '../worktrees/lease.js';
+import type { Pool } from '../worktrees/pool.js';
+import type { Bench, PrepareOptions } from '../worktrees/provisioner.js';
+import type { Assignment } from './assignment.js';
+import { carryWork } from './carry-work.js';
+import { checkAttempt } from './checks.js';
+import { briefFor } from './prompt-facts.js';
+import { saveWork } from './work/save-work.js';
+
+type Act = (bench: Bench) => Promise<Outcome | Claim>;
+
+/** One attempt, from a clean worktree to checked work on a ref. */
+export class AttemptRunner {
+  private readonly seat: Seat;
+  private slotWaitMs = 0;
+
+  constructor(
+    private readonly context: AttemptContext,
+    private readonly pool: Pool,
+    private readonly attempt: Attempt,
+    /** Asked again at each step, so that an edit of the plan or the signs counts from the next. */
+    private readonly assignment: () => Assignment,
+    signal: AbortSignal,
+  ) {
+    const { paths, settings } = context;
+    const { item, keepsCopies } = assignment();
+    this.seat = {
+      label: `worker ${attempt.worker}`,
+      path: workerPath(paths, attempt.worker),
+      index: attempt.worker - 1,
+      log: new LogFile(attemptLog(paths, attempt.id), settings.limits.logBytes),
+      signal,
+      keepsCopies,
+      onSlotWait: (waitedMs) => {
+        this.slotWaitMs += waitedMs;
+      },
+      env: {
+        SUPERVISE_ITEM: item.id,
+        SUPERVISE_ITEM_TITLE: item.title.replaceAll('\0', '').slice(0, 10_000),
+        SUPERVISE_ATTEMPT: String(attempt.number),
+        SUPERVISE_WORKER: String(attempt.worker),
+      },
+    };
+  }
+
+  /** `act` takes the place of the worker agent. */
+  work(act?: Act): Promise<AttemptResult> {
+    return this.report(this.perform(act));
+  }
+
+  /** A person's resolution faces the same checks as an agent's. They may keep nothing of the item's work. */
+  tryOffer({ work }: Offer, summary: string): Promise<AttemptResult> {
+    const attempt = this.attempt.id;
+    const claim: Claim = { answer: { outcome: 'no-change' }, message: '' };
+    this.context.recorder.record(
+      { type: 'agent-finished', attempt, claim },
+      { type: 'work-saved', attempt, work, summary },
+    );
+    return this.report(this.check(claim));
+  }
+
+  /** Takes up an attempt whose runner died: saves its work, and checks it if the agent had finished. */
+  recover(): Promise<AttemptResult> {
+    return this.report(this.salvage());
+  }
+
+  async report(work: Promise<Outcome>): Promise<AttemptResult> {
+    try {
+      const outcome = await work;
+      if ('reason' in outcome) this.seat.log.line(`Ended: ${oneLine(outcome.reason, 1000)}`);
+      return { outcome, slotWaitMs: this.slotWaitMs };
+    } finally {
+      this.seat.log.close();
+      this.context.activity.delete(this.attempt.id);
+    }
+  }
+
+  private async perform(act: Act | undefined): Promise<Outcome> {
+    const { context, attempt } = this;
+    const { item, carry, isFresh } = this.assignment();
+    const refusal = unknownAgent(context.settings, item);
+    if (refusal) return { kind: 'blocked', reason: refusal.problem, after: [] };
+    const bench = await this.prepare(attempt.base, { isFresh });
+    if ('kind' in bench) return bench;
+
+    const carried = carry !== undefined && (await carryWork(bench.worktree, attempt.base, carry));
+    context.recorder.record({ type: 'agent-started', attempt: attempt.id, worktree: bench.worktree.path });
+    const ending = await (act ? act(bench) : this.runWorker(bench, carried));
+    if (!('kind' in ending))
+      context.recorder.record({ type: 'agent-finished', attempt: attempt.id, claim: ending });
+
+    const unsaved = await this.save(bench.worktree);
+    if ('kind' in ending) return ending;
+    return unsaved ? { kind: 'failed', ...unsaved } : this.check(ending);
+  }
+
+  private async salvage(): Promise<Outcome> {
+    const { context, attempt } = this;
+    if (attempt.worktree !== undefined && attempt.summary === undefined) {
+      const worktree = Worktree.find(context.repository, attempt.worktree);
+      if (!worktree) return { kind: 'interrupted', reason: 'the supervisor died, and the worktree is gone' };
+      const unsaved = await this.save(worktree);
+      if (unsaved) return { kind: 'failed', ...unsaved };
+    }
+    return attempt.claim && attempt.summary !== undefined ? this.check(attempt.claim) : judgeCrash(attempt);
+  }
+
+  private async prepare(commit: string, options?: PrepareOptions): Promise<Bench | Outcome> {
+    const { setup, worktree, site } = await this.pool.prepare(this.seat, commit, options);
+    if (this.seat.signal.aborted) return cancelled(this.attempt);
+    // A broken set-up may be the very thing that a fix item is there to mend.
+    if (setup.verdict !== 'failed' || this.assignment().isFix) return { worktree, site };
+    // In work that is being checked, it is that work's fault.
+    return { kind: commit === this.attempt.base ? 'setup-failed' : 'failed', ...setup.setback };
+  }
+
+  private async runWorker(bench: Bench, carried: boolean): Promise<Outcome | Claim> {
+    const { context, attempt } = this;
+    const assignment = this.assignment();
+    const facts = { ...briefFor(context, assignment, bench.worktree), attempt: attempt.number, carried };
+    const reply = await askAgent(context, {
+      ...bench,
+      role: 'worker',
+      spec: agentFor(context.settings, assignment.item, assignment.hasFailed),
+      prompt: (overrides, hiddenPaths) => workerPrompt({ ...facts, hiddenPaths }, overrides),
+      attempt: attempt.id,
+    });
+    return judgeExit(attempt, reply, reply.evidence);
+  }
+
+  private save(worktree: Worktree): Promise<Setback | undefined> {
+    return saveWork(
+      this.context,
+      this.pool,
+      { attempt: this.attempt, assignment: this.assignment() },
+      worktree,
+    );
+  }
+
+  private check(claim: Claim): Promise<Outcome> {
+    const { context, attempt } = this;
+    return checkAttempt(context, { attempt, assignment: this.assignment(), claim }, (options) =>
+      this.prepare(attempt.work?.commit ?? attempt.base, options),
+    );
+  }
+}

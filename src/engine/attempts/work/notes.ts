@@ -1,0 +1,23 @@
+import { basename } from 'node:path';
+import type { Item } from '../../../core/plan/item.js';
+
+/** A loop's agent keeps its own plan, which people often leave uncommitted. */
+export const LOOP_NOTES = ['*.md', 'progress.txt', 'prd.json', 'plans', '.ralph'];
+
+/** Where agents are in the habit of telling the next one how far they got. */
+const NOTES = [
+  /(^|\/)([\w-]+[-_.])?(progress|activity|scratchpad|handoff|worklog|learnings)([-_.][\w-]+)?\.(txt|md|log)$/i,
+  /(^|\/)(NOTES|TODO|STATUS|AGENTS?|CLAUDE|GEMINI|IMPLEMENTATION_PLAN|@?fix_plan)\.md$/,
+  /^\.(ralph|ralphy|ralph-tui|agent)\//,
+];
+
+export function isNotes(path: string): boolean {
+  return NOTES.some((pattern) => pattern.test(path));
+}
+
+/** Whether all these files are an agent's notes, none of which the item asks for. */
+export function areOnlyNotes(files: string[], { id, title, detail, touches }: Item): boolean {
+  const asked = [id, title, detail, ...touches].join('\n').toLowerCase();
+  const isAskedFor = (path: string): boolean => asked.includes(basename(path).toLowerCase());
+  return files.length > 0 && files.every((path) => isNotes(path) && !isAskedFor(path));
+}

@@ -1,0 +1,111 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { isUnder } from '../../../base/path-globs.js';
+import { listOf, oneLine } from '../../../base/text.js';
+import type { Setback } from '../../../core/attempts/outcome.js';
+import { GitError } from '../../../git/git.js';
+import { snapshot } from '../../../git/snapshot.js';
+import type { Worktree } from '../../../git/worktree.js';
+import type { AttemptContext } from '../../context.js';
+import { summarise } from '../../queue/commit-message.js';
+import { Redactor } from '../../secrets/redactor.js';
+import { isDiskFull } from '../../storage/disk.js';
+import { gatePath } from '../../storage/paths.js';
+import { isEditedCopy } from '../../worktrees/copies.js';
+import { pacer } from '../../worktrees/pace.js';
+import type { Pool } from '../../worktrees/pool.js';
+import { SetupRecord } from '../../worktrees/setup-record.js';
+import { Keep } from '../../worktrees/untracked.js';
+import type { Assigned } from '../assignment.js';
+import { allowedRules } from '../audit.js';
+import { findingsOnWork } from './findings.js';
+
+/** Puts all that an attempt left on a ref. Where that cannot be done, it keeps the worktree and says so. */
+export async function saveWork(
+  context: AttemptContext,
+  pool: Pool,
+  job: Assigned,
+  worktree: Worktree,
+): Promise<Setback | undefined> {
+  const keep = (reason: string, evidence?: string): Setback => {
+    context.recorder.warn(`${job.attempt.item}: ${reason}. Its worktree is kept as ${pool.retire(worktree)}`);
+    return { reason, evidence };
+  };
+  if (!worktree.isPresent()) return { reason: 'its worktree was deleted' };
+  try {
+    const files = await commitWork(context, job, worktree);
+    const submodules = await worktree.submodulesWithLocalWork(files);
+    return submodules.length > 0
+      ? keep(`changes inside the submodule ${listOf(submodules)} cannot land`)
+      : undefined;
+  } catch (error) {
+    if (!(error instanceof GitError) || isDiskFull(error)) throw error;
+    return keep('git could not commit what the agent left', error.stderr);
+  }
+}
+
+async function commitWork(context: AttemptContext, job: Assigned, worktree: Worktree): Promise<string[]> {
+  const { attempt, assignment } = job;
+  const { recorder, copies, settings, repository, paths } = context;
+  const allowed = allowedRules(context, assignment);
+  const record = SetupRecord.read(worktree);
+  const keep = new Keep(settings.keep);
+  // A loop's copies are its agent's notes.
+  const edited = assignment.isLoop ? [] : await editedCopies(context, worktree, record, attempt.startedAt);
+  // Any other copy may hold keys, and so enters no commit.
+  const editedSpecs = new Set(edited.filter((path) => isUnder(path, settings.specs)));
+
+  const saved = await snapshot(worktree, {
+    base: attempt.base,
+    ref: assignment.ref,
+    message: `Attempt ${attempt.number} of ${oneLine(attempt.item)}\n`,
+    // A file that the commit tracks is no copy, even if it was one when the run began.
+    isForeign: (path, isNew) =>
+      record?.isAsSetUp(path) === true || (isNew && copies.has(path) && !editedSpecs.has(path)),
+    isGuarded: (path, isNew) =>
+      (isNew && editedSpecs.has(path)) || assignment.guarded.some((guard) => isUnder(path, guard)),
+    landsOutsideLinks: allowed.includes('outside-link'),
+    landsClones: allowed.includes('nested-repository'),
+  });
+  const findings = await findingsOnWork({
+    ...job,
+    worktree,
+    saved,
+    editedCopies: edited.filter((path) => !editedSpecs.has(path) && !saved.existing.includes(path)),
+    isBuiltElsewhere: (path) =>
+      [repository.root, gatePath(paths, 1)].some((top) => existsSync(join(top, path))),
+    isAccountedFor: (path) => copies.has(path) || keep.matches(path) || record?.outputs.has(path) === true,
+  });
+  const reported = findings.filter(({ rule }) => !allowed.includes(rule));
+  recorder.record({
+    type: 'work-saved',
+    attempt: attempt.id,
+    work: saved.work,
+    summary: summarise(attempt.claim, new Redactor(context.secrets).data(saved)),
+    findings: reported.length > 0 ? reported : undefined,
+  });
+  if (saved.guarded.length > 0)
+    recorder.inform(`${attempt.item}: its changes to ${listOf(saved.guarded)} are left out`);
+  if (saved.keptRefs.length > 0)
+    recorder.inform(
+      `${attempt.item}: what it left in a stash or in other commits is kept as ${listOf(saved.keptRefs)}`,
+    );
+  return saved.files;
+}
+
+async function editedCopies(
+  { copies, repository }: AttemptContext,
+  worktree: Worktree,
+  record: SetupRecord | undefined,
+  sinceMs: number,
+): Promise<string[]> {
+  const pace = pacer();
+  const edited: string[] = [];
+  for (const path of copies) {
+    await pace();
+    // Tools write in a folder of dependencies as a matter of course.
+    if (/(^|\/)(node_modules|site-packages|__pycache__)\//.test(path) || record?.isAsSetUp(path)) continue;
+    if (isEditedCopy(repository.root, worktree.path, path, sinceMs)) edited.push(path);
+  }
+  return edited;
+}

@@ -1,0 +1,196 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { listOf } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
+import { regenerator } from '../../checks/lock-files.js';
+import type { HunkChoice, Side } from '../../core/conflicts/hunks.js';
+import type { ConflictedFile, ConflictKind } from '../../core/conflicts/session.js';
+import { type Author, authorsOf, authorsOfPassage } from '../../git/authors.js';
+import {
+  hunksIn,
+  kindOf,
+  listUnmerged,
+  markResolved,
+  startMerge,
+  takeHunks,
+  takeVersion,
+} from '../../git/conflicted-merge.js';
+import type { Repository } from '../../git/repository.js';
+import { Worktree } from '../../git/worktree.js';
+
+const noteSchema = z.object({
+  ours: z.string(),
+  files: z.array(
+    z.object({
+      path: z.string(),
+      kind: z.enum(['content', 'add/add', 'binary', 'delete/modify', 'rename', 'lock file']),
+      base: z.string().optional(),
+      ours: z.string().optional(),
+      theirs: z.string().optional(),
+    }),
+  ),
+});
+type Note = z.infer<typeof noteSchema>;
+
+export interface MergeRequest {
+  ours: string;
+  theirs: string;
+  lockFiles: Record<string, string>;
+  /** Files that are never merged as text, and the side that they are taken from. */
+  settled: { paths: string[]; side: Side };
+}
+
+/** A conflicted merge in a worktree. All its state is there, so an editor, a shell or an agent can carry it on. */
+export class OpenMerge {
+  private constructor(
+    readonly worktree: Worktree,
+    private readonly request: MergeRequest,
+    private note: Note,
+  ) {}
+
+  /** In a clean worktree at `request.ours`. */
+  static async start(worktree: Worktree, request: MergeRequest): Promise<OpenMerge> {
+    return new OpenMerge(worktree, request, await begin(worktree, request));
+  }
+
+  /** In a worktree of its own, where a person's earlier choices on the same conflict are still waiting. */
+  static async resume(repository: Repository, path: string, request: MergeRequest): Promise<OpenMerge> {
+    const found = Worktree.find(repository, path);
+    const note = found && readNote(found);
+    if (found && note) return new OpenMerge(found, request, note);
+    const worktree = found ?? (await Worktree.create(repository, path, request.ours));
+    await worktree.resetForPerson(request.ours);
+    return OpenMerge.start(worktree, request);
+  }
+
+  /** The commit of the green line that the merge is onto. */
+  get ours(): string {
+    return this.note.ours;
+  }
+
+  /** All but the lock files, which nobody resolves by hand. */
+  get conflicts(): Note['files'] {
+    return this.note.files.filter(({ kind }) => kind !== 'lock file');
+  }
+
+  /** The shell lines that make the conflicted lock files again. */
+  get regenerators(): string[] {
+    const lockFiles = this.note.files.filter(({ kind }) => kind === 'lock file');
+    return lockFiles.flatMap(({ path }) => regenerator(path, this.request.lockFiles) ?? []);
+  }
+
+  async files(): Promise<ConflictedFile[]> {
+    const { git } = this.worktree;
+    const unmerged = new Set((await listUnmerged(this.worktree.jobGit)).map(({ path }) => path));
+    const files: ConflictedFile[] = [];
+    for (const file of this.note.files) {
+      const { path, kind } = file;
+      const marked = hunksIn(this.worktree, path);
+      const isText = kind === 'content' || kind === 'add/add';
+      const isResolved = !unmerged.has(path) || (isText && marked?.length === 0);
+      const authors = await authorsOf(git, this.ours, this.request.theirs, [path]);
+      const hunks: ConflictedFile['hunks'] = [];
+      for (const { ours, base, theirs, line } of isResolved ? [] : (marked ?? [])) {
+        const by = await authorsOfPassage(
+          git,
+          { commit: this.ours, path },
+          Buffer.from(ours, 'latin1'),
+          authors,
+        );
+        hunks.push({
+          ours: readable(ours),
+          base: readable(base),
+          theirs: readable(theirs),
+          line,
+          oursBy: names(by),
+        });
+      }
+      const did = { ours: deed(file.base, file.ours), theirs: deed(file.base, file.theirs) };
+      files.push({ path, kind, isResolved, hunks, did, oursBy: names(authors) });
+    }
+    return files;
+  }
+
+  /** The conflicts that can't be marked in the text, and that git has not been told are resolved. */
+  async undecided(): Promise<string[]> {
+    const unmerged = new Set((await listUnmerged(this.worktree.jobGit)).map(({ path }) => path));
+    const isUnmarked = ({ kind }: Note['files'][number]): boolean => kind !== 'content' && kind !== 'add/add';
+    return this.conflicts
+      .filter((file) => isUnmarked(file) && unmerged.has(file.path))
+      .map(({ path }) => path);
+  }
+
+  async takeHunk(path: string, index: number, choice: HunkChoice): Promise<void> {
+    await takeHunks(this.worktree, path, hunksIn(this.worktree, path)?.slice(index, index + 1) ?? [], choice);
+  }
+
+  /** Settles what conflicts in the file. What merged cleanly in it stays, from both sides. */
+  async takeFile(path: string, choice: HunkChoice): Promise<void> {
+    const file = this.note.files.find((known) => known.path === path);
+    const hunks = file?.ours && file.theirs ? hunksIn(this.worktree, path) : undefined;
+    if (hunks?.length) return takeHunks(this.worktree, path, hunks, choice);
+    if (choice === 'both')
+      throw new UserError(`${path} has no hunks to keep both of`, 'Take one side, or edit it.');
+    return takeVersion(this.worktree, path, file?.[choice]);
+  }
+
+  /** After an edit by hand: the file stands as it is, unless it still has markers. */
+  async accept(path: string): Promise<void> {
+    if (!hunksIn(this.worktree, path)?.length) await markResolved(this.worktree, path);
+  }
+
+  async startOver(): Promise<void> {
+    await this.worktree.resetForPerson(this.request.ours);
+    this.note = await begin(this.worktree, this.request);
+  }
+
+  remove(): void {
+    for (const folder of [this.worktree.path, this.worktree.gitDir])
+      rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function begin(worktree: Worktree, { ours, theirs, lockFiles, settled }: MergeRequest): Promise<Note> {
+  const note: Note = { ours, files: [] };
+  for (const file of await startMerge(worktree, theirs)) {
+    if (settled.paths.includes(file.path)) {
+      await takeVersion(worktree, file.path, file[settled.side]);
+      continue;
+    }
+    const isLock = file.ours && file.theirs && regenerator(file.path, lockFiles) !== undefined;
+    const kind: ConflictKind = isLock ? 'lock file' : kindOf(worktree, file);
+    if (isLock) await takeVersion(worktree, file.path, file.ours);
+    note.files.push({ ...file, kind });
+  }
+  writeFileSync(notePath(worktree), JSON.stringify(note));
+  return note;
+}
+
+function readNote(worktree: Worktree): Note | undefined {
+  try {
+    return noteSchema.parse(JSON.parse(readFileSync(notePath(worktree), 'utf8')));
+  } catch {
+    return undefined;
+  }
+}
+
+function notePath({ gitDir }: Worktree): string {
+  return join(gitDir, 'supervise-merge.json');
+}
+
+function deed(base: string | undefined, version: string | undefined): string {
+  if (version === undefined) return base ? 'deleted or moved it' : 'has no file here';
+  return base ? 'changed it' : 'added it';
+}
+
+function names(authors: Author[]): string {
+  return (
+    listOf(authors.map(({ item, commit, subject }) => item ?? `${commit.slice(0, 7)} ${subject}`)) ||
+    'the green line'
+  );
+}
+
+function readable(bytes: string): string {
+  return Buffer.from(bytes, 'latin1').toString();
+}

@@ -1,0 +1,108 @@
+import { type ResolverFacts, resolverPrompt } from '../../agents/prompts/resolver.js';
+import { listOf, oneLine } from '../../base/text.js';
+import { runCheck } from '../../checks/check.js';
+import type { Claim } from '../../core/attempts/events.js';
+import type { Outcome } from '../../core/attempts/outcome.js';
+import type { Attempt } from '../../core/attempts/state.js';
+import type { ItemState } from '../../core/plan/state.js';
+import { authorsOf } from '../../git/authors.js';
+import type { Git } from '../../git/git.js';
+import { askAgent } from '../agents/ask-agent.js';
+import { cancelled, judgeExit } from '../agents/judge-exit.js';
+import type { RunContext } from '../context.js';
+import type { Bench } from '../worktrees/provisioner.js';
+import { OpenMerge } from './merge-in-progress.js';
+
+const MAX_DIFF_CHARACTERS = 30_000;
+
+/** Merges an item's conflicted work in a prepared worktree: the resolver edits, and commands remake the lock files. */
+export async function resolveConflict(
+  context: RunContext,
+  attempt: Attempt,
+  known: ItemState,
+  { worktree, site }: Bench,
+): Promise<Outcome | Claim> {
+  const { settings, records } = context;
+  const theirs = known.conflict?.commit;
+  if (theirs === undefined || (await worktree.git.commitOf(theirs)) === undefined) {
+    return { kind: 'failed', reason: 'the conflicted work is no longer in the repository' };
+  }
+  const merge = await OpenMerge.start(worktree, {
+    ours: attempt.base,
+    theirs,
+    lockFiles: settings.lockFiles,
+    settled: { paths: [records.plan, records.signsPath], side: 'ours' },
+  });
+
+  if (merge.conflicts.length > 0) {
+    const spec = settings.roles.resolver;
+    if (!spec) return { kind: 'failed', reason: 'the resolver is off' };
+    worktree.shareIndex();
+    const facts = await factsFor(context, known, merge, theirs);
+    const prompt = resolverPrompt.render.bind(null, facts);
+    const reply = await askAgent(context, {
+      role: 'resolver',
+      spec,
+      prompt,
+      site,
+      worktree,
+      attempt: attempt.id,
+    });
+    const ending = judgeExit(attempt, { ...reply, answer: undefined }, reply.evidence);
+    if ('kind' in ending) return ending;
+    const undecided = await merge.undecided();
+    if (undecided.length > 0)
+      return { kind: 'failed', reason: `the resolver left ${listOf(undecided)} undecided` };
+  }
+  for (const run of merge.regenerators) {
+    const check = {
+      title: 'remaking the lock file',
+      run,
+      slot: 'build',
+      timeoutMs: settings.limits.gateTimeMs,
+    };
+    const result = await runCheck(site, check);
+    if (result.verdict === 'cancelled') return cancelled(attempt);
+    if (result.verdict === 'failed') return { kind: 'failed', ...result.setback };
+  }
+  return {
+    answer: { note: resolvedNote(known, merge.conflicts.length > 0 ? 'the resolver agent' : 'remaking it') },
+    message: '',
+  };
+}
+
+/** The commit message's body for resolved work. */
+export function resolvedNote({ conflict }: ItemState, by: string): string {
+  return `${conflict?.summary ?? ''}\n\nA conflict in ${listOf(conflict?.files ?? [])} was resolved by ${by}.`.trim();
+}
+
+async function factsFor(
+  context: RunContext,
+  known: ItemState,
+  merge: OpenMerge,
+  theirs: string,
+): Promise<ResolverFacts> {
+  const { git } = context.repository;
+  const { state } = context.recorder;
+  const paths = merge.conflicts.map(({ path }) => path);
+  const landed = (await authorsOf(git, merge.ours, theirs, paths)).slice(0, 10).map(({ item, subject }) => ({
+    title: subject,
+    detail: oneLine(state.items.get(item ?? '')?.item.detail ?? '', 1000),
+  }));
+  return {
+    item: known.item,
+    files: merge.conflicts,
+    landed,
+    oursDiff: await diffSince(git, theirs, merge.ours, paths),
+    theirsDiff: await diffSince(git, merge.ours, theirs, []),
+    hint: known.next?.kind === 'resolve' ? known.next.hint : undefined,
+    signs: context.records.signs(state),
+  };
+}
+
+/** What `side` changed since it parted from `other`. */
+async function diffSince(git: Git, other: string, side: string, paths: string[]): Promise<string> {
+  const args = ['--literal-pathspecs', 'diff', '--no-color', '--no-ext-diff', `${other}...${side}`];
+  const diff = await git.run([...args, '--', ...paths.slice(0, 200)]);
+  return diff.length > MAX_DIFF_CHARACTERS ? `${diff.slice(0, MAX_DIFF_CHARACTERS)}\n… cut here` : diff;
+}

@@ -1,0 +1,116 @@
+import { linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { UserError } from '../../base/user-error.js';
+import { identify } from '../../process/identity.js';
+import { removeSocket } from './socket.js';
+
+const holderSchema = z.object({
+  pid: z.number(),
+  /** Tells this process from a later one with the same pid. */
+  identity: z.string(),
+  since: z.number(),
+  cwd: z.string(),
+  socket: z.string().optional(),
+});
+
+export type Holder = z.infer<typeof holderSchema>;
+
+export interface Lock {
+  /** Tells other terminals where to reach this supervisor. */
+  advertise(socket: string): void;
+  release(): void;
+}
+
+export class LockHeldError extends UserError {
+  constructor(readonly holder: Holder) {
+    super(
+      `supervisor ${holder.pid} has held this repository since ${new Date(holder.since).toLocaleString()}, started in ${holder.cwd}`,
+      'Watch it with `supervise status`, or end it with `supervise stop`.',
+    );
+  }
+}
+
+/**
+ * One supervisor per repository. Deleting a dead holder's file would race with another taker, so the files are
+ * numbered instead: the highest is the lock, and taking it over means being the first to link the next.
+ */
+export function acquireLock(store: string): Lock {
+  mkdirSync(store, { recursive: true });
+  const us: Holder = {
+    pid: process.pid,
+    identity: identify(process.pid) ?? '',
+    since: Date.now(),
+    cwd: process.cwd(),
+  };
+  const draft = join(store, `draft-${process.pid}`);
+  try {
+    writeFileSync(draft, JSON.stringify(us));
+    const path = claimNext(store, draft);
+    const replace = (content: string): void => {
+      writeFileSync(draft, content);
+      renameSync(draft, path);
+    };
+    return {
+      advertise: (socket) => replace(JSON.stringify({ ...us, socket })),
+      release: () => writeFileSync(path, ''),
+    };
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** The living process that holds the repository, if one does. */
+export function lockHolder(store: string): Holder | undefined {
+  return holderOf(store, Math.max(0, ...generations(store)));
+}
+
+function claimNext(store: string, draft: string): string {
+  for (;;) {
+    const older = generations(store);
+    const newest = Math.max(0, ...older);
+    const holder = holderOf(store, newest);
+    if (holder) throw new LockHeldError(holder);
+    try {
+      linkSync(draft, lockPath(store, newest + 1));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'EEXIST') continue;
+      throw error;
+    }
+    // We were slow, and took a number that had been used and cleared away.
+    if (Math.max(...generations(store)) > newest + 1) continue;
+    for (const generation of older) clearAway(store, generation);
+    return lockPath(store, newest + 1);
+  }
+}
+
+function clearAway(store: string, generation: number): void {
+  const socket = readHolder(store, generation)?.socket;
+  if (socket !== undefined) removeSocket(socket);
+  rmSync(lockPath(store, generation), { force: true });
+}
+
+function holderOf(store: string, generation: number): Holder | undefined {
+  const holder = readHolder(store, generation);
+  return holder && identify(holder.pid) === holder.identity ? holder : undefined;
+}
+
+function readHolder(store: string, generation: number): Holder | undefined {
+  try {
+    return holderSchema.parse(JSON.parse(readFileSync(lockPath(store, generation), 'utf8')));
+  } catch {
+    return undefined;
+  }
+}
+
+function generations(store: string): number[] {
+  try {
+    return readdirSync(store).flatMap((name) => (/^\d+\.lock$/.test(name) ? Number.parseInt(name, 10) : []));
+  } catch {
+    return [];
+  }
+}
+
+function lockPath(store: string, generation: number): string {
+  return join(store, `${generation}.lock`);
+}

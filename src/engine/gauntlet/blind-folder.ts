@@ -1,0 +1,43 @@
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Site } from '../../checks/check.js';
+import { layOut } from '../../checks/gauntlet/blind.js';
+import { type Capture, removeFolder } from '../../checks/gauntlet/capture.js';
+import type { Outcome } from '../../core/attempts/outcome.js';
+import { askUntilValid, type Enquiry } from '../agents/ask-until-valid.js';
+import type { Workshop } from '../context.js';
+
+/** What a shell or a package manager leaves in the environment to say which project it was in. */
+const PROJECT_VARIABLE = /^(OLDPWD|INIT_CWD|npm_(package_|config_local_prefix|lifecycle_).*)$/;
+
+/**
+ * Asks an agent about some files, in a new folder that holds nothing else. The folder is in the system's
+ * temporary one, because our own folders are named after the project and lie beside its worktrees.
+ */
+export async function askAbout<Result>(
+  workshop: Workshop,
+  files: Capture,
+  { site, ...enquiry }: Omit<Enquiry<Result>, 'worktree' | 'reset'>,
+): Promise<{ result: Result } | Outcome> {
+  const outer = realpathSync(mkdtempSync(join(tmpdir(), 'viewing-')));
+  const cwd = join(outer, 'files');
+  const reset = (): Promise<void> => layOut(cwd, files);
+  const env = Object.entries(site.env).filter(([name]) => !PROJECT_VARIABLE.test(name));
+  const room: Site = {
+    ...site,
+    cwd,
+    env: { ...Object.fromEntries(env), GIT_CEILING_DIRECTORIES: outer },
+    mounts: [...site.mounts.map((mount) => ({ ...mount, writable: false })), { path: outer, writable: true }],
+  };
+  try {
+    await reset();
+    const paths = { ...workshop.paths, scratch: join(outer, 'scratch') };
+    return await askUntilValid(
+      { ...workshop, paths },
+      { ...enquiry, site: { ...room, label: enquiry.role }, reset },
+    );
+  } finally {
+    await removeFolder(outer);
+  }
+}

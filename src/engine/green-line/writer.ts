@@ -1,0 +1,226 @@
+import { messageOf, UserError } from '../../base/user-error.js';
+import { isGreen } from '../../core/gates/queries.js';
+import type { Landing, Relation } from '../../core/green-line/events.js';
+import { followable } from '../../core/green-line/queries.js';
+import { personsEdit, revisionSummary } from '../../core/plan/revision.js';
+import { followLine } from '../../git/follow.js';
+import type { GreenLine } from '../../git/green-line.js';
+import { Mutex } from '../../git/mutex.js';
+import { type Branch, GREEN_BRANCH, readBranches, saveAside } from '../../git/refs.js';
+import type { RunContext } from '../context.js';
+import { Beads } from '../plan/beads.js';
+import type { Amendments } from '../plan/plan-files.js';
+import { isDiskFull } from '../storage/disk.js';
+import { within } from '../storage/paths.js';
+import { joinTarget } from './join.js';
+import { joinRemote } from './join-remote.js';
+
+/** The only mover of the green line and the target. It does one thing at a time, and looks before each. */
+export class LineKeeper {
+  private readonly lane = new Mutex();
+  private readonly beads: Beads;
+  private target: Branch | undefined;
+  /** The person's plan and signs may lack something that has landed. */
+  private owesWriteBack = true;
+  /** Others' edits to the plan reach the person's version only when the target follows. */
+  private owesPlanRead: boolean;
+  private planProblem: string | undefined;
+
+  constructor(
+    private readonly context: RunContext,
+    private readonly greenLine: GreenLine,
+  ) {
+    this.beads = new Beads(context);
+    this.owesPlanRead = context.recorder.state.remote.accepted !== undefined;
+  }
+
+  get isIdle(): boolean {
+    return this.lane.isIdle;
+  }
+
+  /** Notices what others did to the two branches, and lets the target catch up. */
+  look(): Promise<void> {
+    return this.lane.run(async () => {
+      await this.observe();
+      await this.catchUp();
+    });
+  }
+
+  land(landing: Landing): Promise<void> {
+    return this.lane.run(async () => {
+      const { recorder } = this.context;
+      const { state } = recorder;
+      await this.observe();
+      // A person's commits join first, so that a conflict with them is an item's to redo and not theirs to resolve.
+      if (state.target.relation !== 'on-line' && !state.target.conflicts) {
+        recorder.record({ type: 'line-unmoved' });
+        return;
+      }
+      const { commit } = landing.point;
+      const spentRefs = landing.items.flatMap(
+        ({ item }) => state.items.get(item)?.attempts.at(-1)?.work?.ref ?? [],
+      );
+      const tag = commit === state.line.commit ? undefined : await this.greenLine.land(commit, spentRefs);
+      recorder.record({ type: 'landed', landing, tag });
+      this.owesWriteBack = true;
+      await this.catchUp();
+    });
+  }
+
+  join(commit: string): Promise<void> {
+    return this.lane.run(async () => {
+      const result = await joinTarget(this.context, commit);
+      if (result.type === 'target-joined') await this.greenLine.moveTo(result.point.commit);
+      this.context.recorder.record(result);
+      await this.readPlan();
+    });
+  }
+
+  joinRemote(commit: string): Promise<void> {
+    return this.lane.run(async () => {
+      const result = await joinRemote(this.context, commit);
+      if (result.type === 'remote-joined' && result.point) {
+        await this.greenLine.moveTo(result.point.commit);
+        this.owesPlanRead = true;
+      }
+      this.context.recorder.record(result);
+    });
+  }
+
+  /** Takes up a change to the person's plan, which may have come with a commit or a change of branch. */
+  notePlanEdit(): Promise<void> {
+    return this.inTurn(async () => {
+      await this.readPlan();
+      if (this.planProblem !== undefined) return;
+      // It may have been saved from a buffer that is older than our ticks, or was unreadable when they were due.
+      this.owesWriteBack = true;
+      await this.catchUp();
+    });
+  }
+
+  /** For a reader of the person's files, which we may otherwise be halfway through moving. */
+  inTurn(read: () => Promise<void>): Promise<void> {
+    return this.lane.run(() => this.observe().then(read));
+  }
+
+  /** A plan that does not read keeps the last good one in force. */
+  private async readPlan(whose = 'your edit of the plan: you'): Promise<void> {
+    const { recorder, records } = this.context;
+    try {
+      const events = records.compare(recorder.state, await records.read(this.target, recorder.state));
+      const edit = events.map((event) => revisionSummary(personsEdit(recorder.state, event))).join('');
+      if (this.planProblem !== undefined) recorder.inform(`${records.plan} can be read again`);
+      if (edit !== '') recorder.inform(`Following ${whose} ${edit}`);
+      recorder.record(...events);
+      this.planProblem = undefined;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      if (error.problem !== this.planProblem) recorder.warn(`Keeping the last good plan: ${error.problem}`);
+      this.planProblem = error.problem;
+    }
+  }
+
+  private async observe(): Promise<void> {
+    const { repository, recorder, records } = this.context;
+    const { target } = recorder.state;
+    const branches = await readBranches(repository, [target.name, GREEN_BRANCH]);
+    this.target = branches.get(target.name);
+    // An agent's worktree on the target is nobody's checkout: its next reset detaches it.
+    if (this.target && this.isOurs(this.target.checkout)) this.target.checkout = undefined;
+    records.checkout = this.target ? this.target.checkout : repository.root;
+    await this.guardGreen(branches.get(GREEN_BRANCH));
+
+    const commit = this.target?.commit ?? null;
+    if (commit === target.commit) return;
+    recorder.record({ type: 'target-moved', commit, relation: await this.relationOf(commit) });
+  }
+
+  /** Whoever else moved the green line did not gate what they put there. */
+  private async guardGreen(green: Branch | undefined): Promise<void> {
+    const { repository, recorder } = this.context;
+    const { line, base } = recorder.state;
+    if (green?.checkout && !this.isOurs(green.checkout)) {
+      throw new UserError(
+        `${GREEN_BRANCH} was checked out in ${green.checkout}, and cannot move while it is`,
+        'Switch that checkout to another branch, or detach it, then run the same command.',
+      );
+    }
+    if (green ? green.commit === line.commit : line.commit === base) return;
+    const kept = green
+      ? `; what it pointed at is kept as ${await saveAside(repository, 'green', green.commit)}`
+      : '';
+    await this.greenLine.moveTo(line.commit);
+    recorder.warn(`Something else moved ${GREEN_BRANCH}. It is put back${kept}`);
+  }
+
+  private async relationOf(commit: string | null): Promise<Relation> {
+    const { git } = this.context.repository;
+    const { target, line } = this.context.recorder.state;
+    if (target.accepted !== null && (commit === null || !(await git.isAncestor(target.accepted, commit)))) {
+      return 'rewritten';
+    }
+    return commit === null || (await git.isAncestor(commit, line.commit)) ? 'on-line' : 'ahead';
+  }
+
+  private async catchUp(): Promise<void> {
+    const { repository, recorder, records } = this.context;
+    const { state } = recorder;
+    const to = followable(state);
+    const isCurrent = (state.target.commit ?? state.base) === state.line.commit && isGreen(state, state.line);
+    if (to === undefined && !(isCurrent && this.owesWriteBack)) return;
+
+    const amendments = records.landed(state);
+    if (to !== undefined) {
+      const { name: branch, commit: from, held } = state.target;
+      const reason = await followLine(repository, {
+        branch,
+        from,
+        to,
+        checkout: records.checkout,
+        records: records.editors(amendments),
+        isHeld: held !== undefined,
+      });
+      if (reason !== undefined) return this.noteHold(from, to, reason);
+      this.target = { commit: to, checkout: records.checkout };
+      if (this.owesPlanRead) await this.readPlan('the edit of the plan on the remote: it');
+      this.owesPlanRead = false;
+      recorder.record({ type: 'target-followed', commit: to });
+    }
+    await this.writeBack(amendments);
+  }
+
+  /** A person who committed a moment ago is not in the way: their commit joins, and the target follows then. */
+  private async noteHold(from: string | null, commit: string, reason: string): Promise<void> {
+    const { recorder } = this.context;
+    await this.observe();
+    const { commit: now, held } = recorder.state.target;
+    if (now === from && (held?.commit !== commit || held.reason !== reason))
+      recorder.record({ type: 'target-held', commit, reason });
+  }
+
+  private async writeBack(amendments: Amendments): Promise<void> {
+    const { recorder, records } = this.context;
+    // A rewording that was saved a moment ago outweighs our own.
+    if (recorder.state.changes.size > 0) await this.readPlan();
+    try {
+      this.owesWriteBack = !(await records.writeBack(this.target?.commit, amendments));
+    } catch (error) {
+      if (isDiskFull(error)) throw error;
+      this.owesWriteBack = false;
+      recorder.warn(`${records.plan} could not be ticked: ${messageOf(error)}`);
+      return;
+    }
+    await this.beads.tell(amendments);
+    if (this.owesWriteBack || amendments.changes.length === 0) return;
+    recorder.record({ type: 'records-written', changes: amendments.changes.map(({ id }) => id) });
+    await this.readPlan();
+  }
+
+  private isOurs(checkout: string | undefined): boolean {
+    const { workers, gates } = this.context.paths;
+    return (
+      checkout !== undefined &&
+      [workers, gates].some((pool) => /^(worker|gate)-\d/.test(within(pool, checkout) ?? ''))
+    );
+  }
+}

@@ -1,0 +1,48 @@
+import type { Event, Recorded } from '../../core/events.js';
+import { apply } from '../../core/fold.js';
+import type { State } from '../../core/state.js';
+import type { Redactor } from '../secrets/redactor.js';
+import type { JournalWriter } from './journal.js';
+
+export type Listener = (event: Recorded, state: State) => void;
+
+/** The one way in which a run's state changes: into the journal first, then the state, then the listeners. */
+export class Recorder {
+  private readonly listeners = new Set<Listener>();
+
+  constructor(
+    readonly state: State,
+    private readonly journal: JournalWriter,
+    private readonly redactor: Redactor,
+  ) {}
+
+  /** The events go out in one write, so a crash keeps all of them or none. */
+  record(...events: Event[]): void {
+    if (events.length === 0) return;
+    const at = Date.now();
+    const recorded = events.map((event): Recorded => Object.assign({ type: event.type, at }, event));
+    const redacted = this.redactor.data(recorded);
+    this.journal.append(redacted);
+    for (const [index, event] of redacted.entries()) {
+      // The person's own items stay as they wrote them: a redacted `verify` would not run.
+      apply(this.state, (event.type === 'plan-read' && recorded[index]) || event);
+      for (const listener of this.listeners) listener(event, this.state);
+    }
+  }
+
+  warn(text: string): void {
+    this.record({ type: 'notice', level: 'warning', text });
+  }
+
+  inform(text: string): void {
+    this.record({ type: 'notice', level: 'info', text });
+  }
+
+  listen(listener: Listener): void {
+    this.listeners.add(listener);
+  }
+
+  close(): void {
+    this.journal.close();
+  }
+}

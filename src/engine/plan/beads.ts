@@ -1,0 +1,42 @@
+import { execa } from 'execa';
+import { oneLine } from '../../base/text.js';
+import { beadsCommands } from '../../plan/beads-commands.js';
+import { findProgram } from '../../process/find-program.js';
+import type { RunContext } from '../context.js';
+import type { Amendments } from './plan-files.js';
+
+const TIMEOUT_MS = 30_000;
+
+/** A beads plan is only an export. Where `bd` is installed it is told too, or its next export would undo our ticks. */
+export class Beads {
+  private readonly closed = new Set<string>();
+  private readonly toldChanges = new Set<string>();
+
+  constructor(private readonly context: RunContext) {}
+
+  async tell({ changes: landed, ticks }: Amendments): Promise<void> {
+    const { records, repository, env, recorder } = this.context;
+    const bd = records.format === 'beads' ? findProgram('bd', env.PATH ?? '') : undefined;
+    if (bd === undefined) return;
+    const changes = landed.filter(({ id }) => !this.toldChanges.has(id));
+    for (const { id } of changes) this.toldChanges.add(id);
+    const untick = changes.flatMap((change) => change.untick);
+    for (const { id } of untick) this.closed.delete(id);
+    const tick = ticks.filter(({ id }) => !this.closed.has(id));
+    for (const { id } of tick) this.closed.add(id);
+
+    for (const args of beadsCommands({ tick, untick, remove: changes.flatMap((change) => change.remove) })) {
+      const cwd = records.checkout ?? repository.root;
+      const result = await execa(bd, args, {
+        cwd,
+        env,
+        extendEnv: false,
+        stdin: 'ignore',
+        timeout: TIMEOUT_MS,
+        reject: false,
+      });
+      if (result.failed)
+        recorder.warn(`bd could not ${args[0]} ${args.at(-1)}: ${oneLine(result.stderr || 'it failed')}`);
+    }
+  }
+}

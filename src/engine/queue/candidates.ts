@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { regenerator } from '../../checks/lock-files.js';
+import type { Point } from '../../core/green-line/events.js';
+import { NO_CHANGE } from '../../core/plan/changes.js';
+import type { Sign } from '../../core/plan/events.js';
+import { isInPlan } from '../../core/plan/queries.js';
+import type { Built, Conflict } from '../../core/queue/events.js';
+import type { Entry } from '../../core/queue/state.js';
+import { readBlob, sameBytes } from '../../git/blobs.js';
+import { describeConflict, mergeInTurn, mergeTrees } from '../../git/merge.js';
+import { type Draft, type FileContent, writeCommits } from '../../git/write-commits.js';
+import { appendSigns } from '../../plan/signs.js';
+import type { RunContext } from '../context.js';
+import type { Amendments } from '../plan/plan-files.js';
+import { changeMessage, itemMessage, resetMessage } from './commit-message.js';
+
+/** Turns the queue's entries into commits, one on top of another, each with its tick and its trailer. */
+export class CandidateBuilder {
+  /** The plan in the last commit built, which the next build nearly always starts from. */
+  private tip: { commit: string; plan: FileContent | undefined } | undefined;
+
+  constructor(private readonly context: RunContext) {}
+
+  async build(onto: Point, entries: Entry[]): Promise<Built[]> {
+    const { repository, writer } = this.context;
+    const work = entries.map((entry) => (entry.kind === 'item' ? entry.attempt.work?.commit : undefined));
+    const [trees, plan] = await Promise.all([
+      mergeInTurn(repository.git, onto.commit, work),
+      this.planAt(onto.commit),
+    ]);
+
+    const files: Draft['files'] = new Map();
+    if (plan && writer.planPath !== undefined) files.set(writer.planPath, plan);
+    const drafts = new Map<Entry, Draft>();
+    for (const [index, entry] of entries.entries()) {
+      const tree = trees[index];
+      const message = tree && (await this.amend(entry, files, onto.commit));
+      if (tree && message) drafts.set(entry, { message, tree, files: new Map(files) });
+    }
+    const points = drafts.size > 0 ? await writeCommits(writer, onto.commit, [...drafts.values()]) : [];
+
+    const built: Built[] = [];
+    let previous: Point = { commit: onto.commit, key: onto.key };
+    for (const [index, entry] of entries.entries()) {
+      if (drafts.has(entry)) previous = points.shift() ?? previous;
+      const theirs = trees[index] === undefined ? work[index] : undefined;
+      built.push(
+        theirs === undefined
+          ? { entry: entry.id, candidate: previous }
+          : { entry: entry.id, conflict: await this.conflict(previous.commit, theirs) },
+      );
+    }
+    if (drafts.size > 0) this.tip = { commit: previous.commit, plan: files.get(writer.planPath ?? '') };
+    return built;
+  }
+
+  /** Writes the entry into the tracked plan and signs. Returns its commit message, unless it needs no commit. */
+  private async amend(entry: Entry, files: Draft['files'], onto: string): Promise<string | undefined> {
+    const { items } = this.context.recorder.state;
+    if (entry.kind === 'item') {
+      const { attempt } = entry;
+      const known = items.get(attempt.item);
+      if (known?.reset) {
+        const untick = known.reset.reverts.flatMap(({ item }) => items.get(item)?.item ?? []);
+        this.amendPlan(files, { ticks: [], changes: [{ ...NO_CHANGE, untick }] });
+        return resetMessage(known.item, known.reset.reverts);
+      }
+      if (known && isInPlan(known)) this.amendPlan(files, { ticks: [known.item], changes: [] });
+      return itemMessage(
+        attempt.item,
+        known?.item.title ?? '',
+        attempt.summary ?? '',
+        attempt.work !== undefined,
+      );
+    }
+    const { change } = entry;
+    const isChanged = [
+      this.amendPlan(files, { ticks: [], changes: [change] }),
+      await this.amendSigns(files, change.signs, onto),
+    ];
+    return isChanged.includes(true) ? changeMessage(change) : undefined;
+  }
+
+  private amendPlan(files: Draft['files'], amendments: Amendments): boolean {
+    const { records } = this.context;
+    const plan = files.get(records.plan);
+    if (!plan) return false;
+    const bytes = records.amendStored(plan.bytes, amendments);
+    files.set(records.plan, { mode: plan.mode, bytes });
+    return !sameBytes(bytes, plan.bytes);
+  }
+
+  /** A new signs file is committed only beside a committed plan, and never over a file of the person's. */
+  private async amendSigns(files: Draft['files'], signs: Sign[], onto: string): Promise<boolean> {
+    const { records, repository } = this.context;
+    const path = records.signsPath;
+    if (signs.length === 0 || path.startsWith('../')) return false;
+    const before = files.get(path) ?? (await readBlob(repository.git, onto, path));
+    if (!before) {
+      const isIgnored =
+        (await repository.git.attempt(['check-ignore', '--quiet', '--', path])).exitCode !== 1;
+      if (!files.has(records.plan) || isIgnored || existsSync(join(repository.root, path))) return false;
+    }
+    const bytes = appendSigns(before?.bytes, signs);
+    files.set(path, { mode: before?.mode ?? '100644', bytes });
+    return !sameBytes(bytes, before?.bytes);
+  }
+
+  /** A person's commit may have lost ticks, so a plan that we did not write last gets them all again. */
+  private async planAt(commit: string): Promise<FileContent | undefined> {
+    if (this.tip?.commit === commit) return this.tip.plan;
+    const { records, repository, recorder } = this.context;
+    const plan =
+      records.planPath === undefined ? undefined : await readBlob(repository.git, commit, records.planPath);
+    return (
+      plan && { mode: plan.mode, bytes: records.amendStored(plan.bytes, records.landed(recorder.state)) }
+    );
+  }
+
+  private async conflict(onto: string, theirs: string): Promise<Conflict> {
+    const { git } = this.context.repository;
+    if ((await git.commitOf(theirs)) === undefined) {
+      return { onto, files: ['.'], evidence: `Its commit ${theirs} is no longer in the repository.` };
+    }
+    const merge = await mergeTrees(git, onto, theirs);
+    const { lockFiles } = this.context.settings;
+    const isMechanical = merge.conflicts.every((path) => regenerator(path, lockFiles) !== undefined);
+    return { onto, files: merge.conflicts, evidence: await describeConflict(git, onto, merge), isMechanical };
+  }
+}

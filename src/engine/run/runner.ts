@@ -1,0 +1,27 @@
+import type { AttemptResult } from '../../core/attempts/conclude.js';
+import type { Attempt } from '../../core/attempts/state.js';
+import type { GateResult } from '../../core/gates/events.js';
+import type { GateRun } from '../../core/gates/state.js';
+import type { ItemState } from '../../core/plan/state.js';
+import type { SlotUse } from '../../process/types.js';
+
+/**
+ * Carries out what the core placed on a machine: this one, or a remote worker's. Progress goes to the recorder on
+ * the way. An aborted attempt still saves its work before it settles.
+ */
+export interface Runner {
+  attempt(attempt: Attempt, known: ItemState, signal: AbortSignal): Promise<AttemptResult>;
+  /** Takes up an attempt that a dead supervisor left. */
+  recover(attempt: Attempt, known: ItemState, signal: AbortSignal): Promise<AttemptResult>;
+  gate(gate: Gating, signal: AbortSignal): Promise<GateResult>;
+}
+
+export type Gating = Pick<GateRun, 'id' | 'purpose' | 'point' | 'items' | 'host'>;
+
+/** The other machines of a run that has any. */
+export interface Hosts {
+  readonly runner: Runner;
+  /** Lets them join and leave, until `signal` is aborted. */
+  keep(signal: AbortSignal): Promise<void>;
+  slots(): SlotUse[];
+}

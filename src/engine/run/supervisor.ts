@@ -1,0 +1,247 @@
+import { concludeAttempt } from '../../core/attempts/conclude.js';
+import { decide } from '../../core/decide.js';
+import type { Recorded } from '../../core/events.js';
+import { concludeGate } from '../../core/gates/conclude.js';
+import { followable } from '../../core/green-line/queries.js';
+import { chainTip } from '../../core/queue/queries.js';
+import { HEARTBEAT_MS } from '../../core/run/clock.js';
+import { type Command, obey } from '../../core/run/commands.js';
+import type { End } from '../../core/run/events.js';
+import type { GreenLine } from '../../git/green-line.js';
+import type { RunContext } from '../context.js';
+import { runTrial } from '../gauntlet/trial.js';
+import { LineKeeper } from '../green-line/writer.js';
+import { Notifier } from '../notify/notifier.js';
+import { Publisher } from '../publish/publisher.js';
+import type { Reporter } from '../publish/pull-request.js';
+import { CandidateBuilder } from '../queue/candidates.js';
+import { searchCulprit } from '../repair/culprit.js';
+import { runConsult } from '../scheduler/consult.js';
+import { requireDiskSpace } from '../storage/disk.js';
+import { followEdits } from '../watch/live-edits.js';
+import { SpecsWatch } from '../watch/specs.js';
+import { Pool } from '../worktrees/pool.js';
+import { LocalRunner } from './local-runner.js';
+import type { Hosts, Runner } from './runner.js';
+import { Tasks } from './tasks.js';
+
+/** Back-offs and the run's time limit come due with no event to announce them. */
+const TICK_MS = 200;
+const LOOK_MS = 1000;
+
+/** The loop: asks the core what to do, does it, and records what came of it. */
+export class Supervisor {
+  private readonly tasks = new Tasks();
+  private readonly pool: Pool;
+  private readonly local: LocalRunner;
+  private readonly builder: CandidateBuilder;
+  private readonly keeper: LineKeeper;
+  private remote: Runner | undefined;
+  private isStepDue = false;
+  private lastLookAt: string | undefined;
+
+  constructor(
+    readonly context: RunContext,
+    greenLine: GreenLine,
+  ) {
+    this.pool = new Pool(context);
+    this.local = new LocalRunner(context, this.pool);
+    this.builder = new CandidateBuilder(context);
+    this.keeper = new LineKeeper(context, greenLine);
+  }
+
+  /** Settles once the run has ended and nothing of it is running. */
+  async run(reporter: Reporter, hosts?: Hosts): Promise<End> {
+    this.remote = hosts?.runner;
+    const { recorder } = this.context;
+    const notifier = new Notifier(this.context);
+    const publisher = new Publisher(this.context, this.tasks, reporter);
+    const specs = new SpecsWatch(this.context);
+    await Promise.all([this.keeper.look(), specs.read()]);
+    recorder.listen((event) => {
+      this.perform(event);
+      publisher.perform(event);
+      this.stepSoon();
+    });
+    if (hosts) this.tasks.start((signal) => hosts.keep(signal));
+    for (const id of recorder.state.running.keys()) this.runAttempt(id, 'recover');
+    const watcher = followEdits(this.context, {
+      onPlan: () => this.moveLine(() => this.keeper.notePlanEdit()),
+      onSpecs: () => this.moveLine(() => this.keeper.inTurn(() => specs.read())),
+      guard: (step) => this.tasks.guard(step),
+    });
+    this.context.auditor.warm();
+    this.stepSoon();
+
+    const timers = [setInterval(() => this.stepSoon(), TICK_MS), setInterval(() => this.look(), LOOK_MS)];
+    try {
+      await this.tasks.closed;
+    } finally {
+      for (const timer of timers) clearInterval(timer);
+      await Promise.all([notifier.close(), watcher.close(), this.context.auditor.close()]);
+    }
+    return recorder.state.ended ?? { state: 'stopped', reason: 'the supervisor stopped' };
+  }
+
+  /** Returns the reply for the person. */
+  obey(command: Command): string {
+    const { events, reply } = obey(this.context.recorder.state, command);
+    this.context.recorder.record(...events);
+    return reply;
+  }
+
+  readPlan(): Promise<void> {
+    return this.keeper.notePlanEdit();
+  }
+
+  interrupt(): void {
+    const { recorder } = this.context;
+    if (recorder.state.ended) return;
+    this.tasks.guard(() =>
+      recorder.record({ type: 'run-ending', end: { state: 'stopped', reason: 'interrupted' } }),
+    );
+  }
+
+  /** Waits a turn, so that results which arrive together are decided on together. */
+  private stepSoon(): void {
+    if (this.isStepDue) return;
+    this.isStepDue = true;
+    setImmediate(() => {
+      this.tasks.guard(() => this.step());
+      this.isStepDue = false;
+    });
+  }
+
+  private step(): void {
+    const { recorder } = this.context;
+    const { state } = recorder;
+    if (Date.now() - state.lastEventAt >= HEARTBEAT_MS) recorder.record({ type: 'heartbeat' });
+    for (let actions = decide(state, Date.now()); actions.length > 0; actions = decide(state, Date.now())) {
+      if (actions[0]?.type === 'run-ended' && !this.hasHadLastLook()) break;
+      recorder.record(...actions);
+    }
+    const commit = followable(state);
+    if (commit !== undefined && commit !== state.target.held?.commit) this.look();
+  }
+
+  /** The person's plan may still be owed a tick, so a run ends only after a look at the line as it now is. */
+  private hasHadLastLook(): boolean {
+    const { commit } = this.context.recorder.state.line;
+    if (!this.keeper.isIdle) return false;
+    if (this.lastLookAt === commit) return true;
+    this.lastLookAt = commit;
+    this.look();
+    return false;
+  }
+
+  private perform(event: Recorded): void {
+    const { tasks, keeper } = this;
+    switch (event.type) {
+      case 'attempt-started':
+        this.runAttempt(event.attempt, 'attempt');
+        break;
+      case 'attempt-cancelled':
+        tasks.cancel(`attempt ${event.attempt}`);
+        break;
+      case 'build-started':
+        this.build(event.entries);
+        break;
+      case 'gate-started':
+        this.runGate(event.gate);
+        if (this.context.recorder.state.lastAttempt === 0) tasks.start(() => this.local.warm());
+        break;
+      case 'gate-cancelled':
+        tasks.cancel(`gate ${event.gate}`);
+        break;
+      case 'landing-started':
+        this.advanceLine(() => keeper.land(event.landing));
+        break;
+      case 'join-started':
+        this.advanceLine(() => keeper.join(event.commit));
+        break;
+      case 'remote-join-started':
+        this.advanceLine(() => keeper.joinRemote(event.commit));
+        break;
+      case 'consult-started':
+        tasks.start((signal) => runConsult(this.context, this.pool, event.consult, signal), 'consult');
+        break;
+      case 'consult-cancelled':
+        tasks.cancel('consult');
+        break;
+      case 'trial-started':
+        tasks.start(
+          (signal) => runTrial(this.context, this.pool, event.trial, signal),
+          `trial ${event.trial.id}`,
+        );
+        break;
+      case 'trial-cancelled':
+        tasks.cancel(`trial ${event.trial}`);
+        break;
+      case 'search-started':
+        tasks.start((signal) => searchCulprit(this.context, this.local, event, signal), 'search');
+        break;
+      case 'run-ending':
+        tasks.cancel('search');
+        break;
+      case 'run-ended':
+        tasks.close();
+        break;
+    }
+  }
+
+  private runAttempt(id: number, how: 'attempt' | 'recover'): void {
+    const { context } = this;
+    const { recorder } = context;
+    const attempt = recorder.state.running.get(id);
+    const known = attempt && recorder.state.items.get(attempt.item);
+    if (!attempt || !known) return;
+    this.tasks.start(async (signal) => {
+      const result = await this.runnerFor(attempt)[how](attempt, known, signal);
+      if (result.outcome.kind !== 'done') requireDiskSpace(context.paths);
+      recorder.record(...concludeAttempt(recorder.state, attempt, result, Date.now()));
+    }, `attempt ${id}`);
+  }
+
+  private runGate(id: number): void {
+    const { recorder, paths } = this.context;
+    const gate = recorder.state.gates.get(id);
+    if (!gate) return;
+    this.tasks.start(async (signal) => {
+      const result = await this.runnerFor(gate).gate(gate, signal);
+      if (result.verdict === 'red') requireDiskSpace(paths);
+      recorder.record(...concludeGate(recorder.state, id, result));
+    }, `gate ${id}`);
+  }
+
+  /** A run that is resumed without its hosts finds nothing of their attempts here, and starts those again. */
+  private runnerFor({ host }: { host?: string }): Runner {
+    return (host !== undefined && this.remote) || this.local;
+  }
+
+  private build(ids: string[]): void {
+    const { recorder } = this.context;
+    const onto = chainTip(recorder.state);
+    const entries = recorder.state.waiting.filter((entry) => ids.includes(entry.id));
+    this.tasks.start(async () => {
+      const built = await this.builder.build(onto, entries);
+      recorder.record({ type: 'candidates-built', onto: onto.commit, built });
+    });
+  }
+
+  private look(): void {
+    if (this.keeper.isIdle) this.moveLine(() => this.keeper.look());
+  }
+
+  private advanceLine(move: () => Promise<void>): void {
+    const { state } = this.context.recorder;
+    this.moveLine(async () => {
+      await move();
+      this.stepSoon();
+      if (state.running.size > 0) await this.pool.updateRefs(state.line.commit);
+    });
+  }
+
+  private moveLine(move: () => Promise<void>): void {
+    this.tasks.start(() => move().finally(() => this.stepSoon()));
+  }
+}

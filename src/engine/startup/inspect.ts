@@ -1,0 +1,101 @@
+import { statSync } from 'node:fs';
+import { UserError } from '../../base/user-error.js';
+import { underMission } from '../../config/mission.js';
+import { choosePublishing, keptPublishFlags } from '../../config/publishing.js';
+import { fold } from '../../core/fold.js';
+import type { Mission } from '../../core/mission/events.js';
+import { isSameMission, sourceOf } from '../../core/mission/mission.js';
+import { isUnderWay } from '../../core/run/queries.js';
+import type { State } from '../../core/state.js';
+import { findTarget } from '../../git/preflight.js';
+import { type Branch, readBranches } from '../../git/refs.js';
+import type { Repository } from '../../git/repository.js';
+import { findPlan } from '../../plan/find.js';
+import { readJournal } from '../journal/journal.js';
+import { Records } from '../plan/plan-files.js';
+import { choosePullRequestBranch } from '../publish/pr-branch.js';
+import { canonical, within } from '../storage/paths.js';
+import type { Project, RunRequest } from './project.js';
+import type { Survey } from './run-inputs.js';
+
+/** `reopens` takes up even a run that was achieved. */
+export async function survey(
+  project: Project,
+  request: Pick<RunRequest, 'isNew' | 'mission' | 'flags'>,
+  reopens = false,
+): Promise<Survey> {
+  const { repository, paths } = project;
+  const { isNew, mission: wanted } = request;
+  const journal = readJournal(paths.journal);
+  const previous = fold(journal.events);
+  const resumed = !isNew && (reopens || isUnderWay(previous)) ? previous : undefined;
+
+  if (resumed && wanted) requireSameMission(resumed, wanted);
+  const mission = wanted ?? resumed?.mission;
+  const publishFlags = keptPublishFlags(request.flags, resumed?.publishFlags);
+  const settings = {
+    ...underMission(project.settings, mission),
+    ...choosePublishing(publishFlags, project.settings),
+  };
+  const plan = mission ? '' : settings.plan && planName(repository, settings.plan);
+  const pullRequestBranch = settings.pr
+    ? await choosePullRequestBranch({ ...project, settings }, resumed, isNew)
+    : undefined;
+  if (resumed)
+    requireSameRun(resumed, settings.target === pullRequestBranch?.base ? undefined : settings.target, plan);
+  const target = pullRequestBranch ?? (await findTarget(repository, resumed?.target.name ?? settings.target));
+  const name = resumed?.plan ?? plan ?? planName(repository, findPlan(repository.root));
+  const records = new Records(repository, name, settings.signs);
+  const branch: Branch | undefined =
+    (await readBranches(repository, [target.name])).get(target.name) ?? pullRequestBranch;
+  const found: Survey = {
+    ...project,
+    settings: {
+      ...settings,
+      pullRequest: pullRequestBranch && { base: pullRequestBranch.base, fork: pullRequestBranch.fork },
+    },
+    publishFlags,
+    pullRequestBranch,
+    mission,
+    journal,
+    resumed,
+    target,
+    records,
+    plan: await records.read(branch, resumed),
+  };
+  return !isNew && isOnlyToPublish(found, previous) ? survey(project, request, true) : found;
+}
+
+/** The achieved run is taken up again for that, since a new one would put its report away. */
+function isOnlyToPublish(found: Survey, last: State | undefined): boolean {
+  const { settings, resumed, mission, target, records, plan, pullRequestBranch } = found;
+  if (settings.push === undefined || resumed || mission || pullRequestBranch?.owes) return false;
+  if (last?.ended?.state !== 'achieved' || last.plan !== records.plan) return false;
+  const isAsItEnded = last.target.name === target.name && last.line.commit === target.commit;
+  return isAsItEnded && plan.items.every((item) => item.done || item.skipped !== undefined);
+}
+
+function requireSameMission(run: State, wanted: Mission): void {
+  if (run.mission && isSameMission(run.mission, wanted)) return;
+  throw new UserError(
+    `an unfinished run works on ${sourceOf(run)}`,
+    'Carry on with it by running supervise, or leave it behind with --new.',
+  );
+}
+
+function requireSameRun(run: State, target: string | undefined, plan: string | undefined): void {
+  if ((target ?? run.target.name) === run.target.name && (plan ?? run.plan) === run.plan) return;
+  throw new UserError(
+    `an unfinished run takes ${sourceOf(run)} to ${run.target.name}, and a run keeps its plan and target`,
+    'Name those to carry on with it, or leave it behind with --new.',
+  );
+}
+
+/** From the repository's top, or absolute for a plan that is kept elsewhere. */
+function planName({ root }: Repository, path: string): string {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new UserError(`the plan ${path} is a folder`, 'Name the file that holds the checklist.');
+  }
+  const real = canonical(path);
+  return within(root, real) ?? real;
+}

@@ -1,0 +1,107 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { EventOf } from '../../core/events.js';
+import { fold, initialState } from '../../core/fold.js';
+import { JOURNAL_FORMAT } from '../../core/run/events.js';
+import type { State } from '../../core/state.js';
+import { emptyTree } from '../../git/preflight.js';
+import { attemptRef, GREEN_REF, saveAside } from '../../git/refs.js';
+import { snapshot } from '../../git/snapshot.js';
+import { Worktree } from '../../git/worktree.js';
+import { type CommitWriter, keyOf } from '../../git/write-commits.js';
+import { JournalWriter } from '../journal/journal.js';
+import { Recorder } from '../journal/recorder.js';
+import type { Redactor } from '../secrets/redactor.js';
+import type { Paths } from '../storage/paths.js';
+import type { Survey } from './run-inputs.js';
+
+const KEPT_RUNS = 5;
+
+/** Puts the last run away, with nothing of it lost, and opens the journal of a new one. */
+export async function beginRun(
+  found: Survey,
+  writer: CommitWriter,
+  copies: Set<string>,
+  redactor: Redactor,
+): Promise<Recorder> {
+  const { repository, paths, target, records } = found;
+  const previous = fold(found.journal.events);
+  if (previous) await saveUnfinishedWork(found, previous, copies);
+  const base = target.commit ?? (await emptyCommit(writer));
+  const abandoned = await abandonGreenLine(found, base, previous?.target.name ?? target.name);
+  archive(paths, previous?.run ?? 'unreadable');
+
+  const at = Date.now();
+  const start: EventOf<'run-started'> = {
+    type: 'run-started',
+    at,
+    format: JOURNAL_FORMAT,
+    run: new Date(at).toISOString().replace(/[-:.Z]/g, ''),
+    target: target.name,
+    plan: records.plan,
+    mission: found.mission,
+    base,
+    key: await keyOf(writer, base),
+    targetCommit: target.commit,
+  };
+  if (target.commit === null) await saveAside(repository, 'root', base);
+  const journal = new JournalWriter(paths.journal, 0);
+  journal.append([start]);
+  const recorder = new Recorder(initialState(start), journal, redactor);
+  if (abandoned)
+    recorder.warn(`The last run's green line never reached its target. It is kept as ${abandoned}`);
+  return recorder;
+}
+
+/** The pool is about to be reused, and a run that crashed may have work in it that is on no ref yet. */
+async function saveUnfinishedWork(
+  { repository }: Survey,
+  previous: State,
+  copies: Set<string>,
+): Promise<void> {
+  for (const { id, base, worktree: path, summary } of previous.running.values()) {
+    const worktree =
+      path !== undefined && summary === undefined ? Worktree.find(repository, path) : undefined;
+    if (!worktree) continue;
+    await snapshot(worktree, {
+      base,
+      ref: attemptRef(previous.run, id),
+      message: 'Unfinished attempt of an abandoned run\n',
+      isGuarded: () => false,
+      isForeign: (file) => copies.has(file),
+    });
+  }
+}
+
+/** Returns the ref that keeps the old line, where neither target holds it. */
+async function abandonGreenLine(
+  { repository }: Survey,
+  base: string,
+  oldTarget: string,
+): Promise<string | undefined> {
+  const { git } = repository;
+  const green = await git.commitOf(GREEN_REF);
+  if (green === undefined || green === base) return undefined;
+  const oldTip = (await git.commitOf(`refs/heads/${oldTarget}`)) ?? base;
+  const isHeld = (await git.isAncestor(green, base)) || (await git.isAncestor(green, oldTip));
+  const ref = isHeld ? undefined : await saveAside(repository, 'green', green);
+  await git.run(['update-ref', '--no-deref', '-m', 'supervise: new run', GREEN_REF, base]);
+  return ref;
+}
+
+/** A repository with no commit gives worktrees nothing to start from. */
+async function emptyCommit({ git, authorship }: CommitWriter): Promise<string> {
+  const signing = authorship.signs ? '-S' : '--no-gpg-sign';
+  return git.run(['commit-tree', signing, '-m', 'Start the project', await emptyTree(git)]);
+}
+
+function archive({ store, journal, logs }: Paths, run: string): void {
+  if (!existsSync(journal)) return;
+  const past = join(store, 'past');
+  mkdirSync(join(past, run), { recursive: true });
+  rmSync(join(past, run, 'logs'), { recursive: true, force: true });
+  if (existsSync(logs)) renameSync(logs, join(past, run, 'logs'));
+  renameSync(journal, join(past, run, 'journal.jsonl'));
+  for (const old of readdirSync(past).sort().slice(0, -KEPT_RUNS))
+    rmSync(join(past, old), { recursive: true });
+}

@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto';
+import type { Settings } from '../../config/settings.js';
+import type { Rules } from '../../core/policy.js';
+import { castingOf } from '../agents/role-agents.js';
+
+const METERED_DEFAULTS = { tokens: 200_000_000, costUsd: 100 };
+
+export interface Circumstances {
+  attended: boolean;
+  fixBaseline: boolean;
+  isResetOnly: boolean;
+  /** Tokens are paid for one by one, rather than by a subscription with limits of its own. */
+  isMetered: boolean;
+  remote?: Rules['remote'];
+}
+
+export function rulesFor(settings: Settings, { isMetered, ...circumstances }: Circumstances): Rules {
+  const { workers, batch, gates, setup, keep, goal, regression, push, pullRequest } = settings;
+  return {
+    workers,
+    batch,
+    gateWidth: gateWidthOf(settings),
+    gatesDigest: createHash('sha256')
+      .update(JSON.stringify([setup, keep, gates.map(({ run }) => run)]))
+      .digest('hex')
+      .slice(0, 16),
+    isUngated: gates.length === 0,
+    ...circumstances,
+    casting: castingOf(settings),
+    hasScheduler: settings.roles.scheduler !== undefined,
+    drift: { ...settings.drift, review: settings.roles.reviewer && settings.drift.review },
+    regression: regression && { run: regression.run, every: regression.every },
+    hasResolver: settings.roles.resolver !== undefined,
+    conflicts: settings.conflicts,
+    until: goal?.until,
+    push:
+      push === undefined || circumstances.isResetOnly
+        ? undefined
+        : { remote: push, everyMs: settings.limits.pollMs, pr: pullRequest },
+    limits: limitsInForce(settings, isMetered),
+  };
+}
+
+export function gateWidthOf({ gates, slots }: Settings): number {
+  return gates.length === 0 ? 1 : Math.min(...gates.map(({ slot }) => slots[slot] ?? 1));
+}
+
+export function limitsInForce({ limits }: Settings, isMetered: boolean): Rules['limits'] {
+  const defaults = isMetered ? METERED_DEFAULTS : undefined;
+  return {
+    attempts: limits.attempts,
+    runTimeMs: limits.runTimeMs,
+    runAttempts: limits.runAttempts,
+    tokens: limits.tokens ?? defaults?.tokens,
+    costUsd: limits.costUsd ?? defaults?.costUsd,
+    replans: limits.replans,
+    followUps: limits.followUps,
+    signalDeaths: limits.signalDeaths,
+    fleetSignalDeaths: limits.fleetSignalDeaths,
+    signalPeriodMs: limits.signalPeriodMs,
+    backoffMs: limits.backoffMs,
+  };
+}

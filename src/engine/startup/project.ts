@@ -1,0 +1,33 @@
+import { type Flags, loadSettings, type Settings } from '../../config/settings.js';
+import type { Mission } from '../../core/mission/events.js';
+import { requireCalmCheckout, requireRecentGit } from '../../git/preflight.js';
+import { openRepository, type Repository } from '../../git/repository.js';
+import { type Paths, pathsFor } from '../storage/paths.js';
+
+export interface RunRequest {
+  cwd: string;
+  env: Record<string, string>;
+  flags: Flags;
+  isNew: boolean;
+  /** It launches nothing, so it needs no agent installed. */
+  isDryRun?: boolean;
+  mission?: Mission;
+}
+
+/** A repository and its settings. */
+export interface Project {
+  repository: Repository;
+  settings: Settings;
+  paths: Paths;
+}
+
+export async function openProject({ cwd, env, flags }: Omit<RunRequest, 'isNew'>): Promise<Project> {
+  const repository = await openRepository(cwd, env);
+  const settings = loadSettings(repository.root, flags, cwd);
+  return { repository, settings, paths: pathsFor(repository.commonDir, env, settings.worktrees) };
+}
+
+export async function requireSoundRepository(repository: Repository): Promise<void> {
+  await requireRecentGit(repository.git);
+  requireCalmCheckout(repository);
+}

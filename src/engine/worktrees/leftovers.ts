@@ -1,0 +1,131 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { fold } from '../../core/fold.js';
+import type { State } from '../../core/state.js';
+import {
+  ATTEMPT_REFS,
+  GREEN_BRANCH,
+  GREEN_REF,
+  readBranches,
+  SAVED_REFS,
+  TAG_PREFIX,
+} from '../../git/refs.js';
+import { linkedWorktrees, type Repository } from '../../git/repository.js';
+import type { JournalContents } from '../journal/journal.js';
+import { readIfPresent } from '../storage/files.js';
+import type { Paths } from '../storage/paths.js';
+
+/** Hides a pool inside the repository from the person's `git status`. */
+export const POOL_IGNORE = '/worker-*\n/.gitignore\n';
+
+const POOLED = /^(worker|gate|trial)-\d+$/;
+const SET_ASIDE = /^(worker|gate|trial)-\d+\.(kept|lost|nested)-|^conflict-\w{12}/;
+
+/** With no git remote, what a host handed in after the run had stopped is nowhere else. */
+const UNREAD_REPORT = /^refs\/supervise\/parcels\/[^/]+\/reports\/attempt-/;
+
+/** Something that the fleet left behind. */
+export interface Remain {
+  kind: 'ref' | 'folder';
+  name: string;
+  /** What it holds that has not landed. */
+  unlanded?: string;
+  /** An unfinished run needs it in order to resume. */
+  isNeeded?: boolean;
+}
+
+export async function findRemains(
+  repository: Repository,
+  paths: Paths,
+  journal: JournalContents,
+): Promise<Remain[]> {
+  const state = fold(journal.events);
+  const isAchieved = state?.ended?.state === 'achieved';
+  const isInDoubt = journal.damaged.length > 0 && !isAchieved;
+  const isNeeded = isInDoubt || (!isAchieved && (state?.lastAttempt ?? 0) > 0);
+  const folder = (name: string, more?: Partial<Remain>): Remain => ({ kind: 'folder', name, ...more });
+  const unsaved = new Map(
+    [...(state?.running.values() ?? [])].flatMap(({ worktree, summary, item }) =>
+      worktree !== undefined && summary === undefined
+        ? [[worktree, `unfinished work on ${item}`] as const]
+        : [],
+    ),
+  );
+  const worktrees = poolFolders(paths, state).map((path) =>
+    folder(path, {
+      unlanded: SET_ASIDE.test(basename(path)) ? 'files that no ref holds' : unsaved.get(path),
+      isNeeded: isInDoubt,
+    }),
+  );
+  const rest = [paths.jobs, paths.scratch, paths.logs, paths.cache, join(paths.store, 'past')].map((path) =>
+    folder(path),
+  );
+  const folders = [...worktrees, ...rest, folder(paths.journal, { isNeeded })];
+  return [
+    ...folders.filter(({ name }) => existsSync(name)),
+    ...(await findRefs(repository, state, isNeeded)),
+  ];
+}
+
+export async function removeRemains(repository: Repository, paths: Paths, remains: Remain[]): Promise<void> {
+  for (const { kind, name } of remains)
+    if (kind === 'folder') await rm(name, { recursive: true, force: true });
+  // Not `git worktree prune`, which would also forget a worktree of the person's on an unmounted disk.
+  const removed = new Set(remains.map(({ name }) => name));
+  for (const { path, gitDir } of linkedWorktrees(repository)) {
+    const isOurs = removed.has(path) || [paths.workers, paths.gates].includes(dirname(path));
+    if (isOurs && /^(worker|gate|trial|conflict)-\w/.test(basename(path)) && !existsSync(path))
+      rmSync(gitDir, { recursive: true });
+  }
+  removeIgnoreFile(paths.workers);
+  const input = remains.map(({ kind, name }) => (kind === 'ref' ? `delete ${name}\n` : '')).join('');
+  await repository.git.run(['update-ref', '--no-deref', '--stdin'], { input });
+  if (poolFolders(paths, undefined).every((path) => !path.startsWith(paths.home))) {
+    await rm(paths.home, { recursive: true, force: true });
+  }
+}
+
+function removeIgnoreFile(pool: string): void {
+  const file = join(pool, '.gitignore');
+  if (readIfPresent(file)?.toString() !== POOL_IGNORE) return;
+  if (!readdirSync(pool).some((name) => name.startsWith('worker-'))) rmSync(file);
+}
+
+/** The journal also knows the pool that an earlier `worktrees` setting named. */
+function poolFolders(paths: Paths, state: State | undefined): string[] {
+  const used = [...(state?.attempts.values() ?? [])].flatMap(({ worktree }) =>
+    worktree ? dirname(worktree) : [],
+  );
+  return [...new Set([paths.workers, join(paths.home, 'workers'), paths.gates, paths.conflicts, ...used])]
+    .filter((pool) => existsSync(pool))
+    .flatMap((pool) => readdirSync(pool).map((name) => join(pool, name)))
+    .filter((path) => POOLED.test(basename(path)) || SET_ASIDE.test(basename(path)));
+}
+
+async function findRefs(
+  repository: Repository,
+  state: State | undefined,
+  isNeeded: boolean,
+): Promise<Remain[]> {
+  const { git } = repository;
+  const patterns = ['refs/supervise', GREEN_REF, `refs/tags/${TAG_PREFIX}*`];
+  const listing = await git.run(['for-each-ref', '--format=%(refname) %(subject)', ...patterns]);
+  const green = (await readBranches(repository, [GREEN_BRANCH])).get(GREEN_BRANCH);
+  const target = state ? `refs/heads/${state.target.name}` : 'HEAD';
+  const isAhead = green !== undefined && !(await git.isAncestor(green.commit, target));
+
+  return listing.split('\n').flatMap((line): Remain[] => {
+    const [name = '', ...subject] = line.split(' ');
+    if (name === '' || (name === GREEN_REF && green?.checkout)) return [];
+    if (name === GREEN_REF && isAhead)
+      return [{ kind: 'ref', name, unlanded: 'commits that the target lacks' }];
+    const holdsWork =
+      name.startsWith(ATTEMPT_REFS) ||
+      UNREAD_REPORT.test(name) ||
+      (name.startsWith(SAVED_REFS) && !name.includes('/root-'));
+    return [
+      { kind: 'ref', name, isNeeded, unlanded: holdsWork ? subject.join(' ') || 'a staged file' : undefined },
+    ];
+  });
+}

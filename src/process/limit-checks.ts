@@ -1,0 +1,109 @@
+import { formatDuration } from '../base/text.js';
+import type { Stop } from '../core/attempts/stop-reason.js';
+
+/** A longer gap between samples means that the machine slept, or that we were suspended. */
+const MAX_GAP_MS = 2000;
+/** An idle CLI's timers use a percent or two of a core. */
+const BUSY_CPU_SHARE = 0.05;
+const MAX_CPU_WINDOW_MS = 10_000;
+
+export interface JobLimits {
+  startupMs?: number;
+  silenceMs?: number;
+  timeMs: number;
+  outputBytes: number;
+  memoryBytes: number;
+  processes: number;
+}
+
+/** What a job did since the last sample, and what it holds now. */
+export interface Sample {
+  elapsedMs: number;
+  cpuMs: number;
+  printed: boolean;
+  awaitsSlot: boolean;
+  holdsSlot: boolean;
+  memoryBytes: number;
+  processes: number;
+}
+
+export interface Watch {
+  runMs: number;
+  slotWaitMs: number;
+  silentMs: number;
+  hasPrinted: boolean;
+  /** CPU use is judged over a window, because the kernel counts it in coarse ticks. */
+  window: { elapsedMs: number; cpuMs: number };
+  memoryBytes: number;
+  processes: number;
+}
+
+export const NEW_WATCH: Watch = {
+  runMs: 0,
+  slotWaitMs: 0,
+  silentMs: 0,
+  hasPrinted: false,
+  window: { elapsedMs: 0, cpuMs: 0 },
+  memoryBytes: 0,
+  processes: 0,
+};
+
+export function observe(watch: Watch, sample: Sample, limits: JobLimits): Watch {
+  const elapsedMs = awakeMs(sample.elapsedMs);
+  const window = { elapsedMs: watch.window.elapsedMs + elapsedMs, cpuMs: watch.window.cpuMs + sample.cpuMs };
+  const windowMs = Math.min((limits.silenceMs ?? Infinity) / 2, MAX_CPU_WINDOW_MS);
+  const busy = window.cpuMs >= BUSY_CPU_SHARE * Math.max(windowMs, window.elapsedMs);
+  // A job that also holds a slot is at work. Otherwise, one that always had a command queued would never end.
+  const blocked = sample.awaitsSlot && !sample.holdsSlot;
+  return {
+    runMs: watch.runMs + (blocked ? 0 : elapsedMs),
+    slotWaitMs: watch.slotWaitMs + (blocked ? elapsedMs : 0),
+    silentMs: sample.printed || sample.awaitsSlot || busy ? 0 : watch.silentMs + elapsedMs,
+    hasPrinted: watch.hasPrinted || sample.printed,
+    window: busy || window.elapsedMs >= windowMs ? NEW_WATCH.window : window,
+    memoryBytes: sample.memoryBytes,
+    processes: sample.processes,
+  };
+}
+
+/** The limit that the job has passed, if any. */
+export function verdict(watch: Watch, limits: JobLimits): Stop | undefined {
+  const { startupMs = Infinity, silenceMs = Infinity, timeMs, memoryBytes, processes } = limits;
+  if (watch.processes > processes) {
+    return {
+      kind: 'processes',
+      reason: `ran ${watch.processes} processes at once, over the limit of ${processes}`,
+    };
+  }
+  if (watch.memoryBytes > memoryBytes) {
+    const used = formatBytes(watch.memoryBytes);
+    return {
+      kind: 'memory',
+      reason: `used ${used} of memory, over the limit of ${formatBytes(memoryBytes)}`,
+    };
+  }
+  if (!watch.hasPrinted && watch.runMs >= startupMs) {
+    return { kind: 'startup', reason: `printed nothing in its first ${formatDuration(startupMs)}` };
+  }
+  if (watch.silentMs >= silenceMs)
+    return { kind: 'silence', reason: `printed nothing for ${formatDuration(silenceMs)}` };
+  if (watch.runMs >= timeMs) return { kind: 'time', reason: `ran for more than ${formatDuration(timeMs)}` };
+  return undefined;
+}
+
+/** Apart from `verdict`, because a flood cannot wait for the next sample. */
+export function outputVerdict(printedBytes: number, limits: JobLimits): Stop | undefined {
+  if (printedBytes <= limits.outputBytes) return undefined;
+  return { kind: 'output', reason: `printed more than ${formatBytes(limits.outputBytes)}` };
+}
+
+/** The part of a gap between two samples that counts against a limit. */
+export function awakeMs(elapsedMs: number): number {
+  return Math.min(elapsedMs, MAX_GAP_MS);
+}
+
+function formatBytes(bytes: number): string {
+  const units = ['bytes', 'KiB', 'MiB', 'GiB'];
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power]}`;
+}

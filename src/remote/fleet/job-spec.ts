@@ -1,0 +1,53 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { UserError } from '../../base/user-error.js';
+import { INSTRUCTIONS_FILE } from '../../engine/attempts/prompt-facts.js';
+import type { Workshop } from '../../engine/context.js';
+import { Redactor } from '../../engine/secrets/redactor.js';
+import type { Order, Task } from '../protocol.js';
+import { PROMPTS_FOLDER, shareSettings } from '../shared-settings.js';
+
+const MAX_FILES_MB = 10;
+
+/** A task with all that a host needs for it, and none of this machine's secrets. */
+export function orderFor(context: Workshop, task: Task): Order {
+  const { repository, settings, secrets, copies } = context;
+  const redactor = new Redactor(secrets);
+  const files = looseFiles(context).map(([name, path]) => {
+    const parts: Buffer[] = [];
+    const stream = redactor.stream((part) => parts.push(part));
+    stream.write(readFileSync(path));
+    stream.end();
+    return [name, Buffer.concat(parts).toString('base64')];
+  });
+  return {
+    ...redactor.data({ task, settings: shareSettings(settings) }),
+    files: Object.fromEntries(files),
+    // A host would be turned away for the lack of one that has since been deleted.
+    copies: [...copies].filter((path) => isFile(join(repository.root, path))),
+  };
+}
+
+export function requireLightFiles(context: Workshop): void {
+  const bytes = looseFiles(context).reduce((sum, [, path]) => sum + statSync(path).size, 0);
+  if (bytes <= MAX_FILES_MB * 1024 * 1024) return;
+  throw new UserError(
+    `the uncommitted specs and prompts go to remote workers with every job, and are over ${MAX_FILES_MB} MB`,
+    `Commit ${context.settings.specs}, or move the large files out of it.`,
+  );
+}
+
+/** What an attempt reads from the person's checkout rather than from its commit, each by its name on the host. */
+function looseFiles({ repository: { root }, settings, copies }: Workshop): [string, string][] {
+  const prompts = resolve(root, settings.prompts);
+  const names = [INSTRUCTIONS_FILE, ...[...copies].filter((path) => path.startsWith(`${settings.specs}/`))];
+  const templates = existsSync(prompts) ? readdirSync(prompts).filter((name) => name.endsWith('.md')) : [];
+  return [
+    ...names.map((name): [string, string] => [name, join(root, name)]),
+    ...templates.map((name): [string, string] => [`${PROMPTS_FOLDER}/${name}`, join(prompts, name)]),
+  ].filter(([, path]) => isFile(path));
+}
+
+function isFile(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+}

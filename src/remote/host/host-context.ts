@@ -1,0 +1,128 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { requireAgent } from '../../agents/probe.js';
+import { didYouMean } from '../../base/did-you-mean.js';
+import { listOf } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
+import { Auditor } from '../../checks/audit/auditor.js';
+import { chooseAgent, loadSettings, type Settings } from '../../config/settings.js';
+import { billsFor } from '../../engine/agents/billing.js';
+import type { AttemptContext } from '../../engine/context.js';
+import { GateRunner } from '../../engine/gates/runner.js';
+import { secretValues } from '../../engine/secrets/find-secrets.js';
+import { Redactor, redacting } from '../../engine/secrets/redactor.js';
+import { launcherFor, makeFolders } from '../../engine/startup/open-run.js';
+import { rulesFor } from '../../engine/startup/policy.js';
+import { editInPlace } from '../../engine/storage/files.js';
+import { copyInto } from '../../engine/worktrees/copies.js';
+import { Pool } from '../../engine/worktrees/pool.js';
+import type { Order } from '../protocol.js';
+import { adoptSettings, PROMPTS_FOLDER } from '../shared-settings.js';
+import type { Clone } from './clone.js';
+import type { Loan } from './options.js';
+import type { HostAvailability } from './relay.js';
+
+/** A host, fitted out for one supervisor's settings: what `openRun` makes on the supervisor's own machine. */
+export interface Premises {
+  context: AttemptContext;
+  pool: Pool;
+  gates: GateRunner;
+  /** Usage limits belong to a login, so each host keeps its own. */
+  availability: HostAvailability;
+  isMetered: boolean;
+}
+
+export async function openPremises(
+  loan: Loan,
+  { repository, paths }: Clone,
+  order: Order,
+): Promise<Premises> {
+  const { root } = repository;
+  const { env, say } = loan;
+  for (const name of readdirSync(root)) if (name !== '.git') rmSync(join(root, name), { recursive: true });
+  const settings = settingsOn(loan, loadSettings(root, {}, root), order);
+  const copies = new Set(order.copies);
+  if (loan.copyFrom !== undefined) await copyInto(loan.copyFrom, root, copies);
+  await makeFolders({ repository, settings, paths });
+
+  const sources = { root, settings, env, copies };
+  const secrets = secretValues(sources);
+  const launcher = redacting(await launcherFor(settings, paths.jobs, loan.self), new Redactor(secrets));
+  const context: AttemptContext = {
+    repository,
+    settings,
+    paths,
+    env,
+    launcher,
+    copies,
+    secrets,
+    recorder: { record: () => {}, warn: say, inform: say },
+    records: { checkout: undefined },
+    activity: new Map(),
+    auditor: new Auditor(),
+  };
+  const pool = new Pool(context);
+  const isMetered = billsFor(sources, []).some(({ metered }) => metered);
+  const rules = rulesFor(settings, { attended: false, fixBaseline: false, isResetOnly: false, isMetered });
+  return {
+    context,
+    pool,
+    gates: new GateRunner(context, pool),
+    availability: { limitedAgents: new Map(), rules },
+    isMetered,
+  };
+}
+
+/** Takes up what may change during a run: the limits, the slots, and the files that no commit holds. */
+export function follow({ context }: Premises, loan: Loan, order: Order): void {
+  const { settings, repository, launcher, copies } = context;
+  const { files } = order;
+  Object.assign(settings.limits, order.settings.limits);
+  const slots = { ...order.settings.slots, ...loan.slots };
+  if (!isDeepStrictEqual(slots, settings.slots)) launcher.resizeSlots(slots);
+  settings.slots = slots;
+  copies.clear();
+  for (const path of order.copies) copies.add(path);
+  const prompts = join(repository.root, PROMPTS_FOLDER);
+  for (const name of existsSync(prompts) ? readdirSync(prompts) : [])
+    if (!(`${PROMPTS_FOLDER}/${name}` in files)) rmSync(join(prompts, name));
+  for (const [path, base64] of Object.entries(files))
+    editInPlace(join(repository.root, path), () => Buffer.from(base64, 'base64'));
+}
+
+/** Throws unless this machine has what the run's attempts need. */
+export function requireFitness(
+  { context: { settings, repository, copies, env } }: Premises,
+  loan: Loan,
+  order: Order,
+): void {
+  const slots = Object.keys(order.settings.slots);
+  const unknown = Object.keys(loan.slots).find((name) => !slots.includes(name));
+  if (unknown !== undefined)
+    throw new UserError(
+      `--slot: the run has no slot ${unknown}`,
+      `${didYouMean(unknown, slots)}Name one of ${slots.join(', ')}.`,
+    );
+  const missing = [...copies].filter((path) => !existsSync(join(repository.root, path)));
+  if (missing.length > 0) {
+    throw new UserError(
+      `the run's worktrees need ${listOf(missing)}, and ignored files never travel`,
+      'Put them in a folder on this machine, under the same paths, and name it with --copy-from.',
+    );
+  }
+  const { agent, agents, fallback, escalate, juries } = settings;
+  const specs =
+    loan.workers === 0 ? [] : [agent, fallback, escalate, ...Object.values(agents), ...juries.reviewer];
+  for (const spec of specs) if (spec) requireAgent(spec, env);
+}
+
+function settingsOn({ agent, slots, ports }: Loan, defaults: Settings, order: Order): Settings {
+  const settings = adoptSettings(defaults, order.settings);
+  return {
+    ...settings,
+    agent: agent ? chooseAgent(agent, settings.agent) : settings.agent,
+    slots: { ...settings.slots, ...slots },
+    ports: ports ?? settings.ports,
+  };
+}
