@@ -1,4 +1,4 @@
-import { inert } from '../base/text.js';
+import { stripControlCodes } from '../base/text.js';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -44,7 +44,7 @@ export class ObjectFinder {
       this.#open = [];
       if (!rawLine.includes('{')) return undefined;
     }
-    const line = inert(rawLine)
+    const line = stripControlCodes(rawLine)
       .trim()
       .replace(/^`{1,3}(?:json)?\s*|\s?`{1,3}$/g, '');
     this.#lines.push(line);

@@ -1,5 +1,5 @@
 import { oneLine } from '../base/text.js';
-import { addStep, type Cycle, cycleOf, NO_REPETITION, type Repetition, type Step } from './repetition.js';
+import { addStep, type Cycle, cycleOf, NO_REPETITION, type Repetition, type ToolCall } from './repetition.js';
 
 /** Watches one agent's or subagent's tool calls for a cycle that leaves the worktree as it was. */
 export class LoopDetector {
@@ -13,7 +13,7 @@ export class LoopDetector {
   ) {}
 
   /** Resolves to the reason to stop, if this step completes a loop. */
-  async add(step: Step): Promise<string | undefined> {
+  async add(step: ToolCall): Promise<string | undefined> {
     this.#repetition = addStep(this.#repetition, step);
     const cycle = cycleOf(this.#repetition);
     const suspect = this.#suspect;

@@ -6,7 +6,7 @@ const DURATION = /\b(?:\d{1,9}(?:\.\d{1,9})? ?(?:[nuµm]?s|secs?|seconds?|m|mins
 const LABELLED_DURATION = /\b(duration(?:_ms)?|elapsed)["\s:=]{1,4}[\d.]{1,20}/gi;
 
 /** One finished tool call. */
-export interface Step {
+export interface ToolCall {
   name: string;
   input: string;
   output: string;
@@ -28,7 +28,7 @@ export interface Cycle {
 
 export const NO_REPETITION: Repetition = { recent: [], echoes: Array(MAX_PERIOD).fill(0) };
 
-export function addStep({ recent, echoes }: Repetition, step: Step): Repetition {
+export function addStep({ recent, echoes }: Repetition, step: ToolCall): Repetition {
   const key = JSON.stringify([step.name, step.input, withoutTimes(step.output)]);
   return {
     recent: [key, ...recent].slice(0, MAX_PERIOD),

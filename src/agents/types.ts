@@ -4,7 +4,7 @@ import type { Usage } from '../core/run/usage.js';
 import type { Exit, JobLimits, Launcher, Mount } from '../process/types.js';
 
 /** A failure of the agent's CLI or its service, read from the CLI's own error events. */
-export interface Trouble {
+export interface AgentError {
   kind: 'missing' | 'auth' | 'billing' | 'usage-limit' | 'overloaded' | 'overflow' | 'denied' | 'other';
   /** The cause and, where a person can act, the remedy. */
   message: string;
@@ -21,7 +21,7 @@ export type AgentEvent =
   /** What was spent since the last such event. A cost below zero corrects earlier estimates. */
   | { type: 'usage'; usage: Usage }
   /** `isHopeless`: the CLI would go on retrying, so it is stopped. */
-  | { type: 'limit' | 'error'; trouble: Trouble; isHopeless?: boolean }
+  | { type: 'limit' | 'error'; trouble: AgentError; isHopeless?: boolean }
   /** An unknown event or a broken line. */
   | { type: 'skipped'; line: string }
   | { type: 'result'; text: string; answer?: unknown };
@@ -58,5 +58,5 @@ export interface AgentResult {
   /** The last JSON object that it gave, not yet validated. */
   answer?: unknown;
   /** Read this before `exit`: a CLI that we stopped over a bad key has the exit `aborted`. */
-  trouble?: Trouble;
+  trouble?: AgentError;
 }

@@ -1,7 +1,7 @@
 import { Mutex } from '../git/mutex.js';
 
 /** Runs a slow errand one at a time. All who ask while one is under way share the next. */
-export class Rounds {
+export class Coalescer {
   private readonly lane = new Mutex();
   private next: Promise<void> | undefined;
 

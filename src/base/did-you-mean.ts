@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 
 /** The candidate that `word` is probably a misspelling of, if any is close enough. */
-export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+export function closestMatch(word: string, candidates: Iterable<string>): string | undefined {
   const typed = word.toLowerCase();
   let best: string | undefined;
   let bestEdits = Math.max(2, Math.floor(typed.length / 3)) + 1;
@@ -16,6 +16,6 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
 
 /** `Did you mean "x"? `, ready to start a remedy, or nothing. */
 export function didYouMean(word: string, candidates: Iterable<string>): string {
-  const guess = nearest(word, candidates);
+  const guess = closestMatch(word, candidates);
   return guess === undefined ? '' : `Did you mean "${guess}"? `;
 }

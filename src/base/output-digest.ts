@@ -1,4 +1,4 @@
-import { inert, plural } from './text.js';
+import { plural, stripControlCodes } from './text.js';
 
 const ERROR_LINE =
   /error\b|\berr!|\bfail|\bfatal\b|\bpanic|exception\b|\btraceback\b|^\s*not ok\b|^E {2}|[✖✗×●]/i;
@@ -12,8 +12,8 @@ const TAIL_SHARE = 0.3;
 const GAP_CHARACTERS = 32;
 
 /** A failed command's output, cut down to its first errors with their context, and its end. */
-export function digest(output: string, maxCharacters = 4000): string {
-  const text = inert(output).trim();
+export function digestOutput(output: string, maxCharacters = 4000): string {
+  const text = stripControlCodes(output).trim();
   if (text.length <= maxCharacters) return text;
 
   const lines = text.split('\n');

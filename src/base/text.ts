@@ -4,13 +4,13 @@ const ESCAPE_SEQUENCE = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** Outside text without what a terminal would obey. Line ends and tabs stay. */
-export function inert(text: string): string {
+export function stripControlCodes(text: string): string {
   return text.replace(ESCAPE_SEQUENCE, '').replace(/\r\n?/g, '\n').replace(CONTROL, '');
 }
 
 /** Inert text on one line, cut to `maxCharacters` with an ellipsis. */
 export function oneLine(text: string, maxCharacters = 200): string {
-  const characters = [...inert(text).replace(/\s+/g, ' ').trim()];
+  const characters = [...stripControlCodes(text).replace(/\s+/g, ' ').trim()];
   return characters.length <= maxCharacters
     ? characters.join('')
     : `${characters.slice(0, maxCharacters - 1).join('')}…`;
@@ -50,6 +50,6 @@ export function escapeRegExp(text: string): string {
 }
 
 /** Inert text on one line, however long. */
-export function flat(text: string): string {
+export function toSingleLine(text: string): string {
   return oneLine(text, Number.POSITIVE_INFINITY);
 }

@@ -1,9 +1,9 @@
-import { digest } from '../base/output-digest.js';
-import type { Setback } from '../core/attempts/outcome.js';
+import { digestOutput } from '../base/output-digest.js';
+import type { Failure } from '../core/attempts/outcome.js';
 import type { Ending, Job, Launcher } from '../process/types.js';
 
 /** Where a check runs and what watches it. The same for all the checks in one worktree. */
-export type Site = Pick<Job, 'label' | 'cwd' | 'env' | 'mounts' | 'limits' | 'signal'> & {
+export type JobSandbox = Pick<Job, 'label' | 'cwd' | 'env' | 'mounts' | 'limits' | 'signal'> & {
   launcher: Launcher;
   /** A shell line, with its paths into the person's checkout changed to lead to this worktree. */
   redirect(line: string): string;
@@ -22,20 +22,20 @@ export interface Check {
 export type CheckResult = { slotWaitMs: number } & (
   | { verdict: 'passed' }
   | { verdict: 'cancelled' }
-  | { verdict: 'failed'; setback: Setback }
+  | { verdict: 'failed'; failure: Failure }
 );
 
 export async function runCheck(
-  { launcher, log, redirect, ...site }: Site,
+  { launcher, log, redirect, ...sandbox }: JobSandbox,
   check: Check,
 ): Promise<CheckResult> {
   const output = new Excerpt();
   log(`$ ${check.run}\n`);
   const { slotWaitMs, ...ending } = await launcher.run({
-    ...site,
+    ...sandbox,
     command: ['sh', '-c', redirect(check.run)],
     slot: check.slot,
-    limits: { ...site.limits, timeMs: check.timeoutMs },
+    limits: { ...sandbox.limits, timeMs: check.timeoutMs },
     onOutput: (chunk) => {
       output.add(chunk);
       log(chunk);
@@ -45,9 +45,9 @@ export async function runCheck(
   if (ending.how === 'aborted') return { verdict: 'cancelled', slotWaitMs };
   if (ending.how === 'exited' && ending.code === 0) return { verdict: 'passed', slotWaitMs };
   const reason = `${check.title} ${describeEnding(ending)}`;
-  const evidence = `$ ${check.run}\n${digest(output.text().replaceAll(site.cwd, '.'))}`;
+  const evidence = `$ ${check.run}\n${digestOutput(output.text().replaceAll(sandbox.cwd, '.'))}`;
   log(`${reason}\n`);
-  return { verdict: 'failed', setback: { reason, evidence }, slotWaitMs };
+  return { verdict: 'failed', failure: { reason, evidence }, slotWaitMs };
 }
 
 export function describeEnding(ending: Exclude<Ending, { how: 'aborted' }>): string {

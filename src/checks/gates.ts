@@ -1,6 +1,6 @@
 import { listOf } from '../base/text.js';
 import type { GateResult } from '../core/gates/events.js';
-import { type Check, runCheck, type Site } from './check.js';
+import { type Check, type JobSandbox, runCheck } from './check.js';
 
 export interface GateOptions {
   /** The names of the gates that may fail. */
@@ -11,18 +11,18 @@ export interface GateOptions {
 
 /** Runs the gates in order, each on the commit's own files, and stops at the first that fails with no excuse. */
 export async function runGates(
-  site: Site,
+  sandbox: JobSandbox,
   gates: (Check & { name: string })[],
   options: GateOptions,
 ): Promise<GateResult> {
   const excused: string[] = [];
   const edits: string[] = [];
   for (const gate of gates) {
-    const result = await runCheck(site, gate);
+    const result = await runCheck(sandbox, gate);
     if (result.verdict === 'cancelled') return { verdict: 'cancelled' };
     if (result.verdict === 'failed' && !options.excused.includes(gate.name)) {
-      const evidence = [...edits, result.setback.evidence].join('\n');
-      return { verdict: 'red', failure: { ...result.setback, evidence, name: gate.name, inSetup: false } };
+      const evidence = [...edits, result.failure.evidence].join('\n');
+      return { verdict: 'red', failure: { ...result.failure, evidence, name: gate.name, inSetup: false } };
     }
     if (result.verdict === 'failed') excused.push(gate.name);
 
@@ -31,7 +31,7 @@ export async function runGates(
       edits.push(
         `${describeEdits(gate.name, files)}. Run \`${gate.run}\` yourself, and keep what it writes.`,
       );
-      site.log(`${edits.at(-1)}\n`);
+      sandbox.log(`${edits.at(-1)}\n`);
     }
   }
   return excused.length > 0 ? { verdict: 'green', excused } : { verdict: 'green' };

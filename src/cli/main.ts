@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { inert } from '../base/text.js';
+import { stripControlCodes } from '../base/text.js';
 import { explainDenial, UserError } from '../base/user-error.js';
 import { EXIT } from './exit-codes.js';
 import { buildProgram } from './program.js';
@@ -20,10 +20,12 @@ function report(error: unknown): number {
   // Commander has printed its own message, or the help.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.cannotStart;
   if (error instanceof UserError) {
-    console.error(inert(`supervise: ${error.problem}\n${error.remedy}`));
+    console.error(stripControlCodes(`supervise: ${error.problem}\n${error.remedy}`));
     return EXIT.cannotStart;
   }
   const detail = error instanceof Error ? error.stack : String(error);
-  console.error(inert(`supervise: internal error. Nothing is lost: the same command carries on.\n${detail}`));
+  console.error(
+    stripControlCodes(`supervise: internal error. Nothing is lost: the same command carries on.\n${detail}`),
+  );
   return EXIT.internalError;
 }

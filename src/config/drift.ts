@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { SIGNALS, type Signal } from '../core/drift/events.js';
-import type { DriftRules } from '../core/policy.js';
+import type { DriftPolicy } from '../core/policy.js';
 import { count, list, orOff, scalar, section } from './values.js';
 
 const SWITCH: Record<string, boolean> = { on: true, true: true, off: false, false: false };
@@ -19,7 +19,7 @@ const asked = scalar(`"on", "off", or some of ${SIGNALS.join(', ')}`, (typed): S
   return signal && [signal];
 });
 
-export const driftSchema: z.ZodType<DriftRules> = section({
+export const driftSchema: z.ZodType<DriftPolicy> = section({
   sameFailure: threshold(2, 3),
   stalled: threshold(1, 10),
   parked: threshold(1, 5),

@@ -1,4 +1,4 @@
-import { didYouMean, nearest } from '../base/did-you-mean.js';
+import { closestMatch, didYouMean } from '../base/did-you-mean.js';
 import { oneLine } from '../base/text.js';
 import { UserError } from '../base/user-error.js';
 import { freeId } from '../core/plan/item.js';
@@ -47,7 +47,7 @@ export function checkedSlots({ values, describe }: SettingsFile): Record<string,
     );
   }
   for (const name of names) {
-    const meant = nearest(name, Object.keys(DEFAULT_SLOTS));
+    const meant = closestMatch(name, Object.keys(DEFAULT_SLOTS));
     const isTypo = meant && meant !== name && meant[0] === name[0]?.toLowerCase();
     if (!isTypo || mentions.some(({ slot }) => slot === name)) continue;
     throw new UserError(

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { basename, relative, resolve } from 'node:path';
 import { UserError } from '../base/user-error.js';
 import { type AgentSpec, type Role, SMALL_MODELS } from '../core/agents/agent-spec.js';
-import type { DriftRules, PushRules } from '../core/policy.js';
+import type { DriftPolicy, PushPolicy } from '../core/policy.js';
 import { detectCaches } from './detect/caches.js';
 import { nodeSetup } from './detect/node.js';
 import { readSettingsFile } from './file.js';
@@ -30,7 +30,7 @@ export interface Settings extends ChosenGates {
   push?: string;
   pr: boolean;
   /** With `pr`, once the run's survey has worked it out. */
-  pullRequest?: PushRules['pr'];
+  pullRequest?: PushPolicy['pr'];
   /** Whether green points are tags. Absent: unless the project takes its version from tags. */
   tags?: boolean;
   temporal?: RemoteSettings;
@@ -64,7 +64,7 @@ export interface Settings extends ChosenGates {
   goal?: { until: string };
   /** A check that is too slow to be a gate. `timeout` is in milliseconds. */
   regression?: { run: string; every: number; timeout?: number };
-  drift: DriftRules;
+  drift: DriftPolicy;
   isolation: 'auto' | 'off';
   /** Absolute. */
   worktrees?: string;

@@ -1,13 +1,13 @@
 import { dispatch } from './attempts/dispatch.js';
-import { steer } from './drift/decide.js';
+import { decideDrift } from './drift/decide.js';
 import type { Event } from './events.js';
-import { advanceGauntlet } from './gauntlet/decide.js';
-import { tendLine } from './green-line/decide.js';
-import { joinRemoteFirst, joinRemoteWhenIdle, publish } from './publish/decide.js';
-import { advanceQueue } from './queue/decide.js';
+import { decideGauntlet } from './gauntlet/decide.js';
+import { decideLine } from './green-line/decide.js';
+import { decidePublishing, joinRemoteFirst, joinRemoteWhenIdle } from './publish/decide.js';
+import { decideQueue } from './queue/decide.js';
 import { cancellations } from './run/decide-cancel.js';
 import { finish, windDown } from './run/decide-end.js';
-import { consultScheduler } from './scheduler/decide.js';
+import { decideConsult } from './scheduler/decide.js';
 import type { State } from './state.js';
 
 type Rule = (state: State, now: number) => Event[];
@@ -16,15 +16,15 @@ type Rule = (state: State, now: number) => Event[];
 const RULES: Rule[] = [
   windDown,
   cancellations,
-  tendLine,
+  decideLine,
   joinRemoteFirst,
-  steer,
-  advanceQueue,
-  consultScheduler,
-  advanceGauntlet,
+  decideDrift,
+  decideQueue,
+  decideConsult,
+  decideGauntlet,
   dispatch,
   joinRemoteWhenIdle,
-  publish,
+  decidePublishing,
   finish,
 ];
 

@@ -12,7 +12,7 @@ import { publishEvents } from './publish/events.js';
 import { queueEvents } from './queue/events.js';
 import { repairEvents } from './repair/events.js';
 import { runEvents } from './run/events.js';
-import { steeringEvents } from './scheduler/events.js';
+import { schedulerEvents } from './scheduler/events.js';
 
 export const eventSchema = z.discriminatedUnion('type', [
   ...runEvents,
@@ -22,7 +22,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   ...gateEvents,
   ...lineEvents,
   ...conflictEvents,
-  ...steeringEvents,
+  ...schedulerEvents,
   ...driftEvents,
   ...repairEvents,
   ...missionEvents,

@@ -1,7 +1,7 @@
 import { attemptReducers } from './attempts/fold.js';
 import { conflictReducers } from './conflicts/fold.js';
 import { driftReducers } from './drift/fold.js';
-import { newWatch } from './drift/tallies.js';
+import { newTallies } from './drift/tallies.js';
 import type { EventOf, Recorded } from './events.js';
 import { gateReducers } from './gates/fold.js';
 import { gauntletReducers } from './gauntlet/fold.js';
@@ -10,16 +10,16 @@ import { lineReducers } from './green-line/fold.js';
 import { hostReducers } from './hosts/fold.js';
 import { missionReducers } from './mission/fold.js';
 import { planReducers } from './plan/fold.js';
-import type { Rules } from './policy.js';
+import type { Policy } from './policy.js';
 import { publishReducers } from './publish/fold.js';
-import { newRemote } from './publish/state.js';
+import { newRemoteState } from './publish/state.js';
 import { queueReducers } from './queue/fold.js';
 import type { Reducers } from './reducers.js';
 import { repairReducers } from './repair/fold.js';
 import { aliveMs } from './run/clock.js';
 import { runReducers } from './run/fold.js';
 import { NO_USAGE } from './run/usage.js';
-import { steeringReducers } from './scheduler/fold.js';
+import { schedulerReducers } from './scheduler/fold.js';
 import type { State } from './state.js';
 
 const reducers: Reducers = {
@@ -30,7 +30,7 @@ const reducers: Reducers = {
   ...gateReducers,
   ...lineReducers,
   ...conflictReducers,
-  ...steeringReducers,
+  ...schedulerReducers,
   ...driftReducers,
   ...repairReducers,
   ...missionReducers,
@@ -70,7 +70,7 @@ export function initialState(start: EventOf<'run-started'>): State {
     round: { number: 0, fruitless: 0, needsPlan: false },
     base: start.base,
     startedAt: start.at,
-    rules: RULES_BEFORE_A_SUPERVISOR,
+    policy: POLICY_BEFORE_A_SUPERVISOR,
     aliveMs: 0,
     lastEventAt: start.at,
     items: new Map(),
@@ -97,7 +97,7 @@ export function initialState(start: EventOf<'run-started'>): State {
       accepted: start.targetCommit,
       relation: 'on-line',
     },
-    remote: newRemote(),
+    remote: newRemoteState(),
     waiting: [],
     chain: [],
     isBuilding: false,
@@ -113,12 +113,12 @@ export function initialState(start: EventOf<'run-started'>): State {
     splits: new Map(),
     replans: 0,
     drifts: [],
-    watch: newWatch(),
+    watch: newTallies(),
     regression: { passedAt: start.base, landingsSince: 0, isSuspect: false },
   };
 }
 
-const RULES_BEFORE_A_SUPERVISOR: Rules = {
+const POLICY_BEFORE_A_SUPERVISOR: Policy = {
   workers: 0,
   batch: 1,
   gateWidth: 0,

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { castingSchema } from './agents/role-agents.js';
+import { roleAgentsSchema } from './agents/role-agents.js';
 import { SIGNALS } from './drift/events.js';
 
 /** A threshold that is absent turns its signal off. */
-const driftRulesSchema = z.object({
+const driftPolicySchema = z.object({
   sameFailure: z.number().optional(),
   stalled: z.number().optional(),
   parked: z.number().optional(),
@@ -15,18 +15,18 @@ const driftRulesSchema = z.object({
   /** The signals whose response waits for a person's yes. */
   ask: z.array(z.enum(SIGNALS)),
 });
-export type DriftRules = z.infer<typeof driftRulesSchema>;
+export type DriftPolicy = z.infer<typeof driftPolicySchema>;
 
-const pushRulesSchema = z.object({
+const pushPolicySchema = z.object({
   remote: z.string(),
   /** Between looks at the remote, and between reports to the pull request. No back-off is longer. */
   everyMs: z.number(),
   /** `fork` is the last commit that the target shared with `base` when the supervisor started. */
   pr: z.object({ base: z.string(), fork: z.string() }).optional(),
 });
-export type PushRules = z.infer<typeof pushRulesSchema>;
+export type PushPolicy = z.infer<typeof pushPolicySchema>;
 
-export const rulesSchema = z.object({
+export const policySchema = z.object({
   workers: z.number(),
   batch: z.number(),
   /** How many candidates the slots let us gate at once. */
@@ -40,9 +40,9 @@ export const rulesSchema = z.object({
   fixBaseline: z.boolean(),
   /** This supervisor is here only to land a reset. */
   isResetOnly: z.boolean().optional(),
-  casting: castingSchema.optional(),
+  casting: roleAgentsSchema.optional(),
   hasScheduler: z.boolean().optional(),
-  drift: driftRulesSchema.optional(),
+  drift: driftPolicySchema.optional(),
   regression: z.object({ run: z.string(), every: z.number() }).optional(),
   /** How other machines join: the flags of `supervise worker`. */
   remote: z.object({ address: z.string(), repo: z.string() }).optional(),
@@ -51,7 +51,7 @@ export const rulesSchema = z.object({
   conflicts: z.enum(['agent', 'person']).optional(),
   /** The shell line that must exit 0 on the target. */
   until: z.string().optional(),
-  push: pushRulesSchema.optional(),
+  push: pushPolicySchema.optional(),
   limits: z.object({
     attempts: z.number(),
     runTimeMs: z.number(),
@@ -68,4 +68,4 @@ export const rulesSchema = z.object({
 });
 
 /** The part of the settings that decisions depend on. It is journalled, so a view needs no settings file. */
-export type Rules = z.infer<typeof rulesSchema>;
+export type Policy = z.infer<typeof policySchema>;

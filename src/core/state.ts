@@ -1,17 +1,17 @@
 import type { Attempt } from './attempts/state.js';
 import type { Drift } from './drift/events.js';
-import type { Watch } from './drift/tallies.js';
+import type { DriftTallies } from './drift/tallies.js';
 import type { GateFailure } from './gates/events.js';
-import type { GateRun, Verdict } from './gates/state.js';
+import type { GateRun, GateVerdict } from './gates/state.js';
 import type { GauntletState } from './gauntlet/state.js';
-import type { Line, Target } from './green-line/state.js';
+import type { GreenLine, TargetBranch } from './green-line/state.js';
 import type { Host } from './hosts/state.js';
 import type { Mission } from './mission/events.js';
 import type { Sign } from './plan/events.js';
 import type { ItemState, PlanChange } from './plan/state.js';
-import type { Rules } from './policy.js';
-import type { Remote } from './publish/state.js';
-import type { Candidate, Entry } from './queue/state.js';
+import type { Policy } from './policy.js';
+import type { RemoteState } from './publish/state.js';
+import type { Candidate, QueueEntry } from './queue/state.js';
 import type { Culprit } from './repair/events.js';
 import type { End, GateFlags, LimitFlags, PublishFlags } from './run/events.js';
 import type { Usage } from './run/usage.js';
@@ -23,7 +23,7 @@ export interface State {
   plan: string;
   base: string;
   startedAt: number;
-  rules: Rules;
+  policy: Policy;
   gateFlags?: GateFlags;
   limitFlags?: LimitFlags;
   publishFlags?: PublishFlags;
@@ -74,18 +74,18 @@ export interface State {
   setupFailures: number;
   signalDeaths: number[];
 
-  line: Line;
-  target: Target;
-  remote: Remote;
+  line: GreenLine;
+  target: TargetBranch;
+  remote: RemoteState;
   /** Entries with no candidate yet, oldest first. */
-  waiting: Entry[];
+  waiting: QueueEntry[];
   /** Candidates, each on top of the one before, the first on top of the line. */
   chain: Candidate[];
   isBuilding: boolean;
   window: number;
   gates: Map<number, GateRun>;
   lastGate: number;
-  verdicts: Map<string, Verdict>;
+  verdicts: Map<string, GateVerdict>;
   /** How often each gate failed and then passed on the same tree. */
   flaky: Map<string, number>;
   goal?: { key: string; failure?: GateFailure };
@@ -106,7 +106,7 @@ export interface State {
   splits: Map<string, string>;
   replans: number;
   drifts: (Drift & { at: number; note?: string })[];
-  watch: Watch;
+  watch: DriftTallies;
   /** `isSuspect`: it failed on the line, and has not passed since. */
   regression: { passedAt: string; landingsSince: number; isSuspect: boolean };
   /** The item of the latest reset, until that lands. */

@@ -1,16 +1,16 @@
 import type { Auditor } from '../checks/audit/auditor.js';
 import type { Settings } from '../config/settings.js';
 import type { Availability } from '../core/agents/availability.js';
-import type { Rules } from '../core/policy.js';
+import type { Policy } from '../core/policy.js';
 import type { Repository } from '../git/repository.js';
 import type { CommitWriter } from '../git/write-commits.js';
 import type { Launcher } from '../process/types.js';
 import type { Recorder } from './journal/recorder.js';
-import type { Records } from './plan/plan-files.js';
+import type { PlanFiles } from './plan/plan-files.js';
 import type { Paths } from './storage/paths.js';
 
 /** All that it takes to run an agent in a worktree, with or without a run. */
-export interface Workshop {
+export interface AgentContext {
   repository: Repository;
   settings: Settings;
   paths: Paths;
@@ -19,7 +19,7 @@ export interface Workshop {
   launcher: Launcher;
   /** There is no state outside a run. */
   recorder: Pick<Recorder, 'record' | 'warn'> & { readonly state?: Availability };
-  records: Pick<Records, 'checkout'>;
+  planFiles: Pick<PlanFiles, 'checkout'>;
   /** Untracked files that every worktree gets a copy of, and no commit holds. */
   copies: Set<string>;
   /** From `secretValues`. The launcher and the recorder redact them. */
@@ -29,18 +29,18 @@ export interface Workshop {
 }
 
 /** All that it takes to see an attempt through its checks. */
-export interface AttemptContext extends Workshop {
-  recorder: Workshop['recorder'] & Pick<Recorder, 'inform'>;
+export interface AttemptContext extends AgentContext {
+  recorder: AgentContext['recorder'] & Pick<Recorder, 'inform'>;
   auditor: Auditor;
 }
 
 /** What the parts of a live run share. */
 export interface RunContext extends AttemptContext {
   recorder: Recorder;
-  records: Records;
+  planFiles: PlanFiles;
   writer: CommitWriter;
   /** Reads the settings file as it is now, under the run's flags. */
   loadSettings(): Settings;
   /** The rules that `settings` now stand for. */
-  rules(): Rules;
+  policy(): Policy;
 }

@@ -36,7 +36,7 @@ export async function authorsOfPassage(
   if (offset === -1) return authors;
   const lines = (bytes: Buffer): number => bytes.toString('latin1').split('\n').length;
   const range = `${lines(file.subarray(0, offset))},+${Math.max(1, lines(passage) - 1)}`;
-  const blame = await git.attempt(['blame', '--porcelain', '-L', range, at.commit, '--', at.path]);
+  const blame = await git.tryRun(['blame', '--porcelain', '-L', range, at.commit, '--', at.path]);
   const blamed = authors.filter(({ commit }) => blame.stdout.includes(`${commit} `));
   return blamed.length > 0 ? blamed : authors;
 }

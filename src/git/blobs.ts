@@ -14,7 +14,7 @@ export async function readBlob(git: Git, treeish: string, path: string): Promise
 }
 
 export async function readObject(git: Git, id: string): Promise<Uint8Array> {
-  const result = await git.attempt(['cat-file', 'blob', id]);
+  const result = await git.tryRun(['cat-file', 'blob', id]);
   if (result.exitCode !== 0) throw new GitError(`read ${id}`, result.stderr);
   return result.stdout;
 }

@@ -35,7 +35,7 @@ export async function startMerge(worktree: Worktree, theirs: string): Promise<Un
     '--allow-unrelated-histories',
   ];
   const git = await withSafeMergeDrivers(worktree.git);
-  const result = await git.attempt([...config, 'merge', ...flags, theirs]);
+  const result = await git.tryRun([...config, 'merge', ...flags, theirs]);
   const unmerged = await listUnmerged(git);
   if (result.exitCode !== 0 && result.exitCode !== 1) throw new GitError('start the merge', result.stderr);
   return unmerged;

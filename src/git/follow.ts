@@ -12,7 +12,7 @@ export interface Follow {
   /** The folder that has the branch checked out, if any does. */
   checkout: string | undefined;
   /** Files that the supervisor edits by item, with the edit. A person's changes to them never hold the target. */
-  records: Map<string, (bytes: Uint8Array) => Uint8Array>;
+  editors: Map<string, (bytes: Uint8Array) => Uint8Array>;
   /** The target is known to be held up, so a locked index is not waited for again. */
   isHeld: boolean;
 }
@@ -81,7 +81,7 @@ interface DirtyRecord {
 
 async function dirtyRecords(repository: Repository, git: Git, follow: Follow): Promise<DirtyRecord[]> {
   const dirty: DirtyRecord[] = [];
-  for (const [path, edit] of follow.records) {
+  for (const [path, edit] of follow.editors) {
     const status = await git.run([
       '--literal-pathspecs',
       'status',

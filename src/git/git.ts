@@ -66,16 +66,16 @@ export class Git {
 
   /** The output, without its last line end. Throws unless git exits 0. */
   async run(args: string[], options?: GitOptions): Promise<string> {
-    return text(succeeded(`run ${args[0]}`, await this.attempt(args, options)));
+    return text(succeeded(`run ${args[0]}`, await this.tryRun(args, options)));
   }
 
   /** For a question whose exit code 1 means "no" or "none". */
-  async ask(args: string[]): Promise<string | undefined> {
-    const result = await this.attempt(args);
+  async runOrUndefined(args: string[]): Promise<string | undefined> {
+    const result = await this.tryRun(args);
     return result.exitCode === 1 ? undefined : text(succeeded(`run ${args[0]}`, result));
   }
 
-  attempt(args: string[], options?: GitOptions): Promise<GitResult> {
+  tryRun(args: string[], options?: GitOptions): Promise<GitResult> {
     return this.launch(undefined, args, options);
   }
 
@@ -85,12 +85,12 @@ export class Git {
   }
 
   async commitOf(name: string): Promise<string | undefined> {
-    return this.ask(['rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{commit}`]);
+    return this.runOrUndefined(['rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{commit}`]);
   }
 
   async isAncestor(ancestor: string, descendant: string): Promise<boolean> {
     if (ancestor === descendant) return true;
-    return (await this.attempt(['merge-base', '--is-ancestor', ancestor, descendant])).exitCode === 0;
+    return (await this.tryRun(['merge-base', '--is-ancestor', ancestor, descendant])).exitCode === 0;
   }
 
   private launch(script: string | undefined, args: string[], options: GitOptions = {}): Promise<GitResult> {

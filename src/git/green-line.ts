@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { GREEN_REF, ITEM_TRAILER, RECORDS_TRAILER, RESET_TRAILER, TAG_PREFIX } from './refs.js';
+import { GREEN_REF, ITEM_TRAILER, PLAN_CHANGE_TRAILER, RESET_TRAILER, TAG_PREFIX } from './refs.js';
 import type { Repository } from './repository.js';
 
 const KEPT_TAGS = 100;
@@ -11,7 +11,7 @@ const TAGS = `refs/tags/${TAG_PREFIX}`;
 const PLAIN_REFS = `refs/${TAG_PREFIX}`;
 
 /** The branch `supervise/green` and its tags. */
-export class GreenLine {
+export class GreenBranch {
   private constructor(
     private readonly repository: Repository,
     private readonly prefix: string,
@@ -20,7 +20,7 @@ export class GreenLine {
   ) {}
 
   /** Without `usesTags`, its tags are plain refs. Earlier ones of the other kind become this kind. */
-  static async open(repository: Repository, usesTags: boolean): Promise<GreenLine> {
+  static async open(repository: Repository, usesTags: boolean): Promise<GreenBranch> {
     const prefix = usesTags ? TAGS : PLAIN_REFS;
     const points = await readPoints(repository);
     const input = points
@@ -28,7 +28,7 @@ export class GreenLine {
       .map(({ ref, number, commit }) => `update ${prefix}${number} ${commit}\ndelete ${ref}\n`)
       .join('');
     if (input !== '') await repository.git.run(['update-ref', '--no-deref', '--stdin'], { input });
-    return new GreenLine(
+    return new GreenBranch(
       repository,
       prefix,
       points.map(({ number }) => number),
@@ -79,7 +79,7 @@ export interface LineCommit {
   commit: string;
   item?: string;
   /** The merge queue's entry, for a commit that only adds to the plan or the signs. */
-  records?: string;
+  planChange?: string;
   /** For a reset: its own item, and the commits that it took back. */
   reset?: { item: string; commits: string[] };
 }
@@ -99,7 +99,7 @@ export async function readLine({ root, git }: Repository, from: string, to: stri
       format: {
         commit: '%H',
         item: trailer(ITEM_TRAILER),
-        records: trailer(RECORDS_TRAILER),
+        records: trailer(PLAN_CHANGE_TRAILER),
         reset: trailer(RESET_TRAILER),
         body: '%b',
       },
@@ -119,7 +119,7 @@ export async function readLine({ root, git }: Repository, from: string, to: stri
 }
 
 /** The landings among these commits that no reset among them took back. */
-export function standingLandings(commits: LineCommit[]): { item: string; commit: string }[] {
+export function unrevertedLandings(commits: LineCommit[]): { item: string; commit: string }[] {
   const reverted = new Set(commits.flatMap(({ reset }) => reset?.commits ?? []));
   return commits.flatMap(({ item, commit }) => (item && !reverted.has(commit) ? { item, commit } : []));
 }

@@ -21,7 +21,12 @@ git update-ref "$ref" "$commit"
 echo "$commit"`;
 
 /** A commit on `ref` that holds one JSON value. Whoever fetches it gets its `enclosures` too, as its parents. */
-export function writeParcel(git: Git, ref: string, value: unknown, enclosures: string[]): Promise<string> {
+export function writeJsonCommit(
+  git: Git,
+  ref: string,
+  value: unknown,
+  enclosures: string[],
+): Promise<string> {
   const parents = [...new Set(enclosures)].flatMap((commit) => ['-p', commit]);
   return git.script('write a parcel', WRITE, [ref, ...parents], {
     input: JSON.stringify(value),
@@ -30,8 +35,8 @@ export function writeParcel(git: Git, ref: string, value: unknown, enclosures: s
 }
 
 /** Undefined if there is no such parcel, or it holds no JSON. */
-export async function readParcel(git: Git, name: string): Promise<unknown> {
-  const { exitCode, stdout } = await git.attempt(['cat-file', 'blob', `${name}:${FILE}`]);
+export async function readJsonCommit(git: Git, name: string): Promise<unknown> {
+  const { exitCode, stdout } = await git.tryRun(['cat-file', 'blob', `${name}:${FILE}`]);
   try {
     return exitCode === 0 ? JSON.parse(stdout.toString()) : undefined;
   } catch {

@@ -20,7 +20,7 @@ export interface GitResult {
 }
 
 /** More would only make slow checkouts compete for the disk. */
-const MOST_SHELLS = 16;
+const MAX_SHELLS = 16;
 
 /** Starts git: as a process of its own, or where many commands follow, in one of a few standing shells. */
 export class GitLauncher {
@@ -45,9 +45,8 @@ export class GitLauncher {
 
   async launch(launch: Launch): Promise<GitResult> {
     const { standing } = this;
-    if (!standing || (standing.folder === undefined && launch.input !== undefined))
-      return launchAlone(launch);
-    if (this.busy < MOST_SHELLS) this.busy += 1;
+    if (!standing || (standing.folder === undefined && launch.input !== undefined)) return spawnGit(launch);
+    if (this.busy < MAX_SHELLS) this.busy += 1;
     else await new Promise<void>((resolve) => this.waiting.push(resolve));
     this.idle = this.idle.filter(({ isAlive }) => isAlive);
     const shell = this.idle.pop() ?? new Shell(standing.env, standing.folder ?? '');
@@ -63,7 +62,7 @@ export class GitLauncher {
   }
 }
 
-async function launchAlone(launch: Launch): Promise<GitResult> {
+async function spawnGit(launch: Launch): Promise<GitResult> {
   const { script, args, cwd, env, input, timeoutMs, maxBytes } = launch;
   const [file, words] = script === undefined ? ['git', args] : ['sh', ['-ec', script, 'sh', ...args]];
   const result = await execa(file, words, {

@@ -20,7 +20,7 @@ export async function mergeTrees(git: Git, ours: string, theirs: string): Promis
     ours,
     theirs,
   ];
-  const result = await (await withSafeMergeDrivers(git)).attempt(args);
+  const result = await (await withSafeMergeDrivers(git)).tryRun(args);
   const [files = '', ...notes] = result.stdout.toString().split('\0\0');
   const [tree = '', ...conflicts] = fields(files);
   // Exit 1 stands for both a conflict and an unknown commit. Only a merge starts with a tree.

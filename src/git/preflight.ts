@@ -25,7 +25,7 @@ export async function requireRecentGit(git: Git): Promise<void> {
   );
 }
 
-export function requireCalmCheckout({ gitDir, root }: Repository): void {
+export function requireNoMergeInProgress({ gitDir, root }: Repository): void {
   const operation = operationInProgress(gitDir);
   if (!operation) return;
   const abort = operation === 'bisect' ? 'git bisect reset' : `git ${operation} --abort`;
@@ -33,7 +33,9 @@ export function requireCalmCheckout({ gitDir, root }: Repository): void {
 }
 
 export function currentBranch({ git }: Repository): Promise<string | undefined> {
-  return git.ask(['symbolic-ref', '--quiet', 'HEAD']).then((ref) => ref?.replace('refs/heads/', ''));
+  return git
+    .runOrUndefined(['symbolic-ref', '--quiet', 'HEAD'])
+    .then((ref) => ref?.replace('refs/heads/', ''));
 }
 
 /** The branch to land on. Its commit is null in a repository that has none yet. */
@@ -73,7 +75,7 @@ export async function readAuthorship({ git }: Repository): Promise<Authorship> {
   const [author, committer, signs] = await Promise.all([
     identity(git, 'GIT_AUTHOR_IDENT'),
     identity(git, 'GIT_COMMITTER_IDENT'),
-    git.ask(['config', '--type=bool', 'commit.gpgSign']),
+    git.runOrUndefined(['config', '--type=bool', 'commit.gpgSign']),
   ]);
   if (signs === 'true') await probeSigning(git);
   return { author, committer, signs: signs === 'true' };
@@ -85,7 +87,7 @@ export function emptyTree(git: Git): Promise<string> {
 
 /** A name and address that a person set, not the ones that git would guess from the host. */
 async function identity(git: Git, variable: string): Promise<string> {
-  const result = await git.attempt(['-c', 'user.useConfigOnly=true', 'var', variable]);
+  const result = await git.tryRun(['-c', 'user.useConfigOnly=true', 'var', variable]);
   if (result.exitCode === 0) return result.stdout.toString().replace(/ \d+ [+-]\d+\n$/, '');
   throw new UserError(
     'git has no identity to commit with',
@@ -95,7 +97,7 @@ async function identity(git: Git, variable: string): Promise<string> {
 
 async function probeSigning(git: Git): Promise<void> {
   const args = ['commit-tree', '-S', '-m', 'Probe signing', await emptyTree(git)];
-  const result = await git.attempt(args, { timeoutMs: SIGNING_TIMEOUT_MS });
+  const result = await git.tryRun(args, { timeoutMs: SIGNING_TIMEOUT_MS });
   if (result.exitCode === 0) return;
   throw new UserError(
     `commit.gpgSign is on, but git cannot sign unattended: ${result.stderr}`,

@@ -12,7 +12,7 @@ export const SAVED_REFS = 'refs/supervise/saved';
 export const ITEM_TRAILER = 'Supervise-Item';
 export const REVERT_TRAILER = 'Supervise-Revert';
 export const RESET_TRAILER = 'Supervise-Reset';
-export const RECORDS_TRAILER = 'Supervise-Records';
+export const PLAN_CHANGE_TRAILER = 'Supervise-Records';
 
 /** Made of numbers only: an item's id may hold anything. */
 export function attemptRef(run: string, attempt: number): string {

@@ -34,7 +34,7 @@ export async function relationToRemote(git: Git, sighting: Sighting): Promise<Re
 async function formerTips(git: Git, ref: string, descendant: string): Promise<Set<string>> {
   const now = await git.commitOf(ref);
   if (now === undefined) return new Set();
-  const logged = await git.attempt([
+  const logged = await git.tryRun([
     'rev-list',
     '--walk-reflogs',
     `--max-count=${REMEMBERED_TIPS}`,
@@ -42,14 +42,14 @@ async function formerTips(git: Git, ref: string, descendant: string): Promise<Se
     '--',
   ]);
   // Where a clone first put the ref is in no entry of its own, and only this finds it.
-  const first = await git.attempt(['merge-base', '--fork-point', ref, descendant]);
+  const first = await git.tryRun(['merge-base', '--fork-point', ref, descendant]);
   return new Set([now, ...`${logged.stdout}\n${first.stdout}`.split('\n').filter(Boolean)]);
 }
 
 /** The newest commits that `commit` shares with any of the others. */
 async function mergeBases(git: Git, commit: string, others: string[]): Promise<string[]> {
   if (others.length === 0) return [];
-  return (await git.ask(['merge-base', '--all', commit, ...others]))?.split('\n') ?? [];
+  return (await git.runOrUndefined(['merge-base', '--all', commit, ...others]))?.split('\n') ?? [];
 }
 
 async function anyOutside(git: Git, commits: string[], holders: string[]): Promise<boolean> {

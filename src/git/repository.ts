@@ -18,7 +18,7 @@ export interface Repository {
 
 export async function openRepository(cwd: string, env: Record<string, string>): Promise<Repository> {
   const git = Git.at(cwd, env);
-  const found = await git.attempt(['rev-parse', '--show-toplevel', '--absolute-git-dir', '--git-common-dir']);
+  const found = await git.tryRun(['rev-parse', '--show-toplevel', '--absolute-git-dir', '--git-common-dir']);
   if (found.exitCode === undefined) {
     throw new UserError('git is not on the PATH', 'Install git 2.38 or later.');
   }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import type { Work } from '../core/attempts/outcome.js';
+import type { SavedWork } from '../core/attempts/outcome.js';
 import { type Change, type Staged, stageWork, undoChanges } from './stage.js';
 import type { Worktree } from './worktree.js';
 
@@ -21,7 +21,7 @@ export interface SnapshotRequest {
 
 export interface Snapshot extends Omit<Staged, 'changes'> {
   /** Absent when nothing that may land has changed. */
-  work?: Work;
+  work?: SavedWork;
   files: string[];
   /** Those of `files` that the base has. */
   existing: string[];
@@ -133,7 +133,7 @@ function leadsOut(worktree: Worktree, { path, mode }: Change): boolean {
   return isAbsolute(target) || /^\.\.(\/|$)/.test(join(dirname(path), target));
 }
 
-function shapeOf(changes: Change[]): Work['shape'] {
+function shapeOf(changes: Change[]): SavedWork['shape'] {
   const digest = (steps: string[]): string =>
     createHash('sha256').update(steps.join('')).digest('hex').slice(0, 16);
   return {

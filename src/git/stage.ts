@@ -82,10 +82,10 @@ async function readHistory(worktree: Worktree, base: string): Promise<string[]> 
 async function followJobIndex(worktree: Worktree, base: string): Promise<void> {
   if (!worktree.hasJobIndexChanged()) return;
   const compare = ['diff-index', '--cached', '--raw', '--no-renames', '--diff-filter=AD', '-z', base];
-  const changes = parseChanges((await worktree.jobGit.attempt(compare)).stdout.toString());
+  const changes = parseChanges((await worktree.jobGit.tryRun(compare)).stdout.toString());
   const update = async (flags: string[], wanted: Change[]): Promise<void> => {
     const input = wanted.map(({ path }) => `${path}\0`).join('');
-    if (input !== '') await worktree.git.attempt(['update-index', ...flags, '-z', '--stdin'], { input });
+    if (input !== '') await worktree.git.tryRun(['update-index', ...flags, '-z', '--stdin'], { input });
   };
   await update(
     ['--force-remove'],
@@ -140,7 +140,7 @@ async function unnest(
 ): Promise<NestedRepository> {
   const folder = join(worktree.path, path);
   const remotes = ['config', '--file', join(folder, '.git/config'), '--get-regexp', '^remote\\.'];
-  if (!landsClones && (await worktree.git.attempt(remotes)).exitCode === 0) {
+  if (!landsClones && (await worktree.git.tryRun(remotes)).exitCode === 0) {
     renameSync(folder, aside);
     return { path, movedTo: aside };
   }

@@ -60,7 +60,7 @@ export async function checkOutSubmodules(git: Git, gitDir: string, original: Ori
 /** The names in `.gitmodules`, by path. Like git, it ignores a name or a path that leads out of its folder. */
 export async function declaredSubmodules(git: Git): Promise<Map<string, string>> {
   if (!existsSync(join(git.cwd, '.gitmodules'))) return new Map();
-  const listing = await git.attempt(['config', '--file=.gitmodules', '-z', '--get-regexp', '\\.path$']);
+  const listing = await git.tryRun(['config', '--file=.gitmodules', '-z', '--get-regexp', '\\.path$']);
   const declared = [...listing.stdout.toString().matchAll(/submodule\.([^\n]+)\.path\n([^\0]+)\0/g)];
   return new Map(
     declared

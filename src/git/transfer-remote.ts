@@ -9,7 +9,7 @@ const TRANSFER_MS = 15 * 60_000;
 const HURRIED_MS = 20_000;
 
 /** The git remote through which a supervisor and its hosts pass commits. Every fault on the way is a NetworkError. */
-export class Exchange {
+export class TransferRemote {
   /** For people, with no credentials in it. */
   readonly url: string;
   private readonly hurried = new AbortController();
@@ -25,14 +25,14 @@ export class Exchange {
   }
 
   /** The one named, or else origin. Undefined for a repository that has no origin. */
-  static async find(git: Git, named: string | undefined): Promise<Exchange | undefined> {
+  static async find(git: Git, named: string | undefined): Promise<TransferRemote | undefined> {
     const remote = named ?? 'origin';
-    const { exitCode, stdout } = await git.attempt(['remote', 'get-url', '--', remote]);
+    const { exitCode, stdout } = await git.tryRun(['remote', 'get-url', '--', remote]);
     const url = exitCode === 0 ? stdout.toString().trim() : named;
     if (url === undefined) return undefined;
     // A relative path would mean nothing in the folder where a host is started.
     const path = resolve(git.cwd, url);
-    return new Exchange(git, remote, existsSync(path) ? path : url);
+    return new TransferRemote(git, remote, existsSync(path) ? path : url);
   }
 
   /** For a program that is stopping: from now on each transfer, under way or not, has this long. */
@@ -72,7 +72,7 @@ export class Exchange {
   /** Git LFS would do this in a hook, and we run none. */
   async uploadLargeFiles(commits: string[]): Promise<void> {
     if (commits.length === 0) return;
-    const usesLfs = await this.git.attempt([
+    const usesLfs = await this.git.tryRun([
       'grep',
       '--quiet',
       'filter=lfs',
@@ -80,7 +80,7 @@ export class Exchange {
       '--',
       '*.gitattributes',
     ]);
-    if (usesLfs.exitCode !== 0 || (await this.git.attempt(['lfs', 'version'])).exitCode !== 0) return;
+    if (usesLfs.exitCode !== 0 || (await this.git.tryRun(['lfs', 'version'])).exitCode !== 0) return;
     await this.call('upload large files to', ['lfs', 'push', this.remote, ...commits]);
   }
 

@@ -42,5 +42,5 @@ export async function takesVersionFromTags(
     '--',
     ...paths,
   ];
-  return (await git.attempt(search)).exitCode === 0;
+  return (await git.tryRun(search)).exitCode === 0;
 }

@@ -1,4 +1,4 @@
-import { flat } from '../base/text.js';
+import { toSingleLine } from '../base/text.js';
 import type { Item } from '../core/plan/item.js';
 import { Draft, type ItemName } from './draft.js';
 import type { Entry, TextEdit } from './format.js';
@@ -52,7 +52,7 @@ export function editPlan(bytes: Uint8Array, path: string, edits: PlanEdits): Uin
 
 /** A fresh plan in the plan's own syntax. */
 export function newPlan(items: Item[], title: string): Uint8Array {
-  return editPlan(Buffer.from(`# ${flat(title) || 'Plan'}\n`), 'plan.md', { add: items });
+  return editPlan(Buffer.from(`# ${toSingleLine(title) || 'Plan'}\n`), 'plan.md', { add: items });
 }
 
 function withTicks(bytes: Uint8Array, path: string, tick: ItemName[]): Uint8Array {
@@ -69,7 +69,7 @@ function marks(draft: Draft, names: ItemName[], isDone: boolean): TextEdit[] {
 }
 
 function holderOf(draft: Draft, { id, title }: Item): Entry | undefined {
-  const namesakes = draft.plan.lacksIds ? draft.byTitle.get(flat(title) || validId(id)) : undefined;
+  const namesakes = draft.plan.lacksIds ? draft.byTitle.get(toSingleLine(title) || validId(id)) : undefined;
   return (draft.byId.get(validId(id)) ?? namesakes)?.[0];
 }
 
@@ -122,5 +122,5 @@ function withIdsKept(draft: Draft, before: Entry[], isAtRisk?: (entry: Entry) =>
 /** A dependency on an item that this version of the file lacks would make it unreadable. */
 function writable(item: Item, id: string, isKnown: (id: string) => boolean): Item {
   const after = item.after.map(validId).filter((other) => other !== id && isKnown(other));
-  return { ...item, id, title: flat(item.title) || id, after };
+  return { ...item, id, title: toSingleLine(item.title) || id, after };
 }

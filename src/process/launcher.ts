@@ -7,7 +7,7 @@ import type { Monitor } from './monitor.js';
 import { runJob } from './run-job.js';
 import { openShims } from './shims.js';
 import { prepareSlots, requireSlot, slotsFolder } from './slots/files.js';
-import type { Site } from './start.js';
+import type { LaunchContext } from './start.js';
 import type { Launcher, LauncherOptions, SlotUse } from './types.js';
 
 export async function openLauncher(options: LauncherOptions): Promise<Launcher> {
@@ -22,7 +22,7 @@ export async function openLauncher(options: LauncherOptions): Promise<Launcher> 
   prepareSlots(directory, sizes, options.slotPatienceMs);
   mkdirSync(marksFolder(directory), { recursive: true });
   const sandbox = await probeSandbox(options.isolation);
-  const site: Site = {
+  const site: LaunchContext = {
     sandbox,
     slotsFolder: slotsFolder(directory),
     marksFolder: marksFolder(directory),

@@ -27,7 +27,7 @@ export interface Sample {
   processes: number;
 }
 
-export interface Watch {
+export interface LimitTracker {
   runMs: number;
   slotWaitMs: number;
   silentMs: number;
@@ -38,7 +38,7 @@ export interface Watch {
   processes: number;
 }
 
-export const NEW_WATCH: Watch = {
+export const NEW_TRACKER: LimitTracker = {
   runMs: 0,
   slotWaitMs: 0,
   silentMs: 0,
@@ -48,7 +48,7 @@ export const NEW_WATCH: Watch = {
   processes: 0,
 };
 
-export function observe(watch: Watch, sample: Sample, limits: JobLimits): Watch {
+export function observe(watch: LimitTracker, sample: Sample, limits: JobLimits): LimitTracker {
   const elapsedMs = awakeMs(sample.elapsedMs);
   const window = { elapsedMs: watch.window.elapsedMs + elapsedMs, cpuMs: watch.window.cpuMs + sample.cpuMs };
   const windowMs = Math.min((limits.silenceMs ?? Infinity) / 2, MAX_CPU_WINDOW_MS);
@@ -60,14 +60,14 @@ export function observe(watch: Watch, sample: Sample, limits: JobLimits): Watch 
     slotWaitMs: watch.slotWaitMs + (blocked ? elapsedMs : 0),
     silentMs: sample.printed || sample.awaitsSlot || busy ? 0 : watch.silentMs + elapsedMs,
     hasPrinted: watch.hasPrinted || sample.printed,
-    window: busy || window.elapsedMs >= windowMs ? NEW_WATCH.window : window,
+    window: busy || window.elapsedMs >= windowMs ? NEW_TRACKER.window : window,
     memoryBytes: sample.memoryBytes,
     processes: sample.processes,
   };
 }
 
 /** The limit that the job has passed, if any. */
-export function verdict(watch: Watch, limits: JobLimits): Stop | undefined {
+export function verdict(watch: LimitTracker, limits: JobLimits): Stop | undefined {
   const { startupMs = Infinity, silenceMs = Infinity, timeMs, memoryBytes, processes } = limits;
   if (watch.processes > processes) {
     return {

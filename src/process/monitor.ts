@@ -1,8 +1,8 @@
 import { oneLine } from '../base/text.js';
 import type { Stop } from '../core/attempts/stop-reason.js';
-import { awakeMs, NEW_WATCH, observe, verdict } from './limit-checks.js';
-import { type Claim, claimsAmong, endHolder } from './slots/claims.js';
-import type { Site, Started } from './start.js';
+import { awakeMs, NEW_TRACKER, observe, verdict } from './limit-checks.js';
+import { claimsAmong, endHolder, type SlotClaim } from './slots/claims.js';
+import type { LaunchContext, Started } from './start.js';
 import type { ProcessTable } from './table/scan.js';
 import type { ProcessInfo } from './table/types.js';
 import type { Job } from './types.js';
@@ -12,11 +12,11 @@ const SCAFFOLDING = { session: 1, namespace: 3 };
 
 /** Turns what a running job does into samples for the watchdog. */
 export class Monitor {
-  #watch = NEW_WATCH;
+  #watch = NEW_TRACKER;
   #sampledAtMs = performance.now();
   #printed = false;
   #cpuMs = 0;
-  #claims: Claim[] = [];
+  #claims: SlotClaim[] = [];
   /** By the pid of each holder's `hold.sh`. */
   #heldMs = new Map<number, number>();
   /** The job's own slot is awaited, so its command has not started. */
@@ -26,7 +26,7 @@ export class Monitor {
   constructor(
     readonly job: Job,
     private readonly started: Started,
-    private readonly site: Site,
+    private readonly site: LaunchContext,
   ) {
     this.#queued = job.slot !== undefined;
     started.granted?.once('data', () => {
@@ -39,7 +39,7 @@ export class Monitor {
     return Math.round(this.#queuedMs + this.#watch.slotWaitMs);
   }
 
-  get claims(): Omit<Claim, 'process'>[] {
+  get claims(): Omit<SlotClaim, 'process'>[] {
     const { slot, command } = this.job;
     const own =
       slot === undefined ? [] : [{ slot, held: !this.#queued, command: oneLine(command.join(' ')) }];

@@ -2,14 +2,19 @@ import { messageOf } from '../base/user-error.js';
 import type { Stop } from '../core/attempts/stop-reason.js';
 import { Monitor } from './monitor.js';
 import { drainOutput, forwardOutput } from './output.js';
-import { type Site, type Started, start } from './start.js';
+import { type LaunchContext, type Started, start } from './start.js';
 import { pollProcesses } from './table/poll.js';
 import type { Ending, Exit, Job } from './types.js';
 
 const CANNOT_RUN = 127;
 
 /** One job from its start until all of it is gone. It is in `monitors` for that time. */
-export async function runJob(job: Job, jobId: string, site: Site, monitors: Set<Monitor>): Promise<Exit> {
+export async function runJob(
+  job: Job,
+  jobId: string,
+  site: LaunchContext,
+  monitors: Set<Monitor>,
+): Promise<Exit> {
   let started: Started;
   try {
     started = await start(job, jobId, site);

@@ -14,7 +14,7 @@ import type { Ending, Job } from './types.js';
 const DEFAULT_PATH = '/usr/local/bin:/usr/bin:/bin';
 
 /** What all jobs of a launcher share. */
-export interface Site {
+export interface LaunchContext {
   sandbox: Sandbox;
   slotsFolder: string;
   marksFolder: string;
@@ -36,7 +36,7 @@ export interface Started {
 }
 
 /** Starts the command in a session of its own, under an expendable parent. Rejects if the system refuses. */
-export async function start(job: Job, jobId: string, site: Site): Promise<Started> {
+export async function start(job: Job, jobId: string, site: LaunchContext): Promise<Started> {
   const cwd = resolve(job.cwd);
   const parent = script('job', `${site.marksFolder}/${jobId}`);
   const input = job.inputFile === undefined ? '/dev/null' : resolve(job.inputFile);
@@ -85,7 +85,7 @@ export async function start(job: Job, jobId: string, site: Site): Promise<Starte
   };
 }
 
-function environmentFor(job: Job, jobId: string, cwd: string, site: Site): Record<string, string> {
+function environmentFor(job: Job, jobId: string, cwd: string, site: LaunchContext): Record<string, string> {
   const {
     SUPERVISE_SLOT: _enclosingSlot,
     SUPERVISE_SHIMS: enclosingShims,

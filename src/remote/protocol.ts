@@ -8,7 +8,7 @@ import { noticeEvent } from '../core/run/events.js';
 import { usageSchema } from '../core/run/usage.js';
 import { liveSchema } from '../core/views/live.js';
 import { assignmentSchema } from '../engine/attempts/assignment.js';
-import { gateOrderSchema } from '../engine/gates/gate-job.js';
+import { gateJobSchema } from '../engine/gates/gate-job.js';
 import { sharedSettingsSchema } from './shared-settings.js';
 
 /** Raised with any change here that the other side could misread. */
@@ -32,7 +32,7 @@ export type Invitation = z.infer<typeof invitationSchema>;
 export const hostNameSchema = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}._-]{0,39}$/u);
 
 /** A host's heartbeat. */
-export const cardSchema = z.object({
+export const hostHeartbeatSchema = z.object({
   name: hostNameSchema,
   /** Its clone, which one process has at a time, and that process. */
   clone: z.string(),
@@ -43,11 +43,11 @@ export const cardSchema = z.object({
   slotUse: liveSchema.shape.slots,
   isLeaving: z.boolean(),
 });
-export type Card = z.infer<typeof cardSchema>;
+export type HostHeartbeat = z.infer<typeof hostHeartbeatSchema>;
 
 /** Names a job, and the parcel that holds its order. */
-export const ticketSchema = z.object({ run: name, job: name, parcel: commit });
-export type Ticket = z.infer<typeof ticketSchema>;
+export const jobRefSchema = z.object({ run: name, job: name, parcel: commit });
+export type JobRef = z.infer<typeof jobRefSchema>;
 
 export const taskSchema = z.discriminatedUnion('kind', [
   z.object({
@@ -61,13 +61,13 @@ export const taskSchema = z.discriminatedUnion('kind', [
     }),
     assignment: assignmentSchema,
   }),
-  z.object({ kind: z.literal('gate'), gate: gateOrderSchema }),
+  z.object({ kind: z.literal('gate'), gate: gateJobSchema }),
   /** A new host's first job. `isGreen`: the commit has passed these gates on another machine. */
-  z.object({ kind: z.literal('admission'), gate: gateOrderSchema, isGreen: z.boolean() }),
+  z.object({ kind: z.literal('admission'), gate: gateJobSchema, isGreen: z.boolean() }),
 ]);
 export type Task = z.infer<typeof taskSchema>;
 
-export const orderSchema = z.object({
+export const jobSpecSchema = z.object({
   task: taskSchema,
   settings: sharedSettingsSchema,
   /** In base64: the prompts, specs and instructions that no commit holds. */
@@ -75,7 +75,7 @@ export const orderSchema = z.object({
   /** The untracked files that worktrees get. Those that are not among `files` are the host's to provide. */
   copies: z.array(innerPath),
 });
-export type Order = z.infer<typeof orderSchema>;
+export type JobSpec = z.infer<typeof jobSpecSchema>;
 
 export const relayedEventSchema = z.discriminatedUnion('type', [...attemptEvents, noticeEvent]);
 export type RelayedEvent = z.infer<typeof relayedEventSchema>;

@@ -7,7 +7,7 @@ export interface Transport {
 /** The supervisor's end. */
 export interface Caller {
   /** Has one taker of the queue run the call, at most once. It never rejects. */
-  call(call: Call, watch: Watch): Promise<CallEnd>;
+  call(call: Call, watch: CallWatch): Promise<CallEnd>;
   /** Ends a dead supervisor's call, if it is still there. */
   abandon(id: string): Promise<void>;
   close(): Promise<void>;
@@ -26,7 +26,7 @@ export interface Call {
   lifetimeMs: number;
 }
 
-export interface Watch {
+export interface CallWatch {
   onBeat(details: unknown): void;
   /** Asks the taker to stop, and goes on waiting for it. */
   cancel?: AbortSignal;

@@ -26,7 +26,7 @@ export function describeSteering(event: Recorded, state: State): string | undefi
     case 'drift-noticed': {
       const { drift } = event;
       const isOpen = drift.status === 'reported' || drift.status === 'asking';
-      const limit = state.rules.hasScheduler ? 'limits.replans is spent' : 'the scheduler is off';
+      const limit = state.policy.hasScheduler ? 'limits.replans is spent' : 'the scheduler is off';
       const why = drift.status === 'reported' ? `. It is left to you, as ${limit}` : '';
       return `Drift: ${drift.reason}${why}${isOpen ? `. ${adviceOn(drift)}` : ''}`;
     }

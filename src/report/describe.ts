@@ -5,7 +5,7 @@ import { describeFinding } from '../core/attempts/findings.js';
 import type { EventOf, Recorded } from '../core/events.js';
 import { nameOfWorker, onHost } from '../core/hosts/placement.js';
 import { countByStatus } from '../core/plan/queries.js';
-import { targetObstacle } from '../core/run/blockers.js';
+import { whyTargetIsBlocked } from '../core/run/blockers.js';
 import type { State } from '../core/state.js';
 import { describeSteering } from './describe-steering.js';
 import { formatClock, shortId } from './figures.js';
@@ -66,7 +66,7 @@ function describeRaw(event: Recorded, state: State): string | undefined {
     case 'attempt-ended':
       return `${event.item}: ${describeOutcome(event, state)}`;
     case 'gate-started':
-      if (state.rules.isUngated && event.purpose !== 'goal' && event.purpose !== 'regression')
+      if (state.policy.isUngated && event.purpose !== 'goal' && event.purpose !== 'regression')
         return undefined;
       return `${onHost(`Gate run ${event.gate}`, event.host)}: ${describeGate(event)}`;
     case 'gate-ended':
@@ -145,6 +145,6 @@ function describeGate({ purpose, items, point }: EventOf<'gate-started'>): strin
 }
 
 function describeObstacle(state: State): string | undefined {
-  const obstacle = targetObstacle(state);
-  return obstacle && `Needs you: ${obstacle.reason}`;
+  const blocker = whyTargetIsBlocked(state);
+  return blocker && `Needs you: ${blocker.reason}`;
 }

@@ -2,7 +2,7 @@ import { oneLine } from '../base/text.js';
 import type { Recorded } from '../core/events.js';
 import type { Judgement } from '../core/gauntlet/events.js';
 import { biggestGap, withKey } from '../core/gauntlet/items.js';
-import { type PieceStatus, type Standing, standings } from '../core/gauntlet/progress.js';
+import { type PieceProgress, type PieceStatus, progressOfPieces } from '../core/gauntlet/progress.js';
 import type { State } from '../core/state.js';
 
 /** What `status --json` prints for a piece. */
@@ -17,7 +17,7 @@ export interface PieceReport {
 export const VERDICT_MARKS: Record<Judgement['verdict'], string> = { won: '✓', lost: '✗', 'no-verdict': '?' };
 
 export function pieceReports(state: State): PieceReport[] {
-  return standings(state).map(({ piece, status, item, bar, rounds }) => ({
+  return progressOfPieces(state).map(({ piece, status, item, bar, rounds }) => ({
     id: piece.id,
     state: status,
     item,
@@ -33,7 +33,7 @@ export function pieceReports(state: State): PieceReport[] {
 
 /** One line for each piece, with a mark for each round from 0. Nothing in a run that is no gauntlet. */
 export function pieceLines(state: State): string[] {
-  const all = standings(state);
+  const all = progressOfPieces(state);
   if (all.length === 0) return [];
   const width = Math.max(...all.map(({ piece }) => piece.id.length));
   const lines = all.map(({ piece, status, rounds }) => {
@@ -44,7 +44,7 @@ export function pieceLines(state: State): string[] {
 }
 
 /** The second order is heard only after a first that chose ours. Few agreements mean a critic that goes by position. */
-export function agreement(all: Standing[]): string | undefined {
+export function agreement(all: PieceProgress[]): string | undefined {
   const swapped = all
     .flatMap(({ rounds }) => rounds)
     .flatMap(({ hearings }) => hearings.filter(({ stage }) => stage === 'swapped'));

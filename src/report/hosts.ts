@@ -1,7 +1,7 @@
 import { oneLine, plural, shellQuote } from '../base/text.js';
 import type { Recorded } from '../core/events.js';
 import { fleetSize } from '../core/hosts/placement.js';
-import type { Rules } from '../core/policy.js';
+import type { Policy } from '../core/policy.js';
 import type { State } from '../core/state.js';
 
 export interface HostReport {
@@ -25,12 +25,12 @@ export function hostLine({ name, workers, busy, absence }: HostReport): string {
   return oneLine(`${name}: ${absence ?? `${busy} of ${plural(workers, 'worker')} busy`}`, 400);
 }
 
-export function workerCommand({ address, repo }: NonNullable<Rules['remote']>): string {
+export function workerCommand({ address, repo }: NonNullable<Policy['remote']>): string {
   return `supervise worker --temporal ${shellQuote(address)} --repo ${shellQuote(repo)}`;
 }
 
 export function describeLackOfWorkers(state: State): string | undefined {
-  const { remote } = state.rules;
+  const { remote } = state.policy;
   return remote && fleetSize(state) === 0
     ? `No remote worker is here. Start one: ${workerCommand(remote)}`
     : undefined;

@@ -1,7 +1,12 @@
 import { oneLine, plural } from '../base/text.js';
 import type { Recorded } from '../core/events.js';
 import type { PullRequest } from '../core/publish/events.js';
-import { isPublished, remoteBranch, remoteObstacle, troubleOf } from '../core/publish/queries.js';
+import {
+  describePublishError,
+  isPublished,
+  remoteBranch,
+  whyPushIsBlocked,
+} from '../core/publish/queries.js';
 import { retryAt } from '../core/publish/retry.js';
 import type { State } from '../core/state.js';
 import { formatClock, shortId } from './figures.js';
@@ -21,7 +26,7 @@ export interface PushReport {
 export function describePublishing(event: Recorded, state: State): string | undefined {
   switch (event.type) {
     case 'pushed':
-      return `Pushed ${state.target.name} to ${state.rules.push?.remote} (${shortId(event.commit)})`;
+      return `Pushed ${state.target.name} to ${state.policy.push?.remote} (${shortId(event.commit)})`;
     case 'remote-joined':
       return (
         event.point &&
@@ -37,7 +42,7 @@ export function describePublishing(event: Recorded, state: State): string | unde
     case 'pr-update-ended': {
       const { trouble } = state.remote[event.type === 'sync-ended' ? 'sync' : 'update'];
       return trouble?.isNew && state.ending?.state !== 'stopped'
-        ? `Warning: ${oneLine(troubleOf(state, trouble).reason, 340).replace(/\.$/, '')}. Trying again meanwhile`
+        ? `Warning: ${oneLine(describePublishError(state, trouble).reason, 340).replace(/\.$/, '')}. Trying again meanwhile`
         : undefined;
     }
     default:
@@ -46,14 +51,14 @@ export function describePublishing(event: Recorded, state: State): string | unde
 }
 
 export function pushReport(state: State): PushReport | undefined {
-  const { rules, remote } = state;
-  if (!rules.push) return undefined;
+  const { policy, remote } = state;
+  if (!policy.push) return undefined;
   const trouble = remote.sync.trouble ?? remote.update.trouble;
   return {
-    remote: rules.push.remote,
+    remote: policy.push.remote,
     published: isPublished(state),
     commit: remote.commit ?? undefined,
-    problem: (remoteObstacle(state) ?? (trouble && troubleOf(state, trouble)))?.reason,
+    problem: (whyPushIsBlocked(state) ?? (trouble && describePublishError(state, trouble)))?.reason,
     pullRequest: remote.pullRequest && { url: remote.pullRequest.url, state: remote.pullRequest.status },
   };
 }
@@ -76,13 +81,13 @@ export function publishingLines(state: State): string[] {
 
 /** For a live run: what is being tried again, and when. */
 export function describeRetries(state: State, now: number): string[] {
-  const { rules, remote } = state;
+  const { policy, remote } = state;
   return [remote.sync, remote.update].flatMap((errand) => {
     const { trouble, running } = errand;
-    if (!trouble || !rules.push) return [];
-    const leftMs = retryAt(errand, rules) - now;
+    if (!trouble || !policy.push) return [];
+    const leftMs = retryAt(errand, policy) - now;
     const when = running || leftMs <= 0 ? 'now' : `in ${formatClock(leftMs + 999)}`;
-    return `Trying again ${when}, after ${plural(trouble.failures, 'failure')}: ${troubleOf(state, trouble).reason}`;
+    return `Trying again ${when}, after ${plural(trouble.failures, 'failure')}: ${describePublishError(state, trouble).reason}`;
   });
 }
 
@@ -91,6 +96,6 @@ function describePullRequest({ url, status }: PullRequest): string {
 }
 
 function describeObstacle(state: State): string | undefined {
-  const obstacle = remoteObstacle(state);
-  return obstacle && `Needs you: ${obstacle.reason}`;
+  const blocker = whyPushIsBlocked(state);
+  return blocker && `Needs you: ${blocker.reason}`;
 }

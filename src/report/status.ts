@@ -1,13 +1,13 @@
 import { oneLine } from '../base/text.js';
 import type { Drift } from '../core/drift/events.js';
-import { sourceOf } from '../core/mission/mission.js';
+import { describeSource } from '../core/mission/mission.js';
 import { countedAttempts } from '../core/plan/queries.js';
 import type { ItemStatus } from '../core/plan/state.js';
 import { publishingNeeds } from '../core/publish/queries.js';
-import { targetObstacle } from '../core/run/blockers.js';
+import { whyTargetIsBlocked } from '../core/run/blockers.js';
 import type { Usage } from '../core/run/usage.js';
 import type { State } from '../core/state.js';
-import { explainer, type RunState, runState } from '../core/views/explain.js';
+import { explainer, type RunStatus, runStatus } from '../core/views/explain.js';
 import { needsYou } from '../core/views/needs-you.js';
 import { shortId } from './figures.js';
 import { type PieceReport, pieceLines, pieceReports } from './gauntlet.js';
@@ -27,7 +27,7 @@ export interface ItemReport {
 
 /** What `status --json` prints. */
 export interface Status {
-  state: RunState;
+  state: RunStatus;
   reason?: string;
   plan?: string;
   target?: string;
@@ -46,24 +46,24 @@ export function statusOf(state: State, isAlive: boolean): Status {
   const waits = isAlive && !state.ended ? describeWaits(state, Date.now()) : [];
   const crashed = isAlive ? undefined : 'its supervisor died; run supervise to carry on';
   return {
-    state: runState(state, isAlive),
-    reason: state.ended?.reason ?? crashed ?? state.paused ?? targetObstacle(state)?.reason,
+    state: runStatus(state, isAlive),
+    reason: state.ended?.reason ?? crashed ?? state.paused ?? whyTargetIsBlocked(state)?.reason,
     plan: state.plan,
     target: state.target.name,
     push: pushReport(state),
     usage: state.usage,
     drift: state.drifts.map(({ signal, reason, status }) => ({ signal, reason, status })),
     ...(waits.length > 0 && { waits }),
-    ...(isAlive && !state.ended && state.rules.remote && { hosts: hostReports(state) }),
+    ...(isAlive && !state.ended && state.policy.remote && { hosts: hostReports(state) }),
     pieces: state.mission?.kind === 'gauntlet' ? pieceReports(state) : undefined,
-    items: [...state.items.values()].map((known) => ({
-      id: known.item.id,
-      title: known.item.title,
+    items: [...state.items.values()].map((itemState) => ({
+      id: itemState.item.id,
+      title: itemState.item.title,
       // With no supervisor, nothing is running.
-      state: known.status === 'running' && !isAlive ? 'waiting' : known.status,
-      attempts: countedAttempts(known),
-      reason: explain(known),
-      commit: known.landed?.commit,
+      state: itemState.status === 'running' && !isAlive ? 'waiting' : itemState.status,
+      attempts: countedAttempts(itemState),
+      reason: explain(itemState),
+      commit: itemState.landed?.commit,
     })),
   };
 }
@@ -80,14 +80,14 @@ export function statusText(state: State, isAlive: boolean): string {
     const note = reason ?? (commit && shortId(commit));
     return `${where.padEnd(7)}  ${oneLine(id).padEnd(width)}  ${oneLine(title, 60)}${note ? `  (${oneLine(note, 300)})` : ''}`;
   });
-  const parked = [...state.backlog].filter((known) => known.status === 'parked').slice(0, 5);
+  const parked = [...state.backlog].filter((itemState) => itemState.status === 'parked').slice(0, 5);
   const remedies = [
     ...publishingNeeds(state).map(({ remedy = '' }) => oneLine(remedy, 600)),
     ...parked.map(unparkCommand),
   ];
   return [
     oneLine(
-      `${sourceOf(state)} → ${state.target.name}: ${status.state}${status.reason ? ` (${status.reason})` : ''}`,
+      `${describeSource(state)} → ${state.target.name}: ${status.state}${status.reason ? ` (${status.reason})` : ''}`,
       600,
     ),
     totals(state),

@@ -1,10 +1,10 @@
-import { formatDuration, inert, oneLine, plural, shellQuote } from '../base/text.js';
+import { formatDuration, oneLine, plural, shellQuote, stripControlCodes } from '../base/text.js';
 import { adviceOn } from '../core/drift/advice.js';
 import { countByStatus } from '../core/plan/queries.js';
 import type { ItemState } from '../core/plan/state.js';
 import type { End } from '../core/run/events.js';
 import type { State } from '../core/state.js';
-import { explainer, savedWork } from '../core/views/explain.js';
+import { explainer, savedWorkRef } from '../core/views/explain.js';
 import { formatUsage, shortId } from './figures.js';
 import { pieceLines } from './gauntlet.js';
 import { publishingLines } from './publishing.js';
@@ -14,18 +14,27 @@ const MAX_ROWS = 20;
 /** How a run closes: what landed, what did not and why, and what to type next. `again` starts the run with its flags. */
 export function closingSummary(state: State, end: End, again = 'supervise'): string {
   const next = `Next: ${(end.remedy ?? nextCommand(state, end)).replace(/supervise(?=$| --| \()/g, () => again)}`;
-  const evidence = end.evidence === undefined ? [] : [inert(end.evidence).trimEnd().replace(/^/gm, '    ')];
+  const evidence =
+    end.evidence === undefined ? [] : [stripControlCodes(end.evidence).trimEnd().replace(/^/gm, '    ')];
   if (end.cannotRun && state.lastAttempt === 0) {
-    return [`Cannot start: ${inert(end.reason)}`, ...evidence, next].join('\n\n');
+    return [`Cannot start: ${stripControlCodes(end.reason)}`, ...evidence, next].join('\n\n');
   }
-  const landed = [...state.items.values()].filter((known) => known.landed).sort(byLanding);
+  const landed = [...state.items.values()].filter((itemState) => itemState.landed).sort(byLanding);
   const explain = explainer(state);
   const sections = [
-    [`${capitalised(end.state)}: ${inert(end.reason)}`, totals(state), ...publishingLines(state)].join('\n'),
+    [
+      `${capitalised(end.state)}: ${stripControlCodes(end.reason)}`,
+      totals(state),
+      ...publishingLines(state),
+    ].join('\n'),
     ...evidence,
     section('Pieces, by round from 0', pieceLines(state), (line) => line),
-    section(landedTitle(state), landed, (known) => `${shortId(known.landed?.commit ?? '')}  ${name(known)}`),
-    section('Not landed', unlanded(state), (known) => unlandedRow(known, explain(known))),
+    section(
+      landedTitle(state),
+      landed,
+      (itemState) => `${shortId(itemState.landed?.commit ?? '')}  ${name(itemState)}`,
+    ),
+    section('Not landed', unlanded(state), (itemState) => unlandedRow(itemState, explain(itemState))),
     section('Drift', state.drifts, driftRow),
     section('Flaky gates', [...state.flaky], ([gate, count]) => `${oneLine(gate)}: ${plural(count, 'time')}`),
     next,
@@ -37,7 +46,7 @@ export function totals(state: State): string {
   return [
     `${countByStatus(state).landed} of ${plural(state.items.size, 'item')} landed in ${formatDuration(state.aliveMs)}`,
     plural(state.countedAttempts, 'attempt'),
-    state.rules.isUngated ? 'no gates' : plural(state.lastGate, 'gate run'),
+    state.policy.isUngated ? 'no gates' : plural(state.lastGate, 'gate run'),
     formatUsage(state.usage),
   ]
     .filter(Boolean)
@@ -79,14 +88,14 @@ function unlanded(state: State): ItemState[] {
   return open.sort((a, b) => Number(b.status === 'parked') - Number(a.status === 'parked'));
 }
 
-function unlandedRow(known: ItemState, reason: string | undefined): string {
-  const ref = savedWork(known);
+function unlandedRow(itemState: ItemState, reason: string | undefined): string {
+  const ref = savedWorkRef(itemState);
   const notes = [
     reason && oneLine(reason, 600),
     ref && `its work is on ${ref}`,
-    known.status === 'parked' && `see what happened: supervise logs ${argument(known.item.id)}`,
+    itemState.status === 'parked' && `see what happened: supervise logs ${argument(itemState.item.id)}`,
   ].filter(Boolean);
-  return [`${known.status.padEnd(7)}  ${name(known)}`, ...notes].join(`\n${' '.repeat(13)}`);
+  return [`${itemState.status.padEnd(7)}  ${name(itemState)}`, ...notes].join(`\n${' '.repeat(13)}`);
 }
 
 function driftRow(drift: State['drifts'][number]): string {

@@ -1,4 +1,4 @@
-import { player, workersAllowed } from '../core/agents/availability.js';
+import { availableAgentFor, workersAllowed } from '../core/agents/availability.js';
 import { fleetSize } from '../core/hosts/placement.js';
 import { HEARTBEAT_MS } from '../core/run/clock.js';
 import type { State } from '../core/state.js';
@@ -26,7 +26,7 @@ export function describeWaits(state: State, now: number): string[] {
 export function describePause(state: State, agent: string, now: number): string | undefined {
   const until = state.limitedAgents.get(agent)?.until ?? 0;
   if (until <= now) return undefined;
-  const standIn = player(state, agent, 'worker', now);
+  const standIn = availableAgentFor(state, agent, 'worker', now);
   const pause = `${agent} is at its usage limit for another ${countdown(until, now)}`;
   return standIn === undefined ? pause : `${pause}; ${standIn} stands in`;
 }

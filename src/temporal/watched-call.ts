@@ -5,7 +5,7 @@ import {
   type WorkflowHandle,
   WorkflowNotFoundError,
 } from '@temporalio/client';
-import type { Call, CallEnd, Watch } from '../remote/transport.js';
+import type { Call, CallEnd, CallWatch } from '../remote/transport.js';
 import { type Link, REQUEST_MS } from './connection.js';
 
 const POLL_MS = 500;
@@ -23,7 +23,7 @@ export class WatchedCall {
     private readonly link: Link,
     private readonly workflowQueue: string,
     private readonly call: Call,
-    private readonly watch: Watch,
+    private readonly watch: CallWatch,
   ) {
     this.handle = link.client.workflow.getHandle(call.id);
   }

@@ -54,10 +54,10 @@ export const ACTIONS: Action[] = [
   onItem('r', 'retry', 'retry: attempts back', {
     pick: (view) => (isRetriable(chosen(view)) ? chosen(view) : needy(view, 'parked')),
     otherwise: 'Select a parked, skipped or failing item to retry.',
-    run: (view, known) => {
-      const command: Command = { name: 'retry', item: known.item.id, allow: [] };
-      if (known === chosen(view)) view.send(command);
-      else confirm(view, `Retry ${known.item.id}?`, 'retry', command);
+    run: (view, itemState) => {
+      const command: Command = { name: 'retry', item: itemState.item.id, allow: [] };
+      if (itemState === chosen(view)) view.send(command);
+      else confirm(view, `Retry ${itemState.item.id}?`, 'retry', command);
     },
   }),
   {
@@ -118,7 +118,7 @@ export function askToQuit(view: FleetView): void {
 interface ItemAction {
   pick(view: FleetView): ItemState | undefined;
   otherwise: string;
-  run(view: FleetView, known: ItemState): void;
+  run(view: FleetView, itemState: ItemState): void;
 }
 
 function onItem(key: string, label: string, help: string, { pick, otherwise, run }: ItemAction): Action {
@@ -128,8 +128,8 @@ function onItem(key: string, label: string, help: string, { pick, otherwise, run
     otherwise,
     label: (view) => pick(view) && label,
     run(view) {
-      const known = pick(view);
-      if (known) run(view, known);
+      const itemState = pick(view);
+      if (itemState) run(view, itemState);
     },
   };
 }
@@ -152,7 +152,7 @@ function needy(view: FleetView, kind: Need['kind']): ItemState | undefined {
   return view.client.state.items.get(needOf(view, kind)?.subject ?? '');
 }
 
-function isRetriable(known: ItemState | undefined): boolean {
-  if (known?.status === 'waiting') return known.failures > 0;
-  return known?.status === 'parked' || known?.status === 'skipped';
+function isRetriable(itemState: ItemState | undefined): boolean {
+  if (itemState?.status === 'waiting') return itemState.failures > 0;
+  return itemState?.status === 'parked' || itemState?.status === 'skipped';
 }

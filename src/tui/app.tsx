@@ -1,6 +1,6 @@
 import { useApp } from 'ink';
 import { type ReactElement, useEffect, useLayoutEffect, useReducer, useState } from 'react';
-import { inert } from '../base/text.js';
+import { stripControlCodes } from '../base/text.js';
 import type { FleetClient } from './client.js';
 import { type Line, toAnsi } from './draw/line.js';
 import { FleetView } from './fleet-view.js';
@@ -43,7 +43,7 @@ function App({ client, hasColour }: Props): ReactElement {
     redraw();
   });
 
-  if (view.isHelpOpen) return <Help facts={inert(client.live.facts.join('\n'))} />;
+  if (view.isHelpOpen) return <Help facts={stripControlCodes(client.live.facts.join('\n'))} />;
   return <Rows lines={view.draw(screen, Date.now())} hasColour={hasColour} />;
 }
 

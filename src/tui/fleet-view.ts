@@ -15,11 +15,11 @@ import type { Size } from './terminal.js';
 import type { Press } from './use-keys.js';
 
 const MESSAGE_MS = 6000;
-const MOST_MESSAGE_ROWS = 3;
+const MAX_MESSAGE_ROWS = 3;
 const SMALLEST: Size = { columns: 40, rows: 12 };
 
 /** What the view needs of the screen that it is on. */
-export interface Host extends Pick<Screen, 'suspend'> {
+export interface ViewShell extends Pick<Screen, 'suspend'> {
   redraw(): void;
   leave(): void;
 }
@@ -36,7 +36,7 @@ export class FleetView {
 
   constructor(
     readonly client: FleetClient,
-    readonly host: Host,
+    readonly host: ViewShell,
   ) {
     this.overview = new Overview(client);
   }
@@ -95,7 +95,7 @@ export class FleetView {
   }
 
   scale(step: number): void {
-    this.perform(() => this.client.send({ name: 'scale', workers: this.client.state.rules.workers + step }));
+    this.perform(() => this.client.send({ name: 'scale', workers: this.client.state.policy.workers + step }));
   }
 
   /** Gives the terminal to another program. */
@@ -136,7 +136,7 @@ export class FleetView {
   private drawMessage(columns: number, now: number): Line[] {
     const { text = '', tone, until = 0 } = this.message ?? {};
     if (now > until || text === '') return [];
-    const rows = wrap(span(text).text, columns - 2).slice(0, MOST_MESSAGE_ROWS);
+    const rows = wrap(span(text).text, columns - 2).slice(0, MAX_MESSAGE_ROWS);
     return [[span('─'.repeat(columns), tone)], ...rows.map((row) => [span(` ${row}`, tone)])];
   }
 

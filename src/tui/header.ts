@@ -1,6 +1,6 @@
 import { formatDuration } from '../base/text.js';
 import { confirmedFailure } from '../core/gates/queries.js';
-import { sourceOf } from '../core/mission/mission.js';
+import { describeSource } from '../core/mission/mission.js';
 import { isPublished } from '../core/publish/queries.js';
 import { aliveMs } from '../core/run/clock.js';
 import { countedTokens } from '../core/run/usage.js';
@@ -11,7 +11,7 @@ import { describeWaits } from '../report/waits.js';
 import type { FleetClient } from './client.js';
 import { fit, gap, type Line, lineWidth, type Span, span, spread } from './draw/line.js';
 
-const LONGEST_BAR = 60;
+const MAX_BAR_COLUMNS = 60;
 const SHORTEST_BAR = 6;
 const LANDINGS_BEFORE_AN_ESTIMATE = 2;
 
@@ -22,7 +22,7 @@ export function drawHeader(client: FleetClient, needs: number, columns: number, 
     span(' supervise  ', 'title'),
     stateBadge(client),
     ...(needs > 0 ? [gap(2), span(` ${needs} need${needs === 1 ? 's' : ''} you `, 'alarm')] : []),
-    span(`  ${sourceOf(state)} → ${state.target.name}`, 'faint'),
+    span(`  ${describeSource(state)} → ${state.target.name}`, 'faint'),
   ];
   const notice = noticeOf(client, now);
   return [
@@ -40,10 +40,10 @@ function stateBadge({ state, link }: FleetClient): Span {
 }
 
 function pushBadge(state: State): Line {
-  const { rules, remote } = state;
-  if (!rules.push) return [];
+  const { policy, remote } = state;
+  if (!policy.push) return [];
   const number = remote.pullRequest?.url.split('/').at(-1);
-  const name = number === undefined ? rules.push.remote : `PR #${number}`;
+  const name = number === undefined ? policy.push.remote : `PR #${number}`;
   const isCurrent = remote.isSeen && isPublished(state);
   return [
     isCurrent ? span(`✓ ${name}`, 'good') : span(`↑ ${name}`, remote.sync.trouble ? 'warn' : 'faint'),
@@ -75,7 +75,11 @@ function progress(state: State, columns: number, now: number): Line {
     span(leftMs === undefined ? '' : `  ~${formatDuration(leftMs)} left`, 'faint'),
   ];
   const bill = [...spending(state), gap(1)];
-  const room = Math.min(LONGEST_BAR, Math.floor(columns / 5), columns - lineWidth([...figures, ...bill]) - 3);
+  const room = Math.min(
+    MAX_BAR_COLUMNS,
+    Math.floor(columns / 5),
+    columns - lineWidth([...figures, ...bill]) - 3,
+  );
   const length = room < SHORTEST_BAR ? 0 : room;
   const filled = Math.floor((length * landed) / Math.max(1, total));
   const bar = [
@@ -91,10 +95,10 @@ function estimateLeftMs(state: State, elapsedMs: number, now: number): number | 
   let landed = 0;
   let lastLandedAt = 0;
   let open = 0;
-  for (const known of state.items.values()) {
-    lastLandedAt = Math.max(lastLandedAt, known.landed?.at ?? 0);
-    if (known.landed) landed += 1;
-    else if (!['landed', 'parked', 'skipped'].includes(known.status)) open += 1;
+  for (const itemState of state.items.values()) {
+    lastLandedAt = Math.max(lastLandedAt, itemState.landed?.at ?? 0);
+    if (itemState.landed) landed += 1;
+    else if (!['landed', 'parked', 'skipped'].includes(itemState.status)) open += 1;
   }
   if (landed < LANDINGS_BEFORE_AN_ESTIMATE || open === 0 || state.paused) return undefined;
   const paceMs = Math.max(
@@ -106,8 +110,8 @@ function estimateLeftMs(state: State, elapsedMs: number, now: number): number | 
   return Math.ceil(leftMs / stepMs) * stepMs;
 }
 
-function spending({ usage, rules }: State): Line {
-  const { tokens, costUsd } = rules.limits;
+function spending({ usage, policy }: State): Line {
+  const { tokens, costUsd } = policy.limits;
   const cost = usage.costUsd ? `${usage.estimated ? '~' : ''}$${usage.costUsd.toFixed(2)}` : '$?';
   return [
     span(formatCount(countedTokens(usage))),

@@ -1,12 +1,12 @@
-import { inert } from '../base/text.js';
+import { stripControlCodes } from '../base/text.js';
 import { gap, type Line, span } from './draw/line.js';
 import { wrap } from './draw/width.js';
 import { hints } from './footer.js';
 import type { Press } from './use-keys.js';
 
 const MAX_CHARACTERS = 20_000;
-const MOST_QUESTION_ROWS = 5;
-const MOST_INPUT_ROWS = 3;
+const MAX_QUESTION_ROWS = 5;
+const MAX_INPUT_ROWS = 3;
 
 /** A question at the foot of the screen. It takes every key until it is done. */
 export interface Prompt {
@@ -53,11 +53,11 @@ export function textPrompt(question: string, submit: (text: string) => void): Pr
       else if (name === 'right') at = Math.min(typed.length, at + 1);
       else if (name === 'home' || name === 'ctrl-a') at = 0;
       else if (name === 'end' || name === 'ctrl-e') at = typed.length;
-      else replace(at, inert(text));
+      else replace(at, stripControlCodes(text));
       return ['enter', 'escape', 'ctrl-c'].includes(name) ? 'done' : 'open';
     },
     draw(columns) {
-      const rows = wrap(span(before()).text, columns - 5).slice(-MOST_INPUT_ROWS);
+      const rows = wrap(span(before()).text, columns - 5).slice(-MAX_INPUT_ROWS);
       const input = rows.map((row, index) => [span(index === 0 ? ' > ' : '   ', 'title'), span(row)]);
       input.at(-1)?.push(span(typed[at] ?? ' ', 'chosen'), span(typed.slice(at + 1).join('')));
       const keys = [
@@ -70,6 +70,6 @@ export function textPrompt(question: string, submit: (text: string) => void): Pr
 }
 
 function questionLines(question: string, columns: number): Line[] {
-  const rows = wrap(span(question).text, columns - 2).slice(0, MOST_QUESTION_ROWS);
+  const rows = wrap(span(question).text, columns - 2).slice(0, MAX_QUESTION_ROWS);
   return [[span('─'.repeat(columns), 'accent')], ...rows.map((row) => [gap(1), span(row, 'strong')])];
 }

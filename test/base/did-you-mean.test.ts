@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nearest } from '../../src/base/did-you-mean.js';
+import { closestMatch } from '../../src/base/did-you-mean.js';
 
 test.each([
   ['wrokers', 'workers'],
@@ -7,5 +7,5 @@ test.each([
   ['colour', undefined],
   ['x', undefined],
 ])('the nearest to %s is %s', (word, expected) => {
-  expect(nearest(word, ['id', 'workers', 'worktrees', 'gates'])).toBe(expected);
+  expect(closestMatch(word, ['id', 'workers', 'worktrees', 'gates'])).toBe(expected);
 });

@@ -1,18 +1,18 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { digest } from '../../src/base/output-digest.js';
-import { inert } from '../../src/base/text.js';
+import { digestOutput } from '../../src/base/output-digest.js';
+import { stripControlCodes } from '../../src/base/text.js';
 
 const noise = (count: number) =>
   Array.from({ length: count }, (_, index) => `ok ${index} - reports an error`);
 
 test('keeps short output whole, without escape codes', () => {
-  expect(digest('\x1b[31mFAIL\x1b[0m a.test\r\nexpected 1\n')).toBe('FAIL a.test\nexpected 1');
+  expect(digestOutput('\x1b[31mFAIL\x1b[0m a.test\r\nexpected 1\n')).toBe('FAIL a.test\nexpected 1');
 });
 
 test('finds an error far from the end, with its context, and keeps the tail', () => {
   const failure = ['src/sum.js:4', 'TypeError: total is not a function', '    at sum'];
-  const text = digest([...noise(5000), ...failure, ...noise(5000), '# tests 10001'].join('\n'));
+  const text = digestOutput([...noise(5000), ...failure, ...noise(5000), '# tests 10001'].join('\n'));
   expect(text).toContain(failure.join('\n'));
   expect(text).toMatch(/^… 4999 lines left out\n/);
   expect(text).toMatch(/# tests 10001$/);
@@ -20,11 +20,11 @@ test('finds an error far from the end, with its context, and keeps the tail', ()
 
 test('a flood of one error leaves room for the next', () => {
   const lines = [...Array(1000).fill('error: again'), 'error: different', ...noise(1000)];
-  expect(digest(lines.join('\n'))).toContain('error: different');
+  expect(digestOutput(lines.join('\n'))).toContain('error: different');
 });
 
 test('keeps both ends of one huge line', () => {
-  expect(digest(`start${'😀'.repeat(100_000)}end`)).toMatch(/^start😀+…😀+end$/u);
+  expect(digestOutput(`start${'😀'.repeat(100_000)}end`)).toMatch(/^start😀+…😀+end$/u);
 });
 
 test('is inert and within its limit, whatever the output', () => {
@@ -34,9 +34,9 @@ test('is inert and within its limit, whatever the output', () => {
   );
   fc.assert(
     fc.property(fc.array(line, { size: 'medium' }), fc.nat(2000), (lines, limit) => {
-      const text = digest(lines.join('\n'), limit);
+      const text = digestOutput(lines.join('\n'), limit);
       expect(text.length).toBeLessThanOrEqual(limit);
-      expect(inert(text)).toBe(text);
+      expect(stripControlCodes(text)).toBe(text);
     }),
     { seed: 1 },
   );

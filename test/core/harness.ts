@@ -7,9 +7,9 @@ import { apply, initialState } from '../../src/core/fold.js';
 import { concludeGate } from '../../src/core/gates/conclude.js';
 import type { GateRun } from '../../src/core/gates/state.js';
 import { type Item, newItem } from '../../src/core/plan/item.js';
-import type { Rules } from '../../src/core/policy.js';
+import type { Policy } from '../../src/core/policy.js';
 
-const RULES: Rules = {
+const RULES: Policy = {
   workers: 8,
   batch: 8,
   gateWidth: 1,
@@ -45,10 +45,10 @@ export class Run {
   readonly events: Event[] = [];
   now = 0;
 
-  constructor(items: Item[], rules: Partial<Rules> = {}, baseline: 'green' | 'red' = 'green') {
+  constructor(items: Item[], policy: Partial<Policy> = {}, baseline: 'green' | 'red' = 'green') {
     this.record(
       { type: 'plan-read', ids: items.map(({ id }) => id), changed: items },
-      { type: 'supervisor-started', pid: 1, rules: { ...RULES, ...rules } },
+      { type: 'supervisor-started', pid: 1, rules: { ...RULES, ...policy } },
     );
     while (this.gates[0]?.point.key === 'base') this.endGate(baseline);
   }
@@ -89,7 +89,7 @@ export class Run {
 
   withStatus(status: string): string[] {
     return [...this.state.items.values()]
-      .filter((known) => known.status === status)
+      .filter((itemState) => itemState.status === status)
       .map(({ item }) => item.id);
   }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { flat, inert } from '../../src/base/text.js';
+import { stripControlCodes, toSingleLine } from '../../src/base/text.js';
 import { newItem } from '../../src/core/plan/item.js';
 import { editPlan } from '../../src/plan/edit.js';
 import { parsePlan } from '../../src/plan/parse.js';
@@ -116,8 +116,8 @@ describe.each(Object.entries(SAMPLES))('%s', (name, { text, format, items: expec
         const [item, ...others] = after.items.filter(({ id }) => !ids(items).includes(id));
         expect([after.format, others]).toEqual([format, []]);
         expect(item).toMatchObject({
-          title: flat(words) || 'new',
-          detail: inert(detail).trim(),
+          title: toSingleLine(words) || 'new',
+          detail: stripControlCodes(detail).trim(),
           done: false,
           after: format === 'ralphy' || format === 'prd-json' ? [] : added.after,
           ...(format !== 'ralphy' && { id: 'new' }),
@@ -134,7 +134,11 @@ describe.each(Object.entries(SAMPLES))('%s', (name, { text, format, items: expec
     fc.assert(
       fc.property(savers, fc.constantFrom(...open), hostile, hostile, (save, was, title, detail) => {
         const after = edit(save(text), { replace: [{ was, item: { ...was, title, detail } }] });
-        const now = { ...was, title: flat(title) || was.id, detail: inert(detail).trim() };
+        const now = {
+          ...was,
+          title: toSingleLine(title) || was.id,
+          detail: stripControlCodes(detail).trim(),
+        };
         expect(read(after)).toEqual(items.map((item) => (item === was ? now : item)));
         expect(clean(after).includes('kept')).toBe(text.includes('kept'));
       }),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { NEW_WATCH, observe, outputVerdict, verdict } from '../../src/process/limit-checks.js';
+import { NEW_TRACKER, observe, outputVerdict, verdict } from '../../src/process/limit-checks.js';
 
 const LIMITS = {
   startupMs: 10_000,
@@ -21,7 +21,7 @@ const IDLE = {
 
 /** The first verdict, and after how many samples, given what differs from idle at each. */
 function judge(at) {
-  let watch = NEW_WATCH;
+  let watch = NEW_TRACKER;
   for (let count = 1; count <= 2000; count++) {
     watch = observe(watch, { ...IDLE, ...at(count) }, LIMITS);
     const stop = verdict(watch, LIMITS);

@@ -47,7 +47,7 @@ test.runIf(RECORD_FROM).each(NAMES)('records a %s run', async (name) => {
   const release = execaSync('git', ['rev-parse', '--short=7', 'HEAD'], { cwd: RECORD_FROM }).stdout;
   const folder = join(FIXTURES, release, name);
   expect(existsSync(folder), `${folder} is recorded already`).toBe(false);
-  const { project: options, args, pushes, steer } = SCENARIOS[name];
+  const { project: options, args, pushes, steer: decideDrift } = SCENARIOS[name];
   const project = createProject(options);
   if (pushes) addOrigin(project, 'main');
 
@@ -55,7 +55,7 @@ test.runIf(RECORD_FROM).each(NAMES)('records a %s run', async (name) => {
   const program = join(RECORD_FROM, 'bin/supervise.js');
   const run = execa(process.execPath, [program, ...args], { cwd, env, extendEnv: false, reject: false });
   try {
-    await Promise.all([steer?.(project), project.waitForMark('halted')]);
+    await Promise.all([decideDrift?.(project), project.waitForMark('halted')]);
   } finally {
     run.kill('SIGKILL');
     await run;

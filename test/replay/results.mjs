@@ -18,12 +18,12 @@ export async function judge(subject, items, { exitCode, events }) {
   );
   const charged = { seeded: [], outOfOrder: [], wrongly: [] };
   for (const { id, item, number, outcome, refusal } of attempts) {
-    const setback = refusal ?? (outcome?.kind === 'failed' ? outcome : undefined);
-    if (!setback) continue;
+    const failure = refusal ?? (outcome?.kind === 'failed' ? outcome : undefined);
+    if (!failure) continue;
     const isSeeded = number === 1 && items.find((other) => other.id === item)?.fault;
     const isRed = refusal?.isRed && (await subject.failureOf(candidates.get(`attempt-${id}`).commit));
     charged[isSeeded ? 'seeded' : isRed ? 'outOfOrder' : 'wrongly'].push(
-      `${item}, attempt ${number}: ${setback.reason}`,
+      `${item}, attempt ${number}: ${failure.reason}`,
     );
   }
 

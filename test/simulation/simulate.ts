@@ -56,10 +56,10 @@ class Operator {
   /** Types `supervise reset --yes`. */
   resetWithNoRun(): void {
     const { world } = this;
-    const { rules } = world;
-    world.rules = { ...rules, isResetOnly: true, attended: false, push: undefined };
+    const { policy } = world;
+    world.policy = { ...policy, isResetOnly: true, attended: false, push: undefined };
     this.runToEnd((it) => this.person.reset(it));
-    world.rules = rules;
+    world.policy = policy;
   }
 
   runToEnd(onOpen?: (it: Supervisor) => void): End {
@@ -96,7 +96,7 @@ class Operator {
         return state.ended;
       }
       const isWorking = [...it.tasks.keys()].some((name) => name !== 'lane' && name !== 'sync');
-      if (isWorking || state.paused || state.rules.attended) restingSince = world.now;
+      if (isWorking || state.paused || state.policy.attended) restingSince = world.now;
       assert(world.now - restingSince < AMPLE_TIME_MS / 2, 'the run has stalled');
       world.now = Math.min(tickAt, ...[...it.tasks.values()].map(({ dueAt }) => dueAt));
     }

@@ -83,7 +83,7 @@ async function judge(language: Language, steps, settings = {}) {
 async function openGates({ root, env }: Project) {
   const project = await openProject({ cwd: root, env, flags: {} });
   await makeFolders(project);
-  const workshop = {
+  const context = {
     ...project,
     env,
     launcher: await launcherFor(project.settings, project.paths.jobs, [process.execPath, SUPERVISE]),
@@ -93,7 +93,7 @@ async function openGates({ root, env }: Project) {
     secrets: [],
     activity: new Map(),
   };
-  const runner = new GateRunner(workshop, new Pool(workshop));
+  const runner = new GateRunner(context, new Pool(context));
   const checks = project.settings.gates.map((gate) => ({ ...gate, title: gate.name }));
   return async (commit: string) =>
     (

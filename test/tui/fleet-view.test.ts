@@ -1,7 +1,7 @@
 import xterm from '@xterm/headless';
 import stringWidth from 'string-width';
 import { expect, test, vi } from 'vitest';
-import { obey } from '../../src/core/run/commands.js';
+import { handleCommand } from '../../src/core/run/commands.js';
 import { needsYou } from '../../src/core/views/needs-you.js';
 import { toAnsi } from '../../src/tui/draw/line.js';
 import { wrap } from '../../src/tui/draw/width.js';
@@ -90,7 +90,7 @@ test('a terminal finds the walls straight beside wide characters', async () => {
 
 test('the header has the pace, the budget, and a countdown while the service is away', () => {
   const run = new Run([item('a'), item('b'), item('c'), item('d')], { workers: 2 });
-  run.state.rules.limits = { ...run.state.rules.limits, tokens: 1e6, costUsd: 50 };
+  run.state.policy.limits = { ...run.state.policy.limits, tokens: 1e6, costUsd: 50 };
   run.now = 20_000;
   const usage = { inputTokens: 12_000, outputTokens: 400, cachedTokens: 0, costUsd: 1.5 };
   run.record({ type: 'usage-reported', role: 'worker', usage });
@@ -121,7 +121,7 @@ test('the cursor stays on its item while the plan is reordered', () => {
 
 test("an item's earlier attempts and gate runs can be read", () => {
   const run = new Run([item('a')]);
-  run.state.rules.limits = { ...run.state.rules.limits, attempts: 3, backoffMs: 0 };
+  run.state.policy.limits = { ...run.state.policy.limits, attempts: 3, backoffMs: 0 };
   run.endAttempts();
   run.endGate('red');
   run.endGate('red');
@@ -149,7 +149,7 @@ test('the resolve key names the conflicted item, or the target', async () => {
 
 test("a breaker's pause and a run that cannot go on need a person, but their own pause does not", () => {
   const run = new Run([item('a'), item('b', { after: ['a'] })], { attended: true });
-  run.record(...obey(run.state, { name: 'pause' }).events);
+  run.record(...handleCommand(run.state, { name: 'pause' }).events);
   expect(needsYou(run.state)).toEqual([]);
   run.record({ type: 'run-paused', reason: '9 agents were killed' });
   expect(needsYou(run.state)).toEqual([{ kind: 'paused', reason: '9 agents were killed' }]);

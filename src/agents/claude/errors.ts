@@ -1,5 +1,5 @@
-import { troubleOf, type Wording } from '../stream/errors.js';
-import type { Trouble } from '../types.js';
+import { agentErrorOf, type Wording } from '../stream/errors.js';
+import type { AgentError } from '../types.js';
 
 export const WORDING: Wording = {
   name: 'Claude Code',
@@ -9,7 +9,7 @@ export const WORDING: Wording = {
 };
 
 /** What the CLI itself said of a failed request. Never the output of a tool. */
-export interface Failure {
+export interface ApiFailure {
   /** Its class of error, such as `rate_limit`. */
   error?: string | null;
   status?: number | null;
@@ -17,13 +17,13 @@ export interface Failure {
   text: string;
 }
 
-export function troubleIn({ error, status, terminalReason, text }: Failure): Trouble {
-  if (error === 'authentication_failed' || status === 401) return troubleOf(WORDING, 'auth', text);
-  if (error === 'billing_error' || status === 402) return troubleOf(WORDING, 'billing', text);
-  if (terminalReason === 'prompt_too_long') return troubleOf(WORDING, 'overflow', text);
+export function agentErrorIn({ error, status, terminalReason, text }: ApiFailure): AgentError {
+  if (error === 'authentication_failed' || status === 401) return agentErrorOf(WORDING, 'auth', text);
+  if (error === 'billing_error' || status === 402) return agentErrorOf(WORDING, 'billing', text);
+  if (terminalReason === 'prompt_too_long') return agentErrorOf(WORDING, 'overflow', text);
   const isBusy =
     status === 429 ||
     (status ?? 0) >= 500 ||
     ['rate_limit', 'server_error', 'overloaded'].includes(error ?? '');
-  return troubleOf(WORDING, isBusy ? 'overloaded' : 'other', text);
+  return agentErrorOf(WORDING, isBusy ? 'overloaded' : 'other', text);
 }

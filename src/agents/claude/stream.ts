@@ -1,10 +1,10 @@
 import type { Exit } from '../../process/types.js';
 import type { Conclusion, Reader, ReaderOptions } from '../adapter.js';
-import { Verdict } from '../stream/conclusion.js';
-import { troubleOf } from '../stream/errors.js';
+import { StreamConclusion } from '../stream/conclusion.js';
+import { agentErrorOf } from '../stream/errors.js';
 import { eventReader, inputText } from '../stream/event-line.js';
 import type { AgentEvent } from '../types.js';
-import { troubleIn, WORDING } from './errors.js';
+import { agentErrorIn, WORDING } from './errors.js';
 import { type ClaudeEvent, claudeEventSchema, ROUTINE_EVENTS } from './events.js';
 import { Ledger } from './ledger.js';
 
@@ -13,7 +13,7 @@ const WRITE_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
 /** Reads one run of Claude Code. */
 export class ClaudeStream implements Reader {
   readonly #ledger: Ledger;
-  readonly #verdict: Verdict;
+  readonly #verdict: StreamConclusion;
   readonly #writeCalls = new Set<string>();
   readonly #readEvent = eventReader(claudeEventSchema, ROUTINE_EVENTS, (event) => this.#translate(event));
   /** The class of the last failed request. The result that follows doesn't repeat it. */
@@ -22,7 +22,7 @@ export class ClaudeStream implements Reader {
 
   constructor({ writes, prices }: ReaderOptions) {
     this.#ledger = new Ledger(prices);
-    this.#verdict = new Verdict(WORDING, writes);
+    this.#verdict = new StreamConclusion(WORDING, writes);
   }
 
   read(line: string, stream: 'stdout' | 'stderr'): AgentEvent[] {
@@ -78,7 +78,7 @@ export class ClaudeStream implements Reader {
 
   #retry({ error, error_status: status }: ClaudeEvent<'system'>): AgentEvent[] {
     return this.#verdict.retry(
-      troubleIn({ error, status, text: status ? `HTTP ${status}` : 'no connection' }),
+      agentErrorIn({ error, status, text: status ? `HTTP ${status}` : 'no connection' }),
     );
   }
 
@@ -102,7 +102,7 @@ export class ClaudeStream implements Reader {
       return this.#verdict.succeed(text, result.structured_output ?? undefined);
     }
     if (this.#limit && this.#error === 'rate_limit')
-      return this.#verdict.fail(troubleOf(WORDING, 'usage-limit', text, this.#limit.resetsAt));
-    return this.#verdict.fail(troubleIn({ error: this.#error, status, terminalReason, text }));
+      return this.#verdict.fail(agentErrorOf(WORDING, 'usage-limit', text, this.#limit.resetsAt));
+    return this.#verdict.fail(agentErrorIn({ error: this.#error, status, terminalReason, text }));
   }
 }

@@ -1,5 +1,5 @@
-import { kindOf, troubleOf, type Wording } from '../stream/errors.js';
-import type { Trouble } from '../types.js';
+import { agentErrorOf, kindOf, type Wording } from '../stream/errors.js';
+import type { AgentError } from '../types.js';
 
 const MINUTE_MS = 60_000;
 
@@ -11,10 +11,10 @@ export const WORDING: Wording = {
 };
 
 /** Codex's errors are prose alone. */
-export function troubleIn(error: string, now = new Date()): Trouble {
-  if (error.startsWith('Missing environment variable')) return troubleOf(WORDING, 'auth', error);
-  if (error.startsWith('Quota exceeded')) return troubleOf(WORDING, 'billing', error);
-  return troubleOf(WORDING, kindOf(error), error, resetIn(error, now));
+export function agentErrorIn(error: string, now = new Date()): AgentError {
+  if (error.startsWith('Missing environment variable')) return agentErrorOf(WORDING, 'auth', error);
+  if (error.startsWith('Quota exceeded')) return agentErrorOf(WORDING, 'billing', error);
+  return agentErrorOf(WORDING, kindOf(error), error, resetIn(error, now));
 }
 
 /** A time is local, has no date if it is today's, and has lost its seconds. */

@@ -1,11 +1,11 @@
 import type { Exit } from '../../process/types.js';
 import type { Conclusion, Reader, ReaderOptions } from '../adapter.js';
 import { lastObjectIn } from '../json-objects.js';
-import { Verdict } from '../stream/conclusion.js';
+import { StreamConclusion } from '../stream/conclusion.js';
 import { eventReader } from '../stream/event-line.js';
 import { Tally } from '../stream/tally.js';
 import type { AgentEvent } from '../types.js';
-import { troubleIn, WORDING } from './errors.js';
+import { agentErrorIn, WORDING } from './errors.js';
 import { type CodexEvent, codexEventSchema, type Item, ROUTINE_EVENTS } from './events.js';
 import { Rollouts } from './rollouts.js';
 
@@ -20,7 +20,7 @@ interface CodexOptions extends ReaderOptions {
 /** Reads one run of Codex. */
 export class CodexStream implements Reader {
   readonly #tally: Tally;
-  readonly #verdict: Verdict;
+  readonly #verdict: StreamConclusion;
   readonly #readEvent = eventReader(codexEventSchema, ROUTINE_EVENTS, (event) => this.#translate(event));
   readonly #openCalls = new Set<string>();
   #rollouts?: Rollouts;
@@ -28,7 +28,7 @@ export class CodexStream implements Reader {
 
   constructor(private readonly options: CodexOptions) {
     this.#tally = new Tally(options.prices);
-    this.#verdict = new Verdict(WORDING, options.writes);
+    this.#verdict = new StreamConclusion(WORDING, options.writes);
   }
 
   read(line: string, stream: 'stdout' | 'stderr'): AgentEvent[] {
@@ -58,9 +58,9 @@ export class CodexStream implements Reader {
       case 'error':
         // Any other is a warning, or comes again as `turn.failed`.
         if (!event.message.startsWith('Reconnecting')) return [{ type: 'text', text: event.message }];
-        return this.#verdict.retry(troubleIn(event.message));
+        return this.#verdict.retry(agentErrorIn(event.message));
       case 'turn.failed':
-        return [...this.poll(), ...this.#verdict.fail(troubleIn(event.error.message))];
+        return [...this.poll(), ...this.#verdict.fail(agentErrorIn(event.error.message))];
       case 'turn.completed': {
         const answer = this.options.restore?.(lastObjectIn(this.#message));
         return [

@@ -1,5 +1,5 @@
-import { kindOf, troubleOf, type Wording } from '../stream/errors.js';
-import type { Trouble } from '../types.js';
+import { agentErrorOf, kindOf, type Wording } from '../stream/errors.js';
+import type { AgentError } from '../types.js';
 
 /** Gemini CLI itself waits out anything shorter. */
 const LONG_WAIT_MS = 5 * 60_000;
@@ -11,14 +11,14 @@ export const WORDING: Wording = {
   permit: 'Look for a "deny" rule in its policies, or a path outside the worktree.',
 };
 
-export function troubleIn(error: string, now = Date.now()): Trouble {
+export function agentErrorIn(error: string, now = Date.now()): AgentError {
   const span = /(?:retry (?:after|in)|reset after) (?:(\d+)h)?(?:(\d+)m(?!s))?(?:([\d.]+)s)?/i.exec(error);
   const [hours = 0, minutes = 0, seconds = 0] = span?.slice(1).map((amount) => Number(amount ?? 0)) ?? [];
   const waitMs = Math.round(((hours * 60 + minutes) * 60 + seconds) * 1000);
-  if (waitMs > LONG_WAIT_MS) return troubleOf(WORDING, 'usage-limit', error, now + waitMs);
+  if (waitMs > LONG_WAIT_MS) return agentErrorOf(WORDING, 'usage-limit', error, now + waitMs);
 
   const kind = kindOf(error);
   // It drops the status of a 429, and adds this advice.
   const isRateLimit = kind === 'other' && /try again later|current quota|resource.*exhausted/i.test(error);
-  return troubleOf(WORDING, isRateLimit ? 'overloaded' : kind, error, waitMs ? now + waitMs : undefined);
+  return agentErrorOf(WORDING, isRateLimit ? 'overloaded' : kind, error, waitMs ? now + waitMs : undefined);
 }

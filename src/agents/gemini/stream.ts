@@ -1,12 +1,12 @@
 import type { Exit } from '../../process/types.js';
 import type { Conclusion, Reader, ReaderOptions } from '../adapter.js';
-import { Verdict } from '../stream/conclusion.js';
-import { troubleOf } from '../stream/errors.js';
+import { StreamConclusion } from '../stream/conclusion.js';
+import { agentErrorOf } from '../stream/errors.js';
 import { eventReader, inputText } from '../stream/event-line.js';
 import { Tally } from '../stream/tally.js';
 import type { AgentEvent } from '../types.js';
 import { Chats } from './chats.js';
-import { troubleIn, WORDING } from './errors.js';
+import { agentErrorIn, WORDING } from './errors.js';
 import { type GeminiEvent, geminiEventSchema, usageOf } from './events.js';
 
 const WRITE_TOOLS = ['write_file', 'replace'];
@@ -20,7 +20,7 @@ const MAX_MESSAGE_CHARACTERS = 4_000_000;
 /** Reads one run of Gemini CLI. */
 export class GeminiStream implements Reader {
   readonly #tally: Tally;
-  readonly #verdict: Verdict;
+  readonly #verdict: StreamConclusion;
   readonly #readEvent = eventReader(geminiEventSchema, [], (event) => this.#translate(event));
   readonly #writeCalls = new Map<string, string>();
   #chats?: Chats;
@@ -30,14 +30,14 @@ export class GeminiStream implements Reader {
 
   constructor(private readonly options: ReaderOptions & { home: string }) {
     this.#tally = new Tally(options.prices);
-    this.#verdict = new Verdict(WORDING, options.writes);
+    this.#verdict = new StreamConclusion(WORDING, options.writes);
   }
 
   read(line: string, stream: 'stdout' | 'stderr'): AgentEvent[] {
     if (stream === 'stdout') return this.#readEvent(line);
     const tries = RETRY_NOTICE.exec(line)?.[1];
     if (!tries) return /^\s+at /.test(line) ? [] : this.#verdict.stderr(line);
-    const trouble = troubleOf(WORDING, 'overloaded', line);
+    const trouble = agentErrorOf(WORDING, 'overloaded', line);
     return Number(tries) < MAX_TRIES ? this.#verdict.retry(trouble) : this.#verdict.giveUp(trouble);
   }
 
@@ -104,6 +104,6 @@ export class GeminiStream implements Reader {
     if (/^Loop detected/i.test(this.#warning))
       return this.#verdict.stop({ kind: 'loop', reason: 'was found to be in a loop by Gemini CLI' });
     if (status === 'success') return this.#verdict.succeed(message);
-    return this.#verdict.fail(troubleIn(error?.message ?? (this.#warning || status)));
+    return this.#verdict.fail(agentErrorIn(error?.message ?? (this.#warning || status)));
   }
 }

@@ -1,8 +1,8 @@
 import type { Exit } from '../../process/types.js';
 import type { Conclusion, Reader, ReaderOptions } from '../adapter.js';
 import { priced } from '../prices.js';
-import { Verdict } from '../stream/conclusion.js';
-import { kindOf, troubleOf, type Wording } from '../stream/errors.js';
+import { StreamConclusion } from '../stream/conclusion.js';
+import { agentErrorOf, kindOf, type Wording } from '../stream/errors.js';
 import { eventReader, inputText } from '../stream/event-line.js';
 import type { AgentEvent } from '../types.js';
 import { type OpenCodeEvent, openCodeEventSchema, ROUTINE_EVENTS } from './events.js';
@@ -25,7 +25,7 @@ const MAX_OVERFLOWS = 2;
 
 /** Reads one run of OpenCode. */
 export class OpenCodeStream implements Reader {
-  readonly #verdict: Verdict;
+  readonly #verdict: StreamConclusion;
   readonly #readEvent = eventReader(openCodeEventSchema, ROUTINE_EVENTS, (event) => this.#translate(event));
   readonly #openCalls = new Set<string>();
   readonly #steps = new Set<string>();
@@ -35,7 +35,7 @@ export class OpenCodeStream implements Reader {
   #recovery?: 'compacting' | 'compacted';
 
   constructor(private readonly options: ReaderOptions) {
-    this.#verdict = new Verdict(WORDING, options.writes);
+    this.#verdict = new StreamConclusion(WORDING, options.writes);
   }
 
   read(line: string, stream: 'stdout' | 'stderr'): AgentEvent[] {
@@ -116,9 +116,9 @@ export class OpenCodeStream implements Reader {
 
   #retry({ timestamp, status: { attempt, message, next } }: OpenCodeEvent<'retry'>): AgentEvent[] {
     if (next - timestamp > LONG_WAIT_MS)
-      return this.#verdict.giveUp(troubleOf(WORDING, 'usage-limit', message, next));
+      return this.#verdict.giveUp(agentErrorOf(WORDING, 'usage-limit', message, next));
     const kind = kindOf(message);
-    const trouble = troubleOf(WORDING, kind === 'other' ? 'overloaded' : kind, message);
+    const trouble = agentErrorOf(WORDING, kind === 'other' ? 'overloaded' : kind, message);
     return attempt < MAX_TRIES ? this.#verdict.retry(trouble) : this.#verdict.giveUp(trouble);
   }
 
@@ -127,9 +127,9 @@ export class OpenCodeStream implements Reader {
     if (name === 'MessageAbortedError') return [];
     if (name !== 'ContextOverflowError')
       return this.#verdict.fail(
-        troubleOf(WORDING, name === 'ProviderAuthError' ? 'auth' : kindOf(said), said),
+        agentErrorOf(WORDING, name === 'ProviderAuthError' ? 'auth' : kindOf(said), said),
       );
-    const trouble = troubleOf(WORDING, 'overflow', said);
+    const trouble = agentErrorOf(WORDING, 'overflow', said);
     if (++this.#overflows >= MAX_OVERFLOWS) return this.#verdict.giveUp(trouble);
     this.#recovery = 'compacting';
     return this.#verdict.fail(trouble).filter(({ type }) => type !== 'result');

@@ -2,18 +2,18 @@ import type { Stop } from '../../core/attempts/stop-reason.js';
 import type { Exit } from '../../process/types.js';
 import type { Conclusion } from '../adapter.js';
 import { lastObjectIn } from '../json-objects.js';
-import type { AgentEvent, Trouble } from '../types.js';
-import { kindOf, troubleOf, type Wording } from './errors.js';
+import type { AgentError, AgentEvent } from '../types.js';
+import { agentErrorOf, kindOf, type Wording } from './errors.js';
 
 const STDERR_LINES = 3;
 
 /** Keeps what a CLI's run has come to so far. Each method returns the events that tell of it. */
-export class Verdict {
+export class StreamConclusion {
   #conclusion?: Conclusion;
   #isFinal = false;
   #hasStarted = false;
   #hasWritten = false;
-  #retrying?: Trouble;
+  #retrying?: AgentError;
   #stderr: string[] = [];
   readonly #denied = new Set<string>();
 
@@ -43,20 +43,20 @@ export class Verdict {
   }
 
   /** The CLI tries a request again. That is cut short where no retry can help. */
-  retry(trouble: Trouble): AgentEvent[] {
+  retry(trouble: AgentError): AgentEvent[] {
     if (trouble.kind !== 'overloaded' && trouble.kind !== 'other') return this.giveUp(trouble);
     this.#retrying = trouble;
     return [{ type: 'text', text: `Retrying a request. ${trouble.message}` }];
   }
 
   /** Has the CLI stopped. What it says while it dies changes nothing. */
-  giveUp(trouble: Trouble): AgentEvent[] {
+  giveUp(trouble: AgentError): AgentEvent[] {
     const events = this.#conclude({ message: '', trouble }, [{ ...eventOf(trouble), isHopeless: true }]);
     this.#isFinal = true;
     return events;
   }
 
-  fail(trouble: Trouble): AgentEvent[] {
+  fail(trouble: AgentError): AgentEvent[] {
     return this.#conclude({ message: '', trouble }, [eventOf(trouble), { type: 'result', text: '' }]);
   }
 
@@ -69,7 +69,9 @@ export class Verdict {
   succeed(message: string, given: unknown = lastObjectIn(message)): AgentEvent[] {
     const answer = given ?? this.#conclusion?.answer;
     const isDenied = this.writes && !this.#hasWritten && this.#denied.size > 0;
-    const trouble = isDenied ? troubleOf(this.wording, 'denied', [...this.#denied].join(' and ')) : undefined;
+    const trouble = isDenied
+      ? agentErrorOf(this.wording, 'denied', [...this.#denied].join(' and '))
+      : undefined;
     const result: AgentEvent = { type: 'result', text: message, answer };
     return this.#conclude({ message, answer, trouble }, trouble ? [eventOf(trouble), result] : [result]);
   }
@@ -84,7 +86,7 @@ export class Verdict {
     // It refused to start, as it does with no login or for a flag that it doesn't know.
     const said = this.#stderr.join(' ');
     const lacksLogin = /auth(?:entication)? method|_API_KEY|not logged in/i.test(said);
-    return { message: '', trouble: troubleOf(this.wording, lacksLogin ? 'auth' : kindOf(said), said) };
+    return { message: '', trouble: agentErrorOf(this.wording, lacksLogin ? 'auth' : kindOf(said), said) };
   }
 
   #conclude(conclusion: Conclusion, events: AgentEvent[]): AgentEvent[] {
@@ -94,6 +96,6 @@ export class Verdict {
   }
 }
 
-function eventOf(trouble: Trouble): Extract<AgentEvent, { trouble: Trouble }> {
+function eventOf(trouble: AgentError): Extract<AgentEvent, { trouble: AgentError }> {
   return { type: trouble.kind === 'usage-limit' ? 'limit' : 'error', trouble };
 }

@@ -1,5 +1,5 @@
 import { oneLine } from '../../base/text.js';
-import type { Trouble } from '../types.js';
+import type { AgentError } from '../types.js';
 
 /** How messages name a CLI, and what a person does about its failures. */
 export interface Wording {
@@ -9,7 +9,7 @@ export interface Wording {
   permit: string;
 }
 
-type Kind = Exclude<Trouble['kind'], 'missing'>;
+type Kind = Exclude<AgentError['kind'], 'missing'>;
 
 /** The first that matches decides: a spent quota comes with the same status as a busy service. */
 const SIGNS: [Kind, RegExp][] = [
@@ -39,7 +39,7 @@ export function kindOf(error: string): Kind {
   return SIGNS.find(([, sign]) => sign.test(error))?.[0] ?? 'other';
 }
 
-export function troubleOf(wording: Wording, kind: Kind, error: string, resetsAt?: number): Trouble {
+export function agentErrorOf(wording: Wording, kind: Kind, error: string, resetsAt?: number): AgentError {
   const { name } = wording;
   const said = oneLine(error, 300);
   const messages: Record<Kind, string> = {

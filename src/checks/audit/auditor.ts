@@ -88,7 +88,7 @@ export class Auditor {
 
 /** A standing shell starts git more cheaply than a thread can. Any other diff is left for the thread to read. */
 async function readIfSmall(git: Git, commits: { base: string; commit: string }): Promise<Buffer | undefined> {
-  const { exitCode, stdout } = await git.attempt(between(LIST_CONTENTS, commits), {
+  const { exitCode, stdout } = await git.tryRun(between(LIST_CONTENTS, commits), {
     ...SMALL_DIFF,
     env: UNVARNISHED,
   });

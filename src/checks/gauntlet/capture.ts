@@ -5,8 +5,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { execa } from 'execa';
 import { oneLine } from '../../base/text.js';
 import { messageOf } from '../../base/user-error.js';
-import type { Setback } from '../../core/attempts/outcome.js';
-import { type Check, runCheck, type Site } from '../check.js';
+import type { Failure } from '../../core/attempts/outcome.js';
+import { type Check, type JobSandbox, runCheck } from '../check.js';
 
 const MAX_ENTRIES = 1000;
 const MAX_BYTES = 64 * 1024 * 1024;
@@ -15,13 +15,13 @@ const MAX_BYTES = 64 * 1024 * 1024;
 export type Capture = Map<string, Buffer>;
 
 /** Runs a line that writes files to `$SUPERVISE_OUT`, which is the folder `out` while it runs. */
-export async function runCapture(site: Site, check: Check, out: string): Promise<Capture | Setback> {
+export async function runCapture(sandbox: JobSandbox, check: Check, out: string): Promise<Capture | Failure> {
   await removeFolder(out);
   await mkdir(out, { recursive: true });
   try {
-    const result = await runCheck({ ...site, env: { ...site.env, SUPERVISE_OUT: out } }, check);
+    const result = await runCheck({ ...sandbox, env: { ...sandbox.env, SUPERVISE_OUT: out } }, check);
     if (result.verdict === 'cancelled') return { reason: `${check.title} was cancelled` };
-    if (result.verdict === 'failed') return result.setback;
+    if (result.verdict === 'failed') return result.failure;
     const capture = await readCapture(out);
     if (!(capture instanceof Map)) return { reason: `${check.title} is unusable: ${capture.reason}` };
     const hasContent = [...capture.values()].some(({ length }) => length > 0);
@@ -32,7 +32,7 @@ export async function runCapture(site: Site, check: Check, out: string): Promise
 }
 
 /** Leaves out git's own folder, which would tell whose the files are. */
-export async function readCapture(folder: string): Promise<Capture | Setback> {
+export async function readCapture(folder: string): Promise<Capture | Failure> {
   const files: [string, Buffer][] = [];
   let [entries, bytes] = [0, 0];
   const visit = async (inner: string): Promise<void> => {

@@ -1,26 +1,26 @@
 import { ObjectFinder } from '../../agents/json-objects.js';
 import { LineSplitter } from '../../agents/lines.js';
-import type { Setback } from '../../core/attempts/outcome.js';
+import type { Failure } from '../../core/attempts/outcome.js';
 import type { Bound } from '../../core/gauntlet/spec.js';
 import { metricFaults } from '../../core/gauntlet/verdict.js';
 import type { Launcher } from '../../process/types.js';
-import { type Check, runCheck, type Site } from '../check.js';
+import { type Check, type JobSandbox, runCheck } from '../check.js';
 
 /** Holds the last JSON object on the line's standard output to the bounds. Undefined if all of them hold. */
 export async function measure(
-  site: Site,
+  sandbox: JobSandbox,
   check: Check,
   bounds: Record<string, Bound>,
-): Promise<Setback | undefined> {
+): Promise<Failure | undefined> {
   let measured: Record<string, unknown> = {};
   const finder = new ObjectFinder({ afterProse: false });
   const lines = new LineSplitter((line) => {
     measured = finder.add(line) ?? measured;
   });
   const launcher: Launcher = {
-    ...site.launcher,
+    ...sandbox.launcher,
     run: (job) =>
-      site.launcher.run({
+      sandbox.launcher.run({
         ...job,
         onOutput(chunk, stream) {
           if (stream === 'stdout') lines.write(chunk);
@@ -28,10 +28,10 @@ export async function measure(
         },
       }),
   };
-  const result = await runCheck({ ...site, launcher }, check);
+  const result = await runCheck({ ...sandbox, launcher }, check);
   lines.end();
   if (result.verdict === 'cancelled') return { reason: `${check.title} was cancelled` };
-  if (result.verdict === 'failed') return result.setback;
+  if (result.verdict === 'failed') return result.failure;
   const faults = metricFaults(bounds, measured);
   return faults.length > 0 ? { reason: faults.join('; ') } : undefined;
 }

@@ -7,18 +7,18 @@ import { EXIT, exitCodeOf } from '../exit-codes.js';
 import type { Display } from '../run/display.js';
 import { serve } from '../run/foreground.js';
 import { prepare } from '../run/prepare.js';
-import { failureOf, type Order, tellParent } from './protocol.js';
+import { fatalErrorOf, type StartOrder, tellParent } from './protocol.js';
 
 /** The run, with nobody to print to. */
-export async function runEngine(order: Order): Promise<void> {
+export async function runEngine(order: StartOrder): Promise<void> {
   try {
     await tellParent({ type: 'ended', exitCode: await runToItsEnd(order) });
   } catch (error) {
-    await tellParent({ type: 'failed', failure: failureOf(error) });
+    await tellParent({ type: 'failed', failure: fatalErrorOf(error) });
   }
 }
 
-async function runToItsEnd({ flags, paths, isRestart }: Order): Promise<number> {
+async function runToItsEnd({ flags, paths, isRestart }: StartOrder): Promise<number> {
   const before = isRestart ? fold(readJournal(paths.journal).events) : undefined;
   if (before?.ended) return exitCodeOf(before.ended);
   const prepared = await prepare(flags, process.cwd(), inheritedEnvironment());
@@ -35,12 +35,12 @@ async function runToItsEnd({ flags, paths, isRestart }: Order): Promise<number> 
 }
 
 /** Nobody asked for this start, so what a person told the last engine still holds. */
-function carriedOver({ paused, ending, rules: { workers } }: State, state: State): Event[] {
+function carriedOver({ paused, ending, policy: { workers } }: State, state: State): Event[] {
   const events: Event[] = [
     { type: 'notice', level: 'warning', text: 'The engine died, and was started again' },
   ];
-  if (workers !== state.rules.workers)
-    events.push({ type: 'rules-changed', rules: { ...state.rules, workers } });
+  if (workers !== state.policy.workers)
+    events.push({ type: 'rules-changed', rules: { ...state.policy, workers } });
   if (paused !== undefined && state.paused === undefined) events.push({ type: 'run-paused', reason: paused });
   if (ending?.state === 'stopped') events.push({ type: 'run-ending', end: ending });
   return events;

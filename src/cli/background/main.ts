@@ -1,4 +1,4 @@
-import type { Order } from './protocol.js';
+import type { StartOrder } from './protocol.js';
 
 const [role, json = ''] = process.argv.slice(2);
 
@@ -6,8 +6,8 @@ const [role, json = ''] = process.argv.slice(2);
 process.title = `supervise ${role}`;
 process.stderr.on('error', () => {});
 
-const order: Order = JSON.parse(json);
-if (role === 'keeper') await (await import('./restarter.js')).keep(order);
+const order: StartOrder = JSON.parse(json);
+if (role === 'keeper') await (await import('./restarter.js')).runRestarter(order);
 else await (await import('./engine.js')).runEngine(order);
 // The channel to the parent would keep us alive.
 process.exit();

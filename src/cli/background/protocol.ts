@@ -9,25 +9,25 @@ import type { Paths } from '../../engine/storage/paths.js';
 import type { RunFlags } from '../run/flags.js';
 
 /** What the command hands the keeper, and the keeper the engine. The folder and environment are the process's own. */
-export interface Order {
+export interface StartOrder {
   flags: RunFlags;
   paths: Paths;
   /** The engine takes over from one that died. */
   isRestart: boolean;
 }
 
-const failureSchema = z.object({ problem: z.string(), remedy: z.string(), isOurFault: z.boolean() });
-export type Failure = z.infer<typeof failureSchema>;
+const fatalErrorSchema = z.object({ problem: z.string(), remedy: z.string(), isOurFault: z.boolean() });
+export type FatalError = z.infer<typeof fatalErrorSchema>;
 
 /** What the engine tells the keeper. The first of them goes on to the command. */
-export type Report =
+export type StatusMessage =
   | { type: 'started'; facts: string[] }
   | { type: 'ended'; exitCode: number }
-  | { type: 'failed'; failure: Failure };
+  | { type: 'failed'; failure: FatalError };
 
-export type Role = 'keeper' | 'engine';
+export type ProcessRole = 'keeper' | 'engine';
 
-export function launch(role: Role, order: Order, options: ForkOptions): ChildProcess {
+export function launch(role: ProcessRole, order: StartOrder, options: ForkOptions): ChildProcess {
   return fork(assetPath('dist/cli/background/main.js'), [role, JSON.stringify(order)], {
     execArgv: [],
     ...options,
@@ -35,40 +35,40 @@ export function launch(role: Role, order: Order, options: ForkOptions): ChildPro
 }
 
 /** Whoever started us may be gone, which is no reason to stop. */
-export function tellParent(report: Report): Promise<void> {
+export function tellParent(report: StatusMessage): Promise<void> {
   return new Promise((resolve) => {
     if (process.send && process.connected) process.send(report, () => resolve());
     else resolve();
   });
 }
 
-export function failureOf(error: unknown): Failure {
+export function fatalErrorOf(error: unknown): FatalError {
   if (error instanceof UserError) return { problem: error.problem, remedy: error.remedy, isOurFault: false };
   const problem = error instanceof Error ? (error.stack ?? error.message) : String(error);
   return { problem, remedy: 'Nothing is lost: the same command carries on.', isOurFault: true };
 }
 
 /** The keeper has a lock of its own, which tells viewers that a missing engine is coming back. */
-export function keeperFolder({ store }: Paths): string {
+export function restarterFolder({ store }: Paths): string {
   return join(store, 'keeper');
 }
 
-export function liveKeeper(paths: Paths): Holder | undefined {
-  return lockHolder(keeperFolder(paths));
+export function liveRestarter(paths: Paths): Holder | undefined {
+  return lockHolder(restarterFolder(paths));
 }
 
 /** It passes the signal on to its engine, and starts no other. Returns whether there was one. */
-export function stopKeeper(paths: Paths): boolean {
-  const keeper = liveKeeper(paths);
+export function stopRestarter(paths: Paths): boolean {
+  const restarter = liveRestarter(paths);
   try {
-    return keeper !== undefined && process.kill(keeper.pid, 'SIGTERM');
+    return restarter !== undefined && process.kill(restarter.pid, 'SIGTERM');
   } catch {
     return false;
   }
 }
 
 export function isRunAlive(paths: Paths): boolean {
-  return (lockHolder(paths.store) ?? liveKeeper(paths)) !== undefined;
+  return (lockHolder(paths.store) ?? liveRestarter(paths)) !== undefined;
 }
 
 export function engineLog({ logs }: Paths): string {
@@ -76,14 +76,14 @@ export function engineLog({ logs }: Paths): string {
 }
 
 /** Why the keeper gave up, for viewers: by then nobody reads its output. */
-export function leaveFailure(paths: Paths, failure: Failure | undefined): void {
+export function leaveFailure(paths: Paths, failure: FatalError | undefined): void {
   if (failure) writeFileSync(failurePath(paths), JSON.stringify({ ...failure, at: Date.now() }));
   else rmSync(failurePath(paths), { force: true });
 }
 
-export function failureSince(paths: Paths, since: number): Failure | undefined {
+export function failureSince(paths: Paths, since: number): FatalError | undefined {
   try {
-    const failure = failureSchema
+    const failure = fatalErrorSchema
       .extend({ at: z.number() })
       .parse(JSON.parse(readFileSync(failurePath(paths), 'utf8')));
     return failure.at >= since ? failure : undefined;
@@ -93,5 +93,5 @@ export function failureSince(paths: Paths, since: number): Failure | undefined {
 }
 
 function failurePath(paths: Paths): string {
-  return join(keeperFolder(paths), 'failure.json');
+  return join(restarterFolder(paths), 'failure.json');
 }

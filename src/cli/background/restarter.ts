@@ -7,13 +7,13 @@ import { LogFile } from '../../engine/storage/log-file.js';
 import { EXIT } from '../exit-codes.js';
 import {
   engineLog,
-  type Failure,
-  failureOf,
-  keeperFolder,
+  type FatalError,
+  fatalErrorOf,
   launch,
   leaveFailure,
-  type Order,
-  type Report,
+  restarterFolder,
+  type StartOrder,
+  type StatusMessage,
   tellParent,
 } from './protocol.js';
 
@@ -25,31 +25,31 @@ const LOG_BYTES = 1024 * 1024;
 interface Life {
   hasStarted: boolean;
   /** Absent if it died without a word. */
-  last?: Exclude<Report, { type: 'started' }>;
+  last?: Exclude<StatusMessage, { type: 'started' }>;
   how: string;
 }
 
 /** Runs the engine, and starts it again when it dies. A signal stops both. */
-export async function keep(order: Order): Promise<void> {
+export async function runRestarter(order: StartOrder): Promise<void> {
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
   const log = new LogFile(engineLog(order.paths), LOG_BYTES);
   let lock: Lock | undefined;
-  let last: Report;
+  let last: StatusMessage;
   try {
-    lock = acquireLock(keeperFolder(order.paths));
+    lock = acquireLock(restarterFolder(order.paths));
     last = await keepAlive(order, log, stop.signal);
     leaveFailure(order.paths, last.type === 'failed' ? last.failure : undefined);
   } catch (error) {
-    last = { type: 'failed', failure: failureOf(error) };
+    last = { type: 'failed', failure: fatalErrorOf(error) };
   }
   if (last.type === 'failed') log.line(`${new Date().toISOString()} ${last.failure.problem}`);
   lock?.release();
   await tellParent(last);
 }
 
-async function keepAlive(order: Order, log: LogFile, stop: AbortSignal): Promise<Report> {
-  const again: Order = { ...order, flags: { ...order.flags, new: false }, isRestart: true };
+async function keepAlive(order: StartOrder, log: LogFile, stop: AbortSignal): Promise<StatusMessage> {
+  const again: StartOrder = { ...order, flags: { ...order.flags, new: false }, isRestart: true };
   let deaths: number[] = [];
   for (let next = order; !stop.aborted; next = again) {
     const { hasStarted, last, how } = await live(next, log, stop);
@@ -76,13 +76,13 @@ async function keepAlive(order: Order, log: LogFile, stop: AbortSignal): Promise
   return { type: 'ended', exitCode: EXIT.interrupted };
 }
 
-async function live(order: Order, log: LogFile, stop: AbortSignal): Promise<Life> {
+async function live(order: StartOrder, log: LogFile, stop: AbortSignal): Promise<Life> {
   const life: Life = { hasStarted: false, how: '' };
   const engine = launch('engine', order, { stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
   const interrupt = (): void => void engine.kill('SIGTERM');
   stop.addEventListener('abort', interrupt);
   engine.stderr?.on('data', (chunk: Buffer) => log.write(chunk));
-  engine.on('message', (report: Report) => {
+  engine.on('message', (report: StatusMessage) => {
     if (report.type !== 'started') life.last = report;
     else {
       life.hasStarted = true;
@@ -94,8 +94,8 @@ async function live(order: Order, log: LogFile, stop: AbortSignal): Promise<Life
   return { ...life, how: signal ? `was killed by ${signal}` : `exited with ${code}` };
 }
 
-function gaveUp({ paths }: Order, problem: string): Report {
+function gaveUp({ paths }: StartOrder, problem: string): StatusMessage {
   const remedy = `Nothing is lost: the same command carries on. See ${engineLog(paths)}`;
-  const failure: Failure = { problem, remedy, isOurFault: true };
+  const failure: FatalError = { problem, remedy, isOurFault: true };
   return { type: 'failed', failure };
 }

@@ -12,7 +12,7 @@ import { attemptLog, gateLog, type Paths } from '../../engine/storage/paths.js';
 import { readBranches } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import type { FleetClient, LogSource } from '../../tui/client.js';
-import { stopKeeper } from '../background/protocol.js';
+import { stopRestarter } from '../background/protocol.js';
 import { EXIT } from '../exit-codes.js';
 import { SELF } from '../self.js';
 import { openInEditor } from '../terminal/editor.js';
@@ -31,7 +31,7 @@ export class RunClient extends RunFollower implements FleetClient {
   async send(request: Request): Promise<string> {
     const socket = lockHolder(this.paths.store)?.socket;
     if (socket === undefined) {
-      if (request.name === 'stop' && stopKeeper(this.paths)) return 'Stopping.';
+      if (request.name === 'stop' && stopRestarter(this.paths)) return 'Stopping.';
       throw new UserError('the engine is away', 'Try again once it is back.');
     }
     const reply = await sendCommand(socket, request);

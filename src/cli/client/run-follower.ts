@@ -10,7 +10,7 @@ import { readJournal } from '../../engine/journal/journal.js';
 import type { Paths } from '../../engine/storage/paths.js';
 import type { FleetClient } from '../../tui/client.js';
 import { History } from '../../tui/history.js';
-import { liveKeeper } from '../background/protocol.js';
+import { liveRestarter } from '../background/protocol.js';
 import { noRun } from '../current-repository.js';
 
 const POLL_MS = 250;
@@ -61,7 +61,7 @@ export class RunFollower {
     const isFirst = this.socket === undefined;
     const holder = lockHolder(this.paths.store);
     if (!isFirst || holder?.socket === undefined)
-      this.link = (holder ?? liveKeeper(this.paths)) ? 'lost' : 'over';
+      this.link = (holder ?? liveRestarter(this.paths)) ? 'lost' : 'over';
     if (holder?.socket === undefined) return;
     this.socket = watchLive(holder.socket, (live) => {
       this.live = live;

@@ -1,6 +1,6 @@
-import { inert } from '../../base/text.js';
+import { stripControlCodes } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
-import { sourceOf } from '../../core/mission/mission.js';
+import { describeSource } from '../../core/mission/mission.js';
 import type { Paths } from '../../engine/storage/paths.js';
 import type { Repository } from '../../git/repository.js';
 import { inheritedEnvironment } from '../../process/environment.js';
@@ -10,18 +10,18 @@ import { failureSince, isRunAlive } from '../background/protocol.js';
 import { failWith } from '../background/start.js';
 import { RunClient } from '../client/run-client.js';
 import type { RunFollower } from '../client/run-follower.js';
-import { here } from '../current-repository.js';
+import { currentRepository } from '../current-repository.js';
 import { EXIT, exitCodeOf } from '../exit-codes.js';
 import { plainDisplay } from '../run/display.js';
 import { hasTerminal, loadTui } from '../terminal/load-tui.js';
 import { reachableHolder } from './control.js';
 
-export const GOES_ON = `The run goes on in the background.
+export const BACKGROUND_HINT = `The run goes on in the background.
 Watch it: supervise attach
 End it:   supervise stop`;
 
 export async function attach({ plain }: { plain?: boolean }): Promise<number> {
-  const { repository, paths } = await here();
+  const { repository, paths } = await currentRepository();
   if (!isRunAlive(paths) || !(await reachableHolder(paths))) {
     throw new UserError(
       'no run is alive',
@@ -49,7 +49,7 @@ export async function watch(
     return exitCodeOf(state.ended);
   }
   if (link !== 'over') {
-    console.log(`\n${GOES_ON}`);
+    console.log(`\n${BACKGROUND_HINT}`);
     return signal ? EXIT.interrupted : EXIT.achieved;
   }
   const gone = {
@@ -70,7 +70,7 @@ async function showScreen(client: RunClient): Promise<NodeJS.Signals | undefined
 }
 
 function printProgress(follower: RunFollower): Promise<undefined> {
-  console.log(inert(`Following ${sourceOf(follower.state)}: ${totals(follower.state)}`));
+  console.log(stripControlCodes(`Following ${describeSource(follower.state)}: ${totals(follower.state)}`));
   follower.onEvent = (event) => {
     const line = progressLine(event, follower.state);
     if (line !== undefined) console.log(line);

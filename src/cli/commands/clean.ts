@@ -1,10 +1,10 @@
-import { inert, oneLine, plural } from '../../base/text.js';
+import { oneLine, plural, stripControlCodes } from '../../base/text.js';
 import { acquireLock } from '../../engine/control/lock.js';
 import { readJournal } from '../../engine/journal/journal.js';
-import { outlivePredecessor } from '../../engine/startup/previous-supervisor.js';
+import { cleanUpPreviousSupervisor } from '../../engine/startup/previous-supervisor.js';
 import { openProject } from '../../engine/startup/project.js';
 import { explainDiskFull } from '../../engine/storage/disk.js';
-import { findRemains, removeRemains } from '../../engine/worktrees/leftovers.js';
+import { findLeftovers, removeLeftovers } from '../../engine/worktrees/leftovers.js';
 import { inheritedEnvironment } from '../../process/environment.js';
 
 interface CleanFlags {
@@ -28,20 +28,23 @@ async function cleanUnderLock({ yes, config }: CleanFlags): Promise<void> {
   });
   const lock = acquireLock(paths.store);
   try {
-    await outlivePredecessor(repository, paths);
-    const remains = await findRemains(repository, paths, readJournal(paths.journal));
-    const unlanded = remains.filter((remain) => remain.unlanded !== undefined);
+    await cleanUpPreviousSupervisor(repository, paths);
+    const leftovers = await findLeftovers(repository, paths, readJournal(paths.journal));
+    const unlanded = leftovers.filter((leftover) => leftover.unlanded !== undefined);
     if (unlanded.length > 0) console.log('Work that has not landed:');
-    for (const { name, unlanded: what = '' } of unlanded) console.log(`  ${inert(name)}  (${oneLine(what)})`);
+    for (const { name, unlanded: what = '' } of unlanded)
+      console.log(`  ${stripControlCodes(name)}  (${oneLine(what)})`);
 
-    const doomed = remains.filter((remain) => yes || (remain.unlanded === undefined && !remain.isNeeded));
-    await removeRemains(repository, paths, doomed);
-    const refs = doomed.filter(({ kind }) => kind === 'ref').length;
-    console.log(`Removed ${plural(doomed.length - refs, 'folder')} and ${plural(refs, 'ref')}.`);
-    if (doomed.length === remains.length) return;
+    const toRemove = leftovers.filter(
+      (leftover) => yes || (leftover.unlanded === undefined && !leftover.isNeeded),
+    );
+    await removeLeftovers(repository, paths, toRemove);
+    const refs = toRemove.filter(({ kind }) => kind === 'ref').length;
+    console.log(`Removed ${plural(toRemove.length - refs, 'folder')} and ${plural(refs, 'ref')}.`);
+    if (toRemove.length === leftovers.length) return;
     const kept = [
       unlanded.length > 0 && 'that work',
-      remains.some(({ isNeeded }) => isNeeded) && 'the unfinished run',
+      leftovers.some(({ isNeeded }) => isNeeded) && 'the unfinished run',
     ];
     console.log(`Kept ${kept.filter(Boolean).join(' and ')}. To remove all of it: supervise clean --yes`);
   } finally {

@@ -6,11 +6,11 @@ import { UserError } from '../../base/user-error.js';
 import { readGauntlet } from '../../config/gauntlet.js';
 import { fold } from '../../core/fold.js';
 import { gapItems } from '../../core/gauntlet/items.js';
-import { gauntletOf, standings } from '../../core/gauntlet/progress.js';
+import { gauntletOf, progressOfPieces } from '../../core/gauntlet/progress.js';
 import { readJournal } from '../../engine/journal/journal.js';
 import { canonical, type Paths, within } from '../../engine/storage/paths.js';
 import { newPlan } from '../../plan/edit.js';
-import { here } from '../current-repository.js';
+import { currentRepository } from '../current-repository.js';
 import { EXIT } from '../exit-codes.js';
 import type { RunFlags } from '../run/flags.js';
 import { run } from './run.js';
@@ -26,7 +26,7 @@ export async function gauntlet(
   typed: string | undefined,
   { gaps, ...flags }: GauntletFlags,
 ): Promise<number> {
-  const { repository, paths } = await here();
+  const { repository, paths } = await currentRepository();
   if (gaps) return printGaps(paths, typed);
   const path = canonical(typed === undefined ? usualFile(repository.root) : resolve(typed));
   const read = readGauntlet(path, oneLine(typed ?? relative(process.cwd(), path)));
@@ -52,6 +52,6 @@ function printGaps(paths: Paths, typed: string | undefined): number {
   const state = fold(readJournal(paths.journal).events);
   if (!state || !gauntletOf(state))
     throw new UserError('the last run here was not a gauntlet', 'Run one first: supervise gauntlet');
-  process.stdout.write(newPlan(standings(state).flatMap(gapItems), 'Gaps that the gauntlet found'));
+  process.stdout.write(newPlan(progressOfPieces(state).flatMap(gapItems), 'Gaps that the gauntlet found'));
   return EXIT.achieved;
 }

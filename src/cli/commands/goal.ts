@@ -1,13 +1,13 @@
-import { inert, oneLine, plural } from '../../base/text.js';
+import { oneLine, plural, stripControlCodes } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { fold } from '../../core/fold.js';
 import type { State } from '../../core/state.js';
-import { runState } from '../../core/views/explain.js';
+import { runStatus } from '../../core/views/explain.js';
 import { acquireLock, lockHolder } from '../../engine/control/lock.js';
 import { JournalWriter, readJournal } from '../../engine/journal/journal.js';
 import type { Paths } from '../../engine/storage/paths.js';
 import { totals } from '../../report/summary.js';
-import { here } from '../current-repository.js';
+import { currentRepository } from '../current-repository.js';
 import { EXIT } from '../exit-codes.js';
 import type { RunFlags } from '../run/flags.js';
 import { toJson } from '../terminal/json.js';
@@ -37,7 +37,7 @@ export async function goal(
     );
   }
 
-  const { paths } = await here();
+  const { paths } = await currentRepository();
   const found = fold(readJournal(paths.journal).events);
   const state = found?.mission?.kind === 'goal' && !found.isAbandoned ? found : undefined;
   if (!state)
@@ -48,19 +48,19 @@ export async function goal(
 }
 
 function show(state: State, isAlive: boolean, asJson: boolean): void {
-  const { mission, rules, round, goal, excusedGates = [] } = state;
+  const { mission, policy, round, goal, excusedGates = [] } = state;
   const text = mission?.kind === 'goal' ? mission.text : '';
   const facts = {
     text,
-    until: rules.until,
-    state: runState(state, isAlive),
+    until: policy.until,
+    state: runStatus(state, isAlive),
     rounds: round.number,
     reason: goal?.failure?.reason,
   };
   if (asJson) return void console.log(toJson(facts));
   const rows = {
     goal: text,
-    until: rules.until ?? 'the reviewer finds it met',
+    until: policy.until ?? 'the reviewer finds it met',
     'and until': excusedGates.length > 0 ? `${excusedGates.join(', ')} passes` : undefined,
     state: `${facts.state}, ${plural(round.number, 'round')}`,
     'so far': totals(state),
@@ -68,7 +68,7 @@ function show(state: State, isAlive: boolean, asJson: boolean): void {
   };
   for (const [label, value] of Object.entries(rows))
     if (value) console.log(`${label.padEnd(9)}  ${oneLine(value, 600)}`);
-  if (goal?.failure?.evidence) console.log(`\n${inert(goal.failure.evidence).trimEnd()}`);
+  if (goal?.failure?.evidence) console.log(`\n${stripControlCodes(goal.failure.evidence).trimEnd()}`);
 }
 
 async function drop(paths: Paths): Promise<void> {

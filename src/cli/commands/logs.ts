@@ -1,7 +1,7 @@
-import { inert, oneLine } from '../../base/text.js';
+import { oneLine, stripControlCodes } from '../../base/text.js';
 import type { Recorded } from '../../core/events.js';
 import { apply, fold, initialState } from '../../core/fold.js';
-import { standings } from '../../core/gauntlet/progress.js';
+import { progressOfPieces } from '../../core/gauntlet/progress.js';
 import { nameOfWorker } from '../../core/hosts/placement.js';
 import { findItem } from '../../core/run/commands.js';
 import type { State } from '../../core/state.js';
@@ -9,16 +9,16 @@ import { readJournal } from '../../engine/journal/journal.js';
 import { readLog } from '../../engine/storage/log-file.js';
 import { attemptLog, consultLog, gateLog, type Paths, trialLog } from '../../engine/storage/paths.js';
 import { nameOfAttempt, progressLine } from '../../report/describe.js';
-import { here, noRun } from '../current-repository.js';
+import { currentRepository, noRun } from '../current-repository.js';
 
 export async function logs(item: string | undefined): Promise<void> {
-  const { paths } = await here();
+  const { paths } = await currentRepository();
   const { events } = readJournal(paths.journal);
   const state = fold(events);
   if (!state) throw noRun();
   if (item === undefined) printProgress(events);
   else if (item === 'scheduler' && !state.items.has(item)) printConsults(paths, events);
-  else if (standings(state).some(({ piece }) => piece.id === item)) printTrials(paths, events, item);
+  else if (progressOfPieces(state).some(({ piece }) => piece.id === item)) printTrials(paths, events, item);
   else printItem(paths, events, state, findItem(state, item).item.id);
 }
 
@@ -54,7 +54,7 @@ function printTrials(paths: Paths, events: Recorded[], piece: string): void {
 }
 
 function print(title: string, body: string): void {
-  console.log(`── ${title}\n${inert(body).trimEnd()}\n`);
+  console.log(`── ${title}\n${stripControlCodes(body).trimEnd()}\n`);
 }
 
 /** Its attempts, and the gate runs that it was in, in the order that they happened. */

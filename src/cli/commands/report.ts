@@ -11,12 +11,12 @@ import { historyOf } from '../../report/morning/history.js';
 import { toHtml } from '../../report/morning/html/html.js';
 import { toMarkdown } from '../../report/morning/markdown/markdown.js';
 import { morningReport } from '../../report/morning/report.js';
-import { here, noRun } from '../current-repository.js';
+import { currentRepository, noRun } from '../current-repository.js';
 
 const STYLE_SHEET = assetPath('src/report/morning/html/page.css');
 
 export async function report({ html }: { html?: string }): Promise<void> {
-  const { repository, paths } = await here();
+  const { repository, paths } = await currentRepository();
   // In this order, a run that ends in between is not taken for one that died.
   const wasAlive = lockHolder(paths.store) !== undefined;
   const { events, damaged } = readJournal(paths.journal);

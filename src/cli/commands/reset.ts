@@ -1,27 +1,27 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { inert, oneLine, plural } from '../../base/text.js';
+import { oneLine, plural, stripControlCodes } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { requireGates } from '../../config/settings.js';
 import { fold } from '../../core/fold.js';
 import type { Reverts } from '../../core/repair/events.js';
 import { openReset } from '../../core/repair/queries.js';
-import { targetObstacle } from '../../core/run/blockers.js';
-import { type Command, obey } from '../../core/run/commands.js';
+import { whyTargetIsBlocked } from '../../core/run/blockers.js';
+import { type Command, handleCommand } from '../../core/run/commands.js';
 import type { State } from '../../core/state.js';
 import { lockHolder } from '../../engine/control/lock.js';
 import { sendCommand } from '../../engine/control/socket.js';
 import { readJournal } from '../../engine/journal/journal.js';
-import { survey } from '../../engine/startup/inspect.js';
+import { inspectRun } from '../../engine/startup/inspect.js';
 import { openProject, requireSoundRepository } from '../../engine/startup/project.js';
 import type { Paths } from '../../engine/storage/paths.js';
-import { readLine, readTags, standingLandings } from '../../git/green-line.js';
+import { readLine, readTags, unrevertedLandings } from '../../git/green-line.js';
 import { readAuthorship } from '../../git/preflight.js';
 import { TAG_PREFIX } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import { inheritedEnvironment } from '../../process/environment.js';
 import { shortId } from '../../report/figures.js';
-import { here, noRun } from '../current-repository.js';
+import { currentRepository, noRun } from '../current-repository.js';
 import { EXIT } from '../exit-codes.js';
 import { plainDisplay } from '../run/display.js';
 import { serve } from '../run/foreground.js';
@@ -32,7 +32,7 @@ import { reachableHolder } from './control.js';
 const POLL_MS = 200;
 
 export async function reset(tag: string | undefined, { yes }: { yes?: boolean }): Promise<number> {
-  const { repository, paths } = await here();
+  const { repository, paths } = await currentRepository();
   const state = fold(readJournal(paths.journal).events);
   if (!state) throw noRun();
   const isGoingOn = await isUnfinished(repository, state, tag);
@@ -41,7 +41,7 @@ export async function reset(tag: string | undefined, { yes }: { yes?: boolean })
   if (!isGoingOn && !command) return EXIT.achieved;
 
   const holder = await reachableHolder(paths);
-  if (holder?.socket === undefined) await landAlone(state, command);
+  if (holder?.socket === undefined) await runResetOnly(state, command);
   else {
     if (command) await sendCommand(holder.socket, command);
     console.log('Waiting for the run to gate and land it…');
@@ -106,7 +106,7 @@ async function since(
       `List them with: git for-each-ref 'refs/**/${TAG_PREFIX}*'`,
     );
   }
-  return { name, reverts: standingLandings(await readLine(repository, commit, line.commit)).reverse() };
+  return { name, reverts: unrevertedLandings(await readLine(repository, commit, line.commit)).reverse() };
 }
 
 /** The newest tag that has landings after it, or else the start of the run. */
@@ -122,19 +122,19 @@ async function lastLanding(
 }
 
 /** With no run alive, a supervisor is started that gates and lands the reset, and nothing else. */
-async function landAlone(state: State, command: Command | undefined): Promise<void> {
+async function runResetOnly(state: State, command: Command | undefined): Promise<void> {
   const flags = { ...state.gateFlags, plan: undefined, target: state.target.name, push: false as const };
   const request = { cwd: process.cwd(), env: inheritedEnvironment(), flags, isNew: false };
   const opened = await openProject(request);
   const project = { ...opened, settings: { ...opened.settings, plan: undefined } };
   await requireSoundRepository(project.repository);
   requireGates(project.settings, flags);
-  const [found, authorship] = await Promise.all([
-    survey(project, request, true),
+  const [inputs, authorship] = await Promise.all([
+    inspectRun(project, request, true),
     readAuthorship(project.repository),
   ]);
   await serve(
-    { flags: {}, request, project, found, authorship, hasNothingToDo: false },
+    { flags: {}, request, project, inputs, authorship, hasNothingToDo: false },
     {
       ...plainDisplay,
       open: (recorder, earlier) => plainDisplay.open(recorder, earlier, []),
@@ -144,8 +144,8 @@ async function landAlone(state: State, command: Command | undefined): Promise<vo
       attended: false,
       isResetOnly: true,
       carryOver: (now) => [
-        ...(now.paused ? obey(now, { name: 'resume' }).events : []),
-        ...(command ? obey(now, command).events : []),
+        ...(now.paused ? handleCommand(now, { name: 'resume' }).events : []),
+        ...(command ? handleCommand(now, command).events : []),
       ],
     },
   );
@@ -156,7 +156,7 @@ async function awaitLanding(paths: Paths): Promise<void> {
     const state = fold(readJournal(paths.journal).events);
     const pending = state && openReset(state);
     if (!state || state.paused || pending?.status === 'parked') return;
-    if (!pending && (targetObstacle(state) || !owesUnticks(state))) return;
+    if (!pending && (whyTargetIsBlocked(state) || !owesUnticks(state))) return;
   }
 }
 
@@ -167,17 +167,17 @@ function outcome(state: State): number {
     return EXIT.unmet;
   }
   if (!pending) {
-    const obstacle = targetObstacle(state);
-    const advice = obstacle && inert(`\nBut ${obstacle.reason}\n${obstacle.remedy ?? ''}`.trimEnd());
+    const blocker = whyTargetIsBlocked(state);
+    const advice = blocker && stripControlCodes(`\nBut ${blocker.reason}\n${blocker.remedy ?? ''}`.trimEnd());
     console.log(`The reset has landed, and its items are open again.${advice ?? ''}`);
-    return obstacle ? EXIT.unmet : EXIT.achieved;
+    return blocker ? EXIT.unmet : EXIT.achieved;
   }
   const why = pending.parked?.reason ?? state.paused ?? state.ended?.reason ?? 'the run stopped';
   const next = pending.conflict
     ? `supervise resolve ${pending.item.id}, then supervise reset`
     : `supervise skip ${pending.item.id}, to drop it`;
   console.log(
-    inert(
+    stripControlCodes(
       `The reset has not landed: ${why}\nNext: ${pending.parked ? next : 'it lands when the run goes on'}`,
     ),
   );

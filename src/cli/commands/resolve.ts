@@ -1,4 +1,4 @@
-import { inert, listOf, oneLine, shellQuote } from '../../base/text.js';
+import { listOf, oneLine, shellQuote, stripControlCodes } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { fold } from '../../core/fold.js';
 import { remoteBranch } from '../../core/publish/queries.js';
@@ -7,7 +7,7 @@ import type { State } from '../../core/state.js';
 import { readJournal } from '../../engine/journal/journal.js';
 import { openProject } from '../../engine/startup/project.js';
 import { inheritedEnvironment } from '../../process/environment.js';
-import { type Dispute, openResolution } from '../conflicts/session.js';
+import { openConflictSession, type PendingConflict } from '../conflicts/session.js';
 import { noRun } from '../current-repository.js';
 import { hasTerminal, loadTui } from '../terminal/load-tui.js';
 
@@ -24,38 +24,38 @@ export async function resolve(
   const project = await openProject({ cwd: process.cwd(), env: inheritedEnvironment(), flags: { config } });
   const state = fold(readJournal(project.paths.journal).events);
   if (!state) throw noRun();
-  const disputes = [...disputesOf(state), ...remoteDispute(state)];
-  if (name === undefined && disputes.length === 0) {
+  const conflicts = [...pendingConflicts(state), ...pendingRemoteConflict(state)];
+  if (name === undefined && conflicts.length === 0) {
     console.log('No conflict is waiting for you.');
     return;
   }
-  const dispute = choose(state, disputes, name, take === undefined && hasTerminal());
+  const pending = choose(state, conflicts, name, take === undefined && hasTerminal());
   if (take === undefined && !hasTerminal()) {
     throw new UserError(
-      `${dispute.subject} conflicts in ${listOf(dispute.files, 10)}, and there is no terminal to ask on`,
-      `Run this in a terminal, or take a side: supervise resolve ${shellQuote(dispute.subject)} --take ours|theirs`,
+      `${pending.subject} conflicts in ${listOf(pending.files, 10)}, and there is no terminal to ask on`,
+      `Run this in a terminal, or take a side: supervise resolve ${shellQuote(pending.subject)} --take ours|theirs`,
     );
   }
 
-  const resolution = await openResolution(project, state, dispute);
+  const resolution = await openConflictSession(project, state, pending);
   if (take !== undefined) {
     for (const { path, isResolved, kind } of await resolution.files()) {
       if (!isResolved || kind === 'lock file') await resolution.takeFile(path, take);
     }
-    console.log(inert(await resolution.submit()));
+    console.log(stripControlCodes(await resolution.submit()));
     return;
   }
   const { promptResolution } = await loadTui(() => import('../../tui/conflict/prompt.js'));
   const reply = await promptResolution(resolution, process);
   console.log(
-    inert(
-      reply ?? `Your choices so far are kept. To go on: supervise resolve ${shellQuote(dispute.subject)}`,
+    stripControlCodes(
+      reply ?? `Your choices so far are kept. To go on: supervise resolve ${shellQuote(pending.subject)}`,
     ),
   );
 }
 
-function disputesOf({ backlog, target }: State): Dispute[] {
-  const items = [...backlog].flatMap(({ item, status, conflict }): Dispute[] =>
+function pendingConflicts({ backlog, target }: State): PendingConflict[] {
+  const items = [...backlog].flatMap(({ item, status, conflict }): PendingConflict[] =>
     status === 'parked' && conflict
       ? [{ ...conflict, subject: item.id, title: item.title, isItem: true }]
       : [],
@@ -68,25 +68,30 @@ function disputesOf({ backlog, target }: State): Dispute[] {
   ];
 }
 
-function remoteDispute(state: State): Dispute[] {
+function pendingRemoteConflict(state: State): PendingConflict[] {
   const { commit, conflicts: files } = state.remote;
-  if (!files || !commit || !state.rules.push) return [];
+  if (!files || !commit || !state.policy.push) return [];
   const title = "others' pushes against the green line";
   return [{ subject: remoteBranch(state), title, commit, files, isItem: false, isRemote: true }];
 }
 
-function choose(state: State, disputes: Dispute[], name: string | undefined, isAsking: boolean): Dispute {
-  const [first] = disputes;
+function choose(
+  state: State,
+  conflicts: PendingConflict[],
+  name: string | undefined,
+  isAsking: boolean,
+): PendingConflict {
+  const [first] = conflicts;
   if (name === undefined && first) {
-    if (disputes.length === 1 || isAsking) return first;
+    if (conflicts.length === 1 || isAsking) return first;
     const names = listOf(
-      disputes.map(({ subject }) => subject),
+      conflicts.map(({ subject }) => subject),
       10,
     );
     throw new UserError(`several conflicts are waiting: ${names}`, 'Name one: supervise resolve ITEM');
   }
-  const dispute = disputes.find(({ subject }) => subject === name);
-  if (dispute) return dispute;
+  const pending = conflicts.find(({ subject }) => subject === name);
+  if (pending) return pending;
   const isBranch = name === state.target.name || name === remoteBranch(state);
   const subject = isBranch ? name : findItem(state, name ?? '').item.id;
   throw new UserError(

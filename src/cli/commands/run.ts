@@ -10,9 +10,9 @@ import { describeCalls, describeSetup } from '../run/banner.js';
 import { type Display, jsonDisplay, plainDisplay } from '../run/display.js';
 import type { RunFlags } from '../run/flags.js';
 import { serve } from '../run/foreground.js';
-import { type Prepared, prepare } from '../run/prepare.js';
+import { type PreparedRun, prepare } from '../run/prepare.js';
 import { hasTerminal } from '../terminal/load-tui.js';
-import { GOES_ON, loadFleetView, watch } from './attach.js';
+import { BACKGROUND_HINT, loadFleetView, watch } from './attach.js';
 
 export async function run(
   flags: RunFlags,
@@ -33,7 +33,7 @@ export async function run(
   if (!prepared) return EXIT.achieved;
   if (flags.dryRun) return dryRun(prepared, display);
   if (prepared.hasNothingToDo) {
-    display.say(`Nothing to do: every item in ${prepared.found.records.plan} is ticked.`);
+    display.say(`Nothing to do: every item in ${prepared.inputs.planFiles.plan} is ticked.`);
     return EXIT.achieved;
   }
   const isInteractive = hasTerminal() && !flags.plain && !flags.json;
@@ -41,7 +41,7 @@ export async function run(
   return serve(prepared, display, { attended: false });
 }
 
-async function runInBackground(prepared: Prepared, display: Display): Promise<number> {
+async function runInBackground(prepared: PreparedRun, display: Display): Promise<number> {
   const { flags, project, request } = prepared;
   // Ink loads while the engine starts.
   const [report] = await Promise.all([startInBackground(prepared), !flags.detach && loadFleetView()]);
@@ -49,19 +49,19 @@ async function runInBackground(prepared: Prepared, display: Display): Promise<nu
   if (report.type === 'ended') return report.exitCode;
   display.say(report.facts.join('\n'));
   if (!flags.detach) return watch(project.repository, project.paths, request.env, 'screen');
-  display.say(`\n${GOES_ON}`);
+  display.say(`\n${BACKGROUND_HINT}`);
   return EXIT.achieved;
 }
 
-async function dryRun({ found, request: { env } }: Prepared, display: Display): Promise<number> {
-  const { repository, settings, plan } = found;
-  const copies = await findAllCopies(found);
+async function dryRun({ inputs, request: { env } }: PreparedRun, display: Display): Promise<number> {
+  const { repository, settings, plan } = inputs;
+  const copies = await findAllCopies(inputs);
   const bills = billsFor({ root: repository.root, settings, env, copies }, plan.items);
-  const work = found.mission
-    ? `It would work on ${nameOfMission(found.mission)}.`
-    : planText(found.records.plan, plan);
+  const work = inputs.mission
+    ? `It would work on ${nameOfMission(inputs.mission)}.`
+    : planText(inputs.planFiles.plan, plan);
   display.say(
-    [...describeSetup(settings, bills), ...describeCalls(settings, found.mission), '', work].join('\n'),
+    [...describeSetup(settings, bills), ...describeCalls(settings, inputs.mission), '', work].join('\n'),
   );
   return EXIT.achieved;
 }

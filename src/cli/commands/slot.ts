@@ -1,11 +1,11 @@
 import { loadSettings } from '../../config/settings.js';
 import { lockHolder } from '../../engine/control/lock.js';
 import { prepareSlots, runUnderSlot } from '../../process/slot-command.js';
-import { here } from '../current-repository.js';
+import { currentRepository } from '../current-repository.js';
 
 /** A person's own build or test shares the slots of a live run. With none alive, the settings give the sizes. */
 export async function slot(name: string, command: string[]): Promise<number> {
-  const { repository, paths } = await here();
+  const { repository, paths } = await currentRepository();
   if (!lockHolder(paths.store) && !process.env.SUPERVISE_SLOTS) {
     prepareSlots(paths.jobs, loadSettings(repository.root, {}, process.cwd()).slots);
   }

@@ -4,7 +4,7 @@ import { JournalCache, WORTH_CACHING_BYTES } from '../../engine/journal/cache.js
 import { readFrom } from '../../engine/storage/files.js';
 import type { Paths } from '../../engine/storage/paths.js';
 import type { Status } from '../../report/status.js';
-import { here } from '../current-repository.js';
+import { currentRepository } from '../current-repository.js';
 import { toJson } from '../terminal/json.js';
 
 type Format = 'json' | 'text';
@@ -12,7 +12,7 @@ type Format = 'json' | 'text';
 const NO_RUN: Status = { state: 'stopped', reason: 'no run yet', items: [] };
 
 export async function status({ json }: { json?: boolean }): Promise<void> {
-  const { paths } = await here();
+  const { paths } = await currentRepository();
   const format = json ? 'json' : 'text';
   // In this order, a run that ends in between is not taken for one that died.
   const wasAlive = lockHolder(paths.store) !== undefined;

@@ -8,8 +8,8 @@ import { count, scalar } from '../../config/values.js';
 import { MAX_WORKERS } from '../../core/run/commands.js';
 import { explainDiskFull } from '../../engine/storage/disk.js';
 import { inheritedEnvironment } from '../../process/environment.js';
-import type { Loan } from '../../remote/host/options.js';
-import { lend } from '../../remote/host/serve.js';
+import type { HostOptions } from '../../remote/host/options.js';
+import { serveAsHost } from '../../remote/host/serve.js';
 import { hostNameSchema } from '../../remote/protocol.js';
 import { EXIT } from '../exit-codes.js';
 import { SELF } from '../self.js';
@@ -41,19 +41,19 @@ const folder = scalar('a folder', (typed) =>
 );
 
 export async function worker(flags: WorkerFlags): Promise<number> {
-  const loan = loanOf(flags);
+  const options = hostOptionsOf(flags);
   const ending = new AbortController();
   // The handlers stay, so that a second Ctrl-C cannot cut the saving of work short.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => ending.abort());
-  loan.say(`Lending ${plural(loan.workers, 'worker')} as ${loan.name}, through ${loan.address}`);
-  await lend(loan, ending).catch((error: unknown) => {
+  options.say(`Lending ${plural(options.workers, 'worker')} as ${options.name}, through ${options.address}`);
+  await serveAsHost(options, ending).catch((error: unknown) => {
     throw explainDiskFull(error);
   });
-  loan.say('Stopped');
+  options.say('Stopped');
   return EXIT.interrupted;
 }
 
-function loanOf(flags: WorkerFlags): Loan {
+function hostOptionsOf(flags: WorkerFlags): HostOptions {
   const repo = checked('--repo', gitRemote, flags.repo);
   return {
     address: checked('--temporal', temporalAddress, flags.temporal),

@@ -1,22 +1,22 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { digest } from '../../base/output-digest.js';
+import { digestOutput } from '../../base/output-digest.js';
 import { listOf } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
-import type { Resolution } from '../../core/conflicts/session.js';
+import type { ConflictSession } from '../../core/conflicts/session.js';
 import type { Command } from '../../core/run/commands.js';
 import type { State } from '../../core/state.js';
-import { OpenMerge } from '../../engine/conflicts/merge-in-progress.js';
+import { MergeInProgress } from '../../engine/conflicts/merge-in-progress.js';
 import type { Project } from '../../engine/startup/project.js';
 import { findLeftoverMarkers } from '../../git/conflicted-merge.js';
 import { ATTEMPT_REFS } from '../../git/refs.js';
 import { snapshot } from '../../git/snapshot.js';
 import { inheritedEnvironment } from '../../process/environment.js';
-import { tell } from '../commands/control.js';
+import { sendOrJournal } from '../commands/control.js';
 import { openInEditor } from '../terminal/editor.js';
 
 /** A conflict that waits for a person. */
-export interface Dispute {
+export interface PendingConflict {
   subject: string;
   title: string;
   /** Theirs. */
@@ -29,21 +29,29 @@ export interface Dispute {
 }
 
 /** Opens the conflict in a worktree of its own, so neither the person's checkout nor the fleet is disturbed. */
-export async function openResolution(project: Project, state: State, dispute: Dispute): Promise<Resolution> {
+export async function openConflictSession(
+  project: Project,
+  state: State,
+  pending: PendingConflict,
+): Promise<ConflictSession> {
   const { repository, settings, paths } = project;
-  const { subject: item, title, isItem, commit: theirs } = dispute;
+  const { subject: item, title, isItem, commit: theirs } = pending;
   // Others' edits to the plan are no more the last word than the person's own.
   const records = [state.plan, settings.signs].filter(
-    (path) => !(dispute.isRemote && dispute.files.includes(path)),
+    (path) => !(pending.isRemote && pending.files.includes(path)),
   );
-  const merge = await OpenMerge.resume(repository, join(paths.conflicts, `conflict-${theirs.slice(0, 12)}`), {
-    ours: dispute.ours ?? state.line.commit,
-    theirs,
-    lockFiles: settings.lockFiles,
-    settled: { paths: records, side: isItem ? 'ours' : 'theirs' },
-  });
+  const merge = await MergeInProgress.resume(
+    repository,
+    join(paths.conflicts, `conflict-${theirs.slice(0, 12)}`),
+    {
+      ours: pending.ours ?? state.line.commit,
+      theirs,
+      lockFiles: settings.lockFiles,
+      settled: { paths: records, side: isItem ? 'ours' : 'theirs' },
+    },
+  );
   const cwd = merge.worktree.path;
-  const lend = async (file: string, args: string[]): Promise<void> => {
+  const runInTerminal = async (file: string, args: string[]): Promise<void> => {
     await execa(file, args, {
       cwd,
       env: inheritedEnvironment(),
@@ -53,7 +61,7 @@ export async function openResolution(project: Project, state: State, dispute: Di
     });
   };
   const end = async (command: Command): Promise<string> => {
-    const reply = await tell(paths, command);
+    const reply = await sendOrJournal(paths, command);
     merge.remove();
     return reply;
   };
@@ -68,7 +76,7 @@ export async function openResolution(project: Project, state: State, dispute: Di
     startOver: () => merge.startOver(),
     edit: (path) => openInEditor(join(cwd, path)).then(() => merge.accept(path)),
     mergetool: (path) =>
-      lend('git', [
+      runInTerminal('git', [
         '-c',
         'mergetool.keepBackup=false',
         '--literal-pathspecs',
@@ -79,9 +87,9 @@ export async function openResolution(project: Project, state: State, dispute: Di
       ]),
     shell() {
       console.log(`The merge is in progress in ${cwd}. Leave this shell to come back.`);
-      return lend(process.env.SHELL || 'sh', []);
+      return runInTerminal(process.env.SHELL || 'sh', []);
     },
-    submit: async () => end(await offer(project, state, dispute, merge)),
+    submit: async () => end(await offer(project, state, pending, merge)),
     askResolver: (hint) => end({ name: 'ask-resolver', item, hint }),
     redo: () => end({ name: 'retry', item, allow: [] }),
     skip: () => end({ name: 'skip', item }),
@@ -91,8 +99,8 @@ export async function openResolution(project: Project, state: State, dispute: Di
 async function offer(
   { settings }: Project,
   state: State,
-  dispute: Dispute,
-  merge: OpenMerge,
+  pending: PendingConflict,
+  merge: MergeInProgress,
 ): Promise<Command> {
   const { worktree, ours: base } = merge;
   const open = (await merge.files()).filter(({ isResolved }) => !isResolved).map(({ path }) => path);
@@ -111,7 +119,7 @@ async function offer(
     if (result.failed) {
       const remedy = `Mend the manifests in ${worktree.path}, or set lockFiles in supervise.yaml.`;
       throw new UserError(
-        `the lock file could not be made again (${line}): ${digest(result.all, 1000)}`,
+        `the lock file could not be made again (${line}): ${digestOutput(result.all, 1000)}`,
         remedy,
       );
     }
@@ -119,20 +127,20 @@ async function offer(
   const { work } = await snapshot(worktree, {
     base,
     ref: `${ATTEMPT_REFS}/${state.run}/resolved-${Date.now()}`,
-    message: `A person's resolution for ${dispute.subject}\n`,
-    isGuarded: (path) => dispute.isItem && path === state.plan,
+    message: `A person's resolution for ${pending.subject}\n`,
+    isGuarded: (path) => pending.isItem && path === state.plan,
     isForeign: () => false,
     landsOutsideLinks: true,
     landsClones: true,
   });
   const markers = await findLeftoverMarkers(worktree.git, {
     ours: base,
-    theirs: dispute.commit,
+    theirs: pending.commit,
     resolved: work?.commit ?? base,
   });
   if (markers.length > 0)
     throw new UserError(`a conflict marker is left at ${listOf(markers)}.`, 'Edit it out.');
-  const resolved = { theirs: dispute.commit, base, work };
-  if (dispute.isRemote) return { name: 'resolve-remote', offer: resolved };
-  return { name: 'resolve', item: dispute.isItem ? dispute.subject : undefined, offer: resolved };
+  const resolved = { theirs: pending.commit, base, work };
+  if (pending.isRemote) return { name: 'resolve-remote', offer: resolved };
+  return { name: 'resolve', item: pending.isItem ? pending.subject : undefined, offer: resolved };
 }

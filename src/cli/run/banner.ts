@@ -1,8 +1,8 @@
 import { formatDuration, oneLine, plural } from '../../base/text.js';
 import type { Settings } from '../../config/settings.js';
 import type { Mission } from '../../core/mission/events.js';
-import { sourceOf } from '../../core/mission/mission.js';
-import type { Rules } from '../../core/policy.js';
+import { describeSource } from '../../core/mission/mission.js';
+import type { Policy } from '../../core/policy.js';
 import { runAttemptsFor } from '../../core/run/budget.js';
 import { type Bill, billsFor } from '../../engine/agents/billing.js';
 import { nameOfAgent } from '../../engine/agents/choose-agent.js';
@@ -17,14 +17,16 @@ export function banner(context: RunContext, isResumed: boolean): string[] {
   const { repository, settings, env, copies, launcher, recorder } = context;
   const { state } = recorder;
   const items = [...state.backlog].map(({ item }) => item);
-  const work = `${state.mission ? '' : `${plural(items.length, 'open item')} of `}${sourceOf(state)} to ${state.target.name}`;
+  const work = `${state.mission ? '' : `${plural(items.length, 'open item')} of `}${describeSource(state)} to ${state.target.name}`;
   return [
     oneLine(`${isResumed ? 'Resuming' : 'Taking'} ${work}, with ${plural(settings.workers, 'worker')}`, 400),
     ...describeSetup(settings, billsFor({ root: repository.root, settings, env, copies }, items)),
     ...describeCalls(settings, state.mission),
-    ...(state.rules.remote ? [row('remote', `to lend a machine: ${workerCommand(state.rules.remote)}`)] : []),
+    ...(state.policy.remote
+      ? [row('remote', `to lend a machine: ${workerCommand(state.policy.remote)}`)]
+      : []),
     row('isolation', describeIsolation(launcher.isolation)),
-    row('limits', describeLimits(state.rules.limits, state.items.size)),
+    row('limits', describeLimits(state.policy.limits, state.items.size)),
   ];
 }
 
@@ -73,7 +75,7 @@ export function describeIsolation(isolation: Launcher['isolation']): string {
     : `session only (${isolation.why}): agents can write wherever you can`;
 }
 
-export function describeLimits(limits: Rules['limits'], itemCount: number): string {
+export function describeLimits(limits: Policy['limits'], itemCount: number): string {
   const { attempts, runTimeMs, tokens, costUsd } = limits;
   return [
     formatDuration(runTimeMs),

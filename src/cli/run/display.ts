@@ -1,4 +1,4 @@
-import { inert } from '../../base/text.js';
+import { stripControlCodes } from '../../base/text.js';
 import type { Recorded } from '../../core/events.js';
 import type { End } from '../../core/run/events.js';
 import type { State } from '../../core/state.js';
@@ -6,7 +6,7 @@ import type { Recorder } from '../../engine/journal/recorder.js';
 import { progressLine } from '../../report/describe.js';
 import { closingSummary } from '../../report/summary.js';
 import { toJson } from '../terminal/json.js';
-import { againCommand } from './resume-command.js';
+import { resumeCommand } from './resume-command.js';
 
 /** How a run in the foreground shows itself. */
 export interface Display {
@@ -17,7 +17,7 @@ export interface Display {
 }
 
 export const plainDisplay: Display = {
-  say: (text) => console.log(inert(text)),
+  say: (text) => console.log(stripControlCodes(text)),
   open(recorder, earlier, facts) {
     const print = (event: Recorded): void => {
       const line = progressLine(event, recorder.state);
@@ -28,17 +28,17 @@ export const plainDisplay: Display = {
     recorder.listen(print);
   },
   close: (state, end) =>
-    (end.cannotRun ? console.error : console.log)(`\n${closingSummary(state, end, againCommand())}`),
+    (end.cannotRun ? console.error : console.log)(`\n${closingSummary(state, end, resumeCommand())}`),
 };
 
 /** Standard output holds events and nothing else. Words for people go to standard error. */
 export const jsonDisplay: Display = {
-  say: (text) => console.error(inert(text)),
+  say: (text) => console.error(stripControlCodes(text)),
   open(recorder, earlier, facts) {
     const print = (event: Recorded): void => console.log(toJson(event));
     console.error(facts.join('\n'));
     earlier.forEach(print);
     recorder.listen(print);
   },
-  close: (state, end) => console.error(`\n${closingSummary(state, end, againCommand())}`),
+  close: (state, end) => console.error(`\n${closingSummary(state, end, resumeCommand())}`),
 };

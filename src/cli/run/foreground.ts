@@ -6,18 +6,18 @@ import { acquireLock, type Lock } from '../../engine/control/lock.js';
 import { serveControl } from '../../engine/control/socket.js';
 import { readJournal } from '../../engine/journal/journal.js';
 import { readyPullRequestBranch } from '../../engine/publish/pr-branch.js';
-import { survey } from '../../engine/startup/inspect.js';
+import { inspectRun } from '../../engine/startup/inspect.js';
 import { openRun } from '../../engine/startup/open-run.js';
-import type { Survey } from '../../engine/startup/run-inputs.js';
+import type { RunInputs } from '../../engine/startup/run-inputs.js';
 import { explainDiskFull } from '../../engine/storage/disk.js';
 import type { Uplink } from '../../remote/fleet/uplink.js';
 import { exitCodeOf } from '../exit-codes.js';
 import { SELF } from '../self.js';
 import { banner } from './banner.js';
 import type { Display } from './display.js';
-import type { Prepared } from './prepare.js';
+import type { PreparedRun } from './prepare.js';
 
-export interface Manner {
+export interface ServeOptions {
   attended: boolean;
   /** Takes up the last run, even an achieved one, only to land its reset. */
   isResetOnly?: boolean;
@@ -26,7 +26,7 @@ export interface Manner {
 }
 
 /** Runs the engine in this process until the run ends. Returns the exit code. */
-export async function serve(prepared: Prepared, display: Display, manner: Manner): Promise<number> {
+export async function serve(prepared: PreparedRun, display: Display, options: ServeOptions): Promise<number> {
   // Left alone, V8 lets garbage reach three times what is in use, so a long run would seem to leak.
   setFlagsFromString('--heap-growing-percent=50');
   const interruption = watchSignals();
@@ -34,8 +34,8 @@ export async function serve(prepared: Prepared, display: Display, manner: Manner
     const lock = acquireLock(prepared.project.paths.store);
     let uplink: Uplink | undefined;
     try {
-      uplink = manner.isResetOnly ? undefined : await uplinkFor(prepared);
-      return await supervise(prepared, display, manner, { lock, interruption, uplink });
+      uplink = options.isResetOnly ? undefined : await uplinkFor(prepared);
+      return await supervise(prepared, display, options, { lock, interruption, uplink });
     } finally {
       await uplink?.close();
       await prepared.project.repository.git.launcher.close();
@@ -47,13 +47,13 @@ export async function serve(prepared: Prepared, display: Display, manner: Manner
 }
 
 async function supervise(
-  { flags, request, project, found, authorship }: Prepared,
+  { flags, request, project, inputs, authorship }: PreparedRun,
   display: Display,
-  { attended, isResetOnly = false, carryOver = endPause }: Manner,
+  { attended, isResetOnly = false, carryOver = endPause }: ServeOptions,
   { lock, interruption, uplink }: { lock: Lock; interruption: Promise<void>; uplink: Uplink | undefined },
 ): Promise<number> {
   // Another command may have written to the journal before the lock was ours.
-  const current = isCurrent(found) ? found : await survey(project, request, isResetOnly);
+  const current = isCurrent(inputs) ? inputs : await inspectRun(project, request, isResetOnly);
   const supervisor = await openRun(await readyPullRequestBranch(current, authorship), {
     request,
     isResetOnly,
@@ -68,11 +68,11 @@ async function supervise(
   recorder.record(...carryOver(recorder.state));
   if (flags.planningUsage)
     recorder.record({ type: 'usage-reported', role: 'scheduler', usage: flags.planningUsage });
-  const facts = banner(supervisor.context, found.resumed !== undefined);
+  const facts = banner(supervisor.context, inputs.resumed !== undefined);
   const server = await serveControl({
-    obey: (command) => supervisor.obey(command),
+    handleCommand: (command) => supervisor.handleCommand(command),
     readPlan: () => supervisor.readPlan(),
-    look: () => ({
+    liveState: () => ({
       activity: Object.fromEntries(activity),
       slots: [...launcher.slots(), ...(hosts?.slots() ?? [])],
       facts,
@@ -80,7 +80,7 @@ async function supervise(
   });
   try {
     lock.advertise(server.path);
-    const earlier = readJournal(project.paths.journal, found.resumed && found.journal.wholeBytes).events;
+    const earlier = readJournal(project.paths.journal, inputs.resumed && inputs.journal.wholeBytes).events;
     display.open(recorder, earlier, facts);
     void interruption.then(() => supervisor.interrupt());
     const end = await supervisor.run(
@@ -94,9 +94,9 @@ async function supervise(
   }
 }
 
-async function uplinkFor({ found, request }: Prepared): Promise<Uplink | undefined> {
-  const { temporal } = found.settings;
-  return temporal && (await import('../../remote/fleet/uplink.js')).openUplink(found, temporal, request.env);
+async function uplinkFor({ inputs, request }: PreparedRun): Promise<Uplink | undefined> {
+  const { temporal } = inputs.settings;
+  return temporal && (await import('../../remote/fleet/uplink.js')).openUplink(inputs, temporal, request.env);
 }
 
 function endPause({ paused }: State): Event[] {
@@ -110,6 +110,6 @@ function watchSignals(): Promise<void> {
   });
 }
 
-function isCurrent({ paths, journal }: Survey): boolean {
+function isCurrent({ paths, journal }: RunInputs): boolean {
   return (statSync(paths.journal, { throwIfNoEntry: false })?.size ?? 0) === journal.wholeBytes;
 }

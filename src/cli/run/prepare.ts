@@ -1,10 +1,10 @@
 import { UserError } from '../../base/user-error.js';
 import { reread } from '../../config/mission.js';
 import { fold } from '../../core/fold.js';
-import { sourceOf } from '../../core/mission/mission.js';
+import { describeSource } from '../../core/mission/mission.js';
 import { limitFlagsSchema, publishFlagsSchema } from '../../core/run/events.js';
 import { LockHeldError, lockHolder } from '../../engine/control/lock.js';
-import { survey } from '../../engine/startup/inspect.js';
+import { inspectRun } from '../../engine/startup/inspect.js';
 import {
   openProject,
   type Project,
@@ -12,18 +12,18 @@ import {
   requireSoundRepository,
 } from '../../engine/startup/project.js';
 import { requireReadiness } from '../../engine/startup/readiness.js';
-import type { Survey } from '../../engine/startup/run-inputs.js';
+import type { RunInputs } from '../../engine/startup/run-inputs.js';
 import type { Authorship } from '../../git/preflight.js';
 import { requireTemporal } from '../../remote/load-transport.js';
-import { liveKeeper } from '../background/protocol.js';
+import { liveRestarter } from '../background/protocol.js';
 import type { RunFlags } from './flags.js';
 
 /** A run that has passed the start-up checks. */
-export interface Prepared {
+export interface PreparedRun {
   flags: RunFlags;
   request: RunRequest;
   project: Project;
-  found: Survey;
+  inputs: RunInputs;
   authorship: Authorship;
   hasNothingToDo: boolean;
 }
@@ -54,7 +54,11 @@ export function requestOf(flags: RunFlags, cwd: string, env: Record<string, stri
 }
 
 /** Throws unless a run could start. It changes nothing. */
-export async function prepare(flags: RunFlags, cwd: string, env: Record<string, string>): Promise<Prepared> {
+export async function prepare(
+  flags: RunFlags,
+  cwd: string,
+  env: Record<string, string>,
+): Promise<PreparedRun> {
   const request = requestOf(flags, cwd, env);
   const project = await openProject(request);
   const { git } = project.repository;
@@ -66,48 +70,48 @@ export async function prepare(flags: RunFlags, cwd: string, env: Record<string, 
   }
 }
 
-async function checkProject(flags: RunFlags, request: RunRequest, project: Project): Promise<Prepared> {
+async function checkProject(flags: RunFlags, request: RunRequest, project: Project): Promise<PreparedRun> {
   await requireSoundRepository(project.repository);
-  const keeper = liveKeeper(project.paths);
-  const holder = lockHolder(project.paths.store) ?? (keeper?.pid === process.ppid ? undefined : keeper);
+  const restarter = liveRestarter(project.paths);
+  const holder = lockHolder(project.paths.store) ?? (restarter?.pid === process.ppid ? undefined : restarter);
   if (holder && !flags.dryRun) throw new LockHeldError(holder);
 
-  const found = await survey(project, request);
-  if (found.resumed?.mission && !flags.mission) {
+  const inputs = await inspectRun(project, request);
+  if (inputs.resumed?.mission && !flags.mission) {
     if (flags.plan)
       throw new UserError(
-        `an unfinished run works on ${sourceOf(found.resumed)}`,
+        `an unfinished run works on ${describeSource(inputs.resumed)}`,
         'Leave it behind with --new.',
       );
     // A limit that was typed with the mission must not lapse because the run is resumed in fewer words.
-    const mission = reread(found.resumed.mission, project.repository.root);
-    return prepare({ ...found.resumed.limitFlags, ...flags, mission }, request.cwd, request.env);
+    const mission = reread(inputs.resumed.mission, project.repository.root);
+    return prepare({ ...inputs.resumed.limitFlags, ...flags, mission }, request.cwd, request.env);
   }
-  const authorship = await requireReadiness(found, request);
-  if (found.settings.temporal && !flags.dryRun) requireTemporal();
-  return { flags, request, project, found, authorship, hasNothingToDo: hasNothingToDo(found) };
+  const authorship = await requireReadiness(inputs, request);
+  if (inputs.settings.temporal && !flags.dryRun) requireTemporal();
+  return { flags, request, project, inputs, authorship, hasNothingToDo: hasNothingToDo(inputs) };
 }
 
-function hasNothingToDo(found: Survey): boolean {
-  const { resumed, mission, plan } = found;
+function hasNothingToDo(inputs: RunInputs): boolean {
+  const { resumed, mission, plan } = inputs;
   if (resumed || mission || plan.items.some((item) => !item.done && item.skipped === undefined)) return false;
-  if (mayOwePublishing(found)) return false;
-  return !found.settings.goal || isGoalKnownToHold(found);
+  if (mayOwePublishing(inputs)) return false;
+  return !inputs.settings.goal || isGoalKnownToHold(inputs);
 }
 
 /** Only the remote can say whether it has all of the target. */
-function mayOwePublishing({ settings, pullRequestBranch: branch }: Survey): boolean {
+function mayOwePublishing({ settings, pullRequestBranch: branch }: RunInputs): boolean {
   return branch
     ? branch.commit !== branch.fork || branch.owes === 'catching-up'
     : settings.push !== undefined;
 }
 
 /** A new run that only tried the goal again would put the finished one's report away. */
-function isGoalKnownToHold({ journal, settings, target }: Survey): boolean {
+function isGoalKnownToHold({ journal, settings, target }: RunInputs): boolean {
   const last = fold(journal.events);
   return (
     last?.ended?.state === 'achieved' &&
-    last.rules.until === settings.goal?.until &&
+    last.policy.until === settings.goal?.until &&
     last.line.commit === target.commit
   );
 }

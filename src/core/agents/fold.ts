@@ -9,7 +9,7 @@ import { workersAllowed } from './availability.js';
 const DEFAULT_PAUSE_MS = 15 * 60_000;
 
 export function noteUsageLimit(
-  state: Pick<State, 'limitedAgents' | 'rules'>,
+  state: Pick<State, 'limitedAgents' | 'policy'>,
   { agent, resetsAt, at }: EventOf<'agent-limited'>,
 ): void {
   const last = state.limitedAgents.get(agent);
@@ -21,7 +21,7 @@ export function noteUsageLimit(
   }
   // A reset time that has passed and changed nothing must not become a busy loop.
   const staleResets = liftsAt > at ? 0 : (last?.staleResets ?? 0) + 1;
-  const until = Math.max(liftsAt, at + backoffMs(state.rules.limits, staleResets + 1));
+  const until = Math.max(liftsAt, at + backoffMs(state.policy.limits, staleResets + 1));
   state.limitedAgents.set(agent, { until, staleResets });
 }
 
@@ -45,7 +45,7 @@ export function forgetOutages(state: State): void {
 }
 
 export function noteFleetHealth(state: State, outcome: Outcome, at: number): void {
-  const { limits } = state.rules;
+  const { limits } = state.policy;
   if (outcome.kind === 'signalled')
     state.signalDeaths = [...recentDeaths(state.signalDeaths, limits, at), at];
   if (!isRefunded(outcome)) state.falseStarts = 0;

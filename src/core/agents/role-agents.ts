@@ -4,7 +4,7 @@ import type { Role } from './agent-spec.js';
 const name = z.string();
 
 /** Which agent does what, by name. The core needs it only to know whom a usage limit holds up. */
-export const castingSchema = z.object({
+export const roleAgentsSchema = z.object({
   worker: name,
   /** By what an item's `agent:` says. */
   named: z.record(z.string(), name),
@@ -17,9 +17,9 @@ export const castingSchema = z.object({
   /** `isWorkerOnly`: a command need not know how to answer in another role. */
   fallback: z.object({ name, isWorkerOnly: z.boolean() }).optional(),
 });
-export type Casting = z.infer<typeof castingSchema>;
+export type RoleAgents = z.infer<typeof roleAgentsSchema>;
 
-export function fallbackFor(casting: Casting | undefined, role: Role): string | undefined {
+export function fallbackFor(casting: RoleAgents | undefined, role: Role): string | undefined {
   const fallback = casting?.fallback;
   return fallback && (role === 'worker' || !fallback.isWorkerOnly) ? fallback.name : undefined;
 }

@@ -28,35 +28,35 @@ export function concludeAttempt(state: State, attempt: Attempt, result: AttemptR
     outcome,
     slotWaitMs: result.slotWaitMs,
   });
-  const known = state.items.get(attempt.item);
-  if (known?.status !== 'running' || known.isWithdrawn) return [end(result.outcome)];
+  const itemState = state.items.get(attempt.item);
+  if (itemState?.status !== 'running' || itemState.isWithdrawn) return [end(result.outcome)];
 
   const { sign, followUps = [] } = attempt.claim?.answer ?? {};
   const isBlocked = result.outcome.kind === 'blocked';
   const proposesWork = isBlocked || result.outcome.kind === 'done' || result.outcome.kind === 'no-change';
   // What a blocked worker proposes is what it waits for. What a finished one proposes builds on its work.
   // A fix item is not in the plan, so no item there may name it.
-  const after = isBlocked || !isInPlan(known) ? [] : [attempt.item];
+  const after = isBlocked || !isInPlan(itemState) ? [] : [attempt.item];
   const added = followUpItems(state, proposesWork ? followUps : [], after);
   const outcome =
     result.outcome.kind === 'blocked'
-      ? checkBlock(state, known, attempt, result.outcome, added.items)
+      ? checkBlock(state, itemState, attempt, result.outcome, added.items)
       : result.outcome;
   return [
     ...(outcome.kind === 'failed' ? [] : followUpEvents(added, attempt.item)),
     end(outcome),
-    ...consequences(state, known, outcome, now),
+    ...consequences(state, itemState, outcome, now),
     ...(sign ? addSign(state, { text: sign, reason: `learned on ${attempt.item}` }) : []),
   ];
 }
 
-function consequences(state: State, known: ItemState, outcome: Outcome, now: number): Event[] {
-  const item = known.item.id;
+function consequences(state: State, itemState: ItemState, outcome: Outcome, now: number): Event[] {
+  const item = itemState.item.id;
   switch (outcome.kind) {
     case 'failed':
       return (
-        (outcome.isTooBig && wantSplit(state, known, outcome.reason)) ||
-        parkIfSpent(state, known, outcome.reason)
+        (outcome.isTooBig && wantSplit(state, itemState, outcome.reason)) ||
+        parkIfSpent(state, itemState, outcome.reason)
       );
     case 'conflicted':
       return [{ type: 'item-parked', item, kind: 'conflict', reason: outcome.reason }];
@@ -67,7 +67,7 @@ function consequences(state: State, known: ItemState, outcome: Outcome, now: num
         ? []
         : [{ type: 'item-parked', item, kind: 'blocked', reason: outcome.reason }];
     case 'signalled':
-      return [...addSign(state, SELF_KILL_SIGN), ...signalBreakers(state, known, outcome.reason, now)];
+      return [...addSign(state, SELF_KILL_SIGN), ...signalBreakers(state, itemState, outcome.reason, now)];
     case 'unusable':
       return halt(state, { reason: outcome.reason });
     case 'setup-failed': {
@@ -82,7 +82,7 @@ function consequences(state: State, known: ItemState, outcome: Outcome, now: num
 /** A worker's word that it is blocked is taken only if waiting could help. */
 function checkBlock(
   state: State,
-  known: ItemState,
+  itemState: ItemState,
   attempt: Attempt,
   claim: Extract<Outcome, { kind: 'blocked' }>,
   added: { id: string }[],
@@ -97,34 +97,34 @@ function checkBlock(
   });
   const after = [...missing, ...added.map(({ id }) => id)];
   if (after.length === 0 && claim.after.length > 0) return fail(`${listOf(claim.after)} had already landed`);
-  if (after.length > 0 && known.origin === 'fix') return fail('every other item waits for this one');
-  if (after.length > 0 && known.origin === 'shared-fix')
+  if (after.length > 0 && itemState.origin === 'fix') return fail('every other item waits for this one');
+  if (after.length > 0 && itemState.origin === 'shared-fix')
     return fail('the items that fail so wait for this one');
 
   const cycle = findCycle(
     [...state.backlog].map((other) => ({
       id: other.item.id,
-      after: other === known ? [...prerequisites(other), ...after] : prerequisites(other),
+      after: other === itemState ? [...prerequisites(other), ...after] : prerequisites(other),
     })),
   );
   return cycle ? fail(`that would make a cycle: ${cycle.join(' → ')}`) : { ...claim, after };
 }
 
 /** A limit per item and one for the fleet: nested restart limits alone would multiply. */
-function signalBreakers(state: State, known: ItemState, reason: string, now: number): Event[] {
-  const { limits } = state.rules;
+function signalBreakers(state: State, itemState: ItemState, reason: string, now: number): Event[] {
+  const { limits } = state.policy;
   const deaths = (times: number[]): number => recentDeaths(times, limits, now).length + 1;
   const period = formatDuration(limits.signalPeriodMs);
   const events: Event[] = [];
-  if (deaths(known.signalDeaths) >= limits.signalDeaths) {
-    const summary = `${reason}, ${plural(deaths(known.signalDeaths), 'time')} in ${period}`;
-    events.push({ type: 'item-parked', item: known.item.id, kind: 'signals', reason: summary });
+  if (deaths(itemState.signalDeaths) >= limits.signalDeaths) {
+    const summary = `${reason}, ${plural(deaths(itemState.signalDeaths), 'time')} in ${period}`;
+    events.push({ type: 'item-parked', item: itemState.item.id, kind: 'signals', reason: summary });
   }
   if (deaths(state.signalDeaths) >= limits.fleetSignalDeaths && !state.paused && !state.ending) {
     const summary = `${deaths(state.signalDeaths)} agents were killed by signals in ${period}`;
     const remedy = 'Find what kills them (supervise logs), then run: supervise';
     events.push(
-      state.rules.attended
+      state.policy.attended
         ? { type: 'run-paused', reason: summary }
         : { type: 'run-ending', end: { state: 'unmet', reason: summary, remedy } },
     );

@@ -1,9 +1,9 @@
-import { limitHolding } from '../agents/availability.js';
+import { agentLimitingItem } from '../agents/availability.js';
 import type { Event } from '../events.js';
 import { isHealthy, isLanding } from '../green-line/queries.js';
-import { mayTravel, presentHosts, Vacancies } from '../hosts/placement.js';
+import { canRunRemotely, FreeWorkers, presentHosts } from '../hosts/placement.js';
 import { overlaps } from '../plan/path-overlap.js';
-import { awaited, awaitsOrder, currentStage, neededByStage, stageOf } from '../plan/queries.js';
+import { awaitsOrder, currentStage, neededByStage, stageOf, unlandedPrerequisites } from '../plan/queries.js';
 import type { ItemState } from '../plan/state.js';
 import { exclusiveItem } from '../repair/queries.js';
 import { runAttemptLimit } from '../run/budget.js';
@@ -14,9 +14,9 @@ export function dispatch(state: State, now: number): Event[] {
   // A person's new commits may hold a prerequisite that they ticked, so they join first.
   if (state.line.move?.kind === 'join' || state.ending || state.paused || now < (state.holdOff?.until ?? 0))
     return [];
-  const vacancies = new Vacancies(state);
+  const freeWorkers = new FreeWorkers(state);
   const room = Math.min(
-    vacancies.count,
+    freeWorkers.count,
     (state.throttle?.workers ?? Number.POSITIVE_INFINITY) - state.running.size,
     runAttemptLimit(state) - state.countedAttempts,
   );
@@ -24,17 +24,17 @@ export function dispatch(state: State, now: number): Event[] {
 
   const actions: Event[] = [];
 
-  for (const known of readyItems(state, now)) {
-    const place = vacancies.take(known, limitHolding(state, known, now) !== undefined);
+  for (const itemState of readyItems(state, now)) {
+    const place = freeWorkers.take(itemState, agentLimitingItem(state, itemState, now) !== undefined);
     if (!place) continue;
     const attempt = state.lastAttempt + actions.length + 1;
-    const { item, next } = known;
+    const { item, next } = itemState;
     const base = next?.kind === 'check' ? next.offer.base : state.line.commit;
     actions.push({
       type: 'attempt-started',
       attempt,
       item: item.id,
-      kind: known.reset ? 'revert' : (next?.kind ?? 'work'),
+      kind: itemState.reset ? 'revert' : (next?.kind ?? 'work'),
       ...place,
       base,
     });
@@ -47,8 +47,8 @@ export function dispatch(state: State, now: number): Event[] {
 export function* readyItems(state: State, now: number): Generator<ItemState> {
   if (state.target.relation === 'rewritten') return;
   const exclusive = exclusiveItem(state);
-  if (exclusive || !isHealthy(state) || state.rules.isResetOnly) {
-    const isWanted = exclusive?.reset !== undefined || !state.rules.isResetOnly;
+  if (exclusive || !isHealthy(state) || state.policy.isResetOnly) {
+    const isWanted = exclusive?.reset !== undefined || !state.policy.isResetOnly;
     // A landing that is under way may add to what a reset takes back.
     if (isWanted && !state.line.move && exclusive?.status === 'waiting' && isDue(state, exclusive, now))
       yield exclusive;
@@ -59,30 +59,39 @@ export function* readyItems(state: State, now: number): Generator<ItemState> {
   const stage = currentStage(state);
   let needed: Set<ItemState> | undefined;
   let claimed: string[] | undefined;
-  for (const known of state.backlog) {
-    if (known.status !== 'waiting' || !isDue(state, known, now) || isLanding(state, known.item.id)) continue;
-    if ((stageOf(known) ?? stage) > stage) {
-      needed ??= neededByStage(state, stage);
-      if (!needed.has(known)) continue;
-    }
-    if (state.splits.has(known.item.id) || awaitsOrder(state, known) || awaited(state, known).length > 0)
+  for (const itemState of state.backlog) {
+    if (
+      itemState.status !== 'waiting' ||
+      !isDue(state, itemState, now) ||
+      isLanding(state, itemState.item.id)
+    )
       continue;
-    const paths = footprint(known);
+    if ((stageOf(itemState) ?? stage) > stage) {
+      needed ??= neededByStage(state, stage);
+      if (!needed.has(itemState)) continue;
+    }
+    if (
+      state.splits.has(itemState.item.id) ||
+      awaitsOrder(state, itemState) ||
+      unlandedPrerequisites(state, itemState).length > 0
+    )
+      continue;
+    const paths = claimedPaths(itemState);
     if (paths.length > 0) {
-      claimed ??= unlandedWork(state).flatMap(footprint);
+      claimed ??= unlandedWork(state).flatMap(claimedPaths);
       if (overlaps(paths, claimed)) continue;
       claimed.push(...paths);
     }
-    yield known;
+    yield itemState;
   }
 }
 
-function isDue(state: State, known: ItemState, now: number): boolean {
-  if (known.notBefore > now) return false;
+function isDue(state: State, itemState: ItemState, now: number): boolean {
+  if (itemState.notBefore > now) return false;
   // A host has a login of its own.
   return (
-    limitHolding(state, known, now) === undefined ||
-    (mayTravel(state, known) && presentHosts(state).length > 0)
+    agentLimitingItem(state, itemState, now) === undefined ||
+    (canRunRemotely(state, itemState) && presentHosts(state).length > 0)
   );
 }
 
@@ -91,6 +100,6 @@ export function unlandedWork(state: State): ItemState[] {
   return [...state.backlog].filter(({ status }) => status === 'running' || status === 'queued');
 }
 
-export function footprint(known: ItemState): string[] {
-  return [...known.item.touches, ...(known.inferred?.touches ?? []), ...known.contested];
+export function claimedPaths(itemState: ItemState): string[] {
+  return [...itemState.item.touches, ...(itemState.inferred?.touches ?? []), ...itemState.contested];
 }

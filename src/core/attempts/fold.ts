@@ -13,14 +13,14 @@ import type { Attempt } from './state.js';
 export const attemptReducers = {
   'attempt-started': (state, { attempt: id, item, kind, host, worker, base, at }) => {
     state.lastAttempt = id;
-    const known = state.items.get(item);
-    if (!known) return;
+    const itemState = state.items.get(item);
+    if (!itemState) return;
     const attempt: Attempt = {
       id,
       item,
       kind,
       number:
-        ((known.origin === 'step' ? state.lastStep : known.attempts.at(-1))?.number ?? 0) +
+        ((itemState.origin === 'step' ? state.lastStep : itemState.attempts.at(-1))?.number ?? 0) +
         (kind === 'work' ? 1 : 0),
       host,
       worker,
@@ -30,14 +30,14 @@ export const attemptReducers = {
       slotWaitMs: 0,
       usage: NO_USAGE,
     };
-    if (known.origin === 'step' && kind === 'work')
+    if (itemState.origin === 'step' && kind === 'work')
       state.lastStep = { number: attempt.number, startedAt: at };
     state.attempts.set(id, attempt);
     state.running.set(id, attempt);
     state.countedAttempts += 1;
-    known.attempts.push(attempt);
-    known.status = 'running';
-    if (kind === 'work' || kind === 'revert') known.conflict = undefined;
+    itemState.attempts.push(attempt);
+    itemState.status = 'running';
+    if (kind === 'work' || kind === 'revert') itemState.conflict = undefined;
   },
 
   'agent-started': noteProgress,
@@ -66,10 +66,10 @@ export const attemptReducers = {
     noteFleetHealth(state, outcome, at);
     adjustThrottle(state, outcome, attempt.startedAt, at);
 
-    const known = state.items.get(attempt.item);
-    if (known?.isWithdrawn) withdraw(state, known);
+    const itemState = state.items.get(attempt.item);
+    if (itemState?.isWithdrawn) withdraw(state, itemState);
     // Otherwise a person has skipped or ticked it meanwhile, and their word stands.
-    else if (known?.status === 'running') moveOn(state, known, attempt, outcome, at);
+    else if (itemState?.status === 'running') moveOn(state, itemState, attempt, outcome, at);
   },
 } satisfies Partial<Reducers>;
 
@@ -100,35 +100,35 @@ function update(state: State, id: number, fields: Partial<Attempt>): void {
   if (attempt) Object.assign(attempt, fields);
 }
 
-function moveOn(state: State, known: ItemState, attempt: Attempt, outcome: Outcome, at: number): void {
-  const { limits } = state.rules;
-  known.status = 'waiting';
-  if (!isRefunded(outcome) && outcome.kind !== 'signalled') known.next = undefined;
+function moveOn(state: State, itemState: ItemState, attempt: Attempt, outcome: Outcome, at: number): void {
+  const { limits } = state.policy;
+  itemState.status = 'waiting';
+  if (!isRefunded(outcome) && outcome.kind !== 'signalled') itemState.next = undefined;
   switch (outcome.kind) {
     case 'done':
     case 'no-change': {
-      const isAlone = known.attempts.some((earlier) => earlier.refusal?.isRed);
-      known.status = 'queued';
+      const isAlone = itemState.attempts.some((earlier) => earlier.refusal?.isRed);
+      itemState.status = 'queued';
       state.waiting.push({ id: `attempt-${attempt.id}`, kind: 'item', attempt, isAlone });
       break;
     }
     case 'failed':
-      known.failures += 1;
+      itemState.failures += 1;
       noteFailure(state, attempt, outcome);
       break;
     case 'conflicted':
-      known.conflict = { commit: outcome.theirs, ours: outcome.ours, files: outcome.files, summary: '' };
-      if (known.reset) known.reset.remaining = outcome.remaining;
+      itemState.conflict = { commit: outcome.theirs, ours: outcome.ours, files: outcome.files, summary: '' };
+      if (itemState.reset) itemState.reset.remaining = outcome.remaining;
       break;
     case 'blocked':
-      known.blockedOn.push(...outcome.after);
+      itemState.blockedOn.push(...outcome.after);
       // It may wait for an item of a later stage, which must not wait for it in turn.
-      known.inferred = { ...known.inferred, stage: undefined };
+      itemState.inferred = { ...itemState.inferred, stage: undefined };
       rankBacklog(state);
       break;
     case 'signalled':
-      known.signalDeaths = [...recentDeaths(known.signalDeaths, limits, at), at];
-      known.notBefore = at + backoffMs(limits, known.signalDeaths.length);
+      itemState.signalDeaths = [...recentDeaths(itemState.signalDeaths, limits, at), at];
+      itemState.notBefore = at + backoffMs(limits, itemState.signalDeaths.length);
       break;
   }
 }

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 
 /** Why something was turned down, and the output that shows it. */
-export const setbackSchema = z.object({
+export const failureSchema = z.object({
   reason: z.string(),
   evidence: z.string().optional(),
   /** What the person can do about it, where the cause is known. */
   remedy: z.string().optional(),
 });
-export type Setback = z.infer<typeof setbackSchema>;
+export type Failure = z.infer<typeof failureSchema>;
 
 export const outcomeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('done') }),
@@ -15,7 +15,7 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('blocked'), reason: z.string(), after: z.array(z.string()) }),
   z.object({ kind: z.literal('question'), reason: z.string() }),
   /** `isTooBig`: the item overflowed the agent's context. */
-  setbackSchema.extend({ kind: z.literal('failed'), isTooBig: z.boolean().optional() }),
+  failureSchema.extend({ kind: z.literal('failed'), isTooBig: z.boolean().optional() }),
   /** A reset got as far as `ours`, where reverting the next commit conflicts. */
   z.object({
     kind: z.literal('conflicted'),
@@ -26,9 +26,9 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
     remaining: z.array(z.string()),
   }),
   /** Killed by a signal that we did not send. */
-  setbackSchema.extend({ kind: z.literal('signalled') }),
+  failureSchema.extend({ kind: z.literal('signalled') }),
   z.object({ kind: z.literal('interrupted'), reason: z.string() }),
-  setbackSchema.extend({ kind: z.literal('setup-failed') }),
+  failureSchema.extend({ kind: z.literal('setup-failed') }),
   /** The agent's service is busy or down, which holds off the fleet, or this one agent is at its usage limit. */
   z.object({
     kind: z.literal('unavailable'),
@@ -59,4 +59,4 @@ export const workSchema = z.object({
 });
 
 /** What an attempt changed, safe on a ref. */
-export type Work = z.infer<typeof workSchema>;
+export type SavedWork = z.infer<typeof workSchema>;

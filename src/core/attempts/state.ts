@@ -1,7 +1,7 @@
 import type { Usage } from '../run/usage.js';
 import type { AttemptKind, Claim, Phase } from './events.js';
 import type { Finding } from './findings.js';
-import type { Outcome, Setback, Work } from './outcome.js';
+import type { Failure, Outcome, SavedWork } from './outcome.js';
 import type { Stop } from './stop-reason.js';
 
 export interface Attempt {
@@ -23,7 +23,7 @@ export interface Attempt {
   stop?: Stop;
   cancelled?: { reason: string; charged: boolean };
   claim?: Claim;
-  work?: Work;
+  work?: SavedWork;
   /** What was done, for the commit message. Set once the worktree's state is saved. */
   summary?: string;
   /** What was noticed while its work was saved. The audit weighs these with its own. */
@@ -32,5 +32,5 @@ export interface Attempt {
   doubts?: Finding[];
   outcome?: Outcome;
   /** Why the merge queue sent its work back. */
-  refusal?: Setback & { isRed: boolean };
+  refusal?: Failure & { isRed: boolean };
 }

@@ -3,11 +3,15 @@ import { workSchema } from '../attempts/outcome.js';
 import { event } from '../define-event.js';
 
 /** A person's resolution: `work` is the merge of `theirs`, as one commit on `base`. With none, `base` stands. */
-export const offerSchema = z.object({ theirs: z.string(), base: z.string(), work: workSchema.optional() });
-export type Offer = z.infer<typeof offerSchema>;
+export const manualResolutionSchema = z.object({
+  theirs: z.string(),
+  base: z.string(),
+  work: workSchema.optional(),
+});
+export type ManualResolution = z.infer<typeof manualResolutionSchema>;
 
 export const conflictEvents = [
   event('resolver-asked', { item: z.string(), hint: z.string() }),
   /** With no item, it settles the conflict between the target and the line. */
-  event('resolution-offered', { item: z.string().optional(), offer: offerSchema }),
+  event('resolution-offered', { item: z.string().optional(), offer: manualResolutionSchema }),
 ] as const;

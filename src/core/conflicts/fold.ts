@@ -14,6 +14,7 @@ export const conflictReducers = {
 } satisfies Partial<Reducers>;
 
 function unpark(state: State, id: string, next: ItemState['next']): void {
-  const known = state.items.get(id);
-  if (known?.status === 'parked') Object.assign(known, { status: 'waiting', parked: undefined, next });
+  const itemState = state.items.get(id);
+  if (itemState?.status === 'parked')
+    Object.assign(itemState, { status: 'waiting', parked: undefined, next });
 }

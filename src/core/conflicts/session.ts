@@ -19,7 +19,7 @@ export interface ConflictedFile {
 }
 
 /** A conflict, open for a person to settle. Ours is the green line, and theirs the item or the person's commits. */
-export interface Resolution {
+export interface ConflictSession {
   /** The item's id, or the target's name. */
   subject: string;
   title: string;

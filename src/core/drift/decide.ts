@@ -7,11 +7,11 @@ import { requestReset, withDependants } from '../repair/reset.js';
 import type { State } from '../state.js';
 import type { Drift } from './events.js';
 import { headline } from './fingerprint.js';
-import { detectDrift, notice } from './signals.js';
+import { detectDrift, driftNoticed } from './signals.js';
 
 /** Notices drift, and makes the responses that need no agent. Regenerating is the scheduler's. */
-export function steer(state: State): Event[] {
-  if (state.ending || state.rules.isResetOnly) return [];
+export function decideDrift(state: State): Event[] {
+  if (state.ending || state.policy.isResetOnly) return [];
   const latecomers = holdLatecomers(state);
   if (latecomers.length > 0) return latecomers;
 
@@ -21,7 +21,7 @@ export function steer(state: State): Event[] {
     if (drift.response === 'reset' && !openReset(state)) return reset(state, drift);
   }
   const finding = detectDrift(state);
-  return finding ? [notice(state, finding)] : [];
+  return finding ? [driftNoticed(state, finding)] : [];
 }
 
 /** One fixer, while the rest wait: agents that all mend one bug overwrite each other. */

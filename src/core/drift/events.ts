@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { setbackSchema } from '../attempts/outcome.js';
+import { failureSchema } from '../attempts/outcome.js';
 import { event } from '../define-event.js';
 
 export const SIGNALS = [
@@ -15,7 +15,7 @@ export const SIGNALS = [
 ] as const;
 export type Signal = (typeof SIGNALS)[number];
 
-const driftSchema = setbackSchema.extend({
+const driftSchema = failureSchema.extend({
   id: z.number(),
   signal: z.enum(SIGNALS),
   /** The items that show it, or that a reset would revert. */

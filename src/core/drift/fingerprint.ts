@@ -1,5 +1,5 @@
 import { escapeRegExp } from '../../base/text.js';
-import type { Setback } from '../attempts/outcome.js';
+import type { Failure } from '../attempts/outcome.js';
 
 const MAX_FINGERPRINT_CHARACTERS = 600;
 
@@ -7,7 +7,7 @@ const MAX_FINGERPRINT_CHARACTERS = 600;
  * Equal for failures that differ only in paths, numbers, times and the item's own name.
  * Undefined for one with no output: that several commands exit 1 says nothing of a common cause.
  */
-export function failureFingerprint({ reason, evidence = '' }: Setback, item: string): string | undefined {
+export function failureFingerprint({ reason, evidence = '' }: Failure, item: string): string | undefined {
   const lines = outputLines(evidence);
   if (lines.length === 0) return undefined;
   const errors = lines.filter((line) => ERROR.test(line));
@@ -24,7 +24,7 @@ export function failureFingerprint({ reason, evidence = '' }: Setback, item: str
 }
 
 /** The line that says best what went wrong. */
-export function headline({ reason, evidence = '' }: Setback): string {
+export function headline({ reason, evidence = '' }: Failure): string {
   const lines = outputLines(evidence);
   return lines.find((line) => ERROR.test(line)) ?? lines.at(-1) ?? reason;
 }

@@ -25,10 +25,10 @@ export const driftReducers = {
 
   'items-held': (state, { items, fix, fingerprint }) => {
     for (const id of items) {
-      const known = state.items.get(id);
-      if (!known || known.status === 'landed' || known.status === 'skipped') continue;
-      reopen(state, known);
-      known.blockedOn.push(fix);
+      const itemState = state.items.get(id);
+      if (!itemState || itemState.status === 'landed' || itemState.status === 'skipped') continue;
+      reopen(state, itemState);
+      itemState.blockedOn.push(fix);
     }
     const common = state.watch.failures.get(fingerprint);
     if (common) Object.assign(common, { fix, items: new Set() });

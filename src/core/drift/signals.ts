@@ -1,14 +1,14 @@
 import { listOf, oneLine, plural } from '../../base/text.js';
 import type { Event } from '../events.js';
-import type { DriftRules } from '../policy.js';
+import type { DriftPolicy } from '../policy.js';
 import type { State } from '../state.js';
 import type { Drift } from './events.js';
 import { headline } from './fingerprint.js';
 
 /** Drift, before it is settled what may be done about it. */
-export type Finding = Omit<Drift, 'id' | 'status'>;
+export type DriftFinding = Omit<Drift, 'id' | 'status'>;
 
-type Detector = (state: State, rules: DriftRules) => Finding | undefined;
+type Detector = (state: State, rules: DriftPolicy) => DriftFinding | undefined;
 
 const DETECTORS: Detector[] = [
   sameFailure,
@@ -20,8 +20,8 @@ const DETECTORS: Detector[] = [
   runawayFollowUps,
 ];
 
-export function detectDrift(state: State): Finding | undefined {
-  const { drift } = state.rules;
+export function detectDrift(state: State): DriftFinding | undefined {
+  const { drift } = state.policy;
   if (!drift) return undefined;
   // One regeneration answers all that is wrong with the plan, so the tallies wait until it is done.
   const isRegenerating = state.drifts.some(
@@ -34,30 +34,30 @@ export function detectDrift(state: State): Finding | undefined {
   return undefined;
 }
 
-export function notice(state: State, finding: Finding, status = statusFor(state, finding)): Event {
+export function driftNoticed(state: State, finding: DriftFinding, status = statusFor(state, finding)): Event {
   return { type: 'drift-noticed', drift: { ...finding, id: state.drifts.length + 1, status } };
 }
 
 /** A response that waits for a person's yes has its replan set aside. */
-export function mayReplan({ rules, replans, drifts }: State): boolean {
+export function mayReplan({ policy, replans, drifts }: State): boolean {
   const asking = drifts.filter(({ status }) => status === 'asking').length;
-  return rules.hasScheduler === true && replans + asking < (rules.limits.replans ?? 0);
+  return policy.hasScheduler === true && replans + asking < (policy.limits.replans ?? 0);
 }
 
-function statusFor(state: State, { signal }: Finding): Drift['status'] {
+function statusFor(state: State, { signal }: DriftFinding): Drift['status'] {
   if (!mayReplan(state)) return 'reported';
-  return state.rules.drift?.ask.includes(signal) ? 'asking' : 'pending';
+  return state.policy.drift?.ask.includes(signal) ? 'asking' : 'pending';
 }
 
-function sameFailure({ watch }: State, rules: DriftRules): Finding | undefined {
-  for (const [fingerprint, { items, setback, isNoticed }] of watch.failures) {
+function sameFailure({ watch }: State, rules: DriftPolicy): DriftFinding | undefined {
+  for (const [fingerprint, { items, failure, isNoticed }] of watch.failures) {
     if (isNoticed || rules.sameFailure === undefined || items.size < rules.sameFailure) continue;
-    const reason = `${listOf([...items])} fail in the same way: ${oneLine(headline(setback))}`;
+    const reason = `${listOf([...items])} fail in the same way: ${oneLine(headline(failure))}`;
     return {
       signal: 'sameFailure',
       response: 'fix',
       reason,
-      evidence: setback.evidence,
+      evidence: failure.evidence,
       items: [...items],
       fingerprint,
     };
@@ -65,7 +65,7 @@ function sameFailure({ watch }: State, rules: DriftRules): Finding | undefined {
   return undefined;
 }
 
-function stalled({ watch, running, waiting, chain }: State, rules: DriftRules): Finding | undefined {
+function stalled({ watch, running, waiting, chain }: State, rules: DriftPolicy): DriftFinding | undefined {
   const failures = watch.failuresSinceLanding;
   // Failures come back sooner than work does, so a wide fleet is judged only once it has had time to land some.
   const isEarly = failures.length < running.size || waiting.length + chain.length > 0;
@@ -79,7 +79,7 @@ function stalled({ watch, running, waiting, chain }: State, rules: DriftRules): 
   });
 }
 
-function mostlyParked({ watch, items }: State, rules: DriftRules): Finding | undefined {
+function mostlyParked({ watch, items }: State, rules: DriftPolicy): DriftFinding | undefined {
   if (rules.parked === undefined) return undefined;
   const recent = watch.recent.slice(-rules.parked);
   const parked = recent
@@ -92,21 +92,21 @@ function mostlyParked({ watch, items }: State, rules: DriftRules): Finding | und
   });
 }
 
-function goalFails({ goal, line, watch }: State, rules: DriftRules): Finding | undefined {
+function goalFails({ goal, line, watch }: State, rules: DriftPolicy): DriftFinding | undefined {
   if (!rules.goal || !goal?.failure || goal.key !== line.key || watch.goalKey === line.key) return undefined;
   return regenerate('goal', `the plan is done, but ${goal.failure.reason}`, {
     evidence: goal.failure.evidence,
   });
 }
 
-function specsChanged({ watch: { changedSpecs } }: State, rules: DriftRules): Finding | undefined {
+function specsChanged({ watch: { changedSpecs } }: State, rules: DriftPolicy): DriftFinding | undefined {
   if (!rules.specs || changedSpecs.length === 0) return undefined;
   return regenerate('specs', `the specs changed: ${listOf(changedSpecs)}`, {
     evidence: changedSpecs.slice(0, 100).join('\n'),
   });
 }
 
-function undone({ watch }: State, rules: DriftRules): Finding | undefined {
+function undone({ watch }: State, rules: DriftPolicy): DriftFinding | undefined {
   if (!rules.undo || !watch.undone) return undefined;
   const { item, by } = watch.undone;
   return regenerate('undo', `${by} exactly undid ${item}`, { items: [item, by] });
@@ -114,8 +114,8 @@ function undone({ watch }: State, rules: DriftRules): Finding | undefined {
 
 function runawayFollowUps(
   { watch: { followUps, landings }, waiting, chain }: State,
-  rules: DriftRules,
-): Finding | undefined {
+  rules: DriftPolicy,
+): DriftFinding | undefined {
   if (rules.followUps === undefined || followUps.length < rules.followUps) return undefined;
   const landing = [...waiting, ...chain.map(({ entry }) => entry)].filter(
     ({ kind }) => kind === 'item',
@@ -125,6 +125,6 @@ function runawayFollowUps(
   return regenerate('followUps', reason, { items: followUps });
 }
 
-function regenerate(signal: Drift['signal'], reason: string, more: Partial<Finding>): Finding {
+function regenerate(signal: Drift['signal'], reason: string, more: Partial<DriftFinding>): DriftFinding {
   return { signal, response: 'regenerate', reason, items: [], ...more };
 }

@@ -1,4 +1,4 @@
-import type { Setback } from '../attempts/outcome.js';
+import type { Failure } from '../attempts/outcome.js';
 import type { Attempt } from '../attempts/state.js';
 import { isInPlan } from '../plan/queries.js';
 import type { ItemState } from '../plan/state.js';
@@ -10,7 +10,7 @@ const MAX_FINGERPRINTS = 200;
 const MAX_RECENT = 100;
 
 /** The tallies that drift is read from. Each starts again once its signal has been raised. */
-export interface Watch {
+export interface DriftTallies {
   failuresSinceLanding: { item: string; reason: string }[];
   /** How the latest items ended, oldest first. */
   recent: { item: string; isParked: boolean }[];
@@ -29,14 +29,14 @@ export interface Watch {
 }
 
 export interface CommonFailure {
-  setback: Setback;
+  failure: Failure;
   items: Set<string>;
   isNoticed: boolean;
   /** The item that is to mend it. */
   fix?: string;
 }
 
-export function newWatch(): Watch {
+export function newTallies(): DriftTallies {
   return {
     failuresSinceLanding: [],
     recent: [],
@@ -49,14 +49,14 @@ export function newWatch(): Watch {
   };
 }
 
-export function noteFailure({ watch, items }: State, attempt: Attempt, setback: Setback): void {
+export function noteFailure({ watch, items }: State, attempt: Attempt, failure: Failure): void {
   const { item } = attempt;
-  watch.failuresSinceLanding = [...watch.failuresSinceLanding, { item, reason: setback.reason }].slice(
+  watch.failuresSinceLanding = [...watch.failuresSinceLanding, { item, reason: failure.reason }].slice(
     -10 * MAX_RECENT,
   );
-  const known = items.get(item);
+  const itemState = items.get(item);
   // A repair cannot wait for a shared fix, which may be waiting for it.
-  const fingerprint = known && isInPlan(known) ? failureFingerprint(setback, item) : undefined;
+  const fingerprint = itemState && isInPlan(itemState) ? failureFingerprint(failure, item) : undefined;
   if (fingerprint === undefined) return;
 
   let common = watch.failures.get(fingerprint);
@@ -65,7 +65,7 @@ export function noteFailure({ watch, items }: State, attempt: Attempt, setback: 
   if (fixedAt !== undefined && attempt.startedAt < fixedAt) return;
   if (!common || fixedAt !== undefined) {
     common = {
-      setback: { reason: setback.reason, evidence: setback.evidence },
+      failure: { reason: failure.reason, evidence: failure.evidence },
       items: new Set(),
       isNoticed: false,
     };
@@ -76,11 +76,11 @@ export function noteFailure({ watch, items }: State, attempt: Attempt, setback: 
   if (oldest !== undefined && watch.failures.size > MAX_FINGERPRINTS) watch.failures.delete(oldest);
 }
 
-export function noteLanding({ watch, rules }: State, { item, attempts, landed }: ItemState): void {
+export function noteLanding({ watch, policy }: State, { item, attempts, landed }: ItemState): void {
   watch.lastLandingAt = landed?.at;
   watch.failuresSinceLanding = [];
   watch.landings += 1;
-  if (rules.drift?.review !== undefined) watch.unreviewed.push(item.id);
+  if (policy.drift?.review !== undefined) watch.unreviewed.push(item.id);
   noteEnd(watch, item.id, false);
   for (const common of watch.failures.values()) common.items.delete(item.id);
 
@@ -91,7 +91,7 @@ export function noteLanding({ watch, rules }: State, { item, attempts, landed }:
   watch.shapes.set(shape.forward, item.id);
 }
 
-export function noteEnd(watch: Watch, item: string, isParked: boolean): void {
+export function noteEnd(watch: DriftTallies, item: string, isParked: boolean): void {
   watch.recent = [...watch.recent.filter((end) => end.item !== item), { item, isParked }].slice(-MAX_RECENT);
 }
 

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { setbackSchema } from '../attempts/outcome.js';
+import { failureSchema } from '../attempts/outcome.js';
 import { event } from '../define-event.js';
 import { pointSchema } from '../green-line/events.js';
 
 const purposeSchema = z.enum(['line', 'batch', 'bisect', 'retest', 'goal', 'regression', 'fresh']);
 export type GatePurpose = z.infer<typeof purposeSchema>;
 
-const gateFailureSchema = setbackSchema.extend({ name: z.string(), inSetup: z.boolean() });
+const gateFailureSchema = failureSchema.extend({ name: z.string(), inSetup: z.boolean() });
 export type GateFailure = z.infer<typeof gateFailureSchema>;
 
 export const gateResultSchema = z.discriminatedUnion('verdict', [

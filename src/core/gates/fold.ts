@@ -55,14 +55,14 @@ function recordVerdict(state: State, run: GateRun, result: GateResult): void {
   if (purpose === 'goal') {
     if (!failure && state.excusedGates) state.excusedGates = [];
     // With no command of its own, it has only cleared the way for the reviewer.
-    if (failure || state.rules.until !== undefined) state.goal = { key, failure };
+    if (failure || state.policy.until !== undefined) state.goal = { key, failure };
     return;
   }
   const { excused, reused } = result.verdict === 'green' ? result : {};
   const before = state.verdicts.get(key);
   const reds = before?.isGreen === false ? before.reds + 1 : 1;
   state.verdicts.set(key, failure ? { isGreen: false, reds, failure } : { isGreen: true, excused, reused });
-  if (purpose !== 'regression') weighReuse(state, run, result);
+  if (purpose !== 'regression') recordReuse(state, run, result);
   reinstateGates(state);
   if (purpose === 'regression') {
     state.regression.isSuspect = failure !== undefined;
@@ -71,11 +71,11 @@ function recordVerdict(state: State, run: GateRun, result: GateResult): void {
     else dropUnlanding(state);
   }
   if (purpose === 'batch') {
-    state.window = failure ? Math.ceil(state.window / 2) : Math.min(state.window * 2, state.rules.batch);
+    state.window = failure ? Math.ceil(state.window / 2) : Math.min(state.window * 2, state.policy.batch);
   }
 }
 
-function weighReuse(state: State, { purpose, point: { key, commit } }: GateRun, result: GateResult): void {
+function recordReuse(state: State, { purpose, point: { key, commit } }: GateRun, result: GateResult): void {
   if (result.verdict === 'red' && purpose === 'fresh') {
     state.disagreement = { key };
     for (const [other, verdict] of state.verdicts)

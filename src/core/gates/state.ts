@@ -11,6 +11,6 @@ export interface GateRun {
   isCancelled: boolean;
 }
 
-export type Verdict =
+export type GateVerdict =
   | { isGreen: true; excused?: string[]; reused?: string[] }
   | { isGreen: false; reds: number; failure: GateFailure };

@@ -1,16 +1,16 @@
 import { listOf, plural } from '../../base/text.js';
-import { player, roleHeld } from '../agents/availability.js';
+import { agentLimitingRole, availableAgentFor } from '../agents/availability.js';
 import type { Outcome } from '../attempts/outcome.js';
 import type { Event } from '../events.js';
 import { startGate } from '../gates/start.js';
 import { isHealthy } from '../green-line/queries.js';
-import type { Move } from '../mission/mission.js';
+import type { MissionStep } from '../mission/mission.js';
 import { openReset } from '../repair/queries.js';
 import type { End } from '../run/events.js';
 import type { State } from '../state.js';
 import type { Trial } from './events.js';
 import { recentGaps, roundItem, testItems } from './items.js';
-import { gauntletOf, type Standing, standings } from './progress.js';
+import { gauntletOf, type PieceProgress, progressOfPieces } from './progress.js';
 import type { Gauntlet } from './spec.js';
 import { recordOf } from './state.js';
 
@@ -19,35 +19,35 @@ export const MAX_TRIALS_AT_ONCE = 8;
 const TRIAL_TRIES = 2;
 
 /** Pins every bar, then judges every piece as it is, and from there lets each piece go at its own pace. */
-export function advanceGauntlet(state: State, now: number): Event[] {
+export function decideGauntlet(state: State, now: number): Event[] {
   const gauntlet = gauntletOf(state);
-  if (!gauntlet || state.rules.isResetOnly) return [];
+  if (!gauntlet || state.policy.isResetOnly) return [];
   if (state.ending) {
     const running = [...state.gauntlet.trials.values()].filter(({ isCancelled }) => !isCancelled);
     return running.map(({ id }) => ({ type: 'trial-cancelled', trial: id }));
   }
-  const all = standings(state);
+  const all = progressOfPieces(state);
   if (all.every(({ rounds, status }) => rounds.length > 0 && status !== 'pinning')) {
-    const end = softCritic(all);
+    const end = endIfCriticTooSoft(all);
     if (end) return [{ type: 'run-ending', end }];
-    const work = all.flatMap((standing) => newWork(state, standing, gauntlet.rounds));
+    const work = all.flatMap((progress) => newWork(state, progress, gauntlet.rounds));
     if (work.length > 0) return work;
   }
   return mustWait(state, gauntlet, now) ? [] : startTrial(state, all);
 }
 
 /** For a run at rest. */
-export function pursueGauntlet(state: State): Move {
+export function decideGauntletEnd(state: State): MissionStep {
   if (hasTrialsLeft(state)) return state.ending ? undefined : [];
-  const all = standings(state);
+  const all = progressOfPieces(state);
   const named = (status: string): string[] =>
     all.flatMap((one) => (one.status === status ? one.piece.id : []));
   const [won, skipped] = [named('won'), named('skipped')];
   const hasOpenItems = [...state.backlog].some(({ status }) => status !== 'skipped');
-  if (hasOpenItems || won.length + skipped.length < all.length || softCritic(all)) return undefined;
+  if (hasOpenItems || won.length + skipped.length < all.length || endIfCriticTooSoft(all)) return undefined;
 
-  const { rules, goal, line } = state;
-  if (rules.until !== undefined && goal?.key !== line.key) return startGate(state, 'goal', line, []);
+  const { policy, goal, line } = state;
+  if (policy.until !== undefined && goal?.key !== line.key) return startGate(state, 'goal', line, []);
   if (goal?.failure) return undefined;
   const rest = skipped.length > 0 ? `, and a person skipped ${listOf(skipped)}` : '';
   return { achieved: `${won.length} of ${plural(all.length, 'piece')} beat the bar${rest}` };
@@ -55,7 +55,7 @@ export function pursueGauntlet(state: State): Move {
 
 /** Under way, or due as soon as a pause or an outage is over. */
 export function hasTrialsLeft(state: State): boolean {
-  return state.gauntlet.trials.size > 0 || dueTrials(state, standings(state)).length > 0;
+  return state.gauntlet.trials.size > 0 || dueTrials(state, progressOfPieces(state)).length > 0;
 }
 
 /** The end of a trial that came to nothing. All pieces share the critics, so one that keeps failing stops the run. */
@@ -82,7 +82,7 @@ export function haltTrial(state: State, trial: Trial, why: Omit<End, 'state'>): 
     : [dropped, { type: 'run-ending', end: { ...why, state: 'stopped', cannotRun: true } }];
 }
 
-function softCritic(all: Standing[]): End | undefined {
+function endIfCriticTooSoft(all: PieceProgress[]): End | undefined {
   const won = all.filter(({ rounds }) => rounds[0]?.verdict === 'won').length;
   if (won * 2 <= all.length) return undefined;
   return {
@@ -93,10 +93,10 @@ function softCritic(all: Standing[]): End | undefined {
 }
 
 /** A piece is parked by parking its next round, so `retry`, `answer` and `skip` work on it as on any item. */
-function newWork(state: State, standing: Standing, patience: number): Event[] {
-  const { status, round, rounds, piece } = standing;
-  const tests = status === 'skipped' ? [] : testItems(standing).filter(({ id }) => !state.items.has(id));
-  const next = status === 'behind' ? roundItem(standing) : undefined;
+function newWork(state: State, progress: PieceProgress, patience: number): Event[] {
+  const { status, round, rounds, piece } = progress;
+  const tests = status === 'skipped' ? [] : testItems(progress).filter(({ id }) => !state.items.has(id));
+  const next = status === 'behind' ? roundItem(progress) : undefined;
   const items = next ? [next, ...tests] : tests;
   if (items.length === 0) return [];
   const added: Event = { type: 'items-added', origin: 'gauntlet', items };
@@ -108,17 +108,18 @@ function newWork(state: State, standing: Standing, patience: number): Event[] {
 
 /** A trial that met a critic's usage limit halfway would have paid the others for nothing. */
 function mustWait(state: State, { confirm }: Gauntlet, now: number): boolean {
-  if (state.paused || now < (state.holdOff?.until ?? 0) || roleHeld(state, 'reviewer', now)) return true;
-  const { critics = [], named = {} } = state.rules.casting ?? {};
+  if (state.paused || now < (state.holdOff?.until ?? 0) || agentLimitingRole(state, 'reviewer', now))
+    return true;
+  const { critics = [], named = {} } = state.policy.casting ?? {};
   return [...critics, ...confirm.flatMap((name) => named[name] ?? [])].some(
-    (critic) => player(state, critic, 'critic', now) === undefined,
+    (critic) => availableAgentFor(state, critic, 'critic', now) === undefined,
   );
 }
 
-function startTrial(state: State, all: Standing[]): Event[] {
+function startTrial(state: State, all: PieceProgress[]): Event[] {
   const { trials, lastTrial } = state.gauntlet;
   const [due] = dueTrials(state, all);
-  if (!due || trials.size >= Math.min(state.rules.workers || 1, MAX_TRIALS_AT_ONCE)) return [];
+  if (!due || trials.size >= Math.min(state.policy.workers || 1, MAX_TRIALS_AT_ONCE)) return [];
   const taken = new Set([...trials.values()].map(({ seat }) => seat));
   let seat = 1;
   while (taken.has(seat)) seat += 1;
@@ -128,7 +129,7 @@ function startTrial(state: State, all: Standing[]): Event[] {
 }
 
 /** No critic is paid while any bar is in doubt. */
-function dueTrials(state: State, all: Standing[]): Standing[] {
+function dueTrials(state: State, all: PieceProgress[]): PieceProgress[] {
   if (!isHealthy(state) || openReset(state) || state.target.relation === 'rewritten') return [];
   const wanted = all.some(({ status }) => status === 'pinning') ? 'pinning' : 'judging';
   const busy = new Set([...state.gauntlet.trials.values()].map(({ piece }) => piece));

@@ -16,10 +16,10 @@ const trialSchema = z.object({
 export type Trial = z.infer<typeof trialSchema>;
 
 const sideSchema = z.enum(['A', 'B']);
-export type Side = z.infer<typeof sideSchema>;
+export type Folder = z.infer<typeof sideSchema>;
 
 const choiceSchema = z.enum(['ours', 'bar', 'none']);
-export type Choice = z.infer<typeof choiceSchema>;
+export type CriticChoice = z.infer<typeof choiceSchema>;
 
 const voteSchema = z.object({ choice: choiceSchema, gap: z.string(), scenarios: z.array(z.string()) });
 

@@ -1,11 +1,11 @@
 import { oneLine } from '../../base/text.js';
 import { type Item, newItem } from '../plan/item.js';
 import type { Hearing, Vote } from './events.js';
-import { itemId, type Standing, scenariosOf } from './progress.js';
+import { itemId, type PieceProgress, scenariosOf } from './progress.js';
 import type { Piece } from './spec.js';
 import type { Round } from './state.js';
 
-const GAPS_A_BRIEF = 3;
+const MAX_GAPS_PER_PROMPT = 3;
 
 /** What a round showed to be lacking. A critic speaks of A and B, so its words come with the key. */
 export interface Gap {
@@ -14,7 +14,7 @@ export interface Gap {
 }
 
 /** The next round of a piece that is behind. */
-export function roundItem({ piece, rounds, round }: Standing): Item {
+export function roundItem({ piece, rounds, round }: PieceProgress): Item {
   const [latest, ...earlier] = recentGaps(rounds);
   const last = rounds.at(-1);
   const bounds = Object.entries(piece.metrics).map(([name, { min, max }]) =>
@@ -46,11 +46,11 @@ export function recentGaps(rounds: Round[]): string[] {
   const isTelling = ({ verdict, hash, hearings }: Round): boolean =>
     verdict !== 'won' && (hash === undefined || hearings.length > 0);
   const gaps = rounds.filter(isTelling).map((round) => withKey(biggestGap(round)));
-  return [...new Set(gaps.reverse())].slice(0, GAPS_A_BRIEF);
+  return [...new Set(gaps.reverse())].slice(0, MAX_GAPS_PER_PROMPT);
 }
 
 /** One for each failure scenario so far, whether or not the run has it yet. */
-export function testItems({ piece, rounds }: Standing): Item[] {
+export function testItems({ piece, rounds }: PieceProgress): Item[] {
   return scenariosOf(rounds).map(({ text, ours }, index) =>
     newItem({
       id: itemId(piece, 'test', index + 1),
@@ -62,7 +62,7 @@ export function testItems({ piece, rounds }: Standing): Item[] {
 }
 
 /** Every gap that a critic named, on won rounds too, and the fault of a last round that never reached a critic. */
-export function gapItems({ piece, rounds }: Standing): Item[] {
+export function gapItems({ piece, rounds }: PieceProgress): Item[] {
   const named = rounds.flatMap((round) => {
     const gaps =
       round.hearings.length === 0 && round === rounds.at(-1)

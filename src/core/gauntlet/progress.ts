@@ -4,13 +4,13 @@ import type { Gauntlet, Piece } from './spec.js';
 import { type PieceRecord, type Round, recordOf } from './state.js';
 
 /** Critics can always think of one more, and each costs an item. */
-export const MAX_TESTS_A_PIECE = 6;
+export const MAX_TESTS_PER_PIECE = 6;
 
 export type PieceStatus =
   'pinning' | 'judging' | 'behind' | 'building' | 'testing' | 'won' | 'parked' | 'skipped';
 
 /** Where a piece is. It is worked out from its rounds and its items, so the two cannot disagree. */
-export interface Standing extends PieceRecord {
+export interface PieceProgress extends PieceRecord {
   piece: Piece;
   status: PieceStatus;
   /** The latest round that has an item, or 0. */
@@ -23,8 +23,8 @@ export function gauntletOf({ mission }: State): Gauntlet | undefined {
   return mission?.kind === 'gauntlet' ? mission : undefined;
 }
 
-export function standings(state: State): Standing[] {
-  return (gauntletOf(state)?.pieces ?? []).map((piece) => standingOf(state, piece));
+export function progressOfPieces(state: State): PieceProgress[] {
+  return (gauntletOf(state)?.pieces ?? []).map((piece) => progressOfPiece(state, piece));
 }
 
 /** No piece's id holds a dot, so these are taken by nothing else. */
@@ -40,28 +40,31 @@ export function scenariosOf(rounds: Round[]): { text: string; ours: string }[] {
       votes.flatMap(({ scenarios }) => scenarios.map((text) => ({ text, ours }))),
     );
   const keys = named.map(({ text }) => text.toLowerCase().replace(/[.!]+$/, ''));
-  return named.filter((_, index) => keys.indexOf(keys[index] ?? '') === index).slice(0, MAX_TESTS_A_PIECE);
+  return named.filter((_, index) => keys.indexOf(keys[index] ?? '') === index).slice(0, MAX_TESTS_PER_PIECE);
 }
 
-function standingOf(state: State, piece: Piece): Standing {
+function progressOfPiece(state: State, piece: Piece): PieceProgress {
   const record = recordOf(state.gauntlet, piece.id);
   const builds = itemsOf(state, piece, 'round');
-  const at = (status: PieceStatus, item?: string): Standing => ({
+  const at = (status: PieceStatus, item?: string): PieceProgress => ({
     ...record,
     piece,
     status,
     round: builds.length,
     item,
   });
-  const waitingFor = (items: ItemState[], busy: PieceStatus): Standing | undefined => {
+  const waitingFor = (items: ItemState[], busy: PieceStatus): PieceProgress | undefined => {
     const open = items.filter(({ status }) => status !== 'landed');
-    const known =
+    const itemState =
       open.find(({ status }) => status === 'parked') ??
       open.find(({ status }) => status !== 'skipped') ??
       open[0];
     return (
-      known &&
-      at(known.status === 'parked' || known.status === 'skipped' ? known.status : busy, known.item.id)
+      itemState &&
+      at(
+        itemState.status === 'parked' || itemState.status === 'skipped' ? itemState.status : busy,
+        itemState.item.id,
+      )
     );
   };
 
@@ -85,8 +88,8 @@ function isPinned({ bar: wanted }: Piece, { bar }: PieceRecord): boolean {
 function itemsOf({ items }: State, piece: Piece, kind: 'round' | 'test'): ItemState[] {
   const found: ItemState[] = [];
   for (;;) {
-    const known = items.get(itemId(piece, kind, found.length + 1));
-    if (!known) return found;
-    found.push(known);
+    const itemState = items.get(itemId(piece, kind, found.length + 1));
+    if (!itemState) return found;
+    found.push(itemState);
   }
 }

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { oneLine } from '../../base/text.js';
 import { BadAnswer, parseAnswer } from '../agents/bad-answer.js';
-import type { Choice, Hearing, Judgement, Side, Vote } from './events.js';
+import type { CriticChoice, Folder, Hearing, Judgement, Vote } from './events.js';
 import type { Bound } from './spec.js';
 
 const MAX_GAP_CHARACTERS = 1000;
 const MAX_SCENARIO_CHARACTERS = 400;
-export const MAX_SCENARIOS_A_VOTE = 3;
+export const MAX_SCENARIOS_PER_VOTE = 3;
 
 export const STAGES: Hearing['stage'][] = ['first', 'swapped', 'confirming'];
 
@@ -17,7 +17,7 @@ export const criticAnswerSchema = z.object({
 });
 
 /** A tie goes to the bar. Throws a BadAnswer. */
-export function voteOf(answer: unknown, questions: number, ours: Side): Vote {
+export function voteOf(answer: unknown, questions: number, ours: Folder): Vote {
   const { answers, gap, scenarios } = parseAnswer(criticAnswerSchema, answer);
   if (answers.length !== questions)
     throw new BadAnswer(`Give one answer for each question: ${questions}, not ${answers.length}.`);
@@ -30,7 +30,7 @@ export function voteOf(answer: unknown, questions: number, ours: Side): Vote {
     scenarios: (scenarios ?? [])
       .map((scenario) => oneLine(scenario, MAX_SCENARIO_CHARACTERS))
       .filter(Boolean)
-      .slice(0, MAX_SCENARIOS_A_VOTE),
+      .slice(0, MAX_SCENARIOS_PER_VOTE),
   };
 }
 
@@ -42,7 +42,7 @@ export function majorityOf(jurors: number): number {
  * Ours needs a majority of the whole jury, so a juror who gave no vote counts against it.
  * Undefined while the jurors that are not yet `asked` could decide it.
  */
-export function juryChoice(votes: Vote[], asked: number, jurors: number): Choice | undefined {
+export function juryChoice(votes: Vote[], asked: number, jurors: number): CriticChoice | undefined {
   const forOurs = votes.filter(({ choice }) => choice === 'ours').length;
   if (forOurs >= majorityOf(jurors)) return 'ours';
   if (forOurs + jurors - asked >= majorityOf(jurors)) return undefined;
@@ -56,7 +56,7 @@ const LOSSES: Record<Hearing['stage'], string> = {
 };
 
 export function verdictOf(hearings: Hearing[]): Pick<Judgement, 'verdict' | 'reason'> {
-  const choiceIn = (stage: string): Choice | undefined =>
+  const choiceIn = (stage: string): CriticChoice | undefined =>
     hearings.find((hearing) => hearing.stage === stage)?.choice;
   const lostAt = STAGES.find((stage) => choiceIn(stage) !== 'ours');
   if (!lostAt) return { verdict: 'won', reason: 'ours was chosen in both orders, and confirmed' };

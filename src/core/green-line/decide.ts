@@ -1,32 +1,32 @@
 import type { Event } from '../events.js';
 import { isGreen, isRegressionSuspected, regressionPoint } from '../gates/queries.js';
 import { startGate } from '../gates/start.js';
-import { mendLine } from '../repair/decide.js';
+import { decideRedLine } from '../repair/decide.js';
 import { openFix } from '../repair/queries.js';
 import type { State } from '../state.js';
 import { lineFailure } from './queries.js';
 
 /** Keeps the green line whole: brings in a person's commits, gates its tip, and has a red tip fixed. */
-export function tendLine(state: State): Event[] {
-  const { line, target, rules } = state;
+export function decideLine(state: State): Event[] {
+  const { line, target, policy } = state;
   if (state.ending?.state === 'stopped' || line.move) return [];
   if (target.relation === 'ahead' && target.commit !== null && !target.conflicts) {
     return [{ type: 'join-started', commit: target.commit }];
   }
   const failure = lineFailure(state);
-  if (failure) return mendLine(state, failure);
+  if (failure) return decideRedLine(state, failure);
   if (!isGreen(state, line))
     return startGate(state, state.verdicts.has(line.key) ? 'retest' : 'line', line, []);
   if (isRegressionSuspected(state)) return checkRegression(state);
 
   const fix = openFix(state);
   if (fix) return [{ type: 'item-withdrawn', item: fix.item.id, reason: 'the gates pass again' }];
-  return isRegressionDue(state, rules.regression?.every) ? checkRegression(state) : [];
+  return isRegressionDue(state, policy.regression?.every) ? checkRegression(state) : [];
 }
 
 export function isRegressionDue(state: State, landings: number | undefined): boolean {
-  const { rules, regression, line } = state;
-  if (!rules.regression || rules.isResetOnly || isGreen(state, regressionPoint(line))) return false;
+  const { policy, regression, line } = state;
+  if (!policy.regression || policy.isResetOnly || isGreen(state, regressionPoint(line))) return false;
   return regression.landingsSince >= (landings ?? 1);
 }
 

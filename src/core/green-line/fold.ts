@@ -3,7 +3,7 @@ import { reinstateGates } from '../gates/fold.js';
 import { isGreen, isRegressionSuspected, passesEveryGate } from '../gates/queries.js';
 import { withdraw } from '../plan/fold.js';
 import { dropCandidates, removeEntries } from '../queue/chain.js';
-import type { Entry } from '../queue/state.js';
+import type { QueueEntry } from '../queue/state.js';
 import type { Reducers } from '../reducers.js';
 import { finishReset, widenReset } from '../repair/fold.js';
 import { openReset } from '../repair/queries.js';
@@ -17,20 +17,20 @@ export const lineReducers = {
 
   landed: (state, { landing, tag, at }) => {
     for (const entry of takeLanded(state, landing))
-      if (entry.kind === 'records') entry.change.hasLanded = true;
+      if (entry.kind === 'plan-change') entry.change.hasLanded = true;
     for (const { item, commit } of landing.items) {
-      const known = state.items.get(item);
-      if (!known) continue;
-      known.status = 'landed';
-      known.parked = undefined;
-      known.isWithdrawn = false;
-      known.conflict = undefined;
-      known.landed = { commit, at, order: ++state.landings };
-      state.backlog.delete(known);
+      const itemState = state.items.get(item);
+      if (!itemState) continue;
+      itemState.status = 'landed';
+      itemState.parked = undefined;
+      itemState.isWithdrawn = false;
+      itemState.conflict = undefined;
+      itemState.landed = { commit, at, order: ++state.landings };
+      state.backlog.delete(itemState);
       state.regression.landingsSince += 1;
-      if (known.reset) finishReset(state, known);
-      else noteLanding(state, known);
-      widenReset(state, known, commit);
+      if (itemState.reset) finishReset(state, itemState);
+      else noteLanding(state, itemState);
+      widenReset(state, itemState, commit);
     }
     const isJoin = state.line.isJoin && landing.point.key === state.line.key;
     state.line = { ...landing.point, isJoin, tag: tag ?? state.line.tag };
@@ -88,10 +88,10 @@ export function abandonMove(state: State): void {
   state.line.move = undefined;
   // These candidates were spared only because they were landing.
   if (openReset(state) || isRegressionSuspected(state)) dropCandidates(state, 0);
-  for (const known of state.items.values()) if (known.isWithdrawn) withdraw(state, known);
+  for (const itemState of state.items.values()) if (itemState.isWithdrawn) withdraw(state, itemState);
 }
 
-function takeLanded(state: State, landing: Landing): Entry[] {
+function takeLanded(state: State, landing: Landing): QueueEntry[] {
   const count = landing.entries.length;
   if (state.chain[count - 1]?.commit === landing.point.commit) {
     const landed = state.chain.splice(0, count);

@@ -21,7 +21,7 @@ export function lineFailure(state: State): GateFailure | undefined {
 }
 
 /** The commit that the target may be fast-forwarded to now. */
-export function followable(state: State): string | undefined {
+export function nextTargetCommit(state: State): string | undefined {
   const { line, target } = state;
   const isBehind = target.relation === 'on-line' && target.commit !== line.commit;
   // The base of a repository with no commits is ours, and alone not worth a commit on the target.

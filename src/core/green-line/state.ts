@@ -1,7 +1,7 @@
-import type { Offer } from '../conflicts/events.js';
+import type { ManualResolution } from '../conflicts/events.js';
 import type { Landing, Point, Relation } from './events.js';
 
-export interface Line extends Point {
+export interface GreenLine extends Point {
   /** Its tip brought in a person's commits, from the target or the remote. */
   isJoin: boolean;
   tag?: string;
@@ -9,7 +9,7 @@ export interface Line extends Point {
   move?: { kind: 'landing'; landing: Landing } | { kind: 'join' };
 }
 
-export interface Target {
+export interface TargetBranch {
   name: string;
   /** Where we last saw it. */
   commit: string | null;
@@ -18,7 +18,7 @@ export interface Target {
   relation: Relation;
   /** The files in which its new commits conflict with the line. */
   conflicts?: string[];
-  resolution?: Offer;
+  resolution?: ManualResolution;
   /** Why it could not be moved to `commit`. */
   held?: { commit: string; reason: string };
 }

@@ -4,7 +4,7 @@ import type { State } from '../state.js';
 import type { Host } from './state.js';
 
 /** A worker on a host, or with no host on the supervisor's own machine. Each machine counts its workers from 1. */
-export interface Place {
+export interface WorkerPlace {
   host?: string;
   worker: number;
 }
@@ -13,12 +13,12 @@ export function onHost(name: string, host: string | undefined): string {
   return host === undefined ? name : `${name} on ${host}`;
 }
 
-export function nameOfWorker({ worker, host }: Place): string {
+export function nameOfWorker({ worker, host }: WorkerPlace): string {
   return onHost(`worker ${worker}`, host);
 }
 
 /** This machine's workers first, then each host's. */
-export function byPlace(a: Place, b: Place): number {
+export function byPlace(a: WorkerPlace, b: WorkerPlace): number {
   return (a.host ?? '').localeCompare(b.host ?? '') || a.worker - b.worker;
 }
 
@@ -27,21 +27,21 @@ export function presentHosts({ hosts }: State): Host[] {
 }
 
 export function fleetSize(state: State): number {
-  return presentHosts(state).reduce((sum, { workers }) => sum + workers, state.rules.workers);
+  return presentHosts(state).reduce((sum, { workers }) => sum + workers, state.policy.workers);
 }
 
 /** How many gate runs all the machines' slots allow at once. */
 export function fleetGateWidth(state: State): number {
-  return presentHosts(state).reduce((sum, { gateWidth }) => sum + gateWidth, state.rules.gateWidth);
+  return presentHosts(state).reduce((sum, { gateWidth }) => sum + gateWidth, state.policy.gateWidth);
 }
 
 /** Merging, resets and the mending of a red line stay with the merge queue, and a loop with its notes. */
-export function mayTravel({ mission }: State, { reset, next, origin }: ItemState): boolean {
+export function canRunRemotely({ mission }: State, { reset, next, origin }: ItemState): boolean {
   return !reset && !next && origin !== 'fix' && mission?.kind !== 'loop';
 }
 
 /** The free workers, from which a dispatch takes one after another. */
-export class Vacancies {
+export class FreeWorkers {
   private readonly busy = new Map<string | undefined, Set<number>>();
 
   constructor(private readonly state: State) {
@@ -53,19 +53,19 @@ export class Vacancies {
     const free = (size: number, host?: string): number => Math.max(0, size - this.busyOn(host).size);
     return presentHosts(this.state).reduce(
       (sum, { name, workers }) => sum + free(workers, name),
-      free(Math.max(1, this.state.rules.workers)),
+      free(Math.max(1, this.state.policy.workers)),
     );
   }
 
   /** On the least loaded machine that may have it. A tie goes to a host, which spares the supervisor's machine. */
-  take(known: ItemState, isHeldHere: boolean): Place | undefined {
+  take(itemState: ItemState, isHeldHere: boolean): WorkerPlace | undefined {
     const { state } = this;
-    const travels = mayTravel(state, known);
-    const hosts = travels
+    const isPortable = canRunRemotely(state, itemState);
+    const hosts = isPortable
       ? presentHosts(state).map(({ name, workers }) => ({ host: name, size: workers }))
       : [];
     // Even with no workers of its own, this machine does what no other can.
-    const here = { size: isHeldHere ? 0 : Math.max(state.rules.workers, travels ? 0 : 1) };
+    const here = { size: isHeldHere ? 0 : Math.max(state.policy.workers, isPortable ? 0 : 1) };
     const machine = leastLoaded([...hosts, here], (host) => this.busyOn(host).size);
     if (!machine) return undefined;
     const busy = this.busyOn(machine.host);
@@ -87,13 +87,13 @@ export class Vacancies {
  * always comes from the supervisor's own machine.
  */
 export function placeGate(state: State, purpose: GatePurpose): { host?: string } | undefined {
-  const travels = purpose === 'batch' || purpose === 'bisect';
-  const hosts = travels
+  const isPortable = purpose === 'batch' || purpose === 'bisect';
+  const hosts = isPortable
     ? presentHosts(state).map(({ name, gateWidth }) => ({ host: name, size: gateWidth }))
     : [];
   const load = (host: string | undefined): number =>
     [...state.gates.values()].filter((gate) => gate.host === host).length;
-  return leastLoaded([...hosts, { size: state.rules.gateWidth }], load);
+  return leastLoaded([...hosts, { size: state.policy.gateWidth }], load);
 }
 
 function leastLoaded(

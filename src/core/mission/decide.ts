@@ -1,18 +1,18 @@
-import { pursueGauntlet } from '../gauntlet/decide.js';
+import { decideGauntletEnd } from '../gauntlet/decide.js';
 import type { State } from '../state.js';
 import type { Mission } from './events.js';
-import { pursueGoal } from './goal.js';
-import { pursueLoop } from './loop.js';
-import type { Move } from './mission.js';
+import { decideGoal } from './goal.js';
+import { decideLoop } from './loop.js';
+import type { MissionStep } from './mission.js';
 
 /** For a run at rest on a green line: nothing is under way, and no item can start. */
-export function pursueMission(state: State, mission: Mission): Move {
+export function decideMission(state: State, mission: Mission): MissionStep {
   switch (mission.kind) {
     case 'goal':
-      return pursueGoal(state, mission);
+      return decideGoal(state, mission);
     case 'loop':
-      return pursueLoop(state);
+      return decideLoop(state);
     case 'gauntlet':
-      return pursueGauntlet(state);
+      return decideGauntletEnd(state);
   }
 }

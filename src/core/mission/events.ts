@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { setbackSchema } from '../attempts/outcome.js';
+import { failureSchema } from '../attempts/outcome.js';
 import { event } from '../define-event.js';
 import { gauntletSchema } from '../gauntlet/spec.js';
 
@@ -30,7 +30,7 @@ export const missionEvents = [
   event('mission-changed', { mission: missionSchema }),
   event('round-started', { round: z.number() }),
   /** The reviewer's word on a goal that has no command. With no failure, it is met. */
-  event('goal-judged', { key: z.string(), failure: setbackSchema.optional() }),
+  event('goal-judged', { key: z.string(), failure: failureSchema.optional() }),
   /** The next command starts afresh. */
   event('run-abandoned', {}),
 ] as const;

@@ -11,7 +11,7 @@ export const missionReducers = {
       number: round,
       key: state.line.key,
       fruitless: key === state.line.key ? fruitless + 1 : 0,
-      needsPlan: state.rules.hasScheduler === true,
+      needsPlan: state.policy.hasScheduler === true,
     };
   },
 

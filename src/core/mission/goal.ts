@@ -6,13 +6,13 @@ import { freeId, newItem } from '../plan/item.js';
 import { spentAttempts } from '../run/budget.js';
 import type { State } from '../state.js';
 import type { Mission } from './events.js';
-import type { Move } from './mission.js';
+import type { MissionStep } from './mission.js';
 
 /** A round is: try the condition, plan from what it says, and work until nothing more can start. */
-export function pursueGoal(state: State, { text }: Extract<Mission, { kind: 'goal' }>): Move {
-  const { goal, line, rules, round } = state;
+export function decideGoal(state: State, { text }: Extract<Mission, { kind: 'goal' }>): MissionStep {
+  const { goal, line, policy, round } = state;
   if (goal?.key !== line.key) {
-    if (rules.until !== undefined || state.excusedGates?.length) return startGate(state, 'goal', line, []);
+    if (policy.until !== undefined || state.excusedGates?.length) return startGate(state, 'goal', line, []);
     // The reviewer costs money, which a run that is winding down no longer has.
     return state.ending || state.paused
       ? undefined
@@ -22,13 +22,13 @@ export function pursueGoal(state: State, { text }: Extract<Mission, { kind: 'goa
   if (state.ending) return undefined;
 
   // Rounds that land something are bounded by the budgets alone.
-  const isStuck = round.key === line.key && round.fruitless >= (rules.limits.replans ?? 0);
-  const hasOpenStep = !rules.hasScheduler && state.backlog.size > 0;
+  const isStuck = round.key === line.key && round.fruitless >= (policy.limits.replans ?? 0);
+  const hasOpenStep = !policy.hasScheduler && state.backlog.size > 0;
   if (isStuck || hasOpenStep) return undefined;
   const limit = spentAttempts(state);
   if (limit) return [{ type: 'run-ended', end: limit }];
   const started: Event = { type: 'round-started', round: round.number + 1 };
-  return rules.hasScheduler ? [started] : [started, nextStep(state, text, goal.failure)];
+  return policy.hasScheduler ? [started] : [started, nextStep(state, text, goal.failure)];
 }
 
 function nextStep(state: State, text: string, { reason, evidence = '' }: GateFailure): Event {

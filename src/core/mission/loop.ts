@@ -1,18 +1,18 @@
 import { startGate } from '../gates/start.js';
 import { newItem } from '../plan/item.js';
 import type { State } from '../state.js';
-import type { Move } from './mission.js';
+import type { MissionStep } from './mission.js';
 
 /** Each landing ends one item, and the next iteration starts another. One that lands nothing is an attempt on the same. */
-export function pursueLoop(state: State): Move {
-  const { rules, goal, line } = state;
+export function decideLoop(state: State): MissionStep {
+  const { policy, goal, line } = state;
   if (state.backlog.size > 0 && [...state.backlog].some(({ status }) => status !== 'skipped'))
     return undefined;
 
   const steps = [...state.items.values()].filter(({ origin }) => origin === 'step');
   const last = steps.at(-1);
   if (last?.landed && last.attempts.findLast(({ kind }) => kind === 'work')?.claim?.isComplete) {
-    if (rules.until !== undefined && goal?.key !== line.key) return startGate(state, 'goal', line, []);
+    if (policy.until !== undefined && goal?.key !== line.key) return startGate(state, 'goal', line, []);
     if (!goal?.failure) return { achieved: 'the agent says that the work is complete, and the checks agree' };
   }
   if (state.ending) return undefined;

@@ -4,10 +4,10 @@ import type { State } from '../state.js';
 import type { Mission } from './events.js';
 
 /** A mission's next actions, or why it is achieved. Undefined when it can do no more. */
-export type Move = Event[] | { achieved: string } | undefined;
+export type MissionStep = Event[] | { achieved: string } | undefined;
 
 /** What a run works from, for a heading. */
-export function sourceOf({ mission, plan }: Pick<State, 'mission' | 'plan'>): string {
+export function describeSource({ mission, plan }: Pick<State, 'mission' | 'plan'>): string {
   return mission ? nameOfMission(mission) : plan;
 }
 

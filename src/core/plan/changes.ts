@@ -18,5 +18,5 @@ export function queueChange(state: State, fields: Pick<PlanChange, 'subject'> & 
   const id = `change-${state.lastChange}`;
   const change = { ...NO_CHANGE, id, ...fields };
   state.changes.set(id, change);
-  if (!change.hasLanded) state.waiting.push({ id, kind: 'records', change });
+  if (!change.hasLanded) state.waiting.push({ id, kind: 'plan-change', change });
 }

@@ -15,21 +15,21 @@ export const planReducers = {
   'plan-read': (state, { ids, changed, declaresOrder = false }) => {
     state.declaresOrder = declaresOrder;
     // A person's order outweighs the scheduler's, though not its dependencies.
-    if (isReordered(state, ids)) for (const known of state.backlog) known.rank = undefined;
+    if (isReordered(state, ids)) for (const itemState of state.backlog) itemState.rank = undefined;
     for (const item of changed) adoptItem(state, item);
     const inFileOrder = new Map<string, ItemState>();
     for (const id of ids) {
-      const known = state.items.get(id);
-      if (!known) continue;
-      known.isListed = true;
-      known.isWithdrawn = false;
-      inFileOrder.set(id, known);
+      const itemState = state.items.get(id);
+      if (!itemState) continue;
+      itemState.isListed = true;
+      itemState.isWithdrawn = false;
+      inFileOrder.set(id, itemState);
     }
-    for (const [id, known] of state.items) {
+    for (const [id, itemState] of state.items) {
       if (inFileOrder.has(id)) continue;
-      if (known.isListed && !known.landed) withdraw(state, known);
-      known.isListed = false;
-      if (state.items.has(id)) inFileOrder.set(id, known);
+      if (itemState.isListed && !itemState.landed) withdraw(state, itemState);
+      itemState.isListed = false;
+      if (state.items.has(id)) inFileOrder.set(id, itemState);
     }
     state.items = inFileOrder;
     rankBacklog(state);
@@ -58,88 +58,90 @@ export const planReducers = {
   },
 
   'item-parked': (state, { item, kind, reason }) => {
-    const known = state.items.get(item);
+    const itemState = state.items.get(item);
     state.splits.delete(item);
-    if (known?.status !== 'waiting') return;
-    known.status = 'parked';
-    known.parked = { kind, reason };
-    if (kind === 'attempts' && isInPlan(known)) noteEnd(state.watch, item, true);
+    if (itemState?.status !== 'waiting') return;
+    itemState.status = 'parked';
+    itemState.parked = { kind, reason };
+    if (kind === 'attempts' && isInPlan(itemState)) noteEnd(state.watch, item, true);
   },
 
   'item-retried': (state, { item, allow }) => {
-    const known = state.items.get(item);
-    if (!known) return;
-    known.allowed.push(...allow);
-    known.blockedOn = [];
-    if (known.reset)
-      known.reset = {
-        reverts: known.reset.reverts,
-        remaining: known.reset.reverts.map(({ commit }) => commit),
+    const itemState = state.items.get(item);
+    if (!itemState) return;
+    itemState.allowed.push(...allow);
+    itemState.blockedOn = [];
+    if (itemState.reset)
+      itemState.reset = {
+        reverts: itemState.reset.reverts,
+        remaining: itemState.reset.reverts.map(({ commit }) => commit),
       };
-    reopen(state, known);
+    reopen(state, itemState);
     forgetRedVerdicts(state);
   },
 
   'item-answered': (state, { item, answer }) => {
-    const known = state.items.get(item);
-    if (!known) return;
-    known.replies.push({ question: known.parked?.reason ?? '', answer });
-    reopen(state, known);
+    const itemState = state.items.get(item);
+    if (!itemState) return;
+    itemState.replies.push({ question: itemState.parked?.reason ?? '', answer });
+    reopen(state, itemState);
   },
 
   'item-skipped': (state, { item }) => {
-    const known = state.items.get(item);
-    if (!known) return;
-    skip(state, known);
+    const itemState = state.items.get(item);
+    if (!itemState) return;
+    skip(state, itemState);
     // No plan holds these, so nobody could tick them to free what waits for them.
-    if (known.origin === 'reset' || known.origin === 'shared-fix') withdraw(state, known);
+    if (itemState.origin === 'reset' || itemState.origin === 'shared-fix') withdraw(state, itemState);
   },
 
   'item-withdrawn': (state, { item }) => {
-    const known = state.items.get(item);
-    if (known) withdraw(state, known);
+    const itemState = state.items.get(item);
+    if (itemState) withdraw(state, itemState);
   },
 } satisfies Partial<Reducers>;
 
 /** Longest chain of dependants first, then the scheduler's order, then the file's. */
 export function rankBacklog(state: State): void {
-  const open = [...state.items.values()].filter((known) => known.status !== 'landed');
+  const open = [...state.items.values()].filter((itemState) => itemState.status !== 'landed');
   breakCycles(open);
-  const lengths = chainLengths(open.map((known) => ({ id: known.item.id, after: prerequisites(known) })));
-  const lengthOf = (known: ItemState): number => lengths.get(known.item.id) ?? 1;
-  const rankOf = (known: ItemState): number => known.rank ?? state.lastRank + 1;
+  const lengths = chainLengths(
+    open.map((itemState) => ({ id: itemState.item.id, after: prerequisites(itemState) })),
+  );
+  const lengthOf = (itemState: ItemState): number => lengths.get(itemState.item.id) ?? 1;
+  const rankOf = (itemState: ItemState): number => itemState.rank ?? state.lastRank + 1;
   state.backlog = new Set(open.sort((a, b) => lengthOf(b) - lengthOf(a) || rankOf(a) - rankOf(b)));
 }
 
 /** An edit to the plan may contradict what a worker or the scheduler worked out before. The plan's word stands. */
 function breakCycles(open: ItemState[]): void {
-  const guessed = open.filter((known) => prerequisites(known).length > known.item.after.length);
+  const guessed = open.filter((itemState) => prerequisites(itemState).length > itemState.item.after.length);
   while (guessed.length > 0) {
     const cycle = new Set(
-      findCycle(open.map((known) => ({ id: known.item.id, after: prerequisites(known) }))),
+      findCycle(open.map((itemState) => ({ id: itemState.item.id, after: prerequisites(itemState) }))),
     );
     const isOutside = (id: string): boolean => !cycle.has(id);
-    const known = guessed.find(
+    const itemState = guessed.find(
       ({ item, blockedOn, inferred }) =>
         cycle.has(item.id) && ![...blockedOn, ...(inferred?.after ?? [])].every(isOutside),
     );
-    if (!known) return;
-    known.blockedOn = known.blockedOn.filter(isOutside);
-    if (known.inferred?.after)
-      known.inferred = { ...known.inferred, after: known.inferred.after.filter(isOutside) };
+    if (!itemState) return;
+    itemState.blockedOn = itemState.blockedOn.filter(isOutside);
+    if (itemState.inferred?.after)
+      itemState.inferred = { ...itemState.inferred, after: itemState.inferred.after.filter(isOutside) };
   }
 }
 
 /** Forgets the item, or marks it to be forgotten once its attempt or its landing is over. */
-export function withdraw(state: State, known: ItemState): void {
-  const { id } = known.item;
-  known.isWithdrawn = true;
+export function withdraw(state: State, itemState: ItemState): void {
+  const { id } = itemState.item;
+  itemState.isWithdrawn = true;
   state.splits.delete(id);
   if (isLanding(state, id)) return;
   removeItemEntry(state, id);
-  if (hasLiveAttempt(known)) return;
+  if (hasLiveAttempt(itemState)) return;
   state.items.delete(id);
-  state.backlog.delete(known);
+  state.backlog.delete(itemState);
 }
 
 function isReordered({ items }: State, ids: string[]): boolean {
@@ -149,27 +151,27 @@ function isReordered({ items }: State, ids: string[]): boolean {
 }
 
 function adoptItem(state: State, item: Item): void {
-  const known = state.items.get(item.id);
-  if (!known) {
+  const itemState = state.items.get(item.id);
+  if (!itemState) {
     state.items.set(item.id, newItemState(item, 'plan'));
     return;
   }
-  const before = known.item;
-  known.item = item;
-  if (!known.isListed && known.inferred)
-    known.inferred = { ...known.inferred, ...lostInWriting(before, item) };
+  const before = itemState.item;
+  itemState.item = item;
+  if (!itemState.isListed && itemState.inferred)
+    itemState.inferred = { ...itemState.inferred, ...lostInWriting(before, item) };
   // What the fleet landed stays landed, even if a stale editor buffer unticks it.
-  if (known.landed) return;
+  if (itemState.landed) return;
   if (item.done) {
-    skip(state, known);
-    known.status = 'landed';
-  } else if (item.skipped !== undefined && before.skipped === undefined) skip(state, known);
+    skip(state, itemState);
+    itemState.status = 'landed';
+  } else if (item.skipped !== undefined && before.skipped === undefined) skip(state, itemState);
   else if (
-    known.status === 'landed' ||
-    (known.status === 'skipped' && before.skipped !== undefined && item.skipped === undefined)
+    itemState.status === 'landed' ||
+    (itemState.status === 'skipped' && before.skipped !== undefined && item.skipped === undefined)
   ) {
-    known.status = item.skipped === undefined ? 'waiting' : 'skipped';
-    if (item.skipped === undefined) reopen(state, known);
+    itemState.status = item.skipped === undefined ? 'waiting' : 'skipped';
+    if (item.skipped === undefined) reopen(state, itemState);
   }
 }
 
@@ -184,29 +186,29 @@ function lostInWriting(ours: Item, read: Item): ItemState['inferred'] {
   };
 }
 
-function skip(state: State, known: ItemState): void {
-  removeItemEntry(state, known.item.id);
-  state.splits.delete(known.item.id);
-  known.status = 'skipped';
-  known.parked = undefined;
+function skip(state: State, itemState: ItemState): void {
+  removeItemEntry(state, itemState.item.id);
+  state.splits.delete(itemState.item.id);
+  itemState.status = 'skipped';
+  itemState.parked = undefined;
 }
 
 /** Gives the item its attempts back. */
-export function reopen(state: State, known: ItemState): void {
-  state.splits.delete(known.item.id);
-  if (known.status !== 'queued' && known.status !== 'landed') {
-    known.status = hasLiveAttempt(known) ? 'running' : 'waiting';
+export function reopen(state: State, itemState: ItemState): void {
+  state.splits.delete(itemState.item.id);
+  if (itemState.status !== 'queued' && itemState.status !== 'landed') {
+    itemState.status = hasLiveAttempt(itemState) ? 'running' : 'waiting';
   }
-  known.parked = undefined;
-  known.next = undefined;
-  known.resolverRuns = 0;
-  known.failures = 0;
-  known.signalDeaths = [];
-  known.notBefore = 0;
+  itemState.parked = undefined;
+  itemState.next = undefined;
+  itemState.resolverRuns = 0;
+  itemState.failures = 0;
+  itemState.signalDeaths = [];
+  itemState.notBefore = 0;
 }
 
-function hasLiveAttempt(known: ItemState): boolean {
-  return known.attempts.some((attempt) => !attempt.outcome);
+function hasLiveAttempt(itemState: ItemState): boolean {
+  return itemState.attempts.some((attempt) => !attempt.outcome);
 }
 
 export function newItemState(item: Item, origin: Origin): ItemState {

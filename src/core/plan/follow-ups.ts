@@ -1,4 +1,4 @@
-import { inert, listOf, oneLine } from '../../base/text.js';
+import { listOf, oneLine, stripControlCodes } from '../../base/text.js';
 import type { WorkerAnswer } from '../attempts/worker-answer.js';
 import type { Event } from '../events.js';
 import type { State } from '../state.js';
@@ -20,10 +20,11 @@ export function followUpItems(
 ): FollowUps {
   const result: FollowUps = { items: [], dropped: [] };
   if (proposed.length === 0) return result;
-  const known = [...state.items.values()];
-  const titles = new Set(known.map(({ item }) => item.title.toLowerCase()));
+  const itemState = [...state.items.values()];
+  const titles = new Set(itemState.map(({ item }) => item.title.toLowerCase()));
   const ids = new Set(state.items.keys());
-  const room = state.rules.limits.followUps - known.filter(({ origin }) => origin === 'follow-up').length;
+  const room =
+    state.policy.limits.followUps - itemState.filter(({ origin }) => origin === 'follow-up').length;
 
   for (const proposal of proposed) {
     const title = oneLine(proposal.title);
@@ -35,7 +36,7 @@ export function followUpItems(
     }
     const id = freeId(slug(title), ids);
     ids.add(id);
-    const detail = inert(proposal.detail ?? '').slice(0, MAX_DETAIL_CHARACTERS);
+    const detail = stripControlCodes(proposal.detail ?? '').slice(0, MAX_DETAIL_CHARACTERS);
     result.items.push(newItem({ id, title, detail, after }));
   }
   return result;

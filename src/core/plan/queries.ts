@@ -10,8 +10,8 @@ export function prerequisites({ item, inferred, blockedOn }: ItemState): string[
 }
 
 /** The item, with what the run knows of it beyond the plan's text. */
-export function effectiveItem(known: ItemState): Item {
-  const { item, inferred } = known;
+export function effectiveItem(itemState: ItemState): Item {
+  const { item, inferred } = itemState;
   if (!inferred) return item;
   const joined = (field: 'after' | 'touches' | 'allow'): string[] => [
     ...new Set([...item[field], ...(inferred[field] ?? [])]),
@@ -23,7 +23,7 @@ export function effectiveItem(known: ItemState): Item {
     touches: joined('touches'),
     allow: joined('allow'),
     verify,
-    stage: stageOf(known),
+    stage: stageOf(itemState),
   };
 }
 
@@ -34,17 +34,18 @@ export function stageOf({ item, inferred }: ItemState): number | undefined {
 /** The lowest stage that still has work in it. Items of a higher one wait. */
 export function currentStage(state: State): number {
   let lowest = Number.POSITIVE_INFINITY;
-  for (const known of state.backlog)
-    if (known.status !== 'skipped') lowest = Math.min(lowest, stageOf(known) ?? lowest);
+  for (const itemState of state.backlog)
+    if (itemState.status !== 'skipped') lowest = Math.min(lowest, stageOf(itemState) ?? lowest);
   return lowest;
 }
 
 /** What the items of a stage wait for, however indirectly. It cannot wait for that stage in turn. */
 export function neededByStage(state: State, stage: number): Set<ItemState> {
   const needed = new Set(
-    [...state.backlog].filter((known) => known.status !== 'skipped' && stageOf(known) === stage),
+    [...state.backlog].filter((itemState) => itemState.status !== 'skipped' && stageOf(itemState) === stage),
   );
-  for (const known of needed) for (const other of awaited(state, known)) needed.add(other);
+  for (const itemState of needed)
+    for (const other of unlandedPrerequisites(state, itemState)) needed.add(other);
   return needed;
 }
 
@@ -53,23 +54,27 @@ export function isInPlan({ origin }: ItemState): boolean {
 }
 
 /** It may not start until the scheduler has said what it depends on. An item on its own depends on nothing. */
-export function awaitsOrder({ rules, declaresOrder, backlog }: State, known: ItemState): boolean {
+export function awaitsOrder({ policy, declaresOrder, backlog }: State, itemState: ItemState): boolean {
   const isUnordered =
-    known.status === 'waiting' && !known.inferred && known.attempts.length === 0 && isInPlan(known);
-  return isUnordered && rules.hasScheduler === true && !declaresOrder && backlog.size > 1;
+    itemState.status === 'waiting' &&
+    !itemState.inferred &&
+    itemState.attempts.length === 0 &&
+    isInPlan(itemState);
+  return isUnordered && policy.hasScheduler === true && !declaresOrder && backlog.size > 1;
 }
 
 /** The prerequisites that have not landed. One that left the plan, or that it calls optional, holds nothing up. */
-export function awaited(state: State, known: ItemState): ItemState[] {
-  return prerequisites(known)
+export function unlandedPrerequisites(state: State, itemState: ItemState): ItemState[] {
+  return prerequisites(itemState)
     .map((id) => state.items.get(id))
     .filter((other): other is ItemState => other !== undefined && other.status !== 'landed')
     .filter(({ status, item }) => status !== 'skipped' || item.skipped === undefined);
 }
 
-export function countedAttempts(known: ItemState): number {
-  return known.attempts.filter(({ kind, outcome }) => kind === 'work' && (!outcome || !isRefunded(outcome)))
-    .length;
+export function countedAttempts(itemState: ItemState): number {
+  return itemState.attempts.filter(
+    ({ kind, outcome }) => kind === 'work' && (!outcome || !isRefunded(outcome)),
+  ).length;
 }
 
 export function countByStatus(state: State): Record<ItemStatus, number> {

@@ -6,28 +6,28 @@ import type { Item } from './item.js';
 
 export type PlanRead = Extract<Event, { type: 'plan-read' }>;
 
-export function difference(before: Item[], after: Item[]): Revision {
+export function diffItems(before: Item[], after: Item[]): Revision {
   const earlier = new Map(before.map((item) => [item.id, item]));
   const kept = new Set(after.map(({ id }) => id));
   return {
     add: after.filter(({ id }) => !earlier.has(id)),
     replace: after.flatMap((item) => {
       const was = earlier.get(item.id);
-      return was && !isSame(was, item) ? { was: { id: was.id, title: was.title }, item } : [];
+      return was && !hasSameText(was, item) ? { was: { id: was.id, title: was.title }, item } : [];
     }),
     remove: before.filter(({ id }) => !kept.has(id)).map(({ id, title }) => ({ id, title })),
   };
 }
 
 /** What a reading of the plan changes, less the run's own changes that come back with it. */
-export function personsEdit({ items }: State, { ids, changed }: PlanRead): Revision {
+export function editByUser({ items }: State, { ids, changed }: PlanRead): Revision {
   const listed = [...items.values()]
     .filter(({ isListed, landed }) => isListed && !landed)
     .map(({ item }) => item);
   const kept = new Set(ids);
   return {
     add: changed.filter(({ id }) => !items.has(id)),
-    replace: difference(listed, changed).replace,
+    replace: diffItems(listed, changed).replace,
     remove: listed.filter(({ id }) => !kept.has(id) && !items.get(id)?.isWithdrawn),
   };
 }
@@ -58,11 +58,11 @@ export function revisionSummary({ add, replace, remove }: Revision): string {
     .join('; ');
 }
 
-export function isEmpty({ add, replace, remove }: Revision): boolean {
+export function isEmptyRevision({ add, replace, remove }: Revision): boolean {
   return add.length + replace.length + remove.length === 0;
 }
 
-export function isSame(a: Item, b: Item | undefined): boolean {
+export function hasSameText(a: Item, b: Item | undefined): boolean {
   const essence = ({ title, detail, after, touches, verify, allow }: Item): string =>
     JSON.stringify([title, detail, after.toSorted(), touches, verify, allow]);
   return b !== undefined && essence(a) === essence(b);

@@ -1,5 +1,5 @@
 import type { Attempt } from '../attempts/state.js';
-import type { Offer } from '../conflicts/events.js';
+import type { ManualResolution } from '../conflicts/events.js';
 import type { Reverts } from '../repair/events.js';
 import type { ItemName, Revision } from '../scheduler/events.js';
 import type { Origin, ParkKind, Sign } from './events.js';
@@ -45,7 +45,7 @@ export interface ItemState {
   /** Its work that no longer merges. It stands until the item lands or is redone. */
   conflict?: { commit: string; files: string[]; summary: string; ours?: string };
   /** What its next attempt is, where that is not a worker's. */
-  next?: { kind: 'resolve'; hint?: string } | { kind: 'check'; offer: Offer };
+  next?: { kind: 'resolve'; hint?: string } | { kind: 'check'; offer: ManualResolution };
   resolverRuns: number;
   allowed: string[];
   replies: { question: string; answer: string }[];

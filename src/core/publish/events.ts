@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { offerSchema } from '../conflicts/events.js';
+import { manualResolutionSchema } from '../conflicts/events.js';
 import { event } from '../define-event.js';
 import { pointSchema } from '../green-line/events.js';
 import { endSchema } from '../run/events.js';
@@ -8,8 +8,8 @@ import { endSchema } from '../run/events.js';
 const relationSchema = z.enum(['on-line', 'ahead', 'rewritten', 'dropped-here', 'unrelated']);
 export type RemoteRelation = z.infer<typeof relationSchema>;
 
-const troubleSchema = z.object({ kind: z.enum(['unreachable', 'refused', 'gh']), reason: z.string() });
-export type Trouble = z.infer<typeof troubleSchema>;
+const publishErrorSchema = z.object({ kind: z.enum(['unreachable', 'refused', 'gh']), reason: z.string() });
+export type PublishError = z.infer<typeof publishErrorSchema>;
 
 const pullRequestSchema = z.object({
   url: z.string(),
@@ -21,7 +21,7 @@ export type PullRequest = z.infer<typeof pullRequestSchema>;
 
 /** The run would end now, but for this try. */
 const isLast = z.boolean().optional();
-const trouble = troubleSchema.optional();
+const trouble = publishErrorSchema.optional();
 
 export const publishEvents = [
   /** A look at the remote's branch, and then a push if that would be a fast-forward. */
@@ -34,7 +34,7 @@ export const publishEvents = [
   /** With no point, the line held the commit already. */
   event('remote-joined', { commit: z.string(), point: pointSchema.optional() }),
   event('remote-conflicted', { commit: z.string(), files: z.array(z.string()) }),
-  event('remote-resolved', { offer: offerSchema }),
+  event('remote-resolved', { offer: manualResolutionSchema }),
   /** With `end`, the report is written as if the run had ended so. */
   event('pr-update-started', { end: endSchema.optional(), isLast }),
   event('pr-seen', { pullRequest: pullRequestSchema }),

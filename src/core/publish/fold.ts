@@ -1,13 +1,13 @@
 import { joinLine } from '../green-line/fold.js';
-import type { Rules } from '../policy.js';
+import type { Policy } from '../policy.js';
 import type { Reducers } from '../reducers.js';
 import type { State } from '../state.js';
-import { newsOf } from './queries.js';
-import { begin, conclude } from './retry.js';
-import { newRemote } from './state.js';
+import { reportedStateOf } from './queries.js';
+import { beginTry, endTry } from './retry.js';
+import { newRemoteState } from './state.js';
 
 export const publishReducers = {
-  'sync-started': ({ remote }, { push, isLast = false, at }) => begin(remote.sync, { push }, isLast, at),
+  'sync-started': ({ remote }, { push, isLast = false, at }) => beginTry(remote.sync, { push }, isLast, at),
 
   'remote-seen': ({ remote }, { commit, relation }) => {
     if (commit !== remote.commit || relation !== 'ahead') remote.conflicts = undefined;
@@ -22,7 +22,7 @@ export const publishReducers = {
 
   'sync-ended': ({ remote }, { trouble, at }) => {
     if (!trouble && remote.sync.running?.push === remote.due) remote.due = undefined;
-    conclude(remote.sync, trouble, at);
+    endTry(remote.sync, trouble, at);
   },
 
   'remote-join-started': ({ line }) => {
@@ -49,7 +49,7 @@ export const publishReducers = {
   },
 
   'pr-update-started': (state, { end, isLast = false, at }) =>
-    begin(state.remote.update, newsOf(state, end), isLast, at),
+    beginTry(state.remote.update, reportedStateOf(state, end), isLast, at),
 
   'pr-seen': ({ remote }, { pullRequest }) => {
     remote.pullRequest = pullRequest;
@@ -57,14 +57,14 @@ export const publishReducers = {
 
   'pr-update-ended': ({ remote }, { trouble, at }) => {
     if (!trouble) remote.reported = remote.update.running;
-    conclude(remote.update, trouble, at);
+    endTry(remote.update, trouble, at);
   },
 } satisfies Partial<Reducers>;
 
 /** A new supervisor looks for itself, and owes nothing to the last one's back-off. */
-export function reopenRemote(state: State, { push }: Rules): void {
-  const before = state.rules.push;
+export function reopenRemote(state: State, { push }: Policy): void {
+  const before = state.policy.push;
   const isAnother = push && before && push.remote !== before.remote;
-  const known = isAnother ? newRemote() : state.remote;
+  const known = isAnother ? newRemoteState() : state.remote;
   state.remote = { ...known, isSeen: false, sync: {}, update: {}, reported: undefined };
 }

@@ -4,19 +4,19 @@ import { countByStatus } from '../plan/queries.js';
 import { unmet } from '../run/blockers.js';
 import type { End } from '../run/events.js';
 import type { State } from '../state.js';
-import type { Trouble } from './events.js';
-import type { News } from './state.js';
+import type { PublishError } from './events.js';
+import type { ReportedState } from './state.js';
 
 /** Fewer failures in a row are a blip, which is shown but calls nobody. */
 export const FAILURES_THAT_NEED_A_PERSON = 3;
 
 /** As git names it: `origin/main`. */
-export function remoteBranch({ rules, target }: State): string {
-  return `${rules.push?.remote}/${target.name}`;
+export function remoteBranch({ policy, target }: State): string {
+  return `${policy.push?.remote}/${target.name}`;
 }
 
 /** The commit of the target that may be pushed now. Its tree has passed the gates. */
-export function pushable(state: State): string | undefined {
+export function nextPushCommit(state: State): string | undefined {
   const { line, target, remote } = state;
   if (target.relation === 'rewritten' || remote.relation !== 'on-line' || !hasAnythingToPublish(state))
     return undefined;
@@ -25,8 +25,8 @@ export function pushable(state: State): string | undefined {
 }
 
 /** GitHub refuses a pull request with no commits. */
-export function hasAnythingToPublish({ rules, target }: State): boolean {
-  return rules.push !== undefined && target.commit !== null && target.commit !== rules.push.pr?.fork;
+export function hasAnythingToPublish({ policy, target }: State): boolean {
+  return policy.push !== undefined && target.commit !== null && target.commit !== policy.push.pr?.fork;
 }
 
 export function isPublished(state: State): boolean {
@@ -39,13 +39,13 @@ function isMerged({ remote: { pullRequest }, target }: State): boolean {
   return pullRequest?.status === 'merged' && pullRequest.head === target.commit;
 }
 
-export function newsOf(state: State, end?: End): News {
+export function reportedStateOf(state: State, end?: End): ReportedState {
   return { commit: state.remote.commit, parked: countByStatus(state).parked, end: end?.state };
 }
 
 /** Why the target cannot be published without a person. Landing goes on all the same. */
-export function remoteObstacle(state: State): End | undefined {
-  const { push } = state.rules;
+export function whyPushIsBlocked(state: State): End | undefined {
+  const { push } = state.policy;
   if (!push || isMerged(state)) return undefined;
   const { commit, relation, conflicts, pullRequest } = state.remote;
   const branch = remoteBranch(state);
@@ -90,8 +90,12 @@ export function remoteObstacle(state: State): End | undefined {
 }
 
 /** What keeps failing, and is tried again. */
-export function troubleOf(state: State, { kind, reason }: Trouble, then = 'run: supervise'): End {
-  const remote = state.rules.push?.remote;
+export function describePublishError(
+  state: State,
+  { kind, reason }: PublishError,
+  then = 'run: supervise',
+): End {
+  const remote = state.policy.push?.remote;
   const [what, until] = {
     gh: ['the pull request is not up to date', 'gh works'],
     refused: [`${remote} refused the push`, `${remote} takes it`],
@@ -102,14 +106,14 @@ export function troubleOf(state: State, { kind, reason }: Trouble, then = 'run: 
 
 /** All that a person should see to, for the target to be published. */
 export function publishingNeeds(state: State): End[] {
-  const stuck = remoteObstacle(state);
-  if (stuck || !state.rules.push) return stuck ? [stuck] : [];
+  const stuck = whyPushIsBlocked(state);
+  if (stuck || !state.policy.push) return stuck ? [stuck] : [];
   const { sync, update } = state.remote;
   return [isPublished(state) ? undefined : sync.trouble, update.trouble].flatMap((trouble) => {
     if (!trouble) return [];
-    if (state.ended) return troubleOf(state, trouble);
+    if (state.ended) return describePublishError(state, trouble);
     return trouble.failures >= FAILURES_THAT_NEED_A_PERSON
-      ? troubleOf(state, trouble, 'the run catches up by itself')
+      ? describePublishError(state, trouble, 'the run catches up by itself')
       : [];
   });
 }

@@ -1,41 +1,46 @@
-import type { Rules } from '../policy.js';
+import type { Policy } from '../policy.js';
 import { backoffMs } from '../run/backoff.js';
-import type { Trouble } from './events.js';
-import type { Errand } from './state.js';
+import type { PublishError } from './events.js';
+import type { RetryState } from './state.js';
 
-const MOST_LAST_TRIES = 4;
+const MAX_LAST_TRIES = 4;
 /** No last try starts later than this after the first, so a remote that hangs is waited for once. */
 const LAST_TRIES_MS = 20_000;
 /** `limits.backoff` may be 0, and someone else's server is no place for a tight loop. */
-const LEAST_BACKOFF_MS = 50;
+const MIN_BACKOFF_MS = 50;
 
-export function begin<Cargo>(errand: Errand<Cargo>, cargo: Cargo, isLast: boolean, at: number): void {
-  const { count = 0, since = at } = errand.lastTries ?? {};
-  errand.running = cargo;
-  if (isLast || errand.lastTries) errand.lastTries = { count: count + 1, since };
+export function beginTry<Request>(
+  retry: RetryState<Request>,
+  request: Request,
+  isLast: boolean,
+  at: number,
+): void {
+  const { count = 0, since = at } = retry.lastTries ?? {};
+  retry.running = request;
+  if (isLast || retry.lastTries) retry.lastTries = { count: count + 1, since };
 }
 
-export function conclude(errand: Errand<unknown>, trouble: Trouble | undefined, at: number): void {
-  const before = errand.trouble;
-  errand.running = undefined;
-  errand.endedAt = at;
-  errand.trouble = trouble && {
+export function endTry(retry: RetryState<unknown>, trouble: PublishError | undefined, at: number): void {
+  const before = retry.trouble;
+  retry.running = undefined;
+  retry.endedAt = at;
+  retry.trouble = trouble && {
     ...trouble,
     failures: (before?.failures ?? 0) + 1,
     isNew: before?.kind !== trouble.kind,
   };
-  if (!trouble) errand.lastTries = undefined;
+  if (!trouble) retry.lastTries = undefined;
 }
 
 /** When the back-off is over. Without trouble there is none. */
-export function retryAt({ trouble, endedAt = 0, lastTries }: Errand<unknown>, rules: Rules): number {
+export function retryAt({ trouble, endedAt = 0, lastTries }: RetryState<unknown>, policy: Policy): number {
   if (!trouble) return 0;
-  const waitMs = backoffMs(rules.limits, lastTries?.count ?? trouble.failures);
-  return endedAt + Math.max(LEAST_BACKOFF_MS, Math.min(waitMs, rules.push?.everyMs ?? waitMs));
+  const waitMs = backoffMs(policy.limits, lastTries?.count ?? trouble.failures);
+  return endedAt + Math.max(MIN_BACKOFF_MS, Math.min(waitMs, policy.push?.everyMs ?? waitMs));
 }
 
-export function hasGivenUp({ lastTries }: Errand<unknown>, now: number): boolean {
+export function hasGivenUp({ lastTries }: RetryState<unknown>, now: number): boolean {
   return (
-    lastTries !== undefined && (lastTries.count >= MOST_LAST_TRIES || now - lastTries.since > LAST_TRIES_MS)
+    lastTries !== undefined && (lastTries.count >= MAX_LAST_TRIES || now - lastTries.since > LAST_TRIES_MS)
   );
 }

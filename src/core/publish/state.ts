@@ -1,9 +1,9 @@
-import type { Offer } from '../conflicts/events.js';
+import type { ManualResolution } from '../conflicts/events.js';
 import type { End } from '../run/events.js';
-import type { PullRequest, RemoteRelation, Trouble } from './events.js';
+import type { PublishError, PullRequest, RemoteRelation } from './events.js';
 
 /** The target's namesake on the remote. */
-export interface Remote {
+export interface RemoteState {
   /** Where we last saw it: null if it does not exist, and absent before the first look. */
   commit?: string | null;
   /** This supervisor has seen it. */
@@ -12,33 +12,33 @@ export interface Remote {
   /** The last commit there that the line held. */
   accepted?: string;
   conflicts?: string[];
-  resolution?: Offer;
+  resolution?: ManualResolution;
   /** The last commit that the target followed to, until it is pushed or the remote moves. */
   due?: string;
-  sync: Errand<{ push?: string }>;
+  sync: RetryState<{ push?: string }>;
   pullRequest?: PullRequest;
-  update: Errand<News>;
+  update: RetryState<ReportedState>;
   /** What the pull request's report tells of. */
-  reported?: News;
+  reported?: ReportedState;
 }
 
 /** What makes a report worth sending again. */
-export interface News {
+export interface ReportedState {
   commit: string | null | undefined;
   parked: number;
   end?: End['state'];
 }
 
 /** Work over the network. One of each kind runs at a time, and is tried again after a back-off. */
-export interface Errand<Cargo> {
-  running?: Cargo;
+export interface RetryState<Request> {
+  running?: Request;
   endedAt?: number;
   /** `failures` in a row, and `isNew` unless the one before was of the same kind. */
-  trouble?: Trouble & { failures: number; isNew: boolean };
+  trouble?: PublishError & { failures: number; isNew: boolean };
   /** Since the run began to wait for nothing else. */
   lastTries?: { count: number; since: number };
 }
 
-export function newRemote(): Remote {
+export function newRemoteState(): RemoteState {
   return { isSeen: false, relation: 'on-line', sync: {}, update: {} };
 }

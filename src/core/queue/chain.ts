@@ -1,18 +1,19 @@
 import type { State } from '../state.js';
-import type { Entry } from './state.js';
+import type { QueueEntry } from './state.js';
 
 /** Sends the candidates from `index` on back to wait: what they were built on is gone. */
 export function dropCandidates(state: State, index: number): void {
   const dropped = state.chain.splice(index);
   state.waiting.unshift(...dropped.map((candidate) => candidate.entry));
-  const standing = new Set(state.chain.map((candidate) => candidate.commit));
+  const remaining = new Set(state.chain.map((candidate) => candidate.commit));
   for (const entry of state.waiting) {
-    if (entry.conflict?.isCertain === false && !standing.has(entry.conflict.onto)) entry.conflict = undefined;
+    if (entry.conflict?.isCertain === false && !remaining.has(entry.conflict.onto))
+      entry.conflict = undefined;
   }
 }
 
 /** Takes the entries that match out of the merge queue, wherever they are in it. */
-export function removeEntries(state: State, matches: (entry: Entry) => boolean): Entry[] {
+export function removeEntries(state: State, matches: (entry: QueueEntry) => boolean): QueueEntry[] {
   const first = state.chain.findIndex((candidate) => matches(candidate.entry));
   if (first !== -1) dropCandidates(state, first);
   const removed = state.waiting.filter(matches);

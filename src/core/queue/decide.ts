@@ -14,7 +14,7 @@ import type { Candidate } from './state.js';
  * The merge queue is a chain of candidates on top of the green line, and a gate run is a probe at one
  * point of it. Batching, speculation and bisection differ only in where the next probe goes.
  */
-export function advanceQueue(state: State): Event[] {
+export function decideQueue(state: State): Event[] {
   if (state.ending?.state === 'stopped' || state.target.relation === 'rewritten') return [];
   if (!isGreen(state, state.line) && !confirmedFailure(state, state.line)) return [];
 
@@ -33,7 +33,7 @@ function land(state: State): Event[] {
   let count = 0;
   for (const [index, candidate] of state.chain.entries()) {
     if (isGreen(state, candidate)) count = index + 1;
-    else if (isProbed(state, candidate) || state.rules.batch === 1) break;
+    else if (isProbed(state, candidate) || state.policy.batch === 1) break;
   }
   const landing = state.chain.slice(0, count);
   const tip = landing.at(-1);
@@ -49,7 +49,7 @@ function land(state: State): Event[] {
 
 /** Narrows the stretch before the first red candidate, until that one stands directly on the line. */
 function findCulprit(state: State, firstRed: number): Event[] {
-  const { batch, gateWidth } = state.rules;
+  const { batch, gateWidth } = state.policy;
   const from = firstUncovered(state, firstRed);
   if (from < firstRed) {
     // One slot cuts the suspects in halves, and two in thirds.
@@ -67,10 +67,10 @@ function findCulprit(state: State, firstRed: number): Event[] {
 
 /** Builds candidates for what waits, and gates the next batch of them. */
 function extend(state: State): Event[] {
-  const { chain, rules } = state;
+  const { chain, policy } = state;
   if (!state.isBuilding) {
     // One batch more than can be gated at once, so that a freed slot finds its next batch built.
-    const entries = buildable(state, rules.batch * (fleetGateWidth(state) + 1) - chain.length);
+    const entries = buildable(state, policy.batch * (fleetGateWidth(state) + 1) - chain.length);
     if (entries.length > 0) return [{ type: 'build-started', onto: chainTip(state).commit, entries }];
   }
   const from = firstUncovered(state, chain.length);
@@ -101,7 +101,7 @@ function isProbed(state: State, candidate: Candidate): boolean {
 /** A probe speaks for all the candidates under it, unless `batch: 1` asks for a verdict on each. */
 function firstUncovered(state: State, before: number): number {
   const probed = state.chain.slice(0, before).map((candidate) => isProbed(state, candidate));
-  return state.rules.batch === 1 ? [...probed, false].indexOf(false) : probed.lastIndexOf(true) + 1;
+  return state.policy.batch === 1 ? [...probed, false].indexOf(false) : probed.lastIndexOf(true) + 1;
 }
 
 function probe(state: State, purpose: GatePurpose, from: number, to: number): Event[] {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { setbackSchema } from '../attempts/outcome.js';
+import { failureSchema } from '../attempts/outcome.js';
 import { event } from '../define-event.js';
 import { pointSchema } from '../green-line/events.js';
 
@@ -24,7 +24,7 @@ export const queueEvents = [
   event('entry-refused', {
     entry: z.string(),
     item: z.string().optional(),
-    setback: setbackSchema,
+    setback: failureSchema,
     /** Absent when a gate refused it. */
     conflicts: z.array(z.string()).optional(),
     /** It goes to the resolver, and costs the item no attempt yet. */

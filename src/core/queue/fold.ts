@@ -29,27 +29,27 @@ export const queueReducers = {
     }
   },
 
-  'entry-refused': (state, { entry: id, setback, conflicts, toResolver }) => {
+  'entry-refused': (state, { entry: id, setback: failure, conflicts, toResolver }) => {
     const [entry] = removeEntries(state, (queued) => queued.id === id);
     if (entry?.kind !== 'item') return;
     const { attempt } = entry;
-    attempt.refusal = { ...setback, isRed: conflicts === undefined };
-    const known = state.items.get(attempt.item);
-    if (!known) return;
-    known.status = 'waiting';
+    attempt.refusal = { ...failure, isRed: conflicts === undefined };
+    const itemState = state.items.get(attempt.item);
+    if (!itemState) return;
+    itemState.status = 'waiting';
     if (conflicts && attempt.work) {
-      known.conflict = {
+      itemState.conflict = {
         commit: attempt.work.commit,
         files: conflicts,
-        summary: known.conflict?.summary ?? attempt.summary ?? '',
+        summary: itemState.conflict?.summary ?? attempt.summary ?? '',
       };
-      known.contested = [...new Set([...known.contested, ...conflicts])];
+      itemState.contested = [...new Set([...itemState.contested, ...conflicts])];
     }
-    if (!conflicts) noteFailure(state, attempt, setback);
-    if (known.reset) known.reset.remaining = [];
+    if (!conflicts) noteFailure(state, attempt, failure);
+    if (itemState.reset) itemState.reset.remaining = [];
     if (toResolver) {
-      known.next = { kind: 'resolve' };
-      known.resolverRuns += 1;
-    } else known.failures += 1;
+      itemState.next = { kind: 'resolve' };
+      itemState.resolverRuns += 1;
+    } else itemState.failures += 1;
   },
 } satisfies Partial<Reducers>;

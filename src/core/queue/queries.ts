@@ -1,8 +1,8 @@
 import type { Point } from '../green-line/events.js';
 import type { State } from '../state.js';
-import type { Entry } from './state.js';
+import type { QueueEntry } from './state.js';
 
-export function itemOf(entry: Entry): string | undefined {
+export function itemOf(entry: QueueEntry): string | undefined {
   return entry.kind === 'item' ? entry.attempt.item : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { listOf, plural } from '../../base/text.js';
-import type { Setback } from '../attempts/outcome.js';
+import type { Failure } from '../attempts/outcome.js';
 import { mayReplan } from '../drift/signals.js';
 import type { Event } from '../events.js';
 import { isInPlan } from '../plan/queries.js';
@@ -7,29 +7,31 @@ import type { ItemState } from '../plan/state.js';
 import type { State } from '../state.js';
 import type { Conflict } from './events.js';
 import { itemOf } from './queries.js';
-import type { Entry } from './state.js';
+import type { QueueEntry } from './state.js';
 
 /** Sends back work that the gates turned down. */
-export function refuseRed(state: State, entry: Entry, setback: Setback): Event[] {
-  const known = ownerOf(state, entry);
+export function refuseRed(state: State, entry: QueueEntry, failure: Failure): Event[] {
+  const itemState = ownerOf(state, entry);
   return [
-    { type: 'entry-refused', entry: entry.id, item: itemOf(entry), setback },
-    ...(known ? parkIfSpent(state, known, setback.reason) : []),
+    { type: 'entry-refused', entry: entry.id, item: itemOf(entry), setback: failure },
+    ...(itemState ? parkIfSpent(state, itemState, failure.reason) : []),
   ];
 }
 
 /** Sends back work that no longer merges: to the resolver, else to be redone, else to a person. */
 export function refuseConflict(
   state: State,
-  entry: Entry,
+  entry: QueueEntry,
   { files, evidence, isMechanical }: Conflict,
 ): Event[] {
-  const { hasResolver, conflicts, limits } = state.rules;
-  const known = ownerOf(state, entry);
+  const { hasResolver, conflicts, limits } = state.policy;
+  const itemState = ownerOf(state, entry);
   const reason = `conflicts with landed work in ${listOf(files)}`;
   const canResolve = isMechanical || (hasResolver && conflicts !== 'person');
   // The line may move on under each resolution, so they need a bound of their own.
-  const toResolver = Boolean(known && !known.reset && canResolve && known.resolverRuns < limits.attempts);
+  const toResolver = Boolean(
+    itemState && !itemState.reset && canResolve && itemState.resolverRuns < limits.attempts,
+  );
   const events: Event[] = [
     {
       type: 'entry-refused',
@@ -40,48 +42,48 @@ export function refuseConflict(
       toResolver,
     },
   ];
-  if (!known || toResolver || mayRedoConflict(state, known)) return events;
-  return [...events, { type: 'item-parked', item: known.item.id, kind: 'conflict', reason }];
+  if (!itemState || toResolver || mayRedoConflict(state, itemState)) return events;
+  return [...events, { type: 'item-parked', item: itemState.item.id, kind: 'conflict', reason }];
 }
 
 /** For a failure that is about to be recorded: parks the item if that is its last. */
-export function parkIfSpent(state: State, known: ItemState, reason: string): Event[] {
-  const item = known.item.id;
-  if (known.conflict) {
-    const summary = `conflicts with landed work in ${listOf(known.conflict.files)}, and its resolution failed: ${reason}`;
-    return mayRedoConflict(state, known)
+export function parkIfSpent(state: State, itemState: ItemState, reason: string): Event[] {
+  const item = itemState.item.id;
+  if (itemState.conflict) {
+    const summary = `conflicts with landed work in ${listOf(itemState.conflict.files)}, and its resolution failed: ${reason}`;
+    return mayRedoConflict(state, itemState)
       ? []
       : [{ type: 'item-parked', item, kind: 'conflict', reason: summary }];
   }
-  if (known.reset) return [{ type: 'item-parked', item, kind: 'attempts', reason }];
-  if (hasAttemptLeft(state, known)) return [];
-  const summary = `${plural(known.failures + 1, 'attempt')} failed; the last: ${reason}`;
+  if (itemState.reset) return [{ type: 'item-parked', item, kind: 'attempts', reason }];
+  if (hasAttemptLeft(state, itemState)) return [];
+  const summary = `${plural(itemState.failures + 1, 'attempt')} failed; the last: ${reason}`;
   return (
-    wantSplit(state, known, summary) ?? [{ type: 'item-parked', item, kind: 'attempts', reason: summary }]
+    wantSplit(state, itemState, summary) ?? [{ type: 'item-parked', item, kind: 'attempts', reason: summary }]
   );
 }
 
 /** Undefined where the scheduler may not split the item. */
-export function wantSplit(state: State, known: ItemState, reason: string): Event[] | undefined {
-  return isInPlan(known) && mayReplan(state)
-    ? [{ type: 'split-wanted', item: known.item.id, reason }]
+export function wantSplit(state: State, itemState: ItemState, reason: string): Event[] | undefined {
+  return isInPlan(itemState) && mayReplan(state)
+    ? [{ type: 'split-wanted', item: itemState.item.id, reason }]
     : undefined;
 }
 
 /** A conflict that a person has taken in hand goes back to them. */
-function mayRedoConflict(state: State, known: ItemState): boolean {
+function mayRedoConflict(state: State, itemState: ItemState): boolean {
   return (
-    !known.reset &&
-    state.rules.conflicts !== 'person' &&
-    known.attempts.at(-1)?.kind !== 'check' &&
-    hasAttemptLeft(state, known)
+    !itemState.reset &&
+    state.policy.conflicts !== 'person' &&
+    itemState.attempts.at(-1)?.kind !== 'check' &&
+    hasAttemptLeft(state, itemState)
   );
 }
 
-function hasAttemptLeft(state: State, known: ItemState): boolean {
-  return known.failures + 1 < state.rules.limits.attempts;
+function hasAttemptLeft(state: State, itemState: ItemState): boolean {
+  return itemState.failures + 1 < state.policy.limits.attempts;
 }
 
-function ownerOf(state: State, entry: Entry): ItemState | undefined {
+function ownerOf(state: State, entry: QueueEntry): ItemState | undefined {
   return entry.kind === 'item' ? state.items.get(entry.attempt.item) : undefined;
 }

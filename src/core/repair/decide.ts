@@ -1,5 +1,5 @@
 import { oneLine } from '../../base/text.js';
-import { mayReplan, notice } from '../drift/signals.js';
+import { driftNoticed, mayReplan } from '../drift/signals.js';
 import type { Event } from '../events.js';
 import type { GateFailure } from '../gates/events.js';
 import { isGreen } from '../gates/queries.js';
@@ -11,17 +11,18 @@ import type { Culprit } from './events.js';
 import { openFix, openReset } from './queries.js';
 
 /** A red line gets one fix item, which is told the commit that broke it. If that fails, the commit may be reverted. */
-export function mendLine(state: State, failure: GateFailure): Event[] {
-  const { line, rules, search } = state;
+export function decideRedLine(state: State, failure: GateFailure): Event[] {
+  const { line, policy, search } = state;
   if (state.ending || search?.isRunning || openReset(state)) return [];
   const fix = openFix(state);
   if (fix) return revertCulprit(state, fix, failure);
 
   const isRegression = isGreen(state, line);
   // What others pushed is not on the person's branch yet, so it is no baseline that they could mend.
-  const hasBegun = state.lastAttempt > 0 || (rules.push !== undefined && state.lastGreenCommit !== undefined);
+  const hasBegun =
+    state.lastAttempt > 0 || (policy.push !== undefined && state.lastGreenCommit !== undefined);
   if (!isRegression && !((line.isJoin || state.disagreement) && hasBegun)) {
-    return rules.fixBaseline && !failure.inSetup
+    return policy.fixBaseline && !failure.inSetup
       ? [{ type: 'items-added', origin: 'fix', items: [fixItem(state, failure)] }]
       : [{ type: 'run-ending', end: redBaseline(failure) }];
   }
@@ -34,11 +35,11 @@ export function mendLine(state: State, failure: GateFailure): Event[] {
   const culprit = search?.bad === line.commit ? search.culprit : undefined;
   const item = {
     ...fixItem(state, failure, culprit),
-    verify: isRegression ? rules.regression?.run : undefined,
+    verify: isRegression ? policy.regression?.run : undefined,
   };
   const reason = `the green line is red${culprit ? ` since ${nameOf(culprit)}` : ''}: ${failure.reason}`;
   return [
-    notice(
+    driftNoticed(
       state,
       { signal: 'redLine', response: 'fix', reason, evidence: failure.evidence, items: [item.id] },
       'handled',
@@ -60,7 +61,7 @@ function revertCulprit(state: State, fix: ItemState, { evidence }: GateFailure):
     return [];
   const reason = `${nameOf(culprit)} made the green line red, and ${fix.item.id} could not mend it`;
   if (state.drifts.some((drift) => drift.reason === reason)) return [];
-  return [notice(state, { signal: 'redLine', response: 'reset', reason, evidence, items: [item] })];
+  return [driftNoticed(state, { signal: 'redLine', response: 'reset', reason, evidence, items: [item] })];
 }
 
 function fixItem(state: State, failure: GateFailure, culprit?: Culprit): Item {

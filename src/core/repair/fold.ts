@@ -28,26 +28,26 @@ export const repairReducers = {
     state.resetItem = id;
     dropUnlanding(state);
     // Work that was built on what is going away is done again. It stays on its refs.
-    const isAffected = (known: ItemState | undefined): boolean =>
-      known !== undefined && prerequisites(known).some((other) => ids.includes(other));
+    const isAffected = (itemState: ItemState | undefined): boolean =>
+      itemState !== undefined && prerequisites(itemState).some((other) => ids.includes(other));
     for (const entry of removeEntries(
       state,
       (queued) => queued.kind === 'item' && isAffected(state.items.get(queued.attempt.item)),
     )) {
-      const known = entry.kind === 'item' ? state.items.get(entry.attempt.item) : undefined;
-      if (!known) continue;
-      known.status = 'waiting';
-      reopen(state, known);
+      const itemState = entry.kind === 'item' ? state.items.get(entry.attempt.item) : undefined;
+      if (!itemState) continue;
+      itemState.status = 'waiting';
+      reopen(state, itemState);
     }
     rankBacklog(state);
   },
 } satisfies Partial<Reducers>;
 
 /** It was landing when the reset was asked for. If it builds on what is going away, it goes too. */
-export function widenReset(state: State, known: ItemState, commit: string): void {
+export function widenReset(state: State, itemState: ItemState, commit: string): void {
   const reset = openReset(state)?.reset;
-  if (!reset?.reverts.some(({ item }) => prerequisites(known).includes(item))) return;
-  reset.reverts = [{ item: known.item.id, commit }, ...reset.reverts];
+  if (!reset?.reverts.some(({ item }) => prerequisites(itemState).includes(item))) return;
+  reset.reverts = [{ item: itemState.item.id, commit }, ...reset.reverts];
   reset.remaining = [commit, ...reset.remaining];
 }
 
@@ -56,15 +56,15 @@ export function finishReset(state: State, reset: ItemState): void {
   const reverted = (reset.reset?.reverts ?? []).flatMap(({ item }) => state.items.get(item) ?? []);
   state.items.delete(reset.item.id);
   state.resetItem = undefined;
-  for (const known of reverted) {
-    Object.assign(known, {
+  for (const itemState of reverted) {
+    Object.assign(itemState, {
       status: 'waiting',
       landed: undefined,
-      item: { ...known.item, done: false },
+      item: { ...itemState.item, done: false },
       revertedFor: reset.item.detail,
     });
-    reopen(state, known);
-    if (known.origin === 'fix' || known.origin === 'shared-fix') withdraw(state, known);
+    reopen(state, itemState);
+    if (itemState.origin === 'fix' || itemState.origin === 'shared-fix') withdraw(state, itemState);
   }
   const ids = new Set(reverted.map(({ item }) => item.id));
   for (const [shape, item] of state.watch.shapes) if (ids.has(item)) state.watch.shapes.delete(shape);

@@ -14,6 +14,7 @@ export function openReset(state: State): ItemState | undefined {
 
 /** The item that is to make a red line green again. */
 export function openFix(state: State): ItemState | undefined {
-  for (const known of state.backlog) if (known.origin === 'fix' && !known.isWithdrawn) return known;
+  for (const itemState of state.backlog)
+    if (itemState.origin === 'fix' && !itemState.isWithdrawn) return itemState;
   return undefined;
 }

@@ -10,16 +10,19 @@ export function requestReset(state: State, reverts: Reverts, reason: string): Ev
 
 /** The landings of these items and of all that was built on them, newest first. */
 export function withDependants(state: State, culprits: string[]): Reverts {
-  const doomed = new Set(culprits);
+  const toRevert = new Set(culprits);
   const reverts: Reverts = [];
-  const landed = [...state.items.values()].filter((known) => known.landed);
+  const landed = [...state.items.values()].filter((itemState) => itemState.landed);
   // An item lands after its prerequisites, so one pass in that order finds them all.
-  for (const known of landed.sort((a, b) => (a.landed?.order ?? 0) - (b.landed?.order ?? 0))) {
-    const { id } = known.item;
-    if (!doomed.has(id) && !(isInPlan(known) && prerequisites(known).some((other) => doomed.has(other))))
+  for (const itemState of landed.sort((a, b) => (a.landed?.order ?? 0) - (b.landed?.order ?? 0))) {
+    const { id } = itemState.item;
+    if (
+      !toRevert.has(id) &&
+      !(isInPlan(itemState) && prerequisites(itemState).some((other) => toRevert.has(other)))
+    )
       continue;
-    doomed.add(id);
-    reverts.push({ item: id, commit: known.landed?.commit ?? '' });
+    toRevert.add(id);
+    reverts.push({ item: id, commit: itemState.landed?.commit ?? '' });
   }
   return reverts.reverse();
 }

@@ -1,14 +1,14 @@
 import { listOf, plural, shellQuote } from '../../base/text.js';
 import { isRegressionSuspected } from '../gates/queries.js';
-import { followable, lineFailure } from '../green-line/queries.js';
+import { lineFailure, nextTargetCommit } from '../green-line/queries.js';
 import { countByStatus } from '../plan/queries.js';
 import { openReset } from '../repair/queries.js';
 import type { State } from '../state.js';
 import type { End } from './events.js';
 
 /** What stands between a run at rest and being achieved, if anything does. */
-export function obstacle(state: State): End | undefined {
-  const stuckTarget = targetObstacle(state);
+export function whyNotAchieved(state: State): End | undefined {
+  const stuckTarget = whyTargetIsBlocked(state);
   if (stuckTarget) return stuckTarget;
 
   const reset = openReset(state);
@@ -49,7 +49,7 @@ export function obstacle(state: State): End | undefined {
 }
 
 /** Why the target cannot follow the green line without a person. */
-export function targetObstacle(state: State): End | undefined {
+export function whyTargetIsBlocked(state: State): End | undefined {
   const { name, relation, accepted, conflicts, held } = state.target;
   if (relation === 'rewritten') {
     return unmet(
@@ -63,7 +63,7 @@ export function targetObstacle(state: State): End | undefined {
       `supervise resolve ${shellQuote(name)} && supervise`,
     );
   }
-  if (held && followable(state)) {
+  if (held && nextTargetCommit(state)) {
     return unmet(
       `${name} could not follow the green line: ${held.reason}`,
       'Clear the way, then run: supervise',

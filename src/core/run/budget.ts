@@ -1,5 +1,5 @@
 import { formatDuration } from '../../base/text.js';
-import type { Rules } from '../policy.js';
+import type { Policy } from '../policy.js';
 import type { State } from '../state.js';
 import { aliveMs } from './clock.js';
 import type { End } from './events.js';
@@ -10,7 +10,7 @@ const DEFAULT_ATTEMPTS_PER_ITEM = 3;
 
 /** A limit that running agents would go on spending, so reaching it stops them. */
 export function spentBudget(state: State, now: number): End | undefined {
-  const { tokens, costUsd, runTimeMs } = state.rules.limits;
+  const { tokens, costUsd, runTimeMs } = state.policy.limits;
   if (tokens !== undefined && countedTokens(state.usage) >= tokens) {
     return limited('tokens', `${tokens.toLocaleString('en-US')} tokens`);
   }
@@ -20,10 +20,10 @@ export function spentBudget(state: State, now: number): End | undefined {
 }
 
 export function runAttemptLimit(state: State): number {
-  return runAttemptsFor(state.rules.limits, state.items.size);
+  return runAttemptsFor(state.policy.limits, state.items.size);
 }
 
-export function runAttemptsFor({ runAttempts }: Rules['limits'], itemCount: number): number {
+export function runAttemptsFor({ runAttempts }: Policy['limits'], itemCount: number): number {
   return runAttempts ?? Math.max(DEFAULT_RUN_ATTEMPTS, DEFAULT_ATTEMPTS_PER_ITEM * itemCount);
 }
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { nearest } from '../../base/did-you-mean.js';
+import { closestMatch } from '../../base/did-you-mean.js';
 import { oneLine, plural, shellQuote } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { requireAuditRules } from '../attempts/findings.js';
-import { type Offer, offerSchema } from '../conflicts/events.js';
+import { type ManualResolution, manualResolutionSchema } from '../conflicts/events.js';
 import type { Event } from '../events.js';
 import { isLanding } from '../green-line/queries.js';
 import { addSign, MAX_SIGNS } from '../plan/signs.js';
@@ -31,20 +31,20 @@ export const commandSchema = z.discriminatedUnion('name', [
   z.object({ name: z.literal('dismiss') }),
   z.object({ name: z.literal('reset'), reason: z.string(), reverts: revertsSchema }),
   z.object({ name: z.literal('ask-resolver'), item, hint: z.string() }),
-  z.object({ name: z.literal('resolve'), item: item.optional(), offer: offerSchema }),
-  z.object({ name: z.literal('resolve-remote'), offer: offerSchema }),
+  z.object({ name: z.literal('resolve'), item: item.optional(), offer: manualResolutionSchema }),
+  z.object({ name: z.literal('resolve-remote'), offer: manualResolutionSchema }),
 ]);
 
 /** What a person can tell a run. */
 export type Command = z.infer<typeof commandSchema>;
 
-export interface Obeyed {
+export interface CommandResult {
   events: Event[];
   reply: string;
 }
 
 /** The events that a command stands for. Throws a UserError where it does not apply. */
-export function obey(state: State, command: Command): Obeyed {
+export function handleCommand(state: State, command: Command): CommandResult {
   switch (command.name) {
     case 'pause':
       return {
@@ -85,17 +85,17 @@ export function obey(state: State, command: Command): Obeyed {
 }
 
 export function findItem(state: State, id: string): ItemState {
-  const known = state.items.get(id);
-  if (known) return known;
-  const guess = nearest(id, state.items.keys());
+  const itemState = state.items.get(id);
+  if (itemState) return itemState;
+  const guess = closestMatch(id, state.items.keys());
   throw new UserError(
     `this run has no item ${oneLine(id)}`,
     guess ? `Did you mean ${guess}?` : 'List the items with: supervise status',
   );
 }
 
-function scale(state: State, workers: number): Obeyed {
-  const fewest = state.rules.remote ? 0 : 1;
+function scale(state: State, workers: number): CommandResult {
+  const fewest = state.policy.remote ? 0 : 1;
   if (!Number.isInteger(workers) || workers < fewest || workers > MAX_WORKERS) {
     throw new UserError(
       `a fleet has from ${fewest} to ${MAX_WORKERS} workers`,
@@ -105,32 +105,32 @@ function scale(state: State, workers: number): Obeyed {
   const busy = [...state.running.values()].filter(({ host }) => host === undefined).length;
   const note = workers < busy ? ' Running attempts finish first.' : '';
   return {
-    events: [{ type: 'rules-changed', rules: { ...state.rules, workers } }],
-    reply: `Now ${plural(workers, 'worker')}${state.rules.remote ? ' on this machine' : ''}.${note}`,
+    events: [{ type: 'rules-changed', rules: { ...state.policy, workers } }],
+    reply: `Now ${plural(workers, 'worker')}${state.policy.remote ? ' on this machine' : ''}.${note}`,
   };
 }
 
-function kill(known: ItemState): Obeyed {
-  const attempt = known.attempts.at(-1);
-  if (!attempt || attempt.outcome) throw notNow(known, 'Only a running attempt can be killed.');
+function kill(itemState: ItemState): CommandResult {
+  const attempt = itemState.attempts.at(-1);
+  if (!attempt || attempt.outcome) throw notNow(itemState, 'Only a running attempt can be killed.');
   return {
     events: [{ type: 'attempt-cancelled', attempt: attempt.id, reason: 'a person killed it', charged: true }],
-    reply: `Killing attempt ${attempt.number} of ${known.item.id}. Its work is saved.`,
+    reply: `Killing attempt ${attempt.number} of ${itemState.item.id}. Its work is saved.`,
   };
 }
 
-function retry(known: ItemState, allow: string[]): Obeyed {
+function retry(itemState: ItemState, allow: string[]): CommandResult {
   requireAuditRules(allow, '--allow');
-  if (known.status === 'landed') throw notNow(known, 'Add a new item to the plan for further work.');
+  if (itemState.status === 'landed') throw notNow(itemState, 'Add a new item to the plan for further work.');
   return {
-    events: [{ type: 'item-retried', item: known.item.id, allow }],
-    reply: `${known.item.id} has its attempts back.`,
+    events: [{ type: 'item-retried', item: itemState.item.id, allow }],
+    reply: `${itemState.item.id} has its attempts back.`,
   };
 }
 
-function skip(state: State, known: ItemState): Obeyed {
-  const { id } = known.item;
-  if (known.status === 'landed') throw notNow(known, 'There is nothing left to skip.');
+function skip(state: State, itemState: ItemState): CommandResult {
+  const { id } = itemState.item;
+  if (itemState.status === 'landed') throw notNow(itemState, 'There is nothing left to skip.');
   if (isLanding(state, id)) throw new UserError(`${id} is landing`, 'To undo it, revert its commit.');
   const dependants = [...state.backlog].filter(({ item }) => item.after.includes(id)).length;
   const note =
@@ -140,9 +140,9 @@ function skip(state: State, known: ItemState): Obeyed {
   return { events: [{ type: 'item-skipped', item: id }], reply: `Skipped ${id}.${note}` };
 }
 
-function answer(known: ItemState, text: string): Obeyed {
-  const { id } = known.item;
-  if (known.status !== 'parked') throw notNow(known, 'Only a parked item takes an answer.');
+function answer(itemState: ItemState, text: string): CommandResult {
+  const { id } = itemState.item;
+  if (itemState.status !== 'parked') throw notNow(itemState, 'Only a parked item takes an answer.');
   if (text.trim() === '') {
     throw new UserError(
       'the answer is empty',
@@ -155,7 +155,7 @@ function answer(known: ItemState, text: string): Obeyed {
   };
 }
 
-function sign(state: State, text: string): Obeyed {
+function sign(state: State, text: string): CommandResult {
   if (oneLine(text) === '') {
     throw new UserError('the sign is empty', 'For example: supervise sign "Never edit generated files"');
   }
@@ -172,7 +172,7 @@ function sign(state: State, text: string): Obeyed {
   };
 }
 
-function answerDrift(state: State, word: 'approve' | 'dismiss'): Obeyed {
+function answerDrift(state: State, word: 'approve' | 'dismiss'): CommandResult {
   const drift = state.drifts.find(({ status }) => status === 'asking');
   if (!drift) throw new UserError('no drift is waiting for your word', 'See what is with: supervise status');
   const [status, note] =
@@ -183,7 +183,7 @@ function answerDrift(state: State, word: 'approve' | 'dismiss'): Obeyed {
   };
 }
 
-function reset(state: State, reverts: Reverts, reason: string): Obeyed {
+function reset(state: State, reverts: Reverts, reason: string): CommandResult {
   const earlier = openReset(state);
   if (earlier)
     throw new UserError(
@@ -201,21 +201,21 @@ function reset(state: State, reverts: Reverts, reason: string): Obeyed {
   };
 }
 
-function askResolver(known: ItemState, hint: string): Obeyed {
-  const { id } = known.item;
-  if (known.status !== 'parked' || !known.conflict)
-    throw notNow(known, 'It has no conflict that waits for you.');
+function askResolver(itemState: ItemState, hint: string): CommandResult {
+  const { id } = itemState.item;
+  if (itemState.status !== 'parked' || !itemState.conflict)
+    throw notNow(itemState, 'It has no conflict that waits for you.');
   return {
     events: [{ type: 'resolver-asked', item: id, hint }],
     reply: `The resolver will try ${id} again.`,
   };
 }
 
-function resolve(state: State, item: string | undefined, offer: Offer): Obeyed {
-  const known = item === undefined ? undefined : findItem(state, item);
+function resolve(state: State, item: string | undefined, offer: ManualResolution): CommandResult {
+  const itemState = item === undefined ? undefined : findItem(state, item);
   const { target } = state;
-  const disputed = known
-    ? known.status === 'parked' && known.conflict?.commit
+  const disputed = itemState
+    ? itemState.status === 'parked' && itemState.conflict?.commit
     : target.conflicts && target.commit;
   if (disputed !== offer.theirs) {
     throw new UserError(
@@ -230,12 +230,12 @@ function resolve(state: State, item: string | undefined, offer: Offer): Obeyed {
 }
 
 /** Others may have pushed more meanwhile. That joins after the resolution. */
-function resolveRemote({ remote }: State, offer: Offer): Obeyed {
+function resolveRemote({ remote }: State, offer: ManualResolution): CommandResult {
   if (remote.relation !== 'ahead')
     throw new UserError('that conflict is settled already', 'See what is left with: supervise status');
   return { events: [{ type: 'remote-resolved', offer }], reply: 'Resolved. The merge goes on to the gates.' };
 }
 
-function notNow(known: ItemState, remedy: string): UserError {
-  return new UserError(`${known.item.id} is ${known.status}`, remedy);
+function notNow(itemState: ItemState, remedy: string): UserError {
+  return new UserError(`${itemState.item.id} is ${itemState.status}`, remedy);
 }

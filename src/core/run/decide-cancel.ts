@@ -25,12 +25,12 @@ export function cancellations(state: State): Event[] {
 }
 
 function reasonToCancel(state: State, attempt: Attempt): string | undefined {
-  const known = state.items.get(attempt.item);
-  if (!known || known.isWithdrawn) return 'its item is no longer needed';
-  if (known.status === 'skipped') return 'its item was skipped';
-  if (known.status === 'landed') return 'its item was ticked in the plan';
+  const itemState = state.items.get(attempt.item);
+  if (!itemState || itemState.isWithdrawn) return 'its item is no longer needed';
+  if (itemState.status === 'skipped') return 'its item was skipped';
+  if (itemState.status === 'landed') return 'its item was ticked in the plan';
   const reverts = openReset(state)?.reset?.reverts;
-  if (reverts?.some(({ item }) => prerequisites(known).includes(item)))
+  if (reverts?.some(({ item }) => prerequisites(itemState).includes(item)))
     return 'what it builds on is being reverted';
   if (!state.ending) return undefined;
   // Finished work is paid for, so unless the run must stop at once it goes on through its checks.

@@ -3,14 +3,14 @@ import type { Event } from '../events.js';
 import { checkFreshCheckout } from '../gates/fresh-check.js';
 import { startGate } from '../gates/start.js';
 import { checkRegression, isRegressionDue } from '../green-line/decide.js';
-import { followable, isHealthy } from '../green-line/queries.js';
-import { pursueMission } from '../mission/decide.js';
+import { isHealthy, nextTargetCommit } from '../green-line/queries.js';
+import { decideMission } from '../mission/decide.js';
 import { countByStatus } from '../plan/queries.js';
 import { publishAndEnd } from '../publish/decide.js';
 import { openReset } from '../repair/queries.js';
 import { nextQuestion } from '../scheduler/decide.js';
 import type { State } from '../state.js';
-import { obstacle, targetObstacle } from './blockers.js';
+import { whyNotAchieved, whyTargetIsBlocked } from './blockers.js';
 import { spentAttempts, spentBudget } from './budget.js';
 import type { End } from './events.js';
 
@@ -21,7 +21,7 @@ export function windDown(state: State, now: number): Event[] {
   const awaited =
     isBusy(state) || hasWorkLeft(state) || !isHealthy(state) || nextQuestion(state) || state.mission
       ? undefined
-      : obstacle(state);
+      : whyNotAchieved(state);
   return [{ type: 'run-ending', end: awaited && countByStatus(state).queued === 0 ? awaited : limit }];
 }
 
@@ -36,17 +36,17 @@ function lastActions(state: State, now: number): Event[] {
   if (state.ending?.state === 'stopped') return ended(state.ending);
   if (isTargetAboutToFollow(state)) return [];
 
-  if (state.rules.isResetOnly) return ended(targetObstacle(state) ?? endOfReset(state));
+  if (state.policy.isResetOnly) return ended(whyTargetIsBlocked(state) ?? endOfReset(state));
 
-  const blocker = obstacle(state);
+  const blocker = whyNotAchieved(state);
   const hasQuestion = nextQuestion(state) !== undefined;
   const move =
     state.mission && !hasQuestion && !hasWorkLeft(state) && isHealthy(state) && !openReset(state)
-      ? pursueMission(state, state.mission)
+      ? decideMission(state, state.mission)
       : undefined;
   if (Array.isArray(move))
     return move[0]?.type === 'consult-started' && now < (state.holdOff?.until ?? 0) ? [] : move;
-  if (move && !targetObstacle(state)) return achieve(state, move.achieved);
+  if (move && !whyTargetIsBlocked(state)) return achieve(state, move.achieved);
   if (!blocker && !hasQuestion) return confirmAchieved(state);
   if (state.ending) return ended(state.ending);
 
@@ -55,13 +55,13 @@ function lastActions(state: State, now: number): Event[] {
     const limit = spentAttempts(state);
     return limit ? ended(limit) : [];
   }
-  return state.rules.attended || !blocker ? [] : ended(blocker);
+  return state.policy.attended || !blocker ? [] : ended(blocker);
 }
 
 /** The checks that are too slow for every landing have the last word. */
 function confirmAchieved(state: State): Event[] {
   if (isRegressionDue(state, 1)) return state.ending ? ended(state.ending) : checkRegression(state);
-  const isGoalUntried = state.rules.until !== undefined && state.goal?.key !== state.line.key;
+  const isGoalUntried = state.policy.until !== undefined && state.goal?.key !== state.line.key;
   if (isGoalUntried) return startGate(state, 'goal', state.line, []);
   return achieve(state, `the plan is done, and ${state.target.name} holds it`);
 }
@@ -97,7 +97,7 @@ function isBusy(state: State): boolean {
 }
 
 function isTargetAboutToFollow(state: State): boolean {
-  const commit = followable(state);
+  const commit = nextTargetCommit(state);
   return commit !== undefined && state.target.held?.commit !== commit;
 }
 

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { setbackSchema } from '../attempts/outcome.js';
+import { failureSchema } from '../attempts/outcome.js';
 import { event } from '../define-event.js';
 import { missionSchema } from '../mission/events.js';
-import { rulesSchema } from '../policy.js';
+import { policySchema } from '../policy.js';
 
 export const JOURNAL_FORMAT = 1;
 
-export const endSchema = setbackSchema.extend({
+export const endSchema = failureSchema.extend({
   state: z.enum(['achieved', 'unmet', 'budget-limited', 'stopped']),
   /** It stopped for a fault in its surroundings that a person must mend first. */
   cannotRun: z.boolean().optional(),
@@ -60,14 +60,14 @@ export const runEvents = [
   }),
   event('supervisor-started', {
     pid: z.number(),
-    rules: rulesSchema,
+    rules: policySchema,
     gateFlags: gateFlagsSchema.optional(),
     limitFlags: limitFlagsSchema.optional(),
     publishFlags: publishFlagsSchema.optional(),
   }),
   /** The time since the last event was not the run's. */
   event('journal-opened', {}),
-  event('rules-changed', { rules: rulesSchema }),
+  event('rules-changed', { rules: policySchema }),
   /** Keeps the count of time alive going while nothing else happens. */
   event('heartbeat', {}),
   noticeEvent,

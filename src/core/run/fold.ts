@@ -3,7 +3,7 @@ import { forgetRedVerdicts } from '../gates/fold.js';
 import { forgetTrials } from '../gauntlet/fold.js';
 import { abandonMove } from '../green-line/fold.js';
 import { forgetHosts } from '../hosts/fold.js';
-import type { Rules } from '../policy.js';
+import type { Policy } from '../policy.js';
 import { reopenRemote } from '../publish/fold.js';
 import { dropCandidates } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
@@ -16,9 +16,9 @@ export const runReducers = {
   notice: () => {},
 
   /** What the last supervisor had in flight died with it. Its attempts stay, for this one to recover. */
-  'supervisor-started': (state, { rules, gateFlags, limitFlags, publishFlags }) => {
+  'supervisor-started': (state, { rules: policy, gateFlags, limitFlags, publishFlags }) => {
     state.limitFlags = limitFlags;
-    if (!rules.isResetOnly) state.publishFlags = publishFlags;
+    if (!policy.isResetOnly) state.publishFlags = publishFlags;
     state.round.fruitless = state.ended ? 0 : state.round.fruitless;
     state.gateFlags = gateFlags;
     state.consult = undefined;
@@ -31,17 +31,17 @@ export const runReducers = {
     state.isBuilding = false;
     state.target.held = undefined;
     state.gates.clear();
-    state.window = rules.batch;
+    state.window = policy.batch;
     forgetTrials(state.gauntlet);
     forgetHosts(state);
-    reopenRemote(state, rules);
+    reopenRemote(state, policy);
     abandonMove(state);
     dropCandidates(state, 0);
     forgetRedVerdicts(state);
-    adoptRules(state, rules);
+    adoptPolicy(state, policy);
   },
 
-  'rules-changed': (state, { rules }) => adoptRules(state, rules),
+  'rules-changed': (state, { rules: policy }) => adoptPolicy(state, policy),
 
   'run-paused': (state, { reason }) => {
     state.paused = reason;
@@ -65,10 +65,10 @@ export const runReducers = {
   },
 } satisfies Partial<Reducers>;
 
-function adoptRules(state: State, rules: Rules): void {
-  if (rules.gatesDigest !== state.rules.gatesDigest) state.verdicts.clear();
-  if (!rules.regression) state.regression.isSuspect = false;
-  if (rules.until !== state.rules.until) state.goal = undefined;
-  state.rules = rules;
-  state.window = Math.min(state.window, rules.batch);
+function adoptPolicy(state: State, policy: Policy): void {
+  if (policy.gatesDigest !== state.policy.gatesDigest) state.verdicts.clear();
+  if (!policy.regression) state.regression.isSuspect = false;
+  if (policy.until !== state.policy.until) state.goal = undefined;
+  state.policy = policy;
+  state.window = Math.min(state.window, policy.batch);
 }

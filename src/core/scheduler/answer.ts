@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { inert, listOf, oneLine } from '../../base/text.js';
+import { listOf, oneLine, stripControlCodes } from '../../base/text.js';
 import { BadAnswer, parseAnswer } from '../agents/bad-answer.js';
 import { findCycle } from '../plan/graph.js';
 import { type Item, newItem } from '../plan/item.js';
@@ -29,7 +29,7 @@ export const schedulerAnswerSchema = z.object({
 });
 
 /** What an answer is checked against. */
-export interface Surroundings {
+export interface AnswerContext {
   /** The items that stay whatever the answer is, which its items may come after. No other may take the id of one with a title. */
   staying: (Pick<Item, 'id' | 'after'> & { title?: string })[];
   /** The items that the answer may name again. What it leaves out of one is kept. */
@@ -37,7 +37,7 @@ export interface Surroundings {
 }
 
 /** The items of the scheduler's answer. Throws a BadAnswer unless they make a sound graph with those that stay. */
-export function answeredItems(answer: unknown, { staying, revisable }: Surroundings): Item[] {
+export function answeredItems(answer: unknown, { staying, revisable }: AnswerContext): Item[] {
   const earlier = new Map(revisable.map((item) => [item.id, item]));
   const stays = new Map(staying.map((item) => [item.id, item.title]));
   const answered = parseAnswer(schedulerAnswerSchema, answer).items;
@@ -55,11 +55,14 @@ export function answeredItems(answer: unknown, { staying, revisable }: Surroundi
     return {
       ...before,
       title: title === '' || title === oneLine(before.title, 500) ? before.title : title,
-      detail: inert(item.detail ?? before.detail).slice(0, item.detail ? MAX_DETAIL_CHARACTERS : undefined),
+      detail: stripControlCodes(item.detail ?? before.detail).slice(
+        0,
+        item.detail ? MAX_DETAIL_CHARACTERS : undefined,
+      ),
       after: [...new Set(item.after ?? before.after)],
       touches: item.touches ?? before.touches,
       allow: item.allow ?? before.allow,
-      verify: inert(item.verify ?? before.verify ?? '').trim() || undefined,
+      verify: stripControlCodes(item.verify ?? before.verify ?? '').trim() || undefined,
     };
   });
 

@@ -3,14 +3,14 @@ import { listOf, oneLine, shellQuote } from '../../base/text.js';
 import { BadAnswer, parseAnswer } from '../agents/bad-answer.js';
 import { verdictSchema } from '../agents/jury.js';
 import type { Outcome } from '../attempts/outcome.js';
-import { notice } from '../drift/signals.js';
+import { driftNoticed } from '../drift/signals.js';
 import type { Event } from '../events.js';
 import { isLanding } from '../green-line/queries.js';
 import type { Item } from '../plan/item.js';
 import { effectiveItem, isInPlan } from '../plan/queries.js';
-import { difference, isEmpty, isSame } from '../plan/revision.js';
+import { diffItems, hasSameText, isEmptyRevision } from '../plan/revision.js';
 import type { State } from '../state.js';
-import { answeredItems, requireNoCycle, type Surroundings } from './answer.js';
+import { type AnswerContext, answeredItems, requireNoCycle } from './answer.js';
 import type { Consult } from './events.js';
 
 export const courseAnswerSchema = z.object({
@@ -22,21 +22,21 @@ export const courseAnswerSchema = z.object({
 /** The items that a question is about, as they are when it is asked. */
 export function itemsInQuestion(state: State, { reason, items }: Consult): Item[] {
   const isWholePlan = reason === 'drift' || reason === 'goal';
-  const known = isWholePlan ? [...state.backlog] : items.flatMap((id) => state.items.get(id) ?? []);
+  const itemState = isWholePlan ? [...state.backlog] : items.flatMap((id) => state.items.get(id) ?? []);
   const isRevisable = (status: string): boolean =>
     !isWholePlan || (status !== 'queued' && status !== 'skipped');
-  return known
+  return itemState
     .filter((item) => isInPlan(item) && !item.isWithdrawn && isRevisable(item.status))
     .map(effectiveItem);
 }
 
 /** What comes of an answer. `shown` is what the agent was asked about. Throws a BadAnswer. */
-export function takeAnswer(state: State, consult: Consult, shown: Item[], answer: unknown): Event[] {
+export function applyAnswer(state: State, consult: Consult, shown: Item[], answer: unknown): Event[] {
   if (consult.reason === 'review') return takeReview(state, answer);
   if (consult.reason === 'judge') return takeJudgement(state, answer);
   // What a person edited, or a worker finished, while the scheduler thought is theirs and stays.
   const now = new Map(itemsInQuestion(state, consult).map((item) => [item.id, item]));
-  const revisable = shown.filter((item) => isSame(item, now.get(item.id)) && !isLanding(state, item.id));
+  const revisable = shown.filter((item) => hasSameText(item, now.get(item.id)) && !isLanding(state, item.id));
   const ids = new Set(revisable.map(({ id }) => id));
   const asked = new Set(shown.map(({ id }) => id));
   const gone = shown.filter(({ id }) => !state.items.has(id)).map(({ id }) => ({ id, after: [] }));
@@ -53,11 +53,11 @@ export function takeAnswer(state: State, consult: Consult, shown: Item[], answer
   const [whole] = revisable;
   return whole && state.splits.has(whole.id)
     ? split(state, whole, items)
-    : giveUp(state, consult, 'the item changed meanwhile');
+    : withoutAnswer(state, consult, 'the item changed meanwhile');
 }
 
 /** What happens when no usable answer came: the plan stands as it is. */
-export function giveUp(state: State, { reason, items, drift }: Consult, why: string): Event[] {
+export function withoutAnswer(state: State, { reason, items, drift }: Consult, why: string): Event[] {
   const [item = ''] = items;
   const warning = (text: string): Event => ({ type: 'notice', level: 'warning', text: `${text}: ${why}` });
   switch (reason) {
@@ -100,13 +100,13 @@ export function concludeConsult(state: State, consult: Consult, outcome: Outcome
   const ended: Event = { type: 'consult-ended', outcome };
   if (outcome.kind === 'interrupted' || outcome.kind === 'unavailable') return [ended];
   if (outcome.kind !== 'unusable')
-    return [...giveUp(state, consult, 'reason' in outcome ? outcome.reason : ''), ended];
+    return [...withoutAnswer(state, consult, 'reason' in outcome ? outcome.reason : ''), ended];
   return state.ending
     ? [ended]
     : [ended, { type: 'run-ending', end: { state: 'stopped', cannotRun: true, reason: outcome.reason } }];
 }
 
-function takeOrder(answer: unknown, { staying, revisable }: Surroundings): Event[] {
+function takeOrder(answer: unknown, { staying, revisable }: AnswerContext): Event[] {
   // An item that the answer leaves out may still be named in `after`, and goes last.
   const named = new Set(
     z
@@ -157,8 +157,9 @@ function split(state: State, whole: Item, answered: Item[]): Event[] {
   requireNoCycle([...parts, ...others.map(effectiveItem).map(afterParts)]);
 
   const dependants = others.map(({ item }) => item).filter(({ after }) => after.includes(whole.id));
-  const revision = difference([whole, ...dependants], [...parts, ...dependants.map(afterParts)]);
-  if (isEmpty(revision)) throw new BadAnswer('That is the same item again. Split it into smaller ones.');
+  const revision = diffItems([whole, ...dependants], [...parts, ...dependants.map(afterParts)]);
+  if (isEmptyRevision(revision))
+    throw new BadAnswer('That is the same item again. Split it into smaller ones.');
   return [
     { type: 'plan-revised', subject: `Split ${whole.id} into ${listOf(ids)}`, revision, split: whole.id },
   ];
@@ -177,21 +178,21 @@ function withVerify(parts: Item[], { verify }: Item): Item[] {
 }
 
 function regenerate(state: State, { drift = 0 }: Consult, before: Item[], items: Item[]): Event[] {
-  const revision = difference(before, items);
+  const revision = diffItems(before, items);
   const settled = (status: 'handled' | 'reported', note: string): Event => ({
     type: 'drift-settled',
     drift,
     status,
     note,
   });
-  if (isEmpty(revision)) return [settled('reported', 'the scheduler left the plan as it is')];
+  if (isEmptyRevision(revision)) return [settled('reported', 'the scheduler left the plan as it is')];
   const subject = `Regenerate the plan: ${oneLine(state.drifts[drift - 1]?.reason ?? '', 120)}`;
   return [{ type: 'plan-revised', subject, revision }, settled('handled', 'the plan was regenerated')];
 }
 
 function planRound(state: State, before: Item[], items: Item[]): Event[] {
-  const revision = difference(before, items);
-  return isEmpty(revision)
+  const revision = diffItems(before, items);
+  return isEmptyRevision(revision)
     ? []
     : [{ type: 'plan-revised', subject: `Round ${state.round.number}`, revision }];
 }
@@ -214,7 +215,7 @@ function takeReview(state: State, answer: unknown): Event[] {
     throw new BadAnswer(`${oneLine(item)} is not an item that has landed.`);
   const found = `the reviewer finds the work off course: ${oneLine(reason, 1000)}`;
   return [
-    notice(state, {
+    driftNoticed(state, {
       signal: 'review',
       reason: found,
       items: item ? [item] : [],

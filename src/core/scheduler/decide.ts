@@ -1,4 +1,4 @@
-import { roleHeld } from '../agents/availability.js';
+import { agentLimitingRole } from '../agents/availability.js';
 import type { Event } from '../events.js';
 import { isHealthy } from '../green-line/queries.js';
 import { awaitsOrder } from '../plan/queries.js';
@@ -7,19 +7,20 @@ import type { State } from '../state.js';
 import type { Consult } from './events.js';
 
 /** More would crowd the scheduler's context. The first lot can start while it orders the next. */
-const MOST_ORDERED_AT_ONCE = 100;
+const MAX_ORDERED_AT_ONCE = 100;
 
 /** Puts the most urgent question to the scheduler, one at a time. Dispatch never waits for more than its own items. */
-export function consultScheduler(state: State, now: number): Event[] {
+export function decideConsult(state: State, now: number): Event[] {
   if (state.paused || now < (state.holdOff?.until ?? 0)) return [];
   const question = nextQuestion(state);
-  if (!question || roleHeld(state, question.reason === 'review' ? 'reviewer' : 'scheduler', now)) return [];
+  if (!question || agentLimitingRole(state, question.reason === 'review' ? 'reviewer' : 'scheduler', now))
+    return [];
   return [{ type: 'consult-started', consult: { ...question, id: state.lastConsult + 1 } }];
 }
 
 export function nextQuestion(state: State): Omit<Consult, 'id'> | undefined {
-  const { rules, watch } = state;
-  if (state.consult || state.ending || rules.isResetOnly || !isHealthy(state) || openReset(state))
+  const { policy, watch } = state;
+  if (state.consult || state.ending || policy.isResetOnly || !isHealthy(state) || openReset(state))
     return undefined;
   if (state.target.relation === 'rewritten') return undefined;
 
@@ -31,12 +32,12 @@ export function nextQuestion(state: State): Omit<Consult, 'id'> | undefined {
   const [split] = state.splits.keys();
   if (split !== undefined) return { reason: 'split', items: [split] };
 
-  if (rules.hasScheduler && !state.declaresOrder) {
-    const unordered = [...state.backlog].filter((known) => awaitsOrder(state, known));
-    const items = unordered.slice(0, MOST_ORDERED_AT_ONCE).map(({ item }) => item.id);
+  if (policy.hasScheduler && !state.declaresOrder) {
+    const unordered = [...state.backlog].filter((itemState) => awaitsOrder(state, itemState));
+    const items = unordered.slice(0, MAX_ORDERED_AT_ONCE).map(({ item }) => item.id);
     if (items.length > 0) return { reason: 'order', items };
   }
-  const every = rules.drift?.review;
+  const every = policy.drift?.review;
   return every !== undefined && watch.unreviewed.length >= every
     ? { reason: 'review', items: [...watch.unreviewed] }
     : undefined;

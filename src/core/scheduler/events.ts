@@ -27,7 +27,7 @@ export type Revision = z.infer<typeof revisionSchema>;
 const orderingSchema = z.object({ id: z.string(), after: z.array(z.string()), touches: z.array(z.string()) });
 export type Ordering = z.infer<typeof orderingSchema>;
 
-export const steeringEvents = [
+export const schedulerEvents = [
   event('consult-started', { consult: consultSchema }),
   event('consult-cancelled', {}),
   /** With an outcome, no answer came of it. */

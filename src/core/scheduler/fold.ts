@@ -4,7 +4,7 @@ import { newItemState, rankBacklog, reopen, withdraw } from '../plan/fold.js';
 import { prerequisites, stageOf } from '../plan/queries.js';
 import type { Reducers } from '../reducers.js';
 
-export const steeringReducers = {
+export const schedulerReducers = {
   'consult-started': (state, { consult }) => {
     state.consult = { ...consult, isCancelled: false };
     state.lastConsult = consult.id;
@@ -26,10 +26,10 @@ export const steeringReducers = {
 
   'items-ordered': (state, { order, isFallback }) => {
     for (const { id, after, touches } of order) {
-      const known = state.items.get(id);
-      if (!known) continue;
-      known.inferred = isFallback ? { stage: known.item.stage } : { after, touches };
-      if (!isFallback) known.rank = ++state.lastRank;
+      const itemState = state.items.get(id);
+      if (!itemState) continue;
+      itemState.inferred = isFallback ? { stage: itemState.item.stage } : { after, touches };
+      if (!isFallback) itemState.rank = ++state.lastRank;
     }
     rankBacklog(state);
   },
@@ -46,12 +46,12 @@ export const steeringReducers = {
     for (const item of revision.add)
       state.items.set(item.id, { ...newItemState(item, 'scheduler'), inferred: { stage } });
     for (const { item } of revision.replace) {
-      const known = state.items.get(item.id);
-      if (!known) continue;
+      const itemState = state.items.get(item.id);
+      if (!itemState) continue;
       // Until the file is seen to hold it, what its format cannot hold is not known.
-      const inferred = split === undefined ? {} : { ...known.inferred, stage: stageOf(known) };
-      Object.assign(known, { item, inferred, isListed: false });
-      if (split === undefined) reopen(state, known);
+      const inferred = split === undefined ? {} : { ...itemState.inferred, stage: stageOf(itemState) };
+      Object.assign(itemState, { item, inferred, isListed: false });
+      if (split === undefined) reopen(state, itemState);
     }
     // The answer may keep it, reworded or not, beside its new parts.
     if (whole) reopen(state, whole);
@@ -59,8 +59,8 @@ export const steeringReducers = {
       if (other !== whole && prerequisites(other).includes(split ?? '')) other.blockedOn.push(...parts);
     }
     for (const { id } of revision.remove) {
-      const known = state.items.get(id);
-      if (known) withdraw(state, known);
+      const itemState = state.items.get(id);
+      if (itemState) withdraw(state, itemState);
     }
     state.watch.failuresSinceLanding = [];
     rankBacklog(state);

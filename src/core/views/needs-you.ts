@@ -4,7 +4,7 @@ import { adviceOn } from '../drift/advice.js';
 import { hasTrialsLeft } from '../gauntlet/decide.js';
 import type { ItemState } from '../plan/state.js';
 import { publishingNeeds, remoteBranch } from '../publish/queries.js';
-import { obstacle, targetObstacle } from '../run/blockers.js';
+import { whyNotAchieved, whyTargetIsBlocked } from '../run/blockers.js';
 import { nextQuestion } from '../scheduler/decide.js';
 import type { State } from '../state.js';
 
@@ -31,7 +31,7 @@ export interface Need {
 /** What holds up the whole run comes first, then what is quickest to answer. */
 export function needsYou(state: State): Need[] {
   const parked: Need[] = [];
-  for (const known of state.backlog) if (known.status === 'parked') parked.push(itemNeed(known));
+  for (const itemState of state.backlog) if (itemState.status === 'parked') parked.push(itemNeed(itemState));
   const needs = [
     ...breakerPause(state),
     ...stuckTarget(state),
@@ -67,7 +67,7 @@ function breakerPause({ paused }: State): Need[] {
 }
 
 function stuckTarget(state: State): Need[] {
-  const stuck = targetObstacle(state);
+  const stuck = whyTargetIsBlocked(state);
   if (!stuck) return [];
   const { name, conflicts, relation } = state.target;
   const kind = conflicts && relation !== 'rewritten' ? 'conflict' : 'target';
@@ -92,7 +92,7 @@ function stall(state: State): Need[] {
   if (state.ending || state.ended || decide(state, state.lastEventAt).length > 0) return [];
   if (hasTrialsLeft(state)) return [];
   if (!readyItems(state, Number.POSITIVE_INFINITY).next().done) return [];
-  const blocker = obstacle(state);
+  const blocker = whyNotAchieved(state);
   return blocker
     ? [{ kind: 'stalled', reason: `nothing can start: ${blocker.reason}`, remedy: blocker.remedy }]
     : [];

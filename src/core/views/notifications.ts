@@ -1,10 +1,10 @@
 import { oneLine, plural } from '../../base/text.js';
 import type { Recorded } from '../events.js';
 import { countByStatus } from '../plan/queries.js';
-import { FAILURES_THAT_NEED_A_PERSON, remoteObstacle, troubleOf } from '../publish/queries.js';
-import { targetObstacle } from '../run/blockers.js';
+import { describePublishError, FAILURES_THAT_NEED_A_PERSON, whyPushIsBlocked } from '../publish/queries.js';
+import { whyTargetIsBlocked } from '../run/blockers.js';
 import type { State } from '../state.js';
-import { runState } from './explain.js';
+import { runStatus } from './explain.js';
 
 /** One thing that a person who is not watching should hear of. */
 export interface Alert {
@@ -26,34 +26,34 @@ const MAX_LINE_CHARACTERS = 400;
 export function alertFor(event: Recorded, state: State): Alert | undefined {
   switch (event.type) {
     case 'item-parked': {
-      const known = state.items.get(event.item);
-      if (known?.status !== 'parked') return undefined;
+      const itemState = state.items.get(event.item);
+      if (itemState?.status !== 'parked') return undefined;
       const verb = event.kind === 'question' ? 'asks' : 'is parked';
-      const text = `${event.item} (${oneLine(known.item.title, 80)}) ${verb}: ${event.reason}`;
+      const text = `${event.item} (${oneLine(itemState.item.title, 80)}) ${verb}: ${event.reason}`;
       return { kind: 'parked', text, item: event.item };
     }
     case 'target-moved':
     case 'target-held':
     case 'join-conflicted': {
-      const obstacle = targetObstacle(state);
-      return obstacle && { kind: 'target', text: obstacle.reason };
+      const blocker = whyTargetIsBlocked(state);
+      return blocker && { kind: 'target', text: blocker.reason };
     }
     case 'remote-seen':
     case 'remote-conflicted':
     case 'pr-seen': {
-      const obstacle = remoteObstacle(state);
-      return obstacle && { kind: 'remote', text: obstacle.reason };
+      const blocker = whyPushIsBlocked(state);
+      return blocker && { kind: 'remote', text: blocker.reason };
     }
     case 'sync-ended':
     case 'pr-update-ended': {
       const { trouble } = state.remote[event.type === 'sync-ended' ? 'sync' : 'update'];
       return trouble?.failures === FAILURES_THAT_NEED_A_PERSON
-        ? { kind: 'remote', text: troubleOf(state, trouble).reason }
+        ? { kind: 'remote', text: describePublishError(state, trouble).reason }
         : undefined;
     }
     case 'run-paused': {
       // A person who paused it knows.
-      const isBreaker = state.signalDeaths.length >= state.rules.limits.fleetSignalDeaths;
+      const isBreaker = state.signalDeaths.length >= state.policy.limits.fleetSignalDeaths;
       return isBreaker ? { kind: 'paused', text: `The fleet is paused: ${event.reason}` } : undefined;
     }
     case 'drift-noticed': {
@@ -72,7 +72,7 @@ export function alertFor(event: Recorded, state: State): Alert | undefined {
 /** One message for a burst of alerts. What concerns the whole run comes first, so it is never cut. */
 export function notificationOf(alerts: Alert[], state: State, project: string): Notification {
   const hasEnded = alerts.some(({ kind }) => kind === 'ended');
-  const status = runState(state, !hasEnded);
+  const status = runStatus(state, !hasEnded);
   const progress = `${countByStatus(state).landed} of ${plural(state.items.size, 'item')} landed`;
   const headline = `supervise in ${oneLine(project, 80)}: ${hasEnded ? status : 'needs you'}, ${progress}`;
   const shown = alerts

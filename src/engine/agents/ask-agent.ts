@@ -3,23 +3,23 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { runAgent } from '../../agents/run-agent.js';
 import type { AgentResult } from '../../agents/types.js';
-import type { Site } from '../../checks/check.js';
+import type { JobSandbox } from '../../checks/check.js';
 import type { AgentSpec, Role } from '../../core/agents/agent-spec.js';
 import { checkoutsOf } from '../../git/repository.js';
 import { fingerprint } from '../../git/snapshot.js';
 import type { Worktree } from '../../git/worktree.js';
-import type { Workshop } from '../context.js';
+import type { AgentContext } from '../context.js';
 import { Redactor } from '../secrets/redactor.js';
 import { agentLimits } from './choose-agent.js';
 import { availableAgent } from './role-agents.js';
 import { Transcript } from './transcript.js';
 
-export interface Question {
+export interface AgentQuestion {
   role: Role;
   spec: AgentSpec;
   /** Gets the folder of the project's own templates, and the paths that a prompt must not name. */
   prompt(overrides: string, hiddenPaths: string[]): string;
-  site: Site;
+  sandbox: JobSandbox;
   /** Absent for an agent that looks at a plain folder. */
   worktree?: Worktree;
   /** What its answer must be, for a CLI that can hold the model to it. */
@@ -35,27 +35,27 @@ export interface Reply extends AgentResult {
 }
 
 /** Runs an agent in any role: contained, watched, logged and billed. */
-export async function askAgent(context: Workshop, question: Question): Promise<Reply> {
-  const { settings, repository, paths, recorder, records } = context;
-  const { role, site, worktree, attempt } = question;
+export async function askAgent(context: AgentContext, question: AgentQuestion): Promise<Reply> {
+  const { settings, repository, paths, recorder, planFiles } = context;
+  const { role, sandbox, worktree, attempt } = question;
   const { name, spec } = availableAgent(context, question.spec, role);
-  if (spec !== question.spec) site.log(`${name} stands in as the ${role}\n`);
-  const scratch = join(paths.scratch, site.label.replaceAll(' ', '-'));
+  if (spec !== question.spec) sandbox.log(`${name} stands in as the ${role}\n`);
+  const scratch = join(paths.scratch, sandbox.label.replaceAll(' ', '-'));
   mkdirSync(scratch, { recursive: true });
-  const hiddenPaths = [site.cwd, repository.root, records.checkout ?? repository.root, paths.home];
-  const transcript = new Transcript(context, site.log, { role, attempt });
+  const hiddenPaths = [sandbox.cwd, repository.root, planFiles.checkout ?? repository.root, paths.home];
+  const transcript = new Transcript(context, sandbox.log, { role, attempt });
   // A CLI that streams its text in pieces shows a secret whole only once they are joined.
   const redactor = new Redactor(context.secrets);
   try {
     const result = await runAgent({
-      ...site,
+      ...sandbox,
       spec,
       role,
       prompt: question.prompt(join(repository.root, settings.prompts), hiddenPaths),
       scratch,
       checkouts: worktree && checkoutsOf(repository),
       schema: question.schema && z.toJSONSchema(question.schema, { io: 'input' }),
-      limits: agentLimits(settings, spec, site.limits),
+      limits: agentLimits(settings, spec, sandbox.limits),
       fingerprint: async () => (worktree ? fingerprint(worktree) : ''),
       onEvent: (event) => transcript.add(redactor.data(event)),
       onStop(stop) {

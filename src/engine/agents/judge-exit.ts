@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { AgentResult, Trouble } from '../../agents/types.js';
+import type { AgentError, AgentResult } from '../../agents/types.js';
 import { oneLine } from '../../base/text.js';
 import { describeEnding } from '../../checks/check.js';
 import type { Claim } from '../../core/attempts/events.js';
@@ -11,13 +11,13 @@ const MAX_NOTE_CHARACTERS = 2000;
 
 /** How an agent's end settles its attempt, or its claim where it finished of its own accord. */
 export function judgeExit(attempt: Attempt, result: AgentResult, evidence: () => string): Outcome | Claim {
-  if (result.exit.how === 'aborted' && attempt.cancelled) return cancelled(attempt);
+  if (result.exit.how === 'aborted' && attempt.cancelled) return cancelledOutcome(attempt);
   return judgeEnding(result, evidence) ?? claimOf(result);
 }
 
 /** Undefined for an agent that finished of its own accord. */
 export function judgeEnding({ exit, trouble }: AgentResult, evidence: () => string): Outcome | undefined {
-  if (trouble && trouble.kind !== 'denied') return troubled(trouble);
+  if (trouble && trouble.kind !== 'denied') return outcomeOfError(trouble);
   if (exit.how === 'aborted') return { kind: 'interrupted', reason: 'the supervisor stopped' };
   // An agent that gave its result and then hung has still finished.
   const hasFinished =
@@ -47,16 +47,16 @@ export function judgeCrash(attempt: Attempt): Outcome {
   if (stop && stop.kind !== 'after-result') {
     return { kind: 'failed', reason: `the agent ${describeEnding({ how: 'stopped', stop })}` };
   }
-  if (attempt.cancelled) return cancelled(attempt);
+  if (attempt.cancelled) return cancelledOutcome(attempt);
   return { kind: 'interrupted', reason: 'the supervisor died while it ran' };
 }
 
-export function cancelled({ cancelled }: Attempt): Outcome {
-  const reason = cancelled?.reason ?? 'the supervisor stopped';
-  return { kind: cancelled?.charged ? 'failed' : 'interrupted', reason };
+export function cancelledOutcome({ cancelled: cancelledOutcome }: Attempt): Outcome {
+  const reason = cancelledOutcome?.reason ?? 'the supervisor stopped';
+  return { kind: cancelledOutcome?.charged ? 'failed' : 'interrupted', reason };
 }
 
-function troubled({ kind, message, resetsAt }: Trouble): Outcome {
+function outcomeOfError({ kind, message, resetsAt }: AgentError): Outcome {
   if (kind === 'missing' || kind === 'auth' || kind === 'billing')
     return { kind: 'unusable', reason: message };
   if (kind === 'usage-limit') return { kind: 'unavailable', reason: message, isUsageLimit: true };

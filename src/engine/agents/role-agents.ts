@@ -1,11 +1,11 @@
 import type { Settings } from '../../config/settings.js';
 import type { AgentSpec, Role } from '../../core/agents/agent-spec.js';
-import { player } from '../../core/agents/availability.js';
-import type { Casting } from '../../core/agents/role-agents.js';
-import type { Workshop } from '../context.js';
+import { availableAgentFor } from '../../core/agents/availability.js';
+import type { RoleAgents } from '../../core/agents/role-agents.js';
+import type { AgentContext } from '../context.js';
 import { choices, type NamedAgent, nameOfAgent } from './choose-agent.js';
 
-export function castingOf(settings: Settings): Casting {
+export function roleAgentsOf(settings: Settings): RoleAgents {
   const { agent, escalate, fallback, roles } = settings;
   const names = (specs: [string, AgentSpec][]): Record<string, string> =>
     Object.fromEntries(specs.map(([key, spec]) => [key, nameOfAgent(settings, spec)]));
@@ -21,8 +21,12 @@ export function castingOf(settings: Settings): Casting {
 }
 
 /** The agent that was asked for, unless it is at its usage limit and the fallback is not. */
-export function availableAgent({ settings, recorder }: Workshop, spec: AgentSpec, role: Role): NamedAgent {
+export function availableAgent(
+  { settings, recorder }: AgentContext,
+  spec: AgentSpec,
+  role: Role,
+): NamedAgent {
   const name = nameOfAgent(settings, spec);
-  const playing = (recorder.state && player(recorder.state, name, role, Date.now())) ?? name;
+  const playing = (recorder.state && availableAgentFor(recorder.state, name, role, Date.now())) ?? name;
   return playing !== name && settings.fallback ? { name: playing, spec: settings.fallback } : { name, spec };
 }

@@ -1,9 +1,9 @@
 import type { AgentEvent } from '../../agents/types.js';
-import { digest } from '../../base/output-digest.js';
+import { digestOutput } from '../../base/output-digest.js';
 import { oneLine } from '../../base/text.js';
 import { Excerpt } from '../../checks/check.js';
 import { addUsage, type Usage } from '../../core/run/usage.js';
-import type { Workshop } from '../context.js';
+import type { AgentContext } from '../context.js';
 
 /**
  * Usage is billed this long after it is reported. An agent that reports as it ends has then finished before a limit
@@ -19,7 +19,7 @@ export class Transcript {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly context: Workshop,
+    private readonly context: AgentContext,
     private readonly log: (text: Buffer) => void,
     private readonly payer: { role: string; attempt?: number },
   ) {}
@@ -41,7 +41,7 @@ export class Transcript {
   }
 
   evidence(): string {
-    return digest(this.excerpt.text());
+    return digestOutput(this.excerpt.text());
   }
 
   lastLines(count: number): string {

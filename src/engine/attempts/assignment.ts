@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { describeFinding } from '../../core/attempts/findings.js';
-import { isRefunded, type Setback, setbackSchema } from '../../core/attempts/outcome.js';
+import { type Failure, failureSchema, isRefunded } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import { gauntletOf } from '../../core/gauntlet/progress.js';
 import { itemSchema } from '../../core/plan/item.js';
@@ -42,7 +42,7 @@ export const assignmentSchema = z.object({
   briefing: z.object({
     signs: texts,
     otherItems: z.array(z.object({ id: z.string(), title: z.string() })),
-    history: z.array(setbackSchema.extend({ attempt: z.number(), commit: z.string().optional() })),
+    history: z.array(failureSchema.extend({ attempt: z.number(), commit: z.string().optional() })),
     replies: z.array(z.object({ question: z.string(), answer: z.string() })),
   }),
 });
@@ -51,44 +51,44 @@ export const assignmentSchema = z.object({
 export type Assignment = z.infer<typeof assignmentSchema>;
 type Briefing = Assignment['briefing'];
 
-export interface Assigned {
+export interface AssignedAttempt {
   attempt: Attempt;
   assignment: Assignment;
 }
 
-export function assignmentFor(context: RunContext, attempt: Attempt, known: ItemState): Assignment {
+export function assignmentFor(context: RunContext, attempt: Attempt, itemState: ItemState): Assignment {
   const { state } = context.recorder;
   const isLoop = state.mission?.kind === 'loop';
   return {
-    item: effectiveItem(known),
+    item: effectiveItem(itemState),
     ref: attemptRef(state.run, attempt.id),
-    allowed: known.allowed,
+    allowed: itemState.allowed,
     guarded: guardedPaths(context),
-    hasFailed: known.failures > 0,
-    isFix: known.origin === 'fix',
+    hasFailed: itemState.failures > 0,
+    isFix: itemState.origin === 'fix',
     isLoop,
     runBase: state.base,
-    isFresh: known.origin === 'fix' && state.disagreement !== undefined && !isLoop,
+    isFresh: itemState.origin === 'fix' && state.disagreement !== undefined && !isLoop,
     keepsCopies: isLoop && attempt.id > 1,
-    carry: attempt.kind === 'work' ? unfinishedWork(known, isLoop) : undefined,
-    conflicted: known.conflict?.commit,
+    carry: attempt.kind === 'work' ? unfinishedWork(itemState, isLoop) : undefined,
+    conflicted: itemState.conflict?.commit,
     briefing: {
-      signs: context.records.signs(state),
-      otherItems: otherItems(state, known),
-      history: known.attempts
+      signs: context.planFiles.signs(state),
+      otherItems: otherItems(state, itemState),
+      history: itemState.attempts
         .filter(({ kind, refusal }) => kind === 'work' || refusal)
-        .flatMap((earlier) => setbackOf(earlier, known))
+        .flatMap((earlier) => failureOf(earlier, itemState))
         .slice(-MAX_HISTORY),
-      replies: known.replies,
+      replies: itemState.replies,
     },
   };
 }
 
-function guardedPaths({ repository, settings, records, recorder }: RunContext): string[] {
+function guardedPaths({ repository, settings, planFiles, recorder }: RunContext): string[] {
   const { mission } = recorder.state;
   const paths = [
     mission?.kind === 'loop' ? within(repository.root, mission.prompt) : undefined,
-    records.planPath,
+    planFiles.planPath,
     gauntletOf(recorder.state)?.file,
     within(repository.root, settings.file),
     'supervise.yaml',
@@ -108,25 +108,25 @@ function unfinishedWork({ attempts }: ItemState, evenIfFailed: boolean): string 
   return isCarried ? last.work?.commit : undefined;
 }
 
-function otherItems(state: State, known: ItemState): Briefing['otherItems'] {
+function otherItems(state: State, itemState: ItemState): Briefing['otherItems'] {
   const others: Briefing['otherItems'] = [];
   for (const { item, status } of state.backlog) {
     if (others.length === MAX_OTHER_ITEMS) break;
-    if (item !== known.item && status !== 'skipped') others.push({ id: item.id, title: item.title });
+    if (item !== itemState.item && status !== 'skipped') others.push({ id: item.id, title: item.title });
   }
   return others;
 }
 
-function setbackOf(
+function failureOf(
   { number, outcome, refusal, work, findings = [] }: Attempt,
   { revertedFor }: ItemState,
 ): Briefing['history'] {
   const reverted =
     revertedFor === undefined ? undefined : { reason: `it landed, and was reverted: ${revertedFor}` };
-  const setback: Setback | undefined = refusal ?? (outcome && 'reason' in outcome ? outcome : reverted);
-  if (!setback || (outcome && isRefunded(outcome) && !work)) return [];
+  const failure: Failure | undefined = refusal ?? (outcome && 'reason' in outcome ? outcome : reverted);
+  if (!failure || (outcome && isRefunded(outcome) && !work)) return [];
   // What was left out of its commit is often why it failed.
   const leftOut = findings.filter(({ isCertain }) => !isCertain).map(describeFinding);
-  const evidence = [...leftOut, setback.evidence].filter(Boolean).join('\n') || undefined;
-  return [{ attempt: number, reason: setback.reason, evidence, commit: work?.commit }];
+  const evidence = [...leftOut, failure.evidence].filter(Boolean).join('\n') || undefined;
+  return [{ attempt: number, reason: failure.reason, evidence, commit: work?.commit }];
 }

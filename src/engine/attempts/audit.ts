@@ -2,12 +2,12 @@ import { plural } from '../../base/text.js';
 import { describeFinding } from '../../core/attempts/findings.js';
 import type { Outcome } from '../../core/attempts/outcome.js';
 import type { AttemptContext } from '../context.js';
-import type { Assigned, Assignment } from './assignment.js';
+import type { AssignedAttempt, Assignment } from './assignment.js';
 
 /** Undefined if the audit refuses nothing. What it is unsure of goes on record, for the reviewer and the report. */
 export async function auditAttempt(
   context: AttemptContext,
-  { attempt, assignment }: Assigned,
+  { attempt, assignment }: AssignedAttempt,
 ): Promise<Outcome | undefined> {
   const { auditor, repository, settings, recorder } = context;
   const inDiff = !attempt.work

@@ -5,22 +5,22 @@ import { describeFinding } from '../../core/attempts/findings.js';
 import type { Outcome } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import { findLeftoverMarkers } from '../../git/conflicted-merge.js';
-import { cancelled, judgeClaim } from '../agents/judge-exit.js';
+import { cancelledOutcome, judgeClaim } from '../agents/judge-exit.js';
 import type { AttemptContext } from '../context.js';
 import type { CheckOutWork } from '../worktrees/provisioner.js';
-import type { Assigned } from './assignment.js';
+import type { AssignedAttempt } from './assignment.js';
 import { auditAttempt } from './audit.js';
 import { review } from './review.js';
 
 /** An attempt whose agent has finished, and whose work is saved. */
-export interface Finished extends Assigned {
+export interface FinishedAttempt extends AssignedAttempt {
   claim: Claim;
 }
 
 /** What an agent's claim comes to after our own checks, the cheapest first. */
 export async function checkAttempt(
   context: AttemptContext,
-  finished: Finished,
+  finished: FinishedAttempt,
   checkOutWork: CheckOutWork,
 ): Promise<Outcome> {
   const { attempt, assignment, claim } = finished;
@@ -48,7 +48,7 @@ export async function checkAttempt(
 
 async function checkMarkers(
   { repository }: AttemptContext,
-  { attempt, assignment: { conflicted } }: Assigned,
+  { attempt, assignment: { conflicted } }: AssignedAttempt,
 ): Promise<Outcome | undefined> {
   if (conflicted === undefined || !attempt.work) return undefined;
   const commits = { ours: attempt.base, theirs: conflicted, resolved: attempt.work.commit };
@@ -68,12 +68,12 @@ async function verify(
   if ('kind' in bench) return bench;
   const { gateTimeMs, attemptTimeMs } = context.settings.limits;
   context.activity.set(attempt.id, `verify: ${run}`);
-  const result = await runCheck(bench.site, {
+  const result = await runCheck(bench.sandbox, {
     title: 'verify',
     run,
     slot: 'test',
     timeoutMs: Math.min(gateTimeMs, attemptTimeMs),
   });
-  if (result.verdict === 'cancelled') return cancelled(attempt);
-  return result.verdict === 'failed' ? { kind: 'failed', ...result.setback } : undefined;
+  if (result.verdict === 'cancelled') return cancelledOutcome(attempt);
+  return result.verdict === 'failed' ? { kind: 'failed', ...result.failure } : undefined;
 }

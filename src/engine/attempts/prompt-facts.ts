@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import type { WorkerFacts } from '../../agents/prompts/worker.js';
 import { cleanText } from '../../base/encoding.js';
 import type { Worktree } from '../../git/worktree.js';
-import type { Workshop } from '../context.js';
+import type { AgentContext } from '../context.js';
 import type { Assignment } from './assignment.js';
 
 export const INSTRUCTIONS_FILE = 'AGENTS.md';
 
 /** What an attempt's prompt says of its item and its project. */
-export function briefFor(
-  { settings, repository }: Workshop,
+export function promptFactsFor(
+  { settings, repository }: AgentContext,
   { item, guarded, briefing }: Assignment,
   worktree: Worktree,
 ): Omit<WorkerFacts, 'attempt' | 'carried' | 'hiddenPaths'> {

@@ -10,16 +10,16 @@ import type { Attempt } from '../../core/attempts/state.js';
 import type { Item } from '../../core/plan/item.js';
 import { boundedDiff } from '../../git/bounded-diff.js';
 import { askUntilValid } from '../agents/ask-until-valid.js';
-import { cancelled } from '../agents/judge-exit.js';
-import type { Workshop } from '../context.js';
-import type { Bench, CheckOutWork } from '../worktrees/provisioner.js';
+import { cancelledOutcome } from '../agents/judge-exit.js';
+import type { AgentContext } from '../context.js';
+import type { CheckOutWork, PreparedWorktree } from '../worktrees/provisioner.js';
 
 const MAX_DIFF_BYTES = 100_000;
 const MAX_REASON_CHARACTERS = 2000;
 
 /** Asks the jury in turn until a majority is certain. Undefined if it passes the work. */
 export async function review(
-  context: Workshop,
+  context: AgentContext,
   attempt: Attempt,
   item: Item,
   checkOutWork: CheckOutWork,
@@ -29,13 +29,13 @@ export async function review(
   const majority = Math.floor(jury.length / 2) + 1;
   const objections: string[] = [];
   // No juror sees what the builder, `verify` or another juror left lying about.
-  const checkOut = (): Promise<Bench | Outcome> => checkOutWork({ skipsSetup: true });
+  const checkOut = (): Promise<PreparedWorktree | Outcome> => checkOutWork({ skipsSetup: true });
 
   for (const [asked, spec] of jury.entries()) {
     activity.set(attempt.id, 'review');
     const bench = await checkOut();
     if ('kind' in bench) return bench;
-    bench.site.log('Review:\n');
+    bench.sandbox.log('Review:\n');
     const facts = await factsFor(context, attempt, item, bench);
     const ending = await askUntilValid(context, {
       ...bench,
@@ -47,7 +47,7 @@ export async function review(
       prompt: (rejection, ...where) => reviewerPrompt.render({ ...facts, rejection }, ...where),
       take: (answer) => parseAnswer(verdictSchema, answer),
     });
-    if (bench.site.signal.aborted) return cancelled(attempt);
+    if (bench.sandbox.signal.aborted) return cancelledOutcome(attempt);
     if ('kind' in ending && isRefunded(ending)) return ending;
 
     // A missing or malformed answer is never a pass.
@@ -60,10 +60,10 @@ export async function review(
 }
 
 async function factsFor(
-  { settings, repository }: Workshop,
+  { settings, repository }: AgentContext,
   attempt: Attempt,
   item: Item,
-  { worktree }: Bench,
+  { worktree }: PreparedWorktree,
 ): Promise<ReviewFacts> {
   return {
     item,

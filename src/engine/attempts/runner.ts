@@ -2,30 +2,30 @@ import { workerPrompt } from '../../agents/prompts/worker.js';
 import { oneLine } from '../../base/text.js';
 import type { AttemptResult } from '../../core/attempts/conclude.js';
 import type { Claim } from '../../core/attempts/events.js';
-import type { Outcome, Setback } from '../../core/attempts/outcome.js';
+import type { Failure, Outcome } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
-import type { Offer } from '../../core/conflicts/events.js';
+import type { ManualResolution } from '../../core/conflicts/events.js';
 import { Worktree } from '../../git/worktree.js';
 import { askAgent } from '../agents/ask-agent.js';
 import { agentFor, unknownAgent } from '../agents/choose-agent.js';
-import { cancelled, judgeCrash, judgeExit } from '../agents/judge-exit.js';
+import { cancelledOutcome, judgeCrash, judgeExit } from '../agents/judge-exit.js';
 import type { AttemptContext } from '../context.js';
 import { LogFile } from '../storage/log-file.js';
 import { attemptLog, workerPath } from '../storage/paths.js';
-import type { Seat } from '../worktrees/lease.js';
+import type { WorktreeLease } from '../worktrees/lease.js';
 import type { Pool } from '../worktrees/pool.js';
-import type { Bench, PrepareOptions } from '../worktrees/provisioner.js';
+import type { PreparedWorktree, PrepareOptions } from '../worktrees/provisioner.js';
 import type { Assignment } from './assignment.js';
 import { carryWork } from './carry-work.js';
 import { checkAttempt } from './checks.js';
-import { briefFor } from './prompt-facts.js';
+import { promptFactsFor } from './prompt-facts.js';
 import { saveWork } from './work/save-work.js';
 
-type Act = (bench: Bench) => Promise<Outcome | Claim>;
+type Act = (prepared: PreparedWorktree) => Promise<Outcome | Claim>;
 
 /** One attempt, from a clean worktree to checked work on a ref. */
 export class AttemptRunner {
-  private readonly seat: Seat;
+  private readonly lease: WorktreeLease;
   private slotWaitMs = 0;
 
   constructor(
@@ -38,7 +38,7 @@ export class AttemptRunner {
   ) {
     const { paths, settings } = context;
     const { item, keepsCopies } = assignment();
-    this.seat = {
+    this.lease = {
       label: `worker ${attempt.worker}`,
       path: workerPath(paths, attempt.worker),
       index: attempt.worker - 1,
@@ -63,7 +63,7 @@ export class AttemptRunner {
   }
 
   /** A person's resolution faces the same checks as an agent's. They may keep nothing of the item's work. */
-  tryOffer({ work }: Offer, summary: string): Promise<AttemptResult> {
+  checkResolution({ work }: ManualResolution, summary: string): Promise<AttemptResult> {
     const attempt = this.attempt.id;
     const claim: Claim = { answer: { outcome: 'no-change' }, message: '' };
     this.context.recorder.record(
@@ -81,10 +81,10 @@ export class AttemptRunner {
   async report(work: Promise<Outcome>): Promise<AttemptResult> {
     try {
       const outcome = await work;
-      if ('reason' in outcome) this.seat.log.line(`Ended: ${oneLine(outcome.reason, 1000)}`);
+      if ('reason' in outcome) this.lease.log.line(`Ended: ${oneLine(outcome.reason, 1000)}`);
       return { outcome, slotWaitMs: this.slotWaitMs };
     } finally {
-      this.seat.log.close();
+      this.lease.log.close();
       this.context.activity.delete(this.attempt.id);
     }
   }
@@ -119,21 +119,25 @@ export class AttemptRunner {
     return attempt.claim && attempt.summary !== undefined ? this.check(attempt.claim) : judgeCrash(attempt);
   }
 
-  private async prepare(commit: string, options?: PrepareOptions): Promise<Bench | Outcome> {
-    const { setup, worktree, site } = await this.pool.prepare(this.seat, commit, options);
-    if (this.seat.signal.aborted) return cancelled(this.attempt);
+  private async prepare(commit: string, options?: PrepareOptions): Promise<PreparedWorktree | Outcome> {
+    const { setup, worktree, sandbox } = await this.pool.prepare(this.lease, commit, options);
+    if (this.lease.signal.aborted) return cancelledOutcome(this.attempt);
     // A broken set-up may be the very thing that a fix item is there to mend.
-    if (setup.verdict !== 'failed' || this.assignment().isFix) return { worktree, site };
+    if (setup.verdict !== 'failed' || this.assignment().isFix) return { worktree, sandbox };
     // In work that is being checked, it is that work's fault.
-    return { kind: commit === this.attempt.base ? 'setup-failed' : 'failed', ...setup.setback };
+    return { kind: commit === this.attempt.base ? 'setup-failed' : 'failed', ...setup.failure };
   }
 
-  private async runWorker(bench: Bench, carried: boolean): Promise<Outcome | Claim> {
+  private async runWorker(prepared: PreparedWorktree, carried: boolean): Promise<Outcome | Claim> {
     const { context, attempt } = this;
     const assignment = this.assignment();
-    const facts = { ...briefFor(context, assignment, bench.worktree), attempt: attempt.number, carried };
+    const facts = {
+      ...promptFactsFor(context, assignment, prepared.worktree),
+      attempt: attempt.number,
+      carried,
+    };
     const reply = await askAgent(context, {
-      ...bench,
+      ...prepared,
       role: 'worker',
       spec: agentFor(context.settings, assignment.item, assignment.hasFailed),
       prompt: (overrides, hiddenPaths) => workerPrompt({ ...facts, hiddenPaths }, overrides),
@@ -142,7 +146,7 @@ export class AttemptRunner {
     return judgeExit(attempt, reply, reply.evidence);
   }
 
-  private save(worktree: Worktree): Promise<Setback | undefined> {
+  private save(worktree: Worktree): Promise<Failure | undefined> {
     return saveWork(
       this.context,
       this.pool,

@@ -19,7 +19,7 @@ import {
 import type { Repository } from '../../git/repository.js';
 import { Worktree } from '../../git/worktree.js';
 
-const noteSchema = z.object({
+const mergeRecordSchema = z.object({
   ours: z.string(),
   files: z.array(
     z.object({
@@ -31,7 +31,7 @@ const noteSchema = z.object({
     }),
   ),
 });
-type Note = z.infer<typeof noteSchema>;
+type MergeRecord = z.infer<typeof mergeRecordSchema>;
 
 export interface MergeRequest {
   ours: string;
@@ -42,26 +42,26 @@ export interface MergeRequest {
 }
 
 /** A conflicted merge in a worktree. All its state is there, so an editor, a shell or an agent can carry it on. */
-export class OpenMerge {
+export class MergeInProgress {
   private constructor(
     readonly worktree: Worktree,
     private readonly request: MergeRequest,
-    private note: Note,
+    private note: MergeRecord,
   ) {}
 
   /** In a clean worktree at `request.ours`. */
-  static async start(worktree: Worktree, request: MergeRequest): Promise<OpenMerge> {
-    return new OpenMerge(worktree, request, await begin(worktree, request));
+  static async start(worktree: Worktree, request: MergeRequest): Promise<MergeInProgress> {
+    return new MergeInProgress(worktree, request, await begin(worktree, request));
   }
 
   /** In a worktree of its own, where a person's earlier choices on the same conflict are still waiting. */
-  static async resume(repository: Repository, path: string, request: MergeRequest): Promise<OpenMerge> {
+  static async resume(repository: Repository, path: string, request: MergeRequest): Promise<MergeInProgress> {
     const found = Worktree.find(repository, path);
     const note = found && readNote(found);
-    if (found && note) return new OpenMerge(found, request, note);
+    if (found && note) return new MergeInProgress(found, request, note);
     const worktree = found ?? (await Worktree.create(repository, path, request.ours));
     await worktree.resetForPerson(request.ours);
-    return OpenMerge.start(worktree, request);
+    return MergeInProgress.start(worktree, request);
   }
 
   /** The commit of the green line that the merge is onto. */
@@ -70,7 +70,7 @@ export class OpenMerge {
   }
 
   /** All but the lock files, which nobody resolves by hand. */
-  get conflicts(): Note['files'] {
+  get conflicts(): MergeRecord['files'] {
     return this.note.files.filter(({ kind }) => kind !== 'lock file');
   }
 
@@ -106,7 +106,7 @@ export class OpenMerge {
           oursBy: names(by),
         });
       }
-      const did = { ours: deed(file.base, file.ours), theirs: deed(file.base, file.theirs) };
+      const did = { ours: describeSide(file.base, file.ours), theirs: describeSide(file.base, file.theirs) };
       files.push({ path, kind, isResolved, hunks, did, oursBy: names(authors) });
     }
     return files;
@@ -115,7 +115,8 @@ export class OpenMerge {
   /** The conflicts that can't be marked in the text, and that git has not been told are resolved. */
   async undecided(): Promise<string[]> {
     const unmerged = new Set((await listUnmerged(this.worktree.jobGit)).map(({ path }) => path));
-    const isUnmarked = ({ kind }: Note['files'][number]): boolean => kind !== 'content' && kind !== 'add/add';
+    const isUnmarked = ({ kind }: MergeRecord['files'][number]): boolean =>
+      kind !== 'content' && kind !== 'add/add';
     return this.conflicts
       .filter((file) => isUnmarked(file) && unmerged.has(file.path))
       .map(({ path }) => path);
@@ -151,8 +152,11 @@ export class OpenMerge {
   }
 }
 
-async function begin(worktree: Worktree, { ours, theirs, lockFiles, settled }: MergeRequest): Promise<Note> {
-  const note: Note = { ours, files: [] };
+async function begin(
+  worktree: Worktree,
+  { ours, theirs, lockFiles, settled }: MergeRequest,
+): Promise<MergeRecord> {
+  const note: MergeRecord = { ours, files: [] };
   for (const file of await startMerge(worktree, theirs)) {
     if (settled.paths.includes(file.path)) {
       await takeVersion(worktree, file.path, file[settled.side]);
@@ -167,9 +171,9 @@ async function begin(worktree: Worktree, { ours, theirs, lockFiles, settled }: M
   return note;
 }
 
-function readNote(worktree: Worktree): Note | undefined {
+function readNote(worktree: Worktree): MergeRecord | undefined {
   try {
-    return noteSchema.parse(JSON.parse(readFileSync(notePath(worktree), 'utf8')));
+    return mergeRecordSchema.parse(JSON.parse(readFileSync(notePath(worktree), 'utf8')));
   } catch {
     return undefined;
   }
@@ -179,7 +183,7 @@ function notePath({ gitDir }: Worktree): string {
   return join(gitDir, 'supervise-merge.json');
 }
 
-function deed(base: string | undefined, version: string | undefined): string {
+function describeSide(base: string | undefined, version: string | undefined): string {
   if (version === undefined) return base ? 'deleted or moved it' : 'has no file here';
   return base ? 'changed it' : 'added it';
 }

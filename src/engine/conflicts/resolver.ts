@@ -8,10 +8,10 @@ import type { ItemState } from '../../core/plan/state.js';
 import { authorsOf } from '../../git/authors.js';
 import type { Git } from '../../git/git.js';
 import { askAgent } from '../agents/ask-agent.js';
-import { cancelled, judgeExit } from '../agents/judge-exit.js';
+import { cancelledOutcome, judgeExit } from '../agents/judge-exit.js';
 import type { RunContext } from '../context.js';
-import type { Bench } from '../worktrees/provisioner.js';
-import { OpenMerge } from './merge-in-progress.js';
+import type { PreparedWorktree } from '../worktrees/provisioner.js';
+import { MergeInProgress } from './merge-in-progress.js';
 
 const MAX_DIFF_CHARACTERS = 30_000;
 
@@ -19,32 +19,32 @@ const MAX_DIFF_CHARACTERS = 30_000;
 export async function resolveConflict(
   context: RunContext,
   attempt: Attempt,
-  known: ItemState,
-  { worktree, site }: Bench,
+  itemState: ItemState,
+  { worktree, sandbox }: PreparedWorktree,
 ): Promise<Outcome | Claim> {
-  const { settings, records } = context;
-  const theirs = known.conflict?.commit;
+  const { settings, planFiles } = context;
+  const theirs = itemState.conflict?.commit;
   if (theirs === undefined || (await worktree.git.commitOf(theirs)) === undefined) {
     return { kind: 'failed', reason: 'the conflicted work is no longer in the repository' };
   }
-  const merge = await OpenMerge.start(worktree, {
+  const merge = await MergeInProgress.start(worktree, {
     ours: attempt.base,
     theirs,
     lockFiles: settings.lockFiles,
-    settled: { paths: [records.plan, records.signsPath], side: 'ours' },
+    settled: { paths: [planFiles.plan, planFiles.signsPath], side: 'ours' },
   });
 
   if (merge.conflicts.length > 0) {
     const spec = settings.roles.resolver;
     if (!spec) return { kind: 'failed', reason: 'the resolver is off' };
     worktree.shareIndex();
-    const facts = await factsFor(context, known, merge, theirs);
+    const facts = await factsFor(context, itemState, merge, theirs);
     const prompt = resolverPrompt.render.bind(null, facts);
     const reply = await askAgent(context, {
       role: 'resolver',
       spec,
       prompt,
-      site,
+      sandbox,
       worktree,
       attempt: attempt.id,
     });
@@ -61,12 +61,14 @@ export async function resolveConflict(
       slot: 'build',
       timeoutMs: settings.limits.gateTimeMs,
     };
-    const result = await runCheck(site, check);
-    if (result.verdict === 'cancelled') return cancelled(attempt);
-    if (result.verdict === 'failed') return { kind: 'failed', ...result.setback };
+    const result = await runCheck(sandbox, check);
+    if (result.verdict === 'cancelled') return cancelledOutcome(attempt);
+    if (result.verdict === 'failed') return { kind: 'failed', ...result.failure };
   }
   return {
-    answer: { note: resolvedNote(known, merge.conflicts.length > 0 ? 'the resolver agent' : 'remaking it') },
+    answer: {
+      note: resolvedNote(itemState, merge.conflicts.length > 0 ? 'the resolver agent' : 'remaking it'),
+    },
     message: '',
   };
 }
@@ -78,8 +80,8 @@ export function resolvedNote({ conflict }: ItemState, by: string): string {
 
 async function factsFor(
   context: RunContext,
-  known: ItemState,
-  merge: OpenMerge,
+  itemState: ItemState,
+  merge: MergeInProgress,
   theirs: string,
 ): Promise<ResolverFacts> {
   const { git } = context.repository;
@@ -90,13 +92,13 @@ async function factsFor(
     detail: oneLine(state.items.get(item ?? '')?.item.detail ?? '', 1000),
   }));
   return {
-    item: known.item,
+    item: itemState.item,
     files: merge.conflicts,
     landed,
     oursDiff: await diffSince(git, theirs, merge.ours, paths),
     theirsDiff: await diffSince(git, merge.ours, theirs, []),
-    hint: known.next?.kind === 'resolve' ? known.next.hint : undefined,
-    signs: context.records.signs(state),
+    hint: itemState.next?.kind === 'resolve' ? itemState.next.hint : undefined,
+    signs: context.planFiles.signs(state),
   };
 }
 

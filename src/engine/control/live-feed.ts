@@ -11,7 +11,7 @@ export class LiveFeed {
   private readonly viewers = new Map<Socket, string>();
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly look: () => Live) {}
+  constructor(private readonly liveState: () => Live) {}
 
   add(socket: Socket): void {
     if (this.viewers.size >= MAX_VIEWERS) {
@@ -32,7 +32,7 @@ export class LiveFeed {
   private send(): void {
     const ready = [...this.viewers].filter(([socket]) => socket.writableLength === 0);
     if (ready.length === 0) return;
-    const frame = `${JSON.stringify(this.look())}\n`;
+    const frame = `${JSON.stringify(this.liveState())}\n`;
     for (const [socket, last] of ready) {
       if (last === frame) continue;
       this.viewers.set(socket, frame);

@@ -10,7 +10,7 @@ import type { Live } from '../../core/views/live.js';
 import { LiveFeed } from './live-feed.js';
 
 /** A socket's whole path must fit in about 104 bytes, which a repository's git folder may not. */
-const LONGEST_FOLDER = 60;
+const MAX_FOLDER_BYTES = 60;
 const MAX_REQUEST_BYTES = 1024 * 1024;
 const TIMEOUT_MS = 10_000;
 
@@ -30,9 +30,9 @@ const responseSchema = z.union([
 type Response = z.infer<typeof responseSchema>;
 
 export interface Controlled {
-  obey(command: Command): string;
+  handleCommand(command: Command): string;
   readPlan(): Promise<void>;
-  look(): Live;
+  liveState(): Live;
 }
 
 export interface ControlServer {
@@ -43,10 +43,10 @@ export interface ControlServer {
 /** Takes one request a connection, in a folder that only its owner can enter. */
 export async function serveControl(run: Controlled): Promise<ControlServer> {
   const folder = mkdtempSync(
-    join(Buffer.byteLength(tmpdir()) <= LONGEST_FOLDER ? tmpdir() : '/tmp', 'supervise-'),
+    join(Buffer.byteLength(tmpdir()) <= MAX_FOLDER_BYTES ? tmpdir() : '/tmp', 'supervise-'),
   );
   const path = join(folder, 'control');
-  const feed = new LiveFeed(run.look);
+  const feed = new LiveFeed(run.liveState);
   const server = createServer((socket) => answer(socket, run, feed));
   await new Promise<void>((resolve, reject) => server.on('error', reject).listen(path, resolve));
   chmodSync(path, 0o600);
@@ -108,7 +108,7 @@ async function respond(line: string, socket: Socket, run: Controlled, feed: Live
   if (request.name === 'watch') feed.add(socket.setTimeout(0));
   else if (request.name === 'read-plan')
     reply(socket, { reply: await run.readPlan().then(() => 'Read the plan.') });
-  else reply(socket, { reply: run.obey(request) });
+  else reply(socket, { reply: run.handleCommand(request) });
 }
 
 function reply(socket: Socket, response: Response): void {

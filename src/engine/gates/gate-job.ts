@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { GatePurpose } from '../../core/gates/events.js';
 import type { RunContext } from '../context.js';
-import type { Gating } from '../run/runner.js';
+import type { GateRequest } from '../run/runner.js';
 
-export const gateOrderSchema = z.object({
+export const gateJobSchema = z.object({
   id: z.number(),
   commit: z.string(),
   checks: z.array(
@@ -24,9 +24,9 @@ export const gateOrderSchema = z.object({
 });
 
 /** All that a gate run needs to know of the run, as plain data. */
-export type GateOrder = z.infer<typeof gateOrderSchema>;
+export type GateJob = z.infer<typeof gateJobSchema>;
 
-export function gateOrderFor(context: RunContext, { id, purpose, point, items }: Gating): GateOrder {
+export function gateJobFor(context: RunContext, { id, purpose, point, items }: GateRequest): GateJob {
   const { mission, excusedGates, disagreement } = context.recorder.state;
   const checks = checksFor(context, purpose);
   // A gate that was red when a goal began is part of its condition, so that partial progress can land.
@@ -43,9 +43,9 @@ export function gateOrderFor(context: RunContext, { id, purpose, point, items }:
   };
 }
 
-function checksFor({ settings, recorder }: RunContext, purpose: GatePurpose): GateOrder['checks'] {
+function checksFor({ settings, recorder }: RunContext, purpose: GatePurpose): GateJob['checks'] {
   const { gates, goal, regression, limits } = settings;
-  const slow = (name: string, run: string | undefined, timeoutMs = limits.gateTimeMs): GateOrder['checks'] =>
+  const slow = (name: string, run: string | undefined, timeoutMs = limits.gateTimeMs): GateJob['checks'] =>
     run === undefined ? [] : [{ name, title: name, run, slot: 'test', timeoutMs }];
   const all = gates.map((gate) => ({ ...gate, title: `gate ${gate.name}` }));
   const { excusedGates } = recorder.state;

@@ -1,13 +1,13 @@
 import { describeEdits, runGates } from '../../checks/gates.js';
 import type { GateResult } from '../../core/gates/events.js';
 import { MAX_WORKERS } from '../../core/run/commands.js';
-import type { Workshop } from '../context.js';
+import type { AgentContext } from '../context.js';
 import { LogFile } from '../storage/log-file.js';
 import { gateLog, gatePath } from '../storage/paths.js';
 import type { Pool } from '../worktrees/pool.js';
 import type { Prepared } from '../worktrees/provisioner.js';
 import { restoreTrackedFiles } from '../worktrees/restore.js';
-import type { GateOrder } from './gate-job.js';
+import type { GateJob } from './gate-job.js';
 
 const MAX_REUSED_NAMES = 10;
 
@@ -18,12 +18,12 @@ export class GateRunner {
   private readonly fixers = new Set<string>();
 
   constructor(
-    private readonly context: Workshop,
+    private readonly context: AgentContext,
     private readonly pool: Pool,
   ) {}
 
   async run(
-    { id, commit, checks, excused, triesSetup, isFresh }: GateOrder,
+    { id, commit, checks, excused, triesSetup, isFresh }: GateJob,
     signal: AbortSignal,
   ): Promise<GateResult> {
     const { settings, paths } = this.context;
@@ -35,13 +35,13 @@ export class GateRunner {
     const log = new LogFile(gateLog(paths, id), settings.limits.logBytes);
     try {
       const path = gatePath(paths, number);
-      const seat = { label: `gate ${id}`, path, index: MAX_WORKERS + number - 1, env: {}, log, signal };
-      const prepared = await this.pool.prepare(seat, commit, { isFresh });
-      const { site, setup, reused } = prepared;
+      const lease = { label: `gate ${id}`, path, index: MAX_WORKERS + number - 1, env: {}, log, signal };
+      const prepared = await this.pool.prepare(lease, commit, { isFresh });
+      const { sandbox, setup, reused } = prepared;
       if (setup.verdict === 'cancelled') return { verdict: 'cancelled' };
       if (setup.verdict === 'failed')
-        return { verdict: 'red', failure: { ...setup.setback, name: 'set-up', inSetup: true } };
-      const result = await runGates(site, checks, {
+        return { verdict: 'red', failure: { ...setup.failure, name: 'set-up', inSetup: true } };
+      const result = await runGates(sandbox, checks, {
         excused,
         undoEdits: (gate) => this.undoEdits(prepared, gate),
       });

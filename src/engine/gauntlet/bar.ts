@@ -8,62 +8,62 @@ import type { Event } from '../../core/events.js';
 import { dropTrial, haltTrial } from '../../core/gauntlet/decide.js';
 import { recordOf } from '../../core/gauntlet/state.js';
 import type { End } from '../../core/run/events.js';
-import { askAbout } from './blind-folder.js';
+import { askAboutFiles } from './blind-folder.js';
 import { criticsOf } from './critics.js';
-import { capture, type TrialBench } from './trial-context.js';
+import { capture, type TrialContext } from './trial-context.js';
 
 type Fault = Omit<End, 'state'>;
 
 /** Captures the bar, has an agent check that it shows what it should, and keeps it. */
-export async function pinBar(bench: TrialBench): Promise<Event[]> {
-  const { context, gauntlet, piece, trial, site } = bench;
+export async function pinBar(trialContext: TrialContext): Promise<Event[]> {
+  const { context, gauntlet, piece, trial, sandbox } = trialContext;
   const { state } = context.recorder;
   const halt = (fault: Fault): Event[] => haltTrial(state, trial, fault);
   const remedy = `Mend the bar of ${piece.id} in ${gauntlet.file}, then run: supervise`;
 
-  const bar = await capture(bench, `the capture of the bar of ${piece.id}`, piece.bar.capture);
+  const bar = await capture(trialContext, `the capture of the bar of ${piece.id}`, piece.bar.capture);
   if (!(bar instanceof Map)) return halt({ ...bar, remedy });
   const hash = hashOf(bar);
   const { sha256 } = piece.bar;
   if (sha256 !== undefined && sha256 !== hash)
     return halt({ reason: `the bar of ${piece.id} has changed: its hash is ${hash}, not ${sha256}`, remedy });
-  if ((recordOf(state.gauntlet, piece.id).bar?.hash ?? hash) !== hash) return halt(changed(bench));
+  if ((recordOf(state.gauntlet, piece.id).bar?.hash ?? hash) !== hash) return halt(changed(trialContext));
 
   // Not in the agent's own folder, where its CLI would obey a stranger's settings and hooks.
   const shown = new Map(inFolder('reference', bar));
   const { reviewer } = context.settings.roles;
-  const ending = await askAbout(context, shown, {
+  const ending = await askAboutFiles(context, shown, {
     role: reviewer ? 'reviewer' : 'critic',
     spec: reviewer ?? criticsOf(context.settings, gauntlet).jury[0],
-    site: { ...site, env: { ...site.env, SUPERVISE_REASON: 'bar' } },
+    sandbox: { ...sandbox, env: { ...sandbox.env, SUPERVISE_REASON: 'bar' } },
     schema: verdictSchema,
     prompt: (rejection, ...where) => barPrompt.render({ shows: piece.bar.shows, rejection }, ...where),
     take: (answer) => parseAnswer(verdictSchema, answer),
   });
   if ('kind' in ending) return dropTrial(state, trial, ending);
-  await writeCapture(folderOf(bench), bar);
+  await writeCapture(folderOf(trialContext), bar);
   if (!ending.result.pass) {
     const reason = `the bar of ${piece.id} does not show what it should: ${oneLine(ending.result.reason, 600)}`;
-    return halt({ reason, evidence: `What was captured is in ${folderOf(bench)}`, remedy });
+    return halt({ reason, evidence: `What was captured is in ${folderOf(trialContext)}`, remedy });
   }
   return [{ type: 'bar-pinned', trial: trial.id, piece: piece.id, hash, capture: piece.bar.capture }];
 }
 
 /** The bar as it was pinned. It is hashed anew for every round. */
-export async function loadBar(bench: TrialBench): Promise<Capture | Fault> {
-  const bar = await readCapture(folderOf(bench));
-  const pinned = recordOf(bench.context.recorder.state.gauntlet, bench.piece.id).bar;
-  return bar instanceof Map && hashOf(bar) === pinned?.hash ? bar : changed(bench);
+export async function loadBar(trialContext: TrialContext): Promise<Capture | Fault> {
+  const bar = await readCapture(folderOf(trialContext));
+  const pinned = recordOf(trialContext.context.recorder.state.gauntlet, trialContext.piece.id).bar;
+  return bar instanceof Map && hashOf(bar) === pinned?.hash ? bar : changed(trialContext);
 }
 
-function changed(bench: TrialBench): Fault {
+function changed(trialContext: TrialContext): Fault {
   return {
-    reason: `the bar of ${bench.piece.id} has changed since it was pinned`,
-    evidence: `The pinned copy belongs in ${folderOf(bench)}`,
+    reason: `the bar of ${trialContext.piece.id} has changed since it was pinned`,
+    evidence: `The pinned copy belongs in ${folderOf(trialContext)}`,
     remedy: 'Put the bar back as it was, or pin it anew and start from round 0: supervise --new',
   };
 }
 
-function folderOf({ context, piece }: TrialBench): string {
+function folderOf({ context, piece }: TrialContext): string {
   return join(context.paths.store, 'bars', piece.id);
 }

@@ -1,12 +1,12 @@
 import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Site } from '../../checks/check.js';
+import type { JobSandbox } from '../../checks/check.js';
 import { layOut } from '../../checks/gauntlet/blind.js';
 import { type Capture, removeFolder } from '../../checks/gauntlet/capture.js';
 import type { Outcome } from '../../core/attempts/outcome.js';
-import { askUntilValid, type Enquiry } from '../agents/ask-until-valid.js';
-import type { Workshop } from '../context.js';
+import { askUntilValid, type ValidatedQuestion } from '../agents/ask-until-valid.js';
+import type { AgentContext } from '../context.js';
 
 /** What a shell or a package manager leaves in the environment to say which project it was in. */
 const PROJECT_VARIABLE = /^(OLDPWD|INIT_CWD|npm_(package_|config_local_prefix|lifecycle_).*)$/;
@@ -15,27 +15,30 @@ const PROJECT_VARIABLE = /^(OLDPWD|INIT_CWD|npm_(package_|config_local_prefix|li
  * Asks an agent about some files, in a new folder that holds nothing else. The folder is in the system's
  * temporary one, because our own folders are named after the project and lie beside its worktrees.
  */
-export async function askAbout<Result>(
-  workshop: Workshop,
+export async function askAboutFiles<Result>(
+  context: AgentContext,
   files: Capture,
-  { site, ...enquiry }: Omit<Enquiry<Result>, 'worktree' | 'reset'>,
+  { sandbox, ...question }: Omit<ValidatedQuestion<Result>, 'worktree' | 'reset'>,
 ): Promise<{ result: Result } | Outcome> {
   const outer = realpathSync(mkdtempSync(join(tmpdir(), 'viewing-')));
   const cwd = join(outer, 'files');
   const reset = (): Promise<void> => layOut(cwd, files);
-  const env = Object.entries(site.env).filter(([name]) => !PROJECT_VARIABLE.test(name));
-  const room: Site = {
-    ...site,
+  const env = Object.entries(sandbox.env).filter(([name]) => !PROJECT_VARIABLE.test(name));
+  const blindSandbox: JobSandbox = {
+    ...sandbox,
     cwd,
     env: { ...Object.fromEntries(env), GIT_CEILING_DIRECTORIES: outer },
-    mounts: [...site.mounts.map((mount) => ({ ...mount, writable: false })), { path: outer, writable: true }],
+    mounts: [
+      ...sandbox.mounts.map((mount) => ({ ...mount, writable: false })),
+      { path: outer, writable: true },
+    ],
   };
   try {
     await reset();
-    const paths = { ...workshop.paths, scratch: join(outer, 'scratch') };
+    const paths = { ...context.paths, scratch: join(outer, 'scratch') };
     return await askUntilValid(
-      { ...workshop, paths },
-      { ...enquiry, site: { ...room, label: enquiry.role }, reset },
+      { ...context, paths },
+      { ...question, sandbox: { ...blindSandbox, label: question.role }, reset },
     );
   } finally {
     await removeFolder(outer);

@@ -4,28 +4,28 @@ import { criticPrompt } from '../../agents/prompts/critic.js';
 import { sideBySide } from '../../checks/gauntlet/blind.js';
 import { type Capture, hashOf, isSameContent, writeCapture } from '../../checks/gauntlet/capture.js';
 import { measure } from '../../checks/gauntlet/measure.js';
-import { isRefunded, type Outcome, type Setback } from '../../core/attempts/outcome.js';
-import type { Hearing, Judgement, Side, Vote } from '../../core/gauntlet/events.js';
+import { type Failure, isRefunded, type Outcome } from '../../core/attempts/outcome.js';
+import type { Folder, Hearing, Judgement, Vote } from '../../core/gauntlet/events.js';
 import { recordOf } from '../../core/gauntlet/state.js';
 import { criticAnswerSchema, juryChoice, STAGES, verdictOf, voteOf } from '../../core/gauntlet/verdict.js';
-import { askAbout } from './blind-folder.js';
+import { askAboutFiles } from './blind-folder.js';
 import { criticsOf } from './critics.js';
-import { capture, checkOf, type TrialBench } from './trial-context.js';
+import { capture, checkOf, type TrialContext } from './trial-context.js';
 
 /** The cheapest first: the numeric gates, the capture, then the critics. An outcome says why there is no judgement. */
-export async function judgeRound(bench: TrialBench, bar: Capture): Promise<Judgement | Outcome> {
-  const { context, piece, site } = bench;
-  const lost = (setback: Setback, hash?: string): Judgement => ({
-    ...setback,
+export async function judgeRound(trialContext: TrialContext, bar: Capture): Promise<Judgement | Outcome> {
+  const { context, piece, sandbox } = trialContext;
+  const lost = (failure: Failure, hash?: string): Judgement => ({
+    ...failure,
     verdict: 'lost',
     hash,
     hearings: [],
   });
 
   const shortfall =
-    piece.measure && (await measure(site, checkOf(bench, 'measure', piece.measure), piece.metrics));
+    piece.measure && (await measure(sandbox, checkOf(trialContext, 'measure', piece.measure), piece.metrics));
   if (shortfall) return lost(shortfall);
-  const ours = await capture(bench, 'the capture', piece.capture);
+  const ours = await capture(trialContext, 'the capture', piece.capture);
   if (!(ours instanceof Map)) return lost(ours);
   await writeCapture(join(context.paths.logs, 'captures', piece.id), ours);
 
@@ -39,9 +39,9 @@ export async function judgeRound(bench: TrialBench, bar: Capture): Promise<Judge
 
   const hearings: Hearing[] = [];
   for (const stage of STAGES) {
-    const side = sideOf(bench, stage);
+    const side = sideOf(trialContext, stage);
     const hearing = await hear(
-      bench,
+      trialContext,
       stage,
       side,
       side === 'A' ? sideBySide(ours, bar) : sideBySide(bar, ours),
@@ -55,9 +55,9 @@ export async function judgeRound(bench: TrialBench, bar: Capture): Promise<Judge
 
 /** Asks the jurors in turn, each in a fresh context and folder, until the majority is certain. */
 async function hear(
-  { context, gauntlet, piece, site }: TrialBench,
+  { context, gauntlet, piece, sandbox }: TrialContext,
   stage: Hearing['stage'],
-  ours: Side,
+  ours: Folder,
   files: Capture,
 ): Promise<Hearing | Outcome> {
   const critics = criticsOf(context.settings, gauntlet);
@@ -66,11 +66,11 @@ async function hear(
   const votes: Vote[] = [];
   let failure: Outcome | undefined;
   for (const [index, spec] of jury.entries()) {
-    site.log(`Critic ${index + 1} of the ${stage} hearing:\n`);
-    const ending = await askAbout(context, files, {
+    sandbox.log(`Critic ${index + 1} of the ${stage} hearing:\n`);
+    const ending = await askAboutFiles(context, files, {
       role: 'critic',
       spec,
-      site,
+      sandbox,
       schema: criticAnswerSchema,
       prompt: (rejection, ...where) => criticPrompt.render({ questions, rejection }, ...where),
       take: (answer) => voteOf(answer, questions.length, ours),
@@ -88,7 +88,7 @@ async function hear(
 }
 
 /** Which side ours starts on differs by run and by piece, and alternates by round. */
-function sideOf({ context, piece, trial }: TrialBench, stage: Hearing['stage']): Side {
+function sideOf({ context, piece, trial }: TrialContext, stage: Hearing['stage']): Folder {
   const start = createHash('sha256').update(`${context.recorder.state.run} ${piece.id}`).digest().readUInt8();
   return (start + (trial.round ?? 0) + Number(stage === 'swapped')) % 2 === 0 ? 'A' : 'B';
 }

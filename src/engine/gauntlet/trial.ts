@@ -11,7 +11,7 @@ import { trialLog } from '../storage/paths.js';
 import type { Pool } from '../worktrees/pool.js';
 import { loadBar, pinBar } from './bar.js';
 import { judgeRound } from './round.js';
-import type { TrialBench } from './trial-context.js';
+import type { TrialContext } from './trial-context.js';
 
 /** Pins a bar or judges a round, in a checkout of the green line that no agent works in, and records the result. */
 export async function runTrial(
@@ -29,7 +29,7 @@ export async function runTrial(
   const log = new LogFile(trialLog(paths, trial.id), settings.limits.logBytes);
   try {
     const path = join(paths.gates, `trial-${trial.seat}`);
-    const seat = {
+    const lease = {
       label: `trial ${trial.id}`,
       path,
       index: 2 * MAX_WORKERS + trial.seat,
@@ -37,11 +37,11 @@ export async function runTrial(
       log,
       signal,
     };
-    const { site, setup } = await pool.prepare(seat, trial.commit);
+    const { sandbox, setup } = await pool.prepare(lease, trial.commit);
     const events =
       setup.verdict === 'failed'
-        ? dropTrial(state, trial, { kind: 'failed', ...setup.setback })
-        : await conduct({ context, gauntlet, piece, trial, site });
+        ? dropTrial(state, trial, { kind: 'failed', ...setup.failure })
+        : await conduct({ context, gauntlet, piece, trial, sandbox });
     // A command that we cut short, or that met a full disk, says nothing about the piece.
     requireDiskSpace(paths);
     const interrupted = dropTrial(state, trial, { kind: 'interrupted', reason: 'the run is ending' });
@@ -51,13 +51,13 @@ export async function runTrial(
   }
 }
 
-async function conduct(bench: TrialBench): Promise<Event[]> {
-  const { trial, context } = bench;
+async function conduct(trialContext: TrialContext): Promise<Event[]> {
+  const { trial, context } = trialContext;
   const { id, piece, round } = trial;
-  if (round === undefined) return pinBar(bench);
-  const bar = await loadBar(bench);
+  if (round === undefined) return pinBar(trialContext);
+  const bar = await loadBar(trialContext);
   if (!(bar instanceof Map)) return haltTrial(context.recorder.state, trial, bar);
-  const judgement = await judgeRound(bench, bar);
+  const judgement = await judgeRound(trialContext, bar);
   return 'kind' in judgement
     ? dropTrial(context.recorder.state, trial, judgement)
     : [{ type: 'piece-judged', trial: id, piece, round, judgement }];

@@ -1,10 +1,10 @@
 import { messageOf, UserError } from '../../base/user-error.js';
 import { isGreen } from '../../core/gates/queries.js';
 import type { Landing, Relation } from '../../core/green-line/events.js';
-import { followable } from '../../core/green-line/queries.js';
-import { personsEdit, revisionSummary } from '../../core/plan/revision.js';
+import { nextTargetCommit } from '../../core/green-line/queries.js';
+import { editByUser, revisionSummary } from '../../core/plan/revision.js';
 import { followLine } from '../../git/follow.js';
-import type { GreenLine } from '../../git/green-line.js';
+import type { GreenBranch } from '../../git/green-line.js';
 import { Mutex } from '../../git/mutex.js';
 import { type Branch, GREEN_BRANCH, readBranches, saveAside } from '../../git/refs.js';
 import type { RunContext } from '../context.js';
@@ -16,8 +16,8 @@ import { joinTarget } from './join.js';
 import { joinRemote } from './join-remote.js';
 
 /** The only mover of the green line and the target. It does one thing at a time, and looks before each. */
-export class LineKeeper {
-  private readonly lane = new Mutex();
+export class GreenLineWriter {
+  private readonly mutex = new Mutex();
   private readonly beads: Beads;
   private target: Branch | undefined;
   /** The person's plan and signs may lack something that has landed. */
@@ -28,26 +28,26 @@ export class LineKeeper {
 
   constructor(
     private readonly context: RunContext,
-    private readonly greenLine: GreenLine,
+    private readonly greenBranch: GreenBranch,
   ) {
     this.beads = new Beads(context);
     this.owesPlanRead = context.recorder.state.remote.accepted !== undefined;
   }
 
   get isIdle(): boolean {
-    return this.lane.isIdle;
+    return this.mutex.isIdle;
   }
 
   /** Notices what others did to the two branches, and lets the target catch up. */
-  look(): Promise<void> {
-    return this.lane.run(async () => {
+  syncBranches(): Promise<void> {
+    return this.mutex.run(async () => {
       await this.observe();
       await this.catchUp();
     });
   }
 
   land(landing: Landing): Promise<void> {
-    return this.lane.run(async () => {
+    return this.mutex.run(async () => {
       const { recorder } = this.context;
       const { state } = recorder;
       await this.observe();
@@ -60,7 +60,7 @@ export class LineKeeper {
       const spentRefs = landing.items.flatMap(
         ({ item }) => state.items.get(item)?.attempts.at(-1)?.work?.ref ?? [],
       );
-      const tag = commit === state.line.commit ? undefined : await this.greenLine.land(commit, spentRefs);
+      const tag = commit === state.line.commit ? undefined : await this.greenBranch.land(commit, spentRefs);
       recorder.record({ type: 'landed', landing, tag });
       this.owesWriteBack = true;
       await this.catchUp();
@@ -68,19 +68,19 @@ export class LineKeeper {
   }
 
   join(commit: string): Promise<void> {
-    return this.lane.run(async () => {
+    return this.mutex.run(async () => {
       const result = await joinTarget(this.context, commit);
-      if (result.type === 'target-joined') await this.greenLine.moveTo(result.point.commit);
+      if (result.type === 'target-joined') await this.greenBranch.moveTo(result.point.commit);
       this.context.recorder.record(result);
       await this.readPlan();
     });
   }
 
   joinRemote(commit: string): Promise<void> {
-    return this.lane.run(async () => {
+    return this.mutex.run(async () => {
       const result = await joinRemote(this.context, commit);
       if (result.type === 'remote-joined' && result.point) {
-        await this.greenLine.moveTo(result.point.commit);
+        await this.greenBranch.moveTo(result.point.commit);
         this.owesPlanRead = true;
       }
       this.context.recorder.record(result);
@@ -100,16 +100,16 @@ export class LineKeeper {
 
   /** For a reader of the person's files, which we may otherwise be halfway through moving. */
   inTurn(read: () => Promise<void>): Promise<void> {
-    return this.lane.run(() => this.observe().then(read));
+    return this.mutex.run(() => this.observe().then(read));
   }
 
   /** A plan that does not read keeps the last good one in force. */
   private async readPlan(whose = 'your edit of the plan: you'): Promise<void> {
-    const { recorder, records } = this.context;
+    const { recorder, planFiles } = this.context;
     try {
-      const events = records.compare(recorder.state, await records.read(this.target, recorder.state));
-      const edit = events.map((event) => revisionSummary(personsEdit(recorder.state, event))).join('');
-      if (this.planProblem !== undefined) recorder.inform(`${records.plan} can be read again`);
+      const events = planFiles.compare(recorder.state, await planFiles.read(this.target, recorder.state));
+      const edit = events.map((event) => revisionSummary(editByUser(recorder.state, event))).join('');
+      if (this.planProblem !== undefined) recorder.inform(`${planFiles.plan} can be read again`);
       if (edit !== '') recorder.inform(`Following ${whose} ${edit}`);
       recorder.record(...events);
       this.planProblem = undefined;
@@ -121,13 +121,13 @@ export class LineKeeper {
   }
 
   private async observe(): Promise<void> {
-    const { repository, recorder, records } = this.context;
+    const { repository, recorder, planFiles } = this.context;
     const { target } = recorder.state;
     const branches = await readBranches(repository, [target.name, GREEN_BRANCH]);
     this.target = branches.get(target.name);
     // An agent's worktree on the target is nobody's checkout: its next reset detaches it.
     if (this.target && this.isOurs(this.target.checkout)) this.target.checkout = undefined;
-    records.checkout = this.target ? this.target.checkout : repository.root;
+    planFiles.checkout = this.target ? this.target.checkout : repository.root;
     await this.guardGreen(branches.get(GREEN_BRANCH));
 
     const commit = this.target?.commit ?? null;
@@ -149,7 +149,7 @@ export class LineKeeper {
     const kept = green
       ? `; what it pointed at is kept as ${await saveAside(repository, 'green', green.commit)}`
       : '';
-    await this.greenLine.moveTo(line.commit);
+    await this.greenBranch.moveTo(line.commit);
     recorder.warn(`Something else moved ${GREEN_BRANCH}. It is put back${kept}`);
   }
 
@@ -163,25 +163,25 @@ export class LineKeeper {
   }
 
   private async catchUp(): Promise<void> {
-    const { repository, recorder, records } = this.context;
+    const { repository, recorder, planFiles } = this.context;
     const { state } = recorder;
-    const to = followable(state);
+    const to = nextTargetCommit(state);
     const isCurrent = (state.target.commit ?? state.base) === state.line.commit && isGreen(state, state.line);
     if (to === undefined && !(isCurrent && this.owesWriteBack)) return;
 
-    const amendments = records.landed(state);
+    const amendments = planFiles.landed(state);
     if (to !== undefined) {
       const { name: branch, commit: from, held } = state.target;
       const reason = await followLine(repository, {
         branch,
         from,
         to,
-        checkout: records.checkout,
-        records: records.editors(amendments),
+        checkout: planFiles.checkout,
+        editors: planFiles.editors(amendments),
         isHeld: held !== undefined,
       });
       if (reason !== undefined) return this.noteHold(from, to, reason);
-      this.target = { commit: to, checkout: records.checkout };
+      this.target = { commit: to, checkout: planFiles.checkout };
       if (this.owesPlanRead) await this.readPlan('the edit of the plan on the remote: it');
       this.owesPlanRead = false;
       recorder.record({ type: 'target-followed', commit: to });
@@ -199,18 +199,18 @@ export class LineKeeper {
   }
 
   private async writeBack(amendments: Amendments): Promise<void> {
-    const { recorder, records } = this.context;
+    const { recorder, planFiles } = this.context;
     // A rewording that was saved a moment ago outweighs our own.
     if (recorder.state.changes.size > 0) await this.readPlan();
     try {
-      this.owesWriteBack = !(await records.writeBack(this.target?.commit, amendments));
+      this.owesWriteBack = !(await planFiles.writeBack(this.target?.commit, amendments));
     } catch (error) {
       if (isDiskFull(error)) throw error;
       this.owesWriteBack = false;
-      recorder.warn(`${records.plan} could not be ticked: ${messageOf(error)}`);
+      recorder.warn(`${planFiles.plan} could not be ticked: ${messageOf(error)}`);
       return;
     }
-    await this.beads.tell(amendments);
+    await this.beads.update(amendments);
     if (this.owesWriteBack || amendments.changes.length === 0) return;
     recorder.record({ type: 'records-written', changes: amendments.changes.map(({ id }) => id) });
     await this.readPlan();

@@ -1,7 +1,7 @@
 import { cleanText } from '../../base/encoding.js';
 import type { Claim } from '../../core/attempts/events.js';
 import { describeFinding } from '../../core/attempts/findings.js';
-import type { Outcome, Setback } from '../../core/attempts/outcome.js';
+import type { Failure, Outcome } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import type { Mission } from '../../core/mission/events.js';
 import { isPromised } from '../../core/mission/loop.js';
@@ -12,24 +12,24 @@ import { agentFor } from '../agents/choose-agent.js';
 import { judgeExit } from '../agents/judge-exit.js';
 import type { RunContext } from '../context.js';
 import { readIfPresent } from '../storage/files.js';
-import type { Bench } from '../worktrees/provisioner.js';
+import type { PreparedWorktree } from '../worktrees/provisioner.js';
 
 /** A command has no final message, so its last lines stand for one. */
 const FINAL_LINES = 10;
 
 /** One turn of the classic loop. The prompt is read afresh, as `cat` would, so it can be tuned while the loop runs. */
-export async function iterate(
+export async function runLoopIteration(
   context: RunContext,
   { prompt: path, promise }: Extract<Mission, { kind: 'loop' }>,
-  { attempt, known }: { attempt: Attempt; known: ItemState },
-  bench: Bench,
+  { attempt, known: itemState }: { attempt: Attempt; known: ItemState },
+  prepared: PreparedWorktree,
 ): Promise<Outcome | Claim> {
   const bytes = readIfPresent(path);
   if (!bytes) return { kind: 'unusable', reason: `the prompt ${path} is gone` };
-  const prompt = cleanText(bytes) + afterword(context.recorder.state, known);
-  const spec = agentFor(context.settings, known.item);
+  const prompt = cleanText(bytes) + notesForIteration(context.recorder.state, itemState);
+  const spec = agentFor(context.settings, itemState.item);
   const reply = await askAgent(context, {
-    ...bench,
+    ...prepared,
     role: 'worker',
     spec,
     prompt: () => prompt,
@@ -53,15 +53,15 @@ export async function iterate(
 }
 
 /** The prompt is the person's, word for word. Only what the agent could not find out for itself is added. */
-function afterword({ goal, line }: State, { attempts, replies }: ItemState): string {
+function notesForIteration({ goal, line }: State, { attempts, replies }: ItemState): string {
   const last = attempts.at(-2);
   const failed = last?.work && last.outcome?.kind === 'failed' ? last.outcome : undefined;
-  const setback: Setback | undefined = last?.refusal ?? failed;
+  const failure: Failure | undefined = last?.refusal ?? failed;
   const unmet = goal?.key === line.key ? goal.failure : undefined;
   const notes = [
     ...(last?.findings ?? []).filter(({ isCertain }) => !isCertain).map(describeFinding),
-    ...(setback
-      ? [`The last iteration's changes have not landed: ${setback.reason}\n${setback.evidence ?? ''}`]
+    ...(failure
+      ? [`The last iteration's changes have not landed: ${failure.reason}\n${failure.evidence ?? ''}`]
       : []),
     ...(unmet ? [`The work was called complete, but ${unmet.reason}\n${unmet.evidence ?? ''}`] : []),
     ...replies.map(({ question, answer }) => `You asked: ${question}\nThe answer: ${answer}`),

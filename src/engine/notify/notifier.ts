@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Recorded } from '../../core/events.js';
-import { targetObstacle } from '../../core/run/blockers.js';
+import { whyTargetIsBlocked } from '../../core/run/blockers.js';
 import { type Alert, alertFor, notificationOf } from '../../core/views/notifications.js';
 import type { RunContext } from '../context.js';
 import { postWebhook, runCommand } from './channels.js';
@@ -38,7 +38,7 @@ export class Notifier {
 
   private hear(event: Recorded): void {
     const { state } = this.context.recorder;
-    if (event.type.startsWith('target-') && !targetObstacle(state)) this.toldOfTarget = undefined;
+    if (event.type.startsWith('target-') && !whyTargetIsBlocked(state)) this.toldOfTarget = undefined;
     if (event.type === 'pushed') this.toldOfRemote = undefined;
     const alert = alertFor(event, state);
     if (!alert || alert.text === this.toldOfTarget || alert.text === this.toldOfRemote) return;

@@ -14,9 +14,9 @@ export class Beads {
 
   constructor(private readonly context: RunContext) {}
 
-  async tell({ changes: landed, ticks }: Amendments): Promise<void> {
-    const { records, repository, env, recorder } = this.context;
-    const bd = records.format === 'beads' ? findProgram('bd', env.PATH ?? '') : undefined;
+  async update({ changes: landed, ticks }: Amendments): Promise<void> {
+    const { planFiles, repository, env, recorder } = this.context;
+    const bd = planFiles.format === 'beads' ? findProgram('bd', env.PATH ?? '') : undefined;
     if (bd === undefined) return;
     const changes = landed.filter(({ id }) => !this.toldChanges.has(id));
     for (const { id } of changes) this.toldChanges.add(id);
@@ -26,7 +26,7 @@ export class Beads {
     for (const { id } of tick) this.closed.add(id);
 
     for (const args of beadsCommands({ tick, untick, remove: changes.flatMap((change) => change.remove) })) {
-      const cwd = records.checkout ?? repository.root;
+      const cwd = planFiles.checkout ?? repository.root;
       const result = await execa(bd, args, {
         cwd,
         env,

@@ -9,11 +9,11 @@ import { mergeTrees } from '../../git/merge.js';
 import type { Draft } from '../../git/write-commits.js';
 import { editPlan } from '../../plan/edit.js';
 import { readPlan } from '../../plan/read.js';
-import type { Records } from './plan-files.js';
+import type { PlanFiles } from './plan-files.js';
 
 type Versions = [ours: Uint8Array, base: Uint8Array, theirs: Uint8Array];
 
-export interface RecordsMerge extends Pick<Draft, 'tree' | 'files'> {
+export interface PlanFilesMerge extends Pick<Draft, 'tree' | 'files'> {
   conflicts: string[];
 }
 
@@ -21,23 +21,25 @@ export interface RecordsMerge extends Pick<Draft, 'tree' | 'files'> {
  * Merges two commits that may both hold people's edits to the plan and the signs, so neither side can simply win.
  * Ticks never conflict, and nor do additions at the same place.
  */
-export async function mergeWithRecords(
+export async function mergeWithPlanFiles(
   git: Git,
-  records: Records,
+  planFiles: PlanFiles,
   ours: string,
   theirs: string,
-): Promise<RecordsMerge> {
+): Promise<PlanFilesMerge> {
   const { tree, conflicts } = await mergeTrees(git, ours, theirs);
   const files: Draft['files'] = new Map();
-  for (const path of conflicts.filter((file) => file === records.planPath || file === records.signsPath)) {
-    const base = await git.ask(['merge-base', ours, theirs]);
+  for (const path of conflicts.filter(
+    (file) => file === planFiles.planPath || file === planFiles.signsPath,
+  )) {
+    const base = await git.runOrUndefined(['merge-base', ours, theirs]);
     const [our, old, their] = await Promise.all(
       [ours, base, theirs].map((commit) => (commit ? readBlob(git, commit, path) : undefined)),
     );
     if (!our || !their) continue;
     const versions: Versions = [our.bytes, old?.bytes ?? new Uint8Array(), their.bytes];
     const bytes =
-      path === records.planPath ? await mergePlans(git, versions, path) : await mergeText(git, versions);
+      path === planFiles.planPath ? await mergePlans(git, versions, path) : await mergeText(git, versions);
     if (bytes) files.set(path, { mode: our.mode, bytes });
   }
   return { tree, files, conflicts: conflicts.filter((path) => !files.has(path)) };
@@ -72,7 +74,7 @@ async function mergeText(git: Git, versions: Versions): Promise<Uint8Array | und
       writeFileSync(join(folder, String(index)), bytes);
       return join(folder, String(index));
     });
-    const { exitCode, stdout } = await git.attempt(['merge-file', '--stdout', '--diff3', ...paths]);
+    const { exitCode, stdout } = await git.tryRun(['merge-file', '--stdout', '--diff3', ...paths]);
     if (exitCode === 0) return stdout;
     const text = stdout.toString('latin1');
     const hunks = parseHunks(text) ?? [];

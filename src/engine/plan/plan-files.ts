@@ -32,7 +32,7 @@ const NO_PLAN: Plan = { format: 'none', items: [], explicitIds: [], declaresOrde
 const REMEMBERED_VERSIONS = 4;
 
 /** The plan and the signs: files that belong to the person, and that the supervisor alone amends, item by item. */
-export class Records {
+export class PlanFiles {
   /** The plan's path in the repository, unless it lies outside. */
   readonly planPath: string | undefined;
   /** The folder that has the target checked out. */
@@ -116,9 +116,9 @@ export class Records {
 
   /** The event that brings the run in step with the plan, if they differ. */
   compare(state: State, plan: Plan): PlanRead[] {
-    const known = [...state.items.values()];
+    const itemState = [...state.items.values()];
     const { items, fileIds } = keepIds(
-      known.map(({ item }) => item),
+      itemState.map(({ item }) => item),
       plan,
     );
     this.fileIds = fileIds;
@@ -128,7 +128,7 @@ export class Records {
       return !before || !isSameItem(before.item, before.landed ? { ...item, done: before.item.done } : item);
     });
     const ids = items.map(({ id }) => id);
-    const listed = known.filter(({ isListed }) => isListed).map(({ item }) => item.id);
+    const listed = itemState.filter(({ isListed }) => isListed).map(({ item }) => item.id);
     const { declaresOrder } = plan;
     const isInStep =
       changed.length === 0 && isDeepStrictEqual(ids, listed) && declaresOrder === state.declaresOrder;
@@ -139,8 +139,8 @@ export class Records {
   landed(state: State): Amendments {
     return {
       changes: [...state.changes.values()].filter(({ hasLanded }) => hasLanded),
-      ticks: [...state.items.values()].flatMap((known) =>
-        known.landed && isInPlan(known) ? known.item : [],
+      ticks: [...state.items.values()].flatMap((itemState) =>
+        itemState.landed && isInPlan(itemState) ? itemState.item : [],
       ),
     };
   }

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fields } from '../../git/git.js';
-import type { Workshop } from '../context.js';
+import type { AgentContext } from '../context.js';
 
 /** Specs that are the whole repository, or lie outside it, are only named to agents. */
-export function hasSpecsFolder({ specs }: Workshop['settings']): boolean {
+export function hasSpecsFolder({ specs }: AgentContext['settings']): boolean {
   return specs !== '.' && !specs.startsWith('..');
 }
 
@@ -12,7 +12,7 @@ export function hasSpecsFolder({ specs }: Workshop['settings']): boolean {
 export async function specFiles({
   repository,
   settings,
-}: Pick<Workshop, 'repository' | 'settings'>): Promise<string[]> {
+}: Pick<AgentContext, 'repository' | 'settings'>): Promise<string[]> {
   const { specs } = settings;
   if (!hasSpecsFolder(settings) || !existsSync(join(repository.root, specs))) return [];
   const listed = await repository.git.run([

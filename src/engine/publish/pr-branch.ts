@@ -6,9 +6,9 @@ import { type Authorship, currentBranch, findTarget } from '../../git/preflight.
 import { readBranches } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import { writeCommit } from '../../git/write-commits.js';
-import { mergeWithRecords } from '../plan/merge-plan-files.js';
+import { mergeWithPlanFiles } from '../plan/merge-plan-files.js';
 import type { Project } from '../startup/project.js';
-import type { PullRequestBranch, Survey } from '../startup/run-inputs.js';
+import type { PullRequestBranch, RunInputs } from '../startup/run-inputs.js';
 import { askGitHub } from './preflight.js';
 
 /** The fleet's own branches are `supervise/pr/<base>/<time>`. */
@@ -39,41 +39,41 @@ export async function choosePullRequestBranch(
   const name = head ?? (isNew ? undefined : await branchToGoOn(project, base, baseCommit)) ?? freshName(base);
   const found = (await readBranches(repository, [name])).get(name);
   if (!found && !resumed) {
-    if ((await git.ask(['check-ref-format', `refs/heads/${name}`])) === undefined)
+    if ((await git.runOrUndefined(['check-ref-format', `refs/heads/${name}`])) === undefined)
       throw new UserError(`${name} is no name for a branch`, 'Correct --target, or leave it out.');
     return { name, base, commit: baseCommit, fork: baseCommit, owes: 'creation' };
   }
   const commit = (await findTarget(repository, name)).commit ?? baseCommit;
-  const fork = (await git.ask(['merge-base', baseCommit, commit])) ?? baseCommit;
+  const fork = (await git.runOrUndefined(['merge-base', baseCommit, commit])) ?? baseCommit;
   const isBehind = !resumed && head === undefined && !found?.checkout && fork !== baseCommit;
   return { name, base, commit, fork, owes: isBehind ? 'catching-up' : undefined };
 }
 
 /** Makes the branch, or brings in what the base has gained, such as new items. The baseline gates judge the result. */
-export async function readyPullRequestBranch(found: Survey, authorship: Authorship): Promise<Survey> {
-  const { repository, records, settings, pullRequestBranch: branch } = found;
-  if (!branch?.owes) return found;
+export async function readyPullRequestBranch(inputs: RunInputs, authorship: Authorship): Promise<RunInputs> {
+  const { repository, planFiles, settings, pullRequestBranch: branch } = inputs;
+  if (!branch?.owes) return inputs;
   const { name, base, owes } = branch;
   const { git } = repository;
   const fork = await git.run(['rev-parse', `refs/heads/${base}`]);
-  const commit = branch.commit === branch.fork ? fork : await mergeBase(found, branch, fork, authorship);
+  const commit = branch.commit === branch.fork ? fork : await mergeBase(inputs, branch, fork, authorship);
   const before = owes === 'creation' ? '' : branch.commit;
   await git.run(['update-ref', '-m', `supervise: from ${base}`, `refs/heads/${name}`, commit, before]);
   return {
-    ...found,
+    ...inputs,
     settings: { ...settings, pullRequest: { base, fork } },
     target: { name, commit },
-    plan: await records.read({ commit }, undefined),
+    plan: await planFiles.read({ commit }, undefined),
   };
 }
 
 async function mergeBase(
-  { repository: { git }, records }: Survey,
+  { repository: { git }, planFiles }: RunInputs,
   { name, base, commit }: PullRequestBranch,
   tip: string,
   authorship: Authorship,
 ): Promise<string> {
-  const { conflicts, ...content } = await mergeWithRecords(git, records, commit, tip);
+  const { conflicts, ...content } = await mergeWithPlanFiles(git, planFiles, commit, tip);
   if (conflicts.length > 0) {
     throw new UserError(
       `${base} conflicts with the pull request's branch ${name} in ${listOf(conflicts)}`,
@@ -81,7 +81,7 @@ async function mergeBase(
     );
   }
   const message = `Merge branch '${base}' into ${name}\n`;
-  const writer = { git, authorship, planPath: records.planPath };
+  const writer = { git, authorship, planPath: planFiles.planPath };
   return (await writeCommit(writer, commit, { ...content, message, merges: tip })).commit;
 }
 
@@ -92,7 +92,7 @@ async function headAndBase(
 ): Promise<{ head?: string; base: string }> {
   const named = resumed?.target.name ?? settings.target;
   const target = named ?? (await findTarget(repository, undefined)).name;
-  const base = resumed?.rules.push?.pr?.base ?? baseInName(target);
+  const base = resumed?.policy.push?.pr?.base ?? baseInName(target);
   if (base !== undefined) return { head: target, base };
   const trunk = await trunkOf(repository, settings.push);
   if (named === undefined || named === trunk) return { base: target };
@@ -103,7 +103,7 @@ async function headAndBase(
 
 async function trunkOf(repository: Repository, remote = ''): Promise<string | undefined> {
   const prefix = `refs/remotes/${remote}/`;
-  const named = (await repository.git.ask(['symbolic-ref', '--quiet', `${prefix}HEAD`]))?.slice(
+  const named = (await repository.git.runOrUndefined(['symbolic-ref', '--quiet', `${prefix}HEAD`]))?.slice(
     prefix.length,
   );
   const usual = ['main', 'master'];

@@ -5,20 +5,20 @@ import { currentBranch } from '../../git/preflight.js';
 import { findRemote } from '../../git/remote.js';
 import { findProgram } from '../../process/find-program.js';
 import type { Project } from '../startup/project.js';
-import type { Survey } from '../startup/run-inputs.js';
+import type { RunInputs } from '../startup/run-inputs.js';
 import { type FoundPullRequest, Gh } from './gh.js';
 
 const TIMEOUT_MS = 10_000;
 const NOT_LOGGED_IN = 4;
 
 /** Throws where publishing could never work. A remote that is merely away is tried again during the run. */
-export async function requirePublishing(found: Survey, isDryRun = false): Promise<void> {
-  const { repository, settings, target } = found;
+export async function requirePublishing(inputs: RunInputs, isDryRun = false): Promise<void> {
+  const { repository, settings, target } = inputs;
   if (settings.push === undefined) return;
   await findRemote(repository.git, settings.push);
   if (!settings.pr) return;
-  await requireCommittedPlan(found);
-  if (!isDryRun) await askGitHub(found, target.name);
+  await requireCommittedPlan(inputs);
+  if (!isDryRun) await askGitHub(inputs, target.name);
 }
 
 /** The branch's pull requests, or nothing if GitHub does not answer now. */
@@ -55,16 +55,16 @@ export function briefCall({ repository: { root, git }, settings }: Project): Cal
 /** The run reads the plan from its branch, and would silently miss these edits. */
 async function requireCommittedPlan({
   repository,
-  records,
+  planFiles,
   resumed,
   pullRequestBranch,
-}: Survey): Promise<void> {
-  const { planPath } = records;
+}: RunInputs): Promise<void> {
+  const { planPath } = planFiles;
   const isUnfinished = resumed !== undefined && resumed.ended?.state !== 'achieved';
   if (isUnfinished || planPath === undefined || pullRequestBranch?.base !== (await currentBranch(repository)))
     return;
   const edits = ['--literal-pathspecs', 'diff', '--quiet', '--diff-filter=M', 'HEAD', '--', planPath];
-  if ((await repository.git.ask(edits)) !== undefined) return;
+  if ((await repository.git.runOrUndefined(edits)) !== undefined) return;
   throw new UserError(
     `${planPath} has uncommitted changes, which the pull request's branch would not have`,
     `Commit them first: git commit -m "Update the plan" ${shellQuote(planPath)}`,

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { UserError } from '../../base/user-error.js';
 import type { Recorded } from '../../core/events.js';
-import type { Trouble } from '../../core/publish/events.js';
+import type { PublishError } from '../../core/publish/events.js';
 import type { End } from '../../core/run/events.js';
 import { GitError } from '../../git/git.js';
 import { type Call, NetworkError } from '../../git/network.js';
@@ -10,7 +10,7 @@ import { relationToRemote } from '../../git/remote-relation.js';
 import type { RunContext } from '../context.js';
 import type { Tasks } from '../run/tasks.js';
 import { Gh } from './gh.js';
-import { asJob } from './network-git.js';
+import { gitAsJob } from './network-git.js';
 import { type Reporter, updatePullRequest } from './pull-request.js';
 
 /** How long a run that is told to stop still waits for the network. */
@@ -36,16 +36,16 @@ export class Publisher {
   private async sync(commit: string | undefined, signal: AbortSignal): Promise<void> {
     const { repository, recorder, settings } = this.context;
     const { push: remote = '' } = settings;
-    const trouble = await troubleIn('unreachable', async () => {
+    const trouble = await catchPublishError('unreachable', async () => {
       const urls = await findRemote(repository.git, remote);
       const branch = new RemoteBranch(remote, urls, recorder.state.target.name, this.call(signal));
-      await this.look(branch);
+      await this.fetch(branch);
       return commit === undefined ? undefined : this.push(branch, commit);
     });
     recorder.record({ type: 'sync-ended', trouble });
   }
 
-  private async look(branch: RemoteBranch): Promise<void> {
+  private async fetch(branch: RemoteBranch): Promise<void> {
     const { repository, recorder, settings } = this.context;
     const { git } = repository;
     const { remote, line, target } = recorder.state;
@@ -62,7 +62,7 @@ export class Publisher {
       recorder.record({ type: 'remote-seen', commit, relation });
   }
 
-  private async push(branch: RemoteBranch, commit: string): Promise<Trouble | undefined> {
+  private async push(branch: RemoteBranch, commit: string): Promise<PublishError | undefined> {
     const { repository, recorder, paths } = this.context;
     const { state } = recorder;
     const { commit: onto = null, relation } = state.remote;
@@ -73,7 +73,7 @@ export class Publisher {
     } catch (error) {
       if (!(error instanceof NetworkError) || error.exitCode === undefined) throw error;
       // Losing a race with another's push is no trouble: theirs joins, and then ours goes.
-      await this.look(branch);
+      await this.fetch(branch);
       return state.remote.commit === onto ? { kind: 'refused', reason: error.message } : undefined;
     }
     recorder.record({ type: 'pushed', commit });
@@ -82,7 +82,7 @@ export class Publisher {
 
   private async report(end: End | undefined, signal: AbortSignal): Promise<void> {
     const { repository, recorder, settings } = this.context;
-    const trouble = await troubleIn('gh', async () => {
+    const trouble = await catchPublishError('gh', async () => {
       const gh = new Gh(await findRemote(repository.git, settings.push ?? ''), this.call(signal));
       await updatePullRequest(gh, recorder, () => this.reporter(end));
       return undefined;
@@ -94,7 +94,7 @@ export class Publisher {
     const { repository, settings, paths } = this.context;
     return {
       cwd: repository.root,
-      env: asJob(repository.git, paths).env,
+      env: gitAsJob(repository.git, paths).env,
       timeoutMs: settings.limits.pushTimeMs,
       signal: AbortSignal.any([signal, this.stop.signal]),
     };
@@ -102,10 +102,10 @@ export class Publisher {
 }
 
 /** Nothing that goes wrong with a remote stops the fleet, not even its removal from the repository. */
-async function troubleIn(
-  kind: Trouble['kind'],
-  work: () => Promise<Trouble | undefined>,
-): Promise<Trouble | undefined> {
+async function catchPublishError(
+  kind: PublishError['kind'],
+  work: () => Promise<PublishError | undefined>,
+): Promise<PublishError | undefined> {
   try {
     return await work();
   } catch (error) {

@@ -1,5 +1,5 @@
 import { oneLine, plural } from '../../base/text.js';
-import { sourceOf } from '../../core/mission/mission.js';
+import { describeSource } from '../../core/mission/mission.js';
 import { bodyWith } from '../../core/publish/body.js';
 import type { PullRequest } from '../../core/publish/events.js';
 import type { End } from '../../core/run/events.js';
@@ -18,7 +18,7 @@ export async function updatePullRequest(
   recorder: Recorder,
   report: () => Promise<string>,
 ): Promise<void> {
-  const { run, target, rules, remote } = recorder.state;
+  const { run, target, policy, remote } = recorder.state;
   const known = remote.pullRequest;
   const note = ({ url, status, head }: PullRequest): void => {
     if (url !== known?.url || status !== known.status)
@@ -31,7 +31,7 @@ export async function updatePullRequest(
     (known && { ...known, body: '' });
   const body = bodyWith(found?.body ?? '', run, await report());
   if (!found) {
-    const url = await gh.create(target.name, rules.push?.pr?.base ?? '', titleOf(recorder.state), body);
+    const url = await gh.create(target.name, policy.push?.pr?.base ?? '', titleOf(recorder.state), body);
     return note({ url, status: 'open' });
   }
   note(found);
@@ -43,7 +43,7 @@ function titleOf(state: State): string {
   const { mission, items } = state;
   if (mission)
     return oneLine(
-      mission.kind === 'goal' ? mission.text : `Work from ${sourceOf(state)}`,
+      mission.kind === 'goal' ? mission.text : `Work from ${describeSource(state)}`,
       MAX_TITLE_CHARACTERS,
     );
   const [first, ...rest] = [...items.values()].filter(

@@ -6,7 +6,7 @@ import { NO_CHANGE } from '../../core/plan/changes.js';
 import type { Sign } from '../../core/plan/events.js';
 import { isInPlan } from '../../core/plan/queries.js';
 import type { Built, Conflict } from '../../core/queue/events.js';
-import type { Entry } from '../../core/queue/state.js';
+import type { QueueEntry } from '../../core/queue/state.js';
 import { readBlob, sameBytes } from '../../git/blobs.js';
 import { describeConflict, mergeInTurn, mergeTrees } from '../../git/merge.js';
 import { type Draft, type FileContent, writeCommits } from '../../git/write-commits.js';
@@ -22,7 +22,7 @@ export class CandidateBuilder {
 
   constructor(private readonly context: RunContext) {}
 
-  async build(onto: Point, entries: Entry[]): Promise<Built[]> {
+  async build(onto: Point, entries: QueueEntry[]): Promise<Built[]> {
     const { repository, writer } = this.context;
     const work = entries.map((entry) => (entry.kind === 'item' ? entry.attempt.work?.commit : undefined));
     const [trees, plan] = await Promise.all([
@@ -32,7 +32,7 @@ export class CandidateBuilder {
 
     const files: Draft['files'] = new Map();
     if (plan && writer.planPath !== undefined) files.set(writer.planPath, plan);
-    const drafts = new Map<Entry, Draft>();
+    const drafts = new Map<QueueEntry, Draft>();
     for (const [index, entry] of entries.entries()) {
       const tree = trees[index];
       const message = tree && (await this.amend(entry, files, onto.commit));
@@ -56,20 +56,20 @@ export class CandidateBuilder {
   }
 
   /** Writes the entry into the tracked plan and signs. Returns its commit message, unless it needs no commit. */
-  private async amend(entry: Entry, files: Draft['files'], onto: string): Promise<string | undefined> {
+  private async amend(entry: QueueEntry, files: Draft['files'], onto: string): Promise<string | undefined> {
     const { items } = this.context.recorder.state;
     if (entry.kind === 'item') {
       const { attempt } = entry;
-      const known = items.get(attempt.item);
-      if (known?.reset) {
-        const untick = known.reset.reverts.flatMap(({ item }) => items.get(item)?.item ?? []);
+      const itemState = items.get(attempt.item);
+      if (itemState?.reset) {
+        const untick = itemState.reset.reverts.flatMap(({ item }) => items.get(item)?.item ?? []);
         this.amendPlan(files, { ticks: [], changes: [{ ...NO_CHANGE, untick }] });
-        return resetMessage(known.item, known.reset.reverts);
+        return resetMessage(itemState.item, itemState.reset.reverts);
       }
-      if (known && isInPlan(known)) this.amendPlan(files, { ticks: [known.item], changes: [] });
+      if (itemState && isInPlan(itemState)) this.amendPlan(files, { ticks: [itemState.item], changes: [] });
       return itemMessage(
         attempt.item,
-        known?.item.title ?? '',
+        itemState?.item.title ?? '',
         attempt.summary ?? '',
         attempt.work !== undefined,
       );
@@ -83,24 +83,23 @@ export class CandidateBuilder {
   }
 
   private amendPlan(files: Draft['files'], amendments: Amendments): boolean {
-    const { records } = this.context;
-    const plan = files.get(records.plan);
+    const { planFiles } = this.context;
+    const plan = files.get(planFiles.plan);
     if (!plan) return false;
-    const bytes = records.amendStored(plan.bytes, amendments);
-    files.set(records.plan, { mode: plan.mode, bytes });
+    const bytes = planFiles.amendStored(plan.bytes, amendments);
+    files.set(planFiles.plan, { mode: plan.mode, bytes });
     return !sameBytes(bytes, plan.bytes);
   }
 
   /** A new signs file is committed only beside a committed plan, and never over a file of the person's. */
   private async amendSigns(files: Draft['files'], signs: Sign[], onto: string): Promise<boolean> {
-    const { records, repository } = this.context;
-    const path = records.signsPath;
+    const { planFiles, repository } = this.context;
+    const path = planFiles.signsPath;
     if (signs.length === 0 || path.startsWith('../')) return false;
     const before = files.get(path) ?? (await readBlob(repository.git, onto, path));
     if (!before) {
-      const isIgnored =
-        (await repository.git.attempt(['check-ignore', '--quiet', '--', path])).exitCode !== 1;
-      if (!files.has(records.plan) || isIgnored || existsSync(join(repository.root, path))) return false;
+      const isIgnored = (await repository.git.tryRun(['check-ignore', '--quiet', '--', path])).exitCode !== 1;
+      if (!files.has(planFiles.plan) || isIgnored || existsSync(join(repository.root, path))) return false;
     }
     const bytes = appendSigns(before?.bytes, signs);
     files.set(path, { mode: before?.mode ?? '100644', bytes });
@@ -110,11 +109,13 @@ export class CandidateBuilder {
   /** A person's commit may have lost ticks, so a plan that we did not write last gets them all again. */
   private async planAt(commit: string): Promise<FileContent | undefined> {
     if (this.tip?.commit === commit) return this.tip.plan;
-    const { records, repository, recorder } = this.context;
+    const { planFiles, repository, recorder } = this.context;
     const plan =
-      records.planPath === undefined ? undefined : await readBlob(repository.git, commit, records.planPath);
+      planFiles.planPath === undefined
+        ? undefined
+        : await readBlob(repository.git, commit, planFiles.planPath);
     return (
-      plan && { mode: plan.mode, bytes: records.amendStored(plan.bytes, records.landed(recorder.state)) }
+      plan && { mode: plan.mode, bytes: planFiles.amendStored(plan.bytes, planFiles.landed(recorder.state)) }
     );
   }
 

@@ -1,10 +1,10 @@
-import { inert, listOf, oneLine } from '../../base/text.js';
+import { listOf, oneLine, stripControlCodes } from '../../base/text.js';
 import type { Claim } from '../../core/attempts/events.js';
 import type { Item } from '../../core/plan/item.js';
 import { revisionLines } from '../../core/plan/revision.js';
 import type { PlanChange } from '../../core/plan/state.js';
 import type { Reverts } from '../../core/repair/events.js';
-import { ITEM_TRAILER, RECORDS_TRAILER, RESET_TRAILER, REVERT_TRAILER } from '../../git/refs.js';
+import { ITEM_TRAILER, PLAN_CHANGE_TRAILER, RESET_TRAILER, REVERT_TRAILER } from '../../git/refs.js';
 import type { Snapshot } from '../../git/snapshot.js';
 
 const MAX_SUMMARY_CHARACTERS = 2000;
@@ -13,7 +13,9 @@ const MAX_SUMMARY_CHARACTERS = 2000;
 export function summarise(claim: Claim | undefined, { subjects, files }: Snapshot): string {
   const prose = claim?.answer.note?.trim() || withoutAnswer(claim?.message ?? '');
   const steps = subjects.map((subject) => `- ${oneLine(subject)}`).join('\n');
-  const words = [inert(prose).slice(0, MAX_SUMMARY_CHARACTERS), steps].filter(Boolean).join('\n\n');
+  const words = [stripControlCodes(prose).slice(0, MAX_SUMMARY_CHARACTERS), steps]
+    .filter(Boolean)
+    .join('\n\n');
   return words || (files.length > 0 ? oneLine(`Changed ${listOf(files, 8)}.`, 600) : '');
 }
 
@@ -24,7 +26,7 @@ export function itemMessage(id: string, title: string, summary: string, hasChang
 
 export function changeMessage(change: PlanChange): string {
   const lines = [...revisionLines(change), ...change.signs.map(({ text }) => `+ ${oneLine(text)}`)];
-  return message(oneLine(change.subject), [lines.join('\n')], `${RECORDS_TRAILER}: ${change.id}`);
+  return message(oneLine(change.subject), [lines.join('\n')], `${PLAN_CHANGE_TRAILER}: ${change.id}`);
 }
 
 export function resetMessage({ id, title, detail }: Item, reverts: Reverts): string {

@@ -5,7 +5,7 @@ import { escapeRegExp } from '../../base/text.js';
 import { fields } from '../../git/git.js';
 import { checkoutsOf } from '../../git/repository.js';
 import { SCRIPTS_FOLDER } from '../../process/scripts.js';
-import type { Workshop } from '../context.js';
+import type { AgentContext } from '../context.js';
 import { canonical, within } from '../storage/paths.js';
 
 /** A checkout of the person's, whose files no job may take for the project's source. */
@@ -24,7 +24,7 @@ export interface PersonsCheckout {
 
 /** The one that the command was run in, and the main one if that is another. An enclosing one comes first. */
 export async function findCheckouts(
-  context: Workshop,
+  context: AgentContext,
   env: Record<string, string>,
 ): Promise<PersonsCheckout[]> {
   const { repository, paths, settings } = context;
@@ -64,7 +64,7 @@ export function pathsInside(root: string): RegExp {
 }
 
 /** Git gives a checkout's real path, while a shell may have come there through a link. */
-export function withRealPaths(context: Workshop): Record<string, string> {
+export function withRealPaths(context: AgentContext): Record<string, string> {
   const roots = rootsOf(context);
   const real = (entry: string): string => {
     if (!isAbsolute(entry) || roots.some((root) => isUnder(entry, root))) return entry;
@@ -76,7 +76,7 @@ export function withRealPaths(context: Workshop): Record<string, string> {
   );
 }
 
-function rootsOf({ repository, env }: Workshop): string[] {
+function rootsOf({ repository, env }: AgentContext): string[] {
   // A repository of dotfiles holds all else that a job needs.
   const home = canonical(env.HOME ?? '/');
   return checkoutsOf(repository)

@@ -4,7 +4,7 @@ import { assetPath } from '../../base/asset-path.js';
 import { isUnder } from '../../base/path-globs.js';
 import { SCRIPTS_FOLDER } from '../../process/scripts.js';
 import type { Mount } from '../../process/types.js';
-import type { Workshop } from '../context.js';
+import type { AgentContext } from '../context.js';
 import { findCheckouts, type PersonsCheckout, withRealPaths } from './checkouts.js';
 import { redirectEnvironment, redirectText } from './environment.js';
 import { findSearchPathLinks, type LinkIntoCheckout, writeOverlay } from './links.js';
@@ -36,7 +36,7 @@ export class Redirect {
     private readonly pools: string[],
   ) {}
 
-  static async open(context: Workshop): Promise<Redirect> {
+  static async open(context: AgentContext): Promise<Redirect> {
     const env = withRealPaths(context);
     const checkouts = await findCheckouts(context, env);
     // Where the project is this program, jobs run through its scripts.

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isUnder } from '../../base/path-globs.js';
 import { shellQuote } from '../../base/text.js';
-import { type CheckResult, runCheck, type Site } from '../../checks/check.js';
+import { type CheckResult, type JobSandbox, runCheck } from '../../checks/check.js';
 import { canonical } from '../storage/paths.js';
 import type { Entry } from '../worktrees/untracked.js';
 import { linksIntoCheckout, locate } from './links.js';
@@ -15,31 +15,32 @@ const OWN_VIRTUALENV =
 /** Fails a set-up that has tied its worktree to the person's source, or to the other worktrees. */
 export async function checkSetupStaysInside(
   redirect: Redirect,
-  site: Site,
+  sandbox: JobSandbox,
   { tracked, outputs }: { tracked: string[]; outputs: Entry[] },
 ): Promise<CheckResult> {
-  const link = redirect.hidden.length > 0 ? undefined : await findLinkToSource(redirect, site.cwd, outputs);
+  const link =
+    redirect.hidden.length > 0 ? undefined : await findLinkToSource(redirect, sandbox.cwd, outputs);
   if (link !== undefined) {
-    const setback = {
+    const failure = {
       reason: `set-up made ${link}, which leads to the source in your checkout, so the gates would test that`,
       remedy:
         'Have `setup` install it or `copy` bring it, rather than link it. With bubblewrap, the link works as it is.',
     };
-    return { verdict: 'failed', setback, slotWaitMs: 0 };
+    return { verdict: 'failed', failure, slotWaitMs: 0 };
   }
   return tracked.some((path) => PYTHON_PACKAGE.test(path))
-    ? checkSharedInstalls(site)
+    ? checkSharedInstalls(sandbox)
     : { verdict: 'passed', slotWaitMs: 0 };
 }
 
 /** The active virtualenv is read-only, and a set-up that installs into it fails. */
-export function explainSetupFailure(result: CheckResult, { env, cwd }: Site): CheckResult {
+export function explainSetupFailure(result: CheckResult, { env, cwd }: JobSandbox): CheckResult {
   const virtualenv = env.VIRTUAL_ENV && !isUnder(env.VIRTUAL_ENV, cwd) ? env.VIRTUAL_ENV : undefined;
   if (result.verdict !== 'failed' || !virtualenv) return result;
-  const { evidence = '' } = result.setback;
+  const { evidence = '' } = result.failure;
   if (!evidence.includes(virtualenv) || !/Errno 30|read-only/i.test(evidence)) return result;
   const remedy = `Jobs may not change your active virtualenv. ${OWN_VIRTUALENV}`;
-  return { ...result, setback: { ...result.setback, remedy } };
+  return { ...result, failure: { ...result.failure, remedy } };
 }
 
 async function findLinkToSource(
@@ -61,19 +62,19 @@ async function findLinkToSource(
 }
 
 /** With `pip install -e .` into one environment, every worktree would import from the one that was set up last. */
-async function checkSharedInstalls(site: Site): Promise<CheckResult> {
+async function checkSharedInstalls(sandbox: JobSandbox): Promise<CheckResult> {
   const script = shellQuote(join(PYTHON_FOLDER, 'shared_installs.py'));
   // Only exit code 3 tells of such an install. Any other means that there is no Python to ask.
   const run = `"$(command -v python3 || command -v python)" ${script}; [ $? != 3 ]`;
   const result = await runCheck(
-    { ...site, log: () => {} },
+    { ...sandbox, log: () => {} },
     { title: 'set-up', run, timeoutMs: PYTHON_TIMEOUT_MS },
   );
   if (result.verdict !== 'failed') return result;
-  const setback = {
+  const failure = {
     reason: 'set-up installed the project into a Python environment that all worktrees share',
-    evidence: result.setback.evidence?.replace(/^.*\n/, ''),
+    evidence: result.failure.evidence?.replace(/^.*\n/, ''),
     remedy: `${OWN_VIRTUALENV} Then install your checkout into that environment again.`,
   };
-  return { ...result, setback };
+  return { ...result, failure };
 }

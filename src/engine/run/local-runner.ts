@@ -6,13 +6,13 @@ import { type Assignment, assignmentFor } from '../attempts/assignment.js';
 import { AttemptRunner } from '../attempts/runner.js';
 import { resolveConflict, resolvedNote } from '../conflicts/resolver.js';
 import type { RunContext } from '../context.js';
-import { gateOrderFor } from '../gates/gate-job.js';
+import { gateJobFor } from '../gates/gate-job.js';
 import { GateRunner } from '../gates/runner.js';
-import { iterate } from '../mission/loop-iteration.js';
+import { runLoopIteration } from '../mission/loop-iteration.js';
 import { revertLandings } from '../repair/revert.js';
 import { workerPath } from '../storage/paths.js';
 import type { Pool } from '../worktrees/pool.js';
-import type { Gating, Runner } from './runner.js';
+import type { GateRequest, Runner } from './runner.js';
 
 /** Runs attempts and gates on the supervisor's own machine. */
 export class LocalRunner implements Runner {
@@ -25,25 +25,28 @@ export class LocalRunner implements Runner {
     this.gates = new GateRunner(context, pool);
   }
 
-  attempt(attempt: Attempt, known: ItemState, signal: AbortSignal): Promise<AttemptResult> {
+  attempt(attempt: Attempt, itemState: ItemState, signal: AbortSignal): Promise<AttemptResult> {
     const { context } = this;
     const { mission } = context.recorder.state;
-    const runner = this.runnerFor(attempt, known, signal);
-    if (known.reset) return runner.report(revertLandings(context, attempt, known));
-    if (known.next?.kind === 'check') return runner.tryOffer(known.next.offer, resolvedNote(known, 'hand'));
+    const runner = this.runnerFor(attempt, itemState, signal);
+    if (itemState.reset) return runner.report(revertLandings(context, attempt, itemState));
+    if (itemState.next?.kind === 'check')
+      return runner.checkResolution(itemState.next.offer, resolvedNote(itemState, 'hand'));
     if (attempt.kind !== 'work')
-      return runner.work((bench) => resolveConflict(context, attempt, known, bench));
-    if (mission?.kind === 'loop' && known.origin === 'step')
-      return runner.work((bench) => iterate(context, mission, { attempt, known }, bench));
+      return runner.work((prepared) => resolveConflict(context, attempt, itemState, prepared));
+    if (mission?.kind === 'loop' && itemState.origin === 'step')
+      return runner.work((prepared) =>
+        runLoopIteration(context, mission, { attempt, known: itemState }, prepared),
+      );
     return runner.work();
   }
 
-  recover(attempt: Attempt, known: ItemState, signal: AbortSignal): Promise<AttemptResult> {
-    return this.runnerFor(attempt, known, signal).recover();
+  recover(attempt: Attempt, itemState: ItemState, signal: AbortSignal): Promise<AttemptResult> {
+    return this.runnerFor(attempt, itemState, signal).recover();
   }
 
-  gate(gate: Gating, signal: AbortSignal): Promise<GateResult> {
-    return this.gates.run(gateOrderFor(this.context, gate), signal);
+  gate(gate: GateRequest, signal: AbortSignal): Promise<GateResult> {
+    return this.gates.run(gateJobFor(this.context, gate), signal);
   }
 
   /** Makes the workers' worktrees while they wait for the first gate run. */
@@ -54,8 +57,8 @@ export class LocalRunner implements Runner {
     await Promise.all(workers.map((worker) => this.pool.warm(workerPath(paths, worker), line.commit)));
   }
 
-  private runnerFor(attempt: Attempt, known: ItemState, signal: AbortSignal): AttemptRunner {
-    const assignment = (): Assignment => assignmentFor(this.context, attempt, known);
+  private runnerFor(attempt: Attempt, itemState: ItemState, signal: AbortSignal): AttemptRunner {
+    const assignment = (): Assignment => assignmentFor(this.context, attempt, itemState);
     return new AttemptRunner(this.context, this.pool, attempt, assignment, signal);
   }
 }

@@ -10,18 +10,18 @@ import type { SlotUse } from '../../process/types.js';
  * the way. An aborted attempt still saves its work before it settles.
  */
 export interface Runner {
-  attempt(attempt: Attempt, known: ItemState, signal: AbortSignal): Promise<AttemptResult>;
+  attempt(attempt: Attempt, itemState: ItemState, signal: AbortSignal): Promise<AttemptResult>;
   /** Takes up an attempt that a dead supervisor left. */
-  recover(attempt: Attempt, known: ItemState, signal: AbortSignal): Promise<AttemptResult>;
-  gate(gate: Gating, signal: AbortSignal): Promise<GateResult>;
+  recover(attempt: Attempt, itemState: ItemState, signal: AbortSignal): Promise<AttemptResult>;
+  gate(gate: GateRequest, signal: AbortSignal): Promise<GateResult>;
 }
 
-export type Gating = Pick<GateRun, 'id' | 'purpose' | 'point' | 'items' | 'host'>;
+export type GateRequest = Pick<GateRun, 'id' | 'purpose' | 'point' | 'items' | 'host'>;
 
 /** The other machines of a run that has any. */
 export interface Hosts {
   readonly runner: Runner;
   /** Lets them join and leave, until `signal` is aborted. */
-  keep(signal: AbortSignal): Promise<void>;
+  serve(signal: AbortSignal): Promise<void>;
   slots(): SlotUse[];
 }

@@ -2,15 +2,15 @@ import { concludeAttempt } from '../../core/attempts/conclude.js';
 import { decide } from '../../core/decide.js';
 import type { Recorded } from '../../core/events.js';
 import { concludeGate } from '../../core/gates/conclude.js';
-import { followable } from '../../core/green-line/queries.js';
+import { nextTargetCommit } from '../../core/green-line/queries.js';
 import { chainTip } from '../../core/queue/queries.js';
 import { HEARTBEAT_MS } from '../../core/run/clock.js';
-import { type Command, obey } from '../../core/run/commands.js';
+import { type Command, handleCommand } from '../../core/run/commands.js';
 import type { End } from '../../core/run/events.js';
-import type { GreenLine } from '../../git/green-line.js';
+import type { GreenBranch } from '../../git/green-line.js';
 import type { RunContext } from '../context.js';
 import { runTrial } from '../gauntlet/trial.js';
-import { LineKeeper } from '../green-line/writer.js';
+import { GreenLineWriter } from '../green-line/writer.js';
 import { Notifier } from '../notify/notifier.js';
 import { Publisher } from '../publish/publisher.js';
 import type { Reporter } from '../publish/pull-request.js';
@@ -27,7 +27,7 @@ import { Tasks } from './tasks.js';
 
 /** Back-offs and the run's time limit come due with no event to announce them. */
 const TICK_MS = 200;
-const LOOK_MS = 1000;
+const SYNC_BRANCHES_MS = 1000;
 
 /** The loop: asks the core what to do, does it, and records what came of it. */
 export class Supervisor {
@@ -35,19 +35,19 @@ export class Supervisor {
   private readonly pool: Pool;
   private readonly local: LocalRunner;
   private readonly builder: CandidateBuilder;
-  private readonly keeper: LineKeeper;
+  private readonly lineWriter: GreenLineWriter;
   private remote: Runner | undefined;
   private isStepDue = false;
   private lastLookAt: string | undefined;
 
   constructor(
     readonly context: RunContext,
-    greenLine: GreenLine,
+    greenBranch: GreenBranch,
   ) {
     this.pool = new Pool(context);
     this.local = new LocalRunner(context, this.pool);
     this.builder = new CandidateBuilder(context);
-    this.keeper = new LineKeeper(context, greenLine);
+    this.lineWriter = new GreenLineWriter(context, greenBranch);
   }
 
   /** Settles once the run has ended and nothing of it is running. */
@@ -57,23 +57,26 @@ export class Supervisor {
     const notifier = new Notifier(this.context);
     const publisher = new Publisher(this.context, this.tasks, reporter);
     const specs = new SpecsWatch(this.context);
-    await Promise.all([this.keeper.look(), specs.read()]);
+    await Promise.all([this.lineWriter.syncBranches(), specs.read()]);
     recorder.listen((event) => {
       this.perform(event);
       publisher.perform(event);
       this.stepSoon();
     });
-    if (hosts) this.tasks.start((signal) => hosts.keep(signal));
+    if (hosts) this.tasks.start((signal) => hosts.serve(signal));
     for (const id of recorder.state.running.keys()) this.runAttempt(id, 'recover');
     const watcher = followEdits(this.context, {
-      onPlan: () => this.moveLine(() => this.keeper.notePlanEdit()),
-      onSpecs: () => this.moveLine(() => this.keeper.inTurn(() => specs.read())),
-      guard: (step) => this.tasks.guard(step),
+      onPlan: () => this.moveLine(() => this.lineWriter.notePlanEdit()),
+      onSpecs: () => this.moveLine(() => this.lineWriter.inTurn(() => specs.read())),
+      runStep: (step) => this.tasks.runStep(step),
     });
     this.context.auditor.warm();
     this.stepSoon();
 
-    const timers = [setInterval(() => this.stepSoon(), TICK_MS), setInterval(() => this.look(), LOOK_MS)];
+    const timers = [
+      setInterval(() => this.stepSoon(), TICK_MS),
+      setInterval(() => this.syncBranches(), SYNC_BRANCHES_MS),
+    ];
     try {
       await this.tasks.closed;
     } finally {
@@ -84,20 +87,20 @@ export class Supervisor {
   }
 
   /** Returns the reply for the person. */
-  obey(command: Command): string {
-    const { events, reply } = obey(this.context.recorder.state, command);
+  handleCommand(command: Command): string {
+    const { events, reply } = handleCommand(this.context.recorder.state, command);
     this.context.recorder.record(...events);
     return reply;
   }
 
   readPlan(): Promise<void> {
-    return this.keeper.notePlanEdit();
+    return this.lineWriter.notePlanEdit();
   }
 
   interrupt(): void {
     const { recorder } = this.context;
     if (recorder.state.ended) return;
-    this.tasks.guard(() =>
+    this.tasks.runStep(() =>
       recorder.record({ type: 'run-ending', end: { state: 'stopped', reason: 'interrupted' } }),
     );
   }
@@ -107,7 +110,7 @@ export class Supervisor {
     if (this.isStepDue) return;
     this.isStepDue = true;
     setImmediate(() => {
-      this.tasks.guard(() => this.step());
+      this.tasks.runStep(() => this.step());
       this.isStepDue = false;
     });
   }
@@ -120,22 +123,22 @@ export class Supervisor {
       if (actions[0]?.type === 'run-ended' && !this.hasHadLastLook()) break;
       recorder.record(...actions);
     }
-    const commit = followable(state);
-    if (commit !== undefined && commit !== state.target.held?.commit) this.look();
+    const commit = nextTargetCommit(state);
+    if (commit !== undefined && commit !== state.target.held?.commit) this.syncBranches();
   }
 
   /** The person's plan may still be owed a tick, so a run ends only after a look at the line as it now is. */
   private hasHadLastLook(): boolean {
     const { commit } = this.context.recorder.state.line;
-    if (!this.keeper.isIdle) return false;
+    if (!this.lineWriter.isIdle) return false;
     if (this.lastLookAt === commit) return true;
     this.lastLookAt = commit;
-    this.look();
+    this.syncBranches();
     return false;
   }
 
   private perform(event: Recorded): void {
-    const { tasks, keeper } = this;
+    const { tasks, lineWriter } = this;
     switch (event.type) {
       case 'attempt-started':
         this.runAttempt(event.attempt, 'attempt');
@@ -154,13 +157,13 @@ export class Supervisor {
         tasks.cancel(`gate ${event.gate}`);
         break;
       case 'landing-started':
-        this.advanceLine(() => keeper.land(event.landing));
+        this.advanceLine(() => lineWriter.land(event.landing));
         break;
       case 'join-started':
-        this.advanceLine(() => keeper.join(event.commit));
+        this.advanceLine(() => lineWriter.join(event.commit));
         break;
       case 'remote-join-started':
-        this.advanceLine(() => keeper.joinRemote(event.commit));
+        this.advanceLine(() => lineWriter.joinRemote(event.commit));
         break;
       case 'consult-started':
         tasks.start((signal) => runConsult(this.context, this.pool, event.consult, signal), 'consult');
@@ -193,10 +196,10 @@ export class Supervisor {
     const { context } = this;
     const { recorder } = context;
     const attempt = recorder.state.running.get(id);
-    const known = attempt && recorder.state.items.get(attempt.item);
-    if (!attempt || !known) return;
+    const itemState = attempt && recorder.state.items.get(attempt.item);
+    if (!attempt || !itemState) return;
     this.tasks.start(async (signal) => {
-      const result = await this.runnerFor(attempt)[how](attempt, known, signal);
+      const result = await this.runnerFor(attempt)[how](attempt, itemState, signal);
       if (result.outcome.kind !== 'done') requireDiskSpace(context.paths);
       recorder.record(...concludeAttempt(recorder.state, attempt, result, Date.now()));
     }, `attempt ${id}`);
@@ -228,8 +231,8 @@ export class Supervisor {
     });
   }
 
-  private look(): void {
-    if (this.keeper.isIdle) this.moveLine(() => this.keeper.look());
+  private syncBranches(): void {
+    if (this.lineWriter.isIdle) this.moveLine(() => this.lineWriter.syncBranches());
   }
 
   private advanceLine(move: () => Promise<void>): void {

@@ -32,7 +32,7 @@ export class Tasks {
   }
 
   /** Runs a step that is over at once, under the same rule as a task. */
-  guard(step: () => void): void {
+  runStep(step: () => void): void {
     try {
       if (!this.isClosing) step();
     } catch (error) {

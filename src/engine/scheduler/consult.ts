@@ -6,14 +6,14 @@ import {
   schedulerPrompt,
 } from '../../agents/prompts/scheduler.js';
 import { oneLine } from '../../base/text.js';
-import type { Setback } from '../../core/attempts/outcome.js';
+import type { Failure } from '../../core/attempts/outcome.js';
 import type { Item } from '../../core/plan/item.js';
 import { schedulerAnswerSchema } from '../../core/scheduler/answer.js';
 import {
+  applyAnswer,
   concludeConsult,
   courseAnswerSchema,
   itemsInQuestion,
-  takeAnswer,
 } from '../../core/scheduler/apply-answer.js';
 import type { Consult } from '../../core/scheduler/events.js';
 import type { State } from '../../core/state.js';
@@ -23,7 +23,7 @@ import type { RunContext } from '../context.js';
 import { LogFile } from '../storage/log-file.js';
 import { consultLog } from '../storage/paths.js';
 import type { Pool } from '../worktrees/pool.js';
-import { openReadingRoom } from '../worktrees/read-only-checkout.js';
+import { openReadOnlyCheckout } from '../worktrees/read-only-checkout.js';
 
 const REASONS: Record<Consult['reason'], string> = {
   order: 'order',
@@ -34,7 +34,7 @@ const REASONS: Record<Consult['reason'], string> = {
   judge: 'goal',
 };
 
-const MOST_OTHER_ITEMS = 200;
+const MAX_OTHER_ITEMS = 200;
 const MAX_COURSE_BYTES = 200_000;
 
 /** Puts one question to the scheduler, or to the reviewer about the run's course, and records what comes of it. */
@@ -61,11 +61,15 @@ export async function runConsult(
     ...(split && { SUPERVISE_ITEM: split.id, SUPERVISE_ITEM_TITLE: oneLine(split.title, 10_000) }),
   };
   try {
-    const { specs, ...room } = await openReadingRoom(context, pool, state.line.commit, { env, log, signal });
+    const { specs, ...checkout } = await openReadOnlyCheckout(context, pool, state.line.commit, {
+      env,
+      log,
+      signal,
+    });
     const facts = { ...factsFor(context, consult, shown), specs };
     const landings = consult.reason === 'review' ? await landingsOf(context, shown) : [];
     const ending = await askUntilValid(context, {
-      ...room,
+      ...checkout,
       role,
       spec,
       schema: role === 'reviewer' ? courseAnswerSchema : schedulerAnswerSchema,
@@ -77,7 +81,7 @@ export async function runConsult(
             : schedulerPrompt.render({ ...facts, rejection }, ...where),
       // Recorded in the same turn as it is checked, so that the state cannot change in between.
       take: (answer) =>
-        recorder.record(...takeAnswer(state, consult, shown, answer), { type: 'consult-ended' }),
+        recorder.record(...applyAnswer(state, consult, shown, answer), { type: 'consult-ended' }),
     });
     if ('kind' in ending) recorder.record(...concludeConsult(state, consult, ending));
   } finally {
@@ -102,7 +106,7 @@ function landingsOf({ recorder, repository }: RunContext, items: Item[]): Promis
 }
 
 function factsFor(
-  { recorder: { state }, records, settings }: RunContext,
+  { recorder: { state }, planFiles, settings }: RunContext,
   consult: Consult,
   shown: Item[],
 ): SchedulerFacts {
@@ -111,25 +115,25 @@ function factsFor(
   const [whole = ''] = consult.items;
   const last = reason === 'split' ? state.items.get(whole)?.attempts.at(-1) : undefined;
   const unmet = reason === 'goal' ? state.goal?.failure : undefined;
-  const setback = unmet ?? last?.refusal ?? last?.outcome;
+  const failure = unmet ?? last?.refusal ?? last?.outcome;
   return {
     plan: reason === 'goal',
-    wish: state.mission?.kind === 'goal' ? wishOf(state, state.mission.text, unmet) : undefined,
+    wish: state.mission?.kind === 'goal' ? goalText(state, state.mission.text, unmet) : undefined,
     order: reason === 'order',
     split: reason === 'split',
     drift: reason === 'drift',
     problem: drift?.reason ?? state.splits.get(whole),
-    evidence: drift?.evidence ?? (setback && 'evidence' in setback ? setback.evidence : undefined),
+    evidence: drift?.evidence ?? (failure && 'evidence' in failure ? failure.evidence : undefined),
     items: shown.map((item) => itemLine(item, state)),
     others: otherItems(state, new Set(shown.map(({ id }) => id))),
-    signs: records.signs(state),
+    signs: planFiles.signs(state),
     gates: settings.gates,
   };
 }
 
-function wishOf({ rules }: State, goal: string, unmet: Setback | undefined): string {
+function goalText({ policy }: State, goal: string, unmet: Failure | undefined): string {
   if (!unmet) return goal;
-  const condition = rules.until === undefined ? '' : `It is met once \`${rules.until}\` exits 0. `;
+  const condition = policy.until === undefined ? '' : `It is met once \`${policy.until}\` exits 0. `;
   return `${goal}\n\n${condition}It is not met yet: ${unmet.reason}`;
 }
 
@@ -138,7 +142,7 @@ export function itemLine(
   { id, title, detail, after, touches, verify, allow, stage }: Item,
   state?: State,
 ): string {
-  const known = state?.items.get(id);
+  const itemState = state?.items.get(id);
   const fields = {
     id,
     title,
@@ -148,8 +152,8 @@ export function itemLine(
     verify,
     allow,
     stage,
-    state: known?.status,
-    why: known?.parked?.reason,
+    state: itemState?.status,
+    why: itemState?.parked?.reason,
   };
   return JSON.stringify(fields, (_, value) => (value === '' || value?.length === 0 ? undefined : value));
 }
@@ -159,6 +163,6 @@ function otherItems(state: State, shown: Set<string>): SchedulerFacts['others'] 
   const landed = [...state.items.values()].filter(({ status }) => status === 'landed').reverse();
   return [...state.backlog, ...landed]
     .filter(({ item }) => !shown.has(item.id))
-    .slice(0, MOST_OTHER_ITEMS)
+    .slice(0, MAX_OTHER_ITEMS)
     .map(({ item, status }) => ({ id: item.id, title: oneLine(item.title), state: status }));
 }

@@ -6,31 +6,31 @@ import { UserError } from '../../base/user-error.js';
 import { addUsage, NO_USAGE, type Usage } from '../../core/run/usage.js';
 import { findCopies } from '../../git/copies.js';
 import { emptyTree } from '../../git/preflight.js';
-import { askUntilValid, type Enquiry } from '../agents/ask-until-valid.js';
-import type { Workshop } from '../context.js';
+import { askUntilValid, type ValidatedQuestion } from '../agents/ask-until-valid.js';
+import type { AgentContext } from '../context.js';
 import { acquireLock } from '../control/lock.js';
 import { secretValues } from '../secrets/find-secrets.js';
 import { Redactor, redacting } from '../secrets/redactor.js';
 import { launcherFor, makeFolders } from '../startup/open-run.js';
-import { outlivePredecessor } from '../startup/previous-supervisor.js';
+import { cleanUpPreviousSupervisor } from '../startup/previous-supervisor.js';
 import type { Project } from '../startup/project.js';
 import { LogFile } from '../storage/log-file.js';
 import { Pool } from '../worktrees/pool.js';
-import { openReadingRoom, type ReadingRoom } from '../worktrees/read-only-checkout.js';
+import { openReadOnlyCheckout, type ReadOnlyCheckout } from '../worktrees/read-only-checkout.js';
 
-export interface LoneRequest<Result> {
+export interface StandaloneRequest<Result> {
   reason: 'plan' | 'reverse';
   env: Record<string, string>;
   self: string[];
   signal: AbortSignal;
   warn(text: string): void;
-  enquiry(room: ReadingRoom): Pick<Enquiry<Result>, 'schema' | 'prompt' | 'take'>;
+  question(checkout: ReadOnlyCheckout): Pick<ValidatedQuestion<Result>, 'schema' | 'prompt' | 'take'>;
 }
 
 /** Asks the scheduler outside any run, as contained as it would be in one. The result is absent if it was interrupted. */
-export async function askLoneScheduler<Result>(
+export async function askSchedulerStandalone<Result>(
   project: Project,
-  request: LoneRequest<Result>,
+  request: StandaloneRequest<Result>,
 ): Promise<{ result?: Result; usage: Usage }> {
   const { repository, settings, paths } = project;
   const spec = settings.roles.scheduler;
@@ -48,19 +48,19 @@ export async function askLoneScheduler<Result>(
   const log = new LogFile(logPath, settings.limits.logBytes);
   let usage = NO_USAGE;
   try {
-    await Promise.all([outlivePredecessor(repository, paths), makeFolders(project)]);
+    await Promise.all([cleanUpPreviousSupervisor(repository, paths), makeFolders(project)]);
     const secrets = secretValues({
       root: repository.root,
       settings,
       env: request.env,
       copies: await findCopies(repository, settings.copy),
     });
-    const workshop: Workshop = {
+    const context: AgentContext = {
       ...project,
       env: request.env,
       launcher: redacting(await launcherFor(settings, paths.jobs, request.self), new Redactor(secrets)),
       secrets,
-      records: { checkout: undefined },
+      planFiles: { checkout: undefined },
       copies: new Set(),
       activity: new Map(),
       recorder: {
@@ -71,11 +71,16 @@ export async function askLoneScheduler<Result>(
         },
       },
     };
-    const seat = { env: { SUPERVISE_REASON: request.reason }, log, signal: request.signal };
-    const room = await openReadingRoom(workshop, new Pool(workshop), await commitToRead(project), seat);
-    const ending = await askUntilValid(workshop, {
-      ...room,
-      ...request.enquiry(room),
+    const lease = { env: { SUPERVISE_REASON: request.reason }, log, signal: request.signal };
+    const checkout = await openReadOnlyCheckout(
+      context,
+      new Pool(context),
+      await commitToRead(project),
+      lease,
+    );
+    const ending = await askUntilValid(context, {
+      ...checkout,
+      ...request.question(checkout),
       role: 'scheduler',
       spec,
     });

@@ -4,7 +4,7 @@ import { underMission } from '../../config/mission.js';
 import { choosePublishing, keptPublishFlags } from '../../config/publishing.js';
 import { fold } from '../../core/fold.js';
 import type { Mission } from '../../core/mission/events.js';
-import { isSameMission, sourceOf } from '../../core/mission/mission.js';
+import { describeSource, isSameMission } from '../../core/mission/mission.js';
 import { isUnderWay } from '../../core/run/queries.js';
 import type { State } from '../../core/state.js';
 import { findTarget } from '../../git/preflight.js';
@@ -12,18 +12,18 @@ import { type Branch, readBranches } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import { findPlan } from '../../plan/find.js';
 import { readJournal } from '../journal/journal.js';
-import { Records } from '../plan/plan-files.js';
+import { PlanFiles } from '../plan/plan-files.js';
 import { choosePullRequestBranch } from '../publish/pr-branch.js';
 import { canonical, within } from '../storage/paths.js';
 import type { Project, RunRequest } from './project.js';
-import type { Survey } from './run-inputs.js';
+import type { RunInputs } from './run-inputs.js';
 
 /** `reopens` takes up even a run that was achieved. */
-export async function survey(
+export async function inspectRun(
   project: Project,
   request: Pick<RunRequest, 'isNew' | 'mission' | 'flags'>,
   reopens = false,
-): Promise<Survey> {
+): Promise<RunInputs> {
   const { repository, paths } = project;
   const { isNew, mission: wanted } = request;
   const journal = readJournal(paths.journal);
@@ -45,10 +45,10 @@ export async function survey(
     requireSameRun(resumed, settings.target === pullRequestBranch?.base ? undefined : settings.target, plan);
   const target = pullRequestBranch ?? (await findTarget(repository, resumed?.target.name ?? settings.target));
   const name = resumed?.plan ?? plan ?? planName(repository, findPlan(repository.root));
-  const records = new Records(repository, name, settings.signs);
+  const planFiles = new PlanFiles(repository, name, settings.signs);
   const branch: Branch | undefined =
     (await readBranches(repository, [target.name])).get(target.name) ?? pullRequestBranch;
-  const found: Survey = {
+  const inputs: RunInputs = {
     ...project,
     settings: {
       ...settings,
@@ -60,17 +60,17 @@ export async function survey(
     journal,
     resumed,
     target,
-    records,
-    plan: await records.read(branch, resumed),
+    planFiles,
+    plan: await planFiles.read(branch, resumed),
   };
-  return !isNew && isOnlyToPublish(found, previous) ? survey(project, request, true) : found;
+  return !isNew && isOnlyToPublish(inputs, previous) ? inspectRun(project, request, true) : inputs;
 }
 
 /** The achieved run is taken up again for that, since a new one would put its report away. */
-function isOnlyToPublish(found: Survey, last: State | undefined): boolean {
-  const { settings, resumed, mission, target, records, plan, pullRequestBranch } = found;
+function isOnlyToPublish(inputs: RunInputs, last: State | undefined): boolean {
+  const { settings, resumed, mission, target, planFiles, plan, pullRequestBranch } = inputs;
   if (settings.push === undefined || resumed || mission || pullRequestBranch?.owes) return false;
-  if (last?.ended?.state !== 'achieved' || last.plan !== records.plan) return false;
+  if (last?.ended?.state !== 'achieved' || last.plan !== planFiles.plan) return false;
   const isAsItEnded = last.target.name === target.name && last.line.commit === target.commit;
   return isAsItEnded && plan.items.every((item) => item.done || item.skipped !== undefined);
 }
@@ -78,7 +78,7 @@ function isOnlyToPublish(found: Survey, last: State | undefined): boolean {
 function requireSameMission(run: State, wanted: Mission): void {
   if (run.mission && isSameMission(run.mission, wanted)) return;
   throw new UserError(
-    `an unfinished run works on ${sourceOf(run)}`,
+    `an unfinished run works on ${describeSource(run)}`,
     'Carry on with it by running supervise, or leave it behind with --new.',
   );
 }
@@ -86,7 +86,7 @@ function requireSameMission(run: State, wanted: Mission): void {
 function requireSameRun(run: State, target: string | undefined, plan: string | undefined): void {
   if ((target ?? run.target.name) === run.target.name && (plan ?? run.plan) === run.plan) return;
   throw new UserError(
-    `an unfinished run takes ${sourceOf(run)} to ${run.target.name}, and a run keeps its plan and target`,
+    `an unfinished run takes ${describeSource(run)} to ${run.target.name}, and a run keeps its plan and target`,
     'Name those to carry on with it, or leave it behind with --new.',
   );
 }

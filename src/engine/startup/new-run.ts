@@ -13,22 +13,22 @@ import { JournalWriter } from '../journal/journal.js';
 import { Recorder } from '../journal/recorder.js';
 import type { Redactor } from '../secrets/redactor.js';
 import type { Paths } from '../storage/paths.js';
-import type { Survey } from './run-inputs.js';
+import type { RunInputs } from './run-inputs.js';
 
 const KEPT_RUNS = 5;
 
 /** Puts the last run away, with nothing of it lost, and opens the journal of a new one. */
 export async function beginRun(
-  found: Survey,
+  inputs: RunInputs,
   writer: CommitWriter,
   copies: Set<string>,
   redactor: Redactor,
 ): Promise<Recorder> {
-  const { repository, paths, target, records } = found;
-  const previous = fold(found.journal.events);
-  if (previous) await saveUnfinishedWork(found, previous, copies);
+  const { repository, paths, target, planFiles } = inputs;
+  const previous = fold(inputs.journal.events);
+  if (previous) await saveUnfinishedWork(inputs, previous, copies);
   const base = target.commit ?? (await emptyCommit(writer));
-  const abandoned = await abandonGreenLine(found, base, previous?.target.name ?? target.name);
+  const abandoned = await abandonGreenLine(inputs, base, previous?.target.name ?? target.name);
   archive(paths, previous?.run ?? 'unreadable');
 
   const at = Date.now();
@@ -38,8 +38,8 @@ export async function beginRun(
     format: JOURNAL_FORMAT,
     run: new Date(at).toISOString().replace(/[-:.Z]/g, ''),
     target: target.name,
-    plan: records.plan,
-    mission: found.mission,
+    plan: planFiles.plan,
+    mission: inputs.mission,
     base,
     key: await keyOf(writer, base),
     targetCommit: target.commit,
@@ -55,7 +55,7 @@ export async function beginRun(
 
 /** The pool is about to be reused, and a run that crashed may have work in it that is on no ref yet. */
 async function saveUnfinishedWork(
-  { repository }: Survey,
+  { repository }: RunInputs,
   previous: State,
   copies: Set<string>,
 ): Promise<void> {
@@ -75,7 +75,7 @@ async function saveUnfinishedWork(
 
 /** Returns the ref that keeps the old line, where neither target holds it. */
 async function abandonGreenLine(
-  { repository }: Survey,
+  { repository }: RunInputs,
   base: string,
   oldTarget: string,
 ): Promise<string | undefined> {

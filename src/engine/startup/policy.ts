@@ -1,20 +1,20 @@
 import { createHash } from 'node:crypto';
 import type { Settings } from '../../config/settings.js';
-import type { Rules } from '../../core/policy.js';
-import { castingOf } from '../agents/role-agents.js';
+import type { Policy } from '../../core/policy.js';
+import { roleAgentsOf } from '../agents/role-agents.js';
 
 const METERED_DEFAULTS = { tokens: 200_000_000, costUsd: 100 };
 
-export interface Circumstances {
+export interface PolicyOptions {
   attended: boolean;
   fixBaseline: boolean;
   isResetOnly: boolean;
   /** Tokens are paid for one by one, rather than by a subscription with limits of its own. */
   isMetered: boolean;
-  remote?: Rules['remote'];
+  remote?: Policy['remote'];
 }
 
-export function rulesFor(settings: Settings, { isMetered, ...circumstances }: Circumstances): Rules {
+export function policyFor(settings: Settings, { isMetered, ...options }: PolicyOptions): Policy {
   const { workers, batch, gates, setup, keep, goal, regression, push, pullRequest } = settings;
   return {
     workers,
@@ -25,8 +25,8 @@ export function rulesFor(settings: Settings, { isMetered, ...circumstances }: Ci
       .digest('hex')
       .slice(0, 16),
     isUngated: gates.length === 0,
-    ...circumstances,
-    casting: castingOf(settings),
+    ...options,
+    casting: roleAgentsOf(settings),
     hasScheduler: settings.roles.scheduler !== undefined,
     drift: { ...settings.drift, review: settings.roles.reviewer && settings.drift.review },
     regression: regression && { run: regression.run, every: regression.every },
@@ -34,7 +34,7 @@ export function rulesFor(settings: Settings, { isMetered, ...circumstances }: Ci
     conflicts: settings.conflicts,
     until: goal?.until,
     push:
-      push === undefined || circumstances.isResetOnly
+      push === undefined || options.isResetOnly
         ? undefined
         : { remote: push, everyMs: settings.limits.pollMs, pr: pullRequest },
     limits: limitsInForce(settings, isMetered),
@@ -45,7 +45,7 @@ export function gateWidthOf({ gates, slots }: Settings): number {
   return gates.length === 0 ? 1 : Math.min(...gates.map(({ slot }) => slots[slot] ?? 1));
 }
 
-export function limitsInForce({ limits }: Settings, isMetered: boolean): Rules['limits'] {
+export function limitsInForce({ limits }: Settings, isMetered: boolean): Policy['limits'] {
   const defaults = isMetered ? METERED_DEFAULTS : undefined;
   return {
     attempts: limits.attempts,

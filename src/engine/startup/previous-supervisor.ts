@@ -7,7 +7,7 @@ import { awaitEnd } from '../../process/sweep.js';
 import { scan } from '../../process/table/scan.js';
 import type { Paths } from '../storage/paths.js';
 
-const GIT_PATIENCE_MS = 60_000;
+const GIT_WAIT_MS = 60_000;
 /** A git or one of our git scripts, and not a daemon that it started, such as gpg-agent. */
 const GIT_COMMAND = new RegExp(`(?:^|/)git |^sh -ec |^sh -s ${SHELL_NAME}`);
 
@@ -16,13 +16,13 @@ const GIT_COMMAND = new RegExp(`(?:^|/)git |^sh -ec |^sh -s ${SHELL_NAME}`);
  * Its git commands are awaited instead, because one may be halfway through the person's checkout.
  * The caller holds the repository's lock.
  */
-export async function outlivePredecessor({ git }: Repository, paths: Paths): Promise<number> {
+export async function cleanUpPreviousSupervisor({ git }: Repository, paths: Paths): Promise<number> {
   const orphans = await endOrphans(paths.jobs);
   const mark = `git-${jobIdPrefix(paths.store)}`;
   const gits = (await scan())
     .markedBy(mark)
     .filter((info) => info.session === info.pid && GIT_COMMAND.test(info.commandLine()));
-  const [stuck] = await awaitEnd(gits, GIT_PATIENCE_MS);
+  const [stuck] = await awaitEnd(gits, GIT_WAIT_MS);
   if (stuck) {
     throw new UserError(
       `a git command of the last supervisor is still running, as process ${stuck.pid}`,

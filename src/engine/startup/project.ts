@@ -1,6 +1,6 @@
 import { type Flags, loadSettings, type Settings } from '../../config/settings.js';
 import type { Mission } from '../../core/mission/events.js';
-import { requireCalmCheckout, requireRecentGit } from '../../git/preflight.js';
+import { requireNoMergeInProgress, requireRecentGit } from '../../git/preflight.js';
 import { openRepository, type Repository } from '../../git/repository.js';
 import { type Paths, pathsFor } from '../storage/paths.js';
 
@@ -29,5 +29,5 @@ export async function openProject({ cwd, env, flags }: Omit<RunRequest, 'isNew'>
 
 export async function requireSoundRepository(repository: Repository): Promise<void> {
   await requireRecentGit(repository.git);
-  requireCalmCheckout(repository);
+  requireNoMergeInProgress(repository);
 }

@@ -9,15 +9,15 @@ import { neededAgents } from '../agents/choose-agent.js';
 import { criticsOf } from '../gauntlet/critics.js';
 import { requirePublishing } from '../publish/preflight.js';
 import type { RunRequest } from './project.js';
-import type { Survey } from './run-inputs.js';
+import type { RunInputs } from './run-inputs.js';
 
 /** Throws unless a run could start. */
 export async function requireReadiness(
-  found: Survey,
+  inputs: RunInputs,
   { env, flags, isDryRun }: RunRequest,
 ): Promise<Authorship> {
-  const { repository, settings, plan } = found;
-  const isJudged = found.mission?.kind === 'goal' && !settings.goal;
+  const { repository, settings, plan } = inputs;
+  const isJudged = inputs.mission?.kind === 'goal' && !settings.goal;
   if (isJudged && !settings.roles.reviewer) {
     throw new UserError(
       'nothing could tell that the goal is met: the reviewer is off',
@@ -27,14 +27,14 @@ export async function requireReadiness(
   requireGates(settings, flags);
   requireWorkers(settings);
   for (const { id, allow, done } of plan.items)
-    if (!done) requireAuditRules(allow, `${found.records.plan}: the item ${id}`);
+    if (!done) requireAuditRules(allow, `${inputs.planFiles.plan}: the item ${id}`);
   checkPrompts(join(repository.root, settings.prompts));
-  await requirePublishing(found, isDryRun);
+  await requirePublishing(inputs, isDryRun);
   if (isDryRun) return readAuthorship(repository);
   for (const agent of neededAgents(settings, plan.items)) requireAgent(agent, env);
-  if (found.mission) requireAgent(settings.agent, env);
-  if (found.mission?.kind === 'gauntlet') {
-    const { jury, confirming } = criticsOf(settings, found.mission);
+  if (inputs.mission) requireAgent(settings.agent, env);
+  if (inputs.mission?.kind === 'gauntlet') {
+    const { jury, confirming } = criticsOf(settings, inputs.mission);
     for (const critic of [...jury, ...confirming]) requireAgent(critic, env);
   }
   return readAuthorship(repository);

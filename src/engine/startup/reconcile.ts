@@ -1,5 +1,5 @@
 import { UserError } from '../../base/user-error.js';
-import { type GreenLine, readLine } from '../../git/green-line.js';
+import { type GreenBranch, readLine } from '../../git/green-line.js';
 import { GREEN_BRANCH, GREEN_REF } from '../../git/refs.js';
 import { keyOf } from '../../git/write-commits.js';
 import type { RunContext } from '../context.js';
@@ -8,7 +8,7 @@ import type { RunContext } from '../context.js';
  * Brings the journal in step with the green line after a crash. Commits with our trailers have landed, whatever
  * the journal missed. They are still not taken for green unless a gate's verdict on that tree is on record.
  */
-export async function reconcileLine(context: RunContext, greenLine: GreenLine): Promise<void> {
+export async function reconcileLine(context: RunContext, greenBranch: GreenBranch): Promise<void> {
   const { repository, recorder, writer } = context;
   const { line } = recorder.state;
   if ((await repository.git.commitOf(line.commit)) === undefined) {
@@ -20,17 +20,17 @@ export async function reconcileLine(context: RunContext, greenLine: GreenLine): 
   const green = await repository.git.commitOf(GREEN_REF);
   if (green === undefined || green === line.commit) return;
   // The join is simply done again.
-  if (line.move?.kind === 'join') return greenLine.moveTo(line.commit);
+  if (line.move?.kind === 'join') return greenBranch.moveTo(line.commit);
   if (!(await repository.git.isAncestor(line.commit, green))) return;
 
   const commits = await readLine(repository, line.commit, green);
-  const last = commits.findLastIndex(({ item, records, reset }) => item ?? records ?? reset);
+  const last = commits.findLastIndex(({ item, planChange: records, reset }) => item ?? records ?? reset);
   const ours = commits.slice(0, last + 1);
   const tip = ours.at(-1)?.commit;
   if (tip === undefined) return;
   const landing = {
     point: { commit: tip, key: await keyOf(writer, tip) },
-    entries: ours.flatMap(({ records }) => records ?? []),
+    entries: ours.flatMap(({ planChange: records }) => records ?? []),
     items: ours.flatMap(({ commit, reset, item = reset?.item }) => (item ? { item, commit } : [])),
   };
   recorder.inform(`${GREEN_BRANCH} holds work that the journal had missed`);

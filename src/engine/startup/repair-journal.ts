@@ -1,16 +1,16 @@
 import { basename, dirname } from 'node:path';
 import { listOf } from '../../base/text.js';
-import { readLine, standingLandings } from '../../git/green-line.js';
+import { readLine, unrevertedLandings } from '../../git/green-line.js';
 import { SAVED_REFS } from '../../git/refs.js';
 import { linkedWorktrees } from '../../git/repository.js';
 import { snapshot } from '../../git/snapshot.js';
 import { Worktree } from '../../git/worktree.js';
 import type { RunContext } from '../context.js';
-import type { Survey } from './run-inputs.js';
+import type { RunInputs } from './run-inputs.js';
 
 /** A damaged journal cannot tell which worktrees hold unsaved work, so each goes to a ref. Returns those refs. */
 export async function saveWorktrees(
-  { repository, paths, target }: Survey,
+  { repository, paths, target }: RunInputs,
   copies: Set<string>,
 ): Promise<string[]> {
   const refs: string[] = [];
@@ -35,7 +35,7 @@ export async function saveWorktrees(
 export async function repairDamage(context: RunContext, damaged: number[], rescued: string[]): Promise<void> {
   const { repository, recorder, paths } = context;
   const { base, line, items: known } = recorder.state;
-  const landings = standingLandings(await readLine(repository, base, line.commit));
+  const landings = unrevertedLandings(await readLine(repository, base, line.commit));
   const items = landings.filter(({ item }) => known.has(item) && !known.get(item)?.landed);
   const point = { commit: line.commit, key: line.key };
   if (items.length > 0) recorder.record({ type: 'landed', landing: { point, entries: [], items } });

@@ -3,17 +3,17 @@ import type { PublishFlags } from '../../core/run/events.js';
 import type { State } from '../../core/state.js';
 import type { Plan } from '../../plan/read.js';
 import type { JournalContents } from '../journal/journal.js';
-import type { Records } from '../plan/plan-files.js';
+import type { PlanFiles } from '../plan/plan-files.js';
 import type { Project } from './project.js';
 
 /** All that a run starts from. Finding it out changes nothing. */
-export interface Survey extends Project {
+export interface RunInputs extends Project {
   journal: JournalContents;
   /** The run to carry on with, if there is one. */
   resumed: State | undefined;
   target: { name: string; commit: string | null };
   mission: Mission | undefined;
-  records: Records;
+  planFiles: PlanFiles;
   plan: Plan;
   publishFlags: PublishFlags;
   pullRequestBranch?: PullRequestBranch;

@@ -45,8 +45,8 @@ export function workerPath({ workers }: Paths, worker: number): string {
   return join(workers, `worker-${worker}`);
 }
 
-export function gatePath({ gates }: Paths, seat: number | string): string {
-  return join(gates, `gate-${seat}`);
+export function gatePath({ gates }: Paths, lease: number | string): string {
+  return join(gates, `gate-${lease}`);
 }
 
 export function attemptLog({ logs }: Paths, attempt: number): string {

@@ -5,7 +5,7 @@ import { within } from '../storage/paths.js';
 /** Long enough for an editor that truncates, writes and renames to have finished. */
 const SETTLE_MS = 300;
 /** A file that never holds still is read this often all the same. */
-const LONGEST_WAIT_MS = 900;
+const MAX_WAIT_MS = 900;
 
 export interface Watched {
   /** Files or folders, which need not exist yet. */
@@ -40,7 +40,7 @@ export function watchFiles(
     };
     pending.set(group, {
       since,
-      timer: setTimeout(fire, Math.min(SETTLE_MS, since + LONGEST_WAIT_MS - performance.now())),
+      timer: setTimeout(fire, Math.min(SETTLE_MS, since + MAX_WAIT_MS - performance.now())),
     });
   };
   watcher.on('all', (_, path) => groups.filter((group) => isUnder(path, group.paths)).forEach(soon));

@@ -9,20 +9,20 @@ interface Reactions {
   onPlan(): void;
   onSpecs(): void;
   /** Runs a step so that its failure stops the run. */
-  guard(step: () => void): void;
+  runStep(step: () => void): void;
 }
 
 /** Watches the person's plan, settings and specs. Signs need no watching: every prompt reads them afresh. */
 export function followEdits(
   context: RunContext,
-  { onPlan, onSpecs, guard }: Reactions,
+  { onPlan, onSpecs, runStep: guard }: Reactions,
 ): { close(): Promise<void> } {
-  const { repository, records, settings, recorder } = context;
+  const { repository, planFiles, settings, recorder } = context;
   const { root } = repository;
   const reloadSettings = settingsReloader(context);
-  const folders = records.plan === '' ? [] : [...new Set([root, records.checkout ?? root])];
+  const folders = planFiles.plan === '' ? [] : [...new Set([root, planFiles.checkout ?? root])];
   const groups = [
-    { paths: folders.map((folder) => resolve(folder, records.plan)), onChange: onPlan },
+    { paths: folders.map((folder) => resolve(folder, planFiles.plan)), onChange: onPlan },
     { paths: [settings.file], onChange: () => guard(reloadSettings) },
     { paths: hasSpecsFolder(settings) ? [resolve(root, settings.specs)] : [], onChange: onSpecs },
   ];

@@ -52,8 +52,8 @@ export function settingsReloader(context: RunContext): () => void {
     Object.assign(settings, Object.fromEntries(live.map((key) => [key, now[key]])));
     if (live.includes('slots')) launcher.resizeSlots(settings.slots);
     // `supervise scale` stands until the file's own number changes.
-    const workers = live.includes('workers') ? settings.workers : recorder.state.rules.workers;
-    recorder.record({ type: 'rules-changed', rules: { ...context.rules(), workers } });
+    const workers = live.includes('workers') ? settings.workers : recorder.state.policy.workers;
+    recorder.record({ type: 'rules-changed', rules: { ...context.policy(), workers } });
     recorder.inform(`${file}: ${listOf(live, 10)} reloaded`);
   };
 }

@@ -13,10 +13,10 @@ export class SpecsWatch {
   constructor(private readonly context: RunContext) {}
 
   async read(): Promise<void> {
-    const { repository, recorder, records, settings, copies } = this.context;
+    const { repository, recorder, planFiles, settings, copies } = this.context;
     const before = this.files;
     const paths = (await specFiles(this.context)).filter(
-      (path) => path !== records.plan && path !== records.signsPath,
+      (path) => path !== planFiles.plan && path !== planFiles.signsPath,
     );
     const now = new Map(paths.sort().map((path) => [path, digestOf(contentOf(join(repository.root, path)))]));
     this.files = now;
@@ -26,7 +26,7 @@ export class SpecsWatch {
     if (digest === known || (known === undefined && now.size === 0)) return;
     // On another branch the files are that branch's, and say nothing of the target's specs.
     const isComparable =
-      (known !== undefined || before !== undefined) && records.checkout === repository.root;
+      (known !== undefined || before !== undefined) && planFiles.checkout === repository.root;
     const differing = before
       ? [...new Set([...before.keys(), ...now.keys()])].filter((path) => before.get(path) !== now.get(path))
       : [settings.specs];
@@ -54,7 +54,7 @@ export class SpecsWatch {
     const { git } = this.context.repository;
     if ((await git.run(['--literal-pathspecs', 'status', '--porcelain', '--ignored', '--', path])) !== '')
       return false;
-    const log = await git.attempt(['--literal-pathspecs', 'log', '-1', '--format=%(trailers)', '--', path]);
+    const log = await git.tryRun(['--literal-pathspecs', 'log', '-1', '--format=%(trailers)', '--', path]);
     return log.stdout.includes(`${ITEM_TRAILER}:`) || log.stdout.includes(`${REVERT_TRAILER}:`);
   }
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { prefixesOf } from '../../base/path-globs.js';
 import type { Worktree } from '../../git/worktree.js';
 import { LOOP_NOTES } from '../attempts/work/notes.js';
-import type { Workshop } from '../context.js';
+import type { AgentContext } from '../context.js';
 import type { Reads } from './access-times.js';
 import { copyInto, isTrueCopy } from './copies.js';
 import { type Checkout, whyStale } from './setup.js';
@@ -28,7 +28,7 @@ export interface Cleaned extends Checkout {
 }
 
 /** Leaves nothing untracked in a worktree but its copies, `keep`, and the outputs of a set-up that serves its commit. */
-export async function clean(context: Workshop, request: CleanRequest): Promise<Cleaned> {
+export async function clean(context: AgentContext, request: CleanRequest): Promise<Cleaned> {
   const { worktree, commit, keepsCopies } = request;
   const { repository, settings } = context;
   const untracked = { root: worktree.path, paths: request.untracked };

@@ -1,45 +1,50 @@
-import type { Site } from '../../checks/check.js';
+import type { JobSandbox } from '../../checks/check.js';
 import type { Worktree } from '../../git/worktree.js';
 import type { Mount } from '../../process/types.js';
-import type { Workshop } from '../context.js';
+import type { AgentContext } from '../context.js';
 import type { Redirect } from '../redirect/redirect.js';
 import { canonical } from '../storage/paths.js';
-import type { Seat } from './lease.js';
+import type { WorktreeLease } from './lease.js';
 
 const PORTS_EACH = 10;
 
 /** How a process in this worktree is contained. */
-export function siteOf(context: Workshop, seat: Seat, worktree: Worktree, redirect: Redirect): Site {
+export function sandboxFor(
+  context: AgentContext,
+  lease: WorktreeLease,
+  worktree: Worktree,
+  redirect: Redirect,
+): JobSandbox {
   const { silenceMs, attemptTimeMs, outputBytes, memoryBytes, processes } = context.settings.limits;
   return {
     launcher: {
       ...context.launcher,
       async run(job) {
         const exit = await context.launcher.run(job);
-        seat.onSlotWait?.(exit.slotWaitMs);
+        lease.onSlotWait?.(exit.slotWaitMs);
         return exit;
       },
     },
-    label: seat.label,
+    label: lease.label,
     cwd: worktree.path,
     env: {
       ...redirect.environment(worktree.path),
-      ...seat.env,
-      SUPERVISE_PORT: String(context.settings.ports + seat.index * PORTS_EACH),
+      ...lease.env,
+      SUPERVISE_PORT: String(context.settings.ports + lease.index * PORTS_EACH),
     },
     mounts: mountsOf(context, worktree, redirect),
     redirect: (line) => redirect.line(line, worktree.path),
     limits: { silenceMs, timeMs: attemptTimeMs, outputBytes, memoryBytes, processes },
-    signal: seat.signal,
-    log: (text) => seat.log.write(text),
+    signal: lease.signal,
+    log: (text) => lease.log.write(text),
   };
 }
 
 /** Its own worktree is writable, and nothing that the person or a sibling relies on. */
-function mountsOf(context: Workshop, worktree: Worktree, redirect: Redirect): Mount[] {
-  const { repository, paths, records, env } = context;
+function mountsOf(context: AgentContext, worktree: Worktree, redirect: Redirect): Mount[] {
+  const { repository, paths, planFiles, env } = context;
   // A package that one job installed there would serve all the gates, though no commit asks for it.
-  const theirs = [records.checkout, repository.commonDir, env.VIRTUAL_ENV]
+  const theirs = [planFiles.checkout, repository.commonDir, env.VIRTUAL_ENV]
     .filter((path) => path !== undefined)
     .filter((path) => !redirect.isInView(canonical(path)));
   const readOnly = [...new Set([...theirs, paths.workers, paths.gates])];

@@ -1,7 +1,7 @@
 import type { LogFile } from '../storage/log-file.js';
 
 /** A worker, or one of the places where gates run. */
-export interface Seat {
+export interface WorktreeLease {
   label: string;
   path: string;
   /** Picks its block of ports. */

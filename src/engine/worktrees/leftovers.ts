@@ -26,7 +26,7 @@ const SET_ASIDE = /^(worker|gate|trial)-\d+\.(kept|lost|nested)-|^conflict-\w{12
 const UNREAD_REPORT = /^refs\/supervise\/parcels\/[^/]+\/reports\/attempt-/;
 
 /** Something that the fleet left behind. */
-export interface Remain {
+export interface Leftover {
   kind: 'ref' | 'folder';
   name: string;
   /** What it holds that has not landed. */
@@ -35,16 +35,16 @@ export interface Remain {
   isNeeded?: boolean;
 }
 
-export async function findRemains(
+export async function findLeftovers(
   repository: Repository,
   paths: Paths,
   journal: JournalContents,
-): Promise<Remain[]> {
+): Promise<Leftover[]> {
   const state = fold(journal.events);
   const isAchieved = state?.ended?.state === 'achieved';
   const isInDoubt = journal.damaged.length > 0 && !isAchieved;
   const isNeeded = isInDoubt || (!isAchieved && (state?.lastAttempt ?? 0) > 0);
-  const folder = (name: string, more?: Partial<Remain>): Remain => ({ kind: 'folder', name, ...more });
+  const folder = (name: string, more?: Partial<Leftover>): Leftover => ({ kind: 'folder', name, ...more });
   const unsaved = new Map(
     [...(state?.running.values() ?? [])].flatMap(({ worktree, summary, item }) =>
       worktree !== undefined && summary === undefined
@@ -68,18 +68,22 @@ export async function findRemains(
   ];
 }
 
-export async function removeRemains(repository: Repository, paths: Paths, remains: Remain[]): Promise<void> {
-  for (const { kind, name } of remains)
+export async function removeLeftovers(
+  repository: Repository,
+  paths: Paths,
+  leftovers: Leftover[],
+): Promise<void> {
+  for (const { kind, name } of leftovers)
     if (kind === 'folder') await rm(name, { recursive: true, force: true });
   // Not `git worktree prune`, which would also forget a worktree of the person's on an unmounted disk.
-  const removed = new Set(remains.map(({ name }) => name));
+  const removed = new Set(leftovers.map(({ name }) => name));
   for (const { path, gitDir } of linkedWorktrees(repository)) {
     const isOurs = removed.has(path) || [paths.workers, paths.gates].includes(dirname(path));
     if (isOurs && /^(worker|gate|trial|conflict)-\w/.test(basename(path)) && !existsSync(path))
       rmSync(gitDir, { recursive: true });
   }
   removeIgnoreFile(paths.workers);
-  const input = remains.map(({ kind, name }) => (kind === 'ref' ? `delete ${name}\n` : '')).join('');
+  const input = leftovers.map(({ kind, name }) => (kind === 'ref' ? `delete ${name}\n` : '')).join('');
   await repository.git.run(['update-ref', '--no-deref', '--stdin'], { input });
   if (poolFolders(paths, undefined).every((path) => !path.startsWith(paths.home))) {
     await rm(paths.home, { recursive: true, force: true });
@@ -107,7 +111,7 @@ async function findRefs(
   repository: Repository,
   state: State | undefined,
   isNeeded: boolean,
-): Promise<Remain[]> {
+): Promise<Leftover[]> {
   const { git } = repository;
   const patterns = ['refs/supervise', GREEN_REF, `refs/tags/${TAG_PREFIX}*`];
   const listing = await git.run(['for-each-ref', '--format=%(refname) %(subject)', ...patterns]);
@@ -115,7 +119,7 @@ async function findRefs(
   const target = state ? `refs/heads/${state.target.name}` : 'HEAD';
   const isAhead = green !== undefined && !(await git.isAncestor(green.commit, target));
 
-  return listing.split('\n').flatMap((line): Remain[] => {
+  return listing.split('\n').flatMap((line): Leftover[] => {
     const [name = '', ...subject] = line.split(' ');
     if (name === '' || (name === GREEN_REF && green?.checkout)) return [];
     if (name === GREEN_REF && isAhead)

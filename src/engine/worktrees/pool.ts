@@ -1,18 +1,18 @@
 import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { messageOf } from '../../base/user-error.js';
-import type { CheckResult, Site } from '../../checks/check.js';
+import type { CheckResult, JobSandbox } from '../../checks/check.js';
 import { REUSED_SETUP } from '../../core/gates/fresh-check.js';
 import { GitError } from '../../git/git.js';
 import { rereadRefs } from '../../git/job-refs.js';
 import { linkedWorktrees } from '../../git/repository.js';
 import { Worktree } from '../../git/worktree.js';
-import type { Workshop } from '../context.js';
+import type { AgentContext } from '../context.js';
 import { Redirect } from '../redirect/redirect.js';
 import { isDiskFull } from '../storage/disk.js';
 import { type Cleaned, clean } from './clean.js';
-import { siteOf } from './job-sandbox.js';
-import type { Seat } from './lease.js';
+import { sandboxFor } from './job-sandbox.js';
+import type { WorktreeLease } from './lease.js';
 import type { Prepared, PrepareOptions } from './provisioner.js';
 import { runSetup } from './setup.js';
 import { Keep, sweep } from './untracked.js';
@@ -26,27 +26,27 @@ export class Pool {
   private readonly warming = new Map<string, Promise<unknown>>();
   private redirect: Promise<Redirect> | undefined;
 
-  constructor(private readonly context: Workshop) {}
+  constructor(private readonly context: AgentContext) {}
 
   /** The seat's worktree with `commit`, its submodules, its copies, its set-up and `keep`, and nothing else. */
-  async prepare(seat: Seat, commit: string, options: PrepareOptions = {}): Promise<Prepared> {
+  async prepare(lease: WorktreeLease, commit: string, options: PrepareOptions = {}): Promise<Prepared> {
     const { context } = this;
-    if (options.isFresh) await this.remove(seat.path);
-    const cleaned = await this.reset(seat.path, commit, async (worktree, untracked) => {
+    if (options.isFresh) await this.remove(lease.path);
+    const cleaned = await this.reset(lease.path, commit, async (worktree, untracked) => {
       const inSubmodules = await checkOutSubmodules(worktree);
       if (inSubmodules instanceof GitError) return { worktree, error: inSubmodules };
-      const { keepsCopies } = seat;
+      const { keepsCopies } = lease;
       return clean(context, { worktree, commit, keepsCopies, untracked: [...untracked, ...inSubmodules] });
     });
     const { worktree } = cleaned;
-    const site = await this.siteOf(seat, worktree);
-    if ('error' in cleaned) return { worktree, site, setup: submoduleFailure(cleaned.error), reused: [] };
+    const sandbox = await this.sandboxFor(lease, worktree);
+    if ('error' in cleaned) return { worktree, sandbox, setup: submoduleFailure(cleaned.error), reused: [] };
 
     const { record, kept } = cleaned;
     const line = context.settings.setup;
     if (line === undefined || record || options.skipsSetup)
-      return { worktree, site, setup: PASSED, record, reused: record ? [REUSED_SETUP, ...kept] : kept };
-    return this.setUp(seat, cleaned, line, site);
+      return { worktree, sandbox, setup: PASSED, record, reused: record ? [REUSED_SETUP, ...kept] : kept };
+    return this.setUp(lease, cleaned, line, sandbox);
   }
 
   /** The commit's own files, and no more. */
@@ -58,8 +58,8 @@ export class Pool {
   }
 
   /** How a process in this worktree is contained. It depends on what the worktree holds now. */
-  async siteOf(seat: Seat, worktree: Worktree): Promise<Site> {
-    return siteOf(this.context, seat, worktree, await this.openRedirect());
+  async sandboxFor(lease: WorktreeLease, worktree: Worktree): Promise<JobSandbox> {
+    return sandboxFor(this.context, lease, worktree, await this.openRedirect());
   }
 
   /** The untracked paths in the person's checkout that the environment or the settings name. */
@@ -107,13 +107,23 @@ export class Pool {
     });
   }
 
-  private async setUp(seat: Seat, cleaned: Cleaned, line: string, site: Site): Promise<Prepared> {
+  private async setUp(
+    lease: WorktreeLease,
+    cleaned: Cleaned,
+    line: string,
+    sandbox: JobSandbox,
+  ): Promise<Prepared> {
     const { worktree, kept, stale } = cleaned;
-    if (stale) site.log(`The set-up runs again, as ${stale.reason}\n`);
+    if (stale) sandbox.log(`The set-up runs again, as ${stale.reason}\n`);
     const redirect = await this.openRedirect();
     const earlierReads = kept.length > 0 ? stale?.reads : undefined;
-    const { result, record } = await runSetup(this.context, cleaned, { line, site, redirect, earlierReads });
-    return { worktree, site: await this.siteOf(seat, worktree), setup: result, record, reused: kept };
+    const { result, record } = await runSetup(this.context, cleaned, {
+      line,
+      site: sandbox,
+      redirect,
+      earlierReads,
+    });
+    return { worktree, sandbox: await this.sandboxFor(lease, worktree), setup: result, record, reused: kept };
   }
 
   /** Checks out `commit` and lets `finish` deal with the untracked paths. A worktree that resists is replaced. */
@@ -157,11 +167,11 @@ async function checkOutSubmodules(worktree: Worktree): Promise<string[] | GitErr
 }
 
 function submoduleFailure({ stderr }: GitError): CheckResult {
-  const setback = {
+  const failure = {
     reason: 'the submodules could not be checked out',
     evidence: stderr,
     remedy:
       'Give your own checkout their commits, and a run takes them from there: git submodule update --init --recursive',
   };
-  return { verdict: 'failed', setback, slotWaitMs: 0 };
+  return { verdict: 'failed', failure, slotWaitMs: 0 };
 }

@@ -1,20 +1,20 @@
-import type { CheckResult, Site } from '../../checks/check.js';
+import type { CheckResult, JobSandbox } from '../../checks/check.js';
 import type { Outcome } from '../../core/attempts/outcome.js';
 import type { Worktree } from '../../git/worktree.js';
 import type { SetupRecord } from './setup-record.js';
 
 /** A worktree that is ready, and the containment for what runs in it. */
-export interface Bench {
+export interface PreparedWorktree {
   worktree: Worktree;
-  site: Site;
+  sandbox: JobSandbox;
 }
 
 /** Leaves in the worktree only what would land, so that checks judge the commit and not the folder. It fails with an outcome. */
-export type CheckOutWork = (options?: PrepareOptions) => Promise<Bench | Outcome>;
+export type CheckOutWork = (options?: PrepareOptions) => Promise<PreparedWorktree | Outcome>;
 
 export interface Prepared {
   worktree: Worktree;
-  site: Site;
+  sandbox: JobSandbox;
   setup: CheckResult;
   /** What the set-up did here, just now or earlier. */
   record?: SetupRecord;

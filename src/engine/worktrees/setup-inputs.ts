@@ -102,7 +102,7 @@ function mentionedPaths(root: string, line: string, files: string[]): Set<string
 
 /** Undefined if the earlier commit is gone. */
 async function compare({ git }: Worktree, from: string, to: string): Promise<Difference[] | undefined> {
-  const { exitCode, stdout } = await git.attempt(['diff-tree', '-r', '-t', '-z', '--no-renames', from, to]);
+  const { exitCode, stdout } = await git.tryRun(['diff-tree', '-r', '-t', '-z', '--no-renames', from, to]);
   if (exitCode !== 0) return undefined;
   return [...stdout.toString().matchAll(/:\d+ (\d+) \w+ \w+ (\w)\0([^\0]+)/g)]
     .map(([, mode = '', status, path = '']) => ({ path, mode, isInOneTree: status !== 'M' }))

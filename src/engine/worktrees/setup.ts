@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { type CheckResult, runCheck, type Site } from '../../checks/check.js';
+import { type CheckResult, type JobSandbox, runCheck } from '../../checks/check.js';
 import type { Worktree } from '../../git/worktree.js';
-import type { Workshop } from '../context.js';
+import type { AgentContext } from '../context.js';
 import type { Redirect } from '../redirect/redirect.js';
 import { checkSetupStaysInside, explainSetupFailure } from '../redirect/setup-check.js';
 import { type Reads, watchReads } from './access-times.js';
@@ -22,7 +22,7 @@ export interface Checkout {
 
 /** Why the set-up on record does not serve this checkout, if it does not. Its outputs are checked apart. */
 export async function whyStale(
-  context: Workshop,
+  context: AgentContext,
   checkout: Checkout,
   { facts }: SetupRecord,
 ): Promise<string | undefined> {
@@ -38,9 +38,9 @@ export async function whyStale(
 
 /** Runs the set-up in a worktree that holds nothing of its last run, and records what it read and what it made. */
 export async function runSetup(
-  context: Workshop,
+  context: AgentContext,
   checkout: Checkout,
-  job: { line: string; site: Site; redirect: Redirect; earlierReads?: Reads },
+  job: { line: string; site: JobSandbox; redirect: Redirect; earlierReads?: Reads },
 ): Promise<{ result: CheckResult; record?: SetupRecord }> {
   const { worktree, commit, copies } = checkout;
   const { settings, repository } = context;
@@ -97,7 +97,7 @@ function postdateIndex({ jobGitDir }: Worktree): void {
   if (statsOf(join(jobGitDir, 'index'))) utimesSync(join(jobGitDir, 'index'), soon, soon);
 }
 
-function keyOf({ settings, env }: Workshop, { worktree, copies }: Checkout): string {
+function keyOf({ settings, env }: AgentContext, { worktree, copies }: Checkout): string {
   const { setup, keep, ports } = settings;
   const gitConfig = readFileSync(join(worktree.jobGitDir, 'config'), 'utf8');
   return createHash('sha256')
@@ -105,7 +105,7 @@ function keyOf({ settings, env }: Workshop, { worktree, copies }: Checkout): str
     .digest('hex');
 }
 
-function stampOfOriginal({ repository }: Workshop, path: string): string {
+function stampOfOriginal({ repository }: AgentContext, path: string): string {
   const stats = statsOf(join(repository.root, path));
   return stats ? `${stats.mode} ${stats.size} ${stats.mtimeMs}` : 'missing';
 }

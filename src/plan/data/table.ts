@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flat, inert, oneLine } from '../../base/text.js';
+import { oneLine, stripControlCodes, toSingleLine } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import type { Item } from '../../core/plan/item.js';
 import { type Entry, place, type Reading, type TextEdit } from '../format.js';
@@ -108,14 +108,16 @@ export function readTable(
   return {
     entries: [...rows.keys()],
     append: (items) =>
-      table.append(items.map((item, index) => rowOf({ ...item, detail: inert(item.detail).trim() }, index))),
+      table.append(
+        items.map((item, index) => rowOf({ ...item, detail: stripControlCodes(item.detail).trim() }, index)),
+      ),
     remove: (entries) => table.remove(new Set(entries.flatMap((entry) => rows.get(entry) ?? []))),
   };
 }
 
 function entryOf(task: Task, id: string, path: string): Entry {
   const { row, explicitId, fields } = task;
-  const title = flat(task.title) || explicitId;
+  const title = toSingleLine(task.title) || explicitId;
   if (!title) throw new UserError(`${place(path, row.line)}: this item has no title`, 'Give it a "title".');
   return {
     id,
@@ -127,7 +129,7 @@ function entryOf(task: Task, id: string, path: string): Entry {
     rewrite: (item) =>
       row.set({
         title: item.title,
-        ...(item.detail !== fields.detail && task.describe(inert(item.detail).trim())),
+        ...(item.detail !== fields.detail && task.describe(stripControlCodes(item.detail).trim())),
         ...(item.after.join() !== (fields.after ?? []).join() && task.link?.(item.after)),
       }),
     pin: (pinned) => row.set({ id: pinned }),

@@ -1,4 +1,4 @@
-import { nearest } from '../../base/did-you-mean.js';
+import { closestMatch } from '../../base/did-you-mean.js';
 import { type Entry, place } from '../format.js';
 import { indentOf, topLevelBlocks } from './blocks.js';
 import { withoutCodeSpan } from './literal.js';
@@ -81,7 +81,7 @@ function faultOf({ name, value }: Field, earlier: Map<string, Field>): string | 
     const candidates = FIELD_NAMES.filter(
       (known) => known[0] === name[0] && name.length <= known.length * 1.5,
     );
-    const meant = OTHER_WORDS_FOR_AFTER.test(name) ? 'after' : nearest(name, candidates);
+    const meant = OTHER_WORDS_FOR_AFTER.test(name) ? 'after' : closestMatch(name, candidates);
     return meant && `"${name}" is not a field, so the line is detail. Did you mean "${meant}"?`;
   }
   if (LIST_FIELDS.includes(name)) return undefined;

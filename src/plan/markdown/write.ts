@@ -1,5 +1,5 @@
 import { plainSpaces } from '../../base/encoding.js';
-import { flat, inert, shellQuote } from '../../base/text.js';
+import { shellQuote, stripControlCodes, toSingleLine } from '../../base/text.js';
 import type { Item } from '../../core/plan/item.js';
 import { DEPENDS_LINE } from './dependencies.js';
 import { codeSpan, fenced } from './literal.js';
@@ -27,10 +27,10 @@ export function itemLines(item: Item, { lead, indent, bullet, showsId, keepsPhas
   const fields = Object.entries({
     id: showsId && !isFailingTest(item.title) ? '' : item.id,
     [keepsPhases ? 'Depends on' : 'after']: item.after.join(', '),
-    touches: item.touches.map((glob) => codeSpan(flat(glob))).join(', '),
+    touches: item.touches.map((glob) => codeSpan(toSingleLine(glob))).join(', '),
     verify: item.verify?.trim() && codeSpan(commandOnOneLine(item.verify)),
-    agent: flat(item.agent ?? ''),
-    allow: item.allow.map(flat).join(', '),
+    agent: toSingleLine(item.agent ?? ''),
+    allow: item.allow.map(toSingleLine).join(', '),
   });
   return [
     lead + quoteTitle(item.title),
@@ -40,7 +40,7 @@ export function itemLines(item: Item, { lead, indent, bullet, showsId, keepsPhas
 }
 
 function detailLines(detail: string): string[] {
-  const text = plainSpaces(inert(detail)).trim();
+  const text = plainSpaces(stripControlCodes(detail)).trim();
   if (text === '') return [];
   const isPlain = text
     .split('\n')
@@ -53,7 +53,7 @@ function detailLines(detail: string): string[] {
 
 /** A field has one line, and joining a script's lines would change what it does. */
 function commandOnOneLine(command: string): string {
-  const script = inert(command).trim();
+  const script = stripControlCodes(command).trim();
   if (!script.includes('\n')) return script;
   return `eval "$(printf %b ${shellQuote(script.replaceAll('\\', '\\\\').replaceAll('\n', '\\n'))})"`;
 }

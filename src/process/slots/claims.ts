@@ -6,7 +6,7 @@ import { type ProcessTable, scan } from '../table/scan.js';
 import type { ProcessInfo } from '../table/types.js';
 
 /** A command's hold on a slot, or its wait for one. */
-export interface Claim {
+export interface SlotClaim {
   slot: string;
   held: boolean;
   command: string;
@@ -15,7 +15,7 @@ export interface Claim {
 }
 
 /** Read from command lines, because a command in a sandbox may have no way to write or send anything. */
-export function claimsAmong(members: ProcessInfo[], slotsFolder: string): Claim[] {
+export function claimsAmong(members: ProcessInfo[], slotsFolder: string): SlotClaim[] {
   const claims = [false, true].flatMap((held) => {
     const prefix = `${script(held ? 'hold' : 'slot', slotsFolder).join(' ')} `;
     return members

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isGreen } from '../../core/gates/queries.js';
 import type { RunContext } from '../../engine/context.js';
-import { gateOrderFor } from '../../engine/gates/gate-job.js';
+import { gateJobFor } from '../../engine/gates/gate-job.js';
 import { pause } from '../pause.js';
 import { gateReportSchema } from '../protocol.js';
 import type { Jobs } from './jobs.js';
@@ -24,7 +24,7 @@ export async function tryOut(
   let lastFault: string | undefined;
   while (!member.gone.aborted) {
     const point = state.line;
-    const gate = gateOrderFor(context, { id: 0, purpose: 'line', point, items: [] });
+    const gate = gateJobFor(context, { id: 0, purpose: 'line', point, items: [] });
     const job = {
       name: `admission-${randomUUID().slice(0, 8)}`,
       task: { kind: 'admission', gate, isGreen: isGreen(state, point) } as const,

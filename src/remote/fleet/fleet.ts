@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Rounds } from '../../base/coalesce.js';
+import { Coalescer } from '../../base/coalesce.js';
 import { onHost } from '../../core/hosts/placement.js';
 import { freeId } from '../../core/plan/item.js';
 import type { RunContext } from '../../engine/context.js';
@@ -8,14 +8,20 @@ import { Tasks } from '../../engine/run/tasks.js';
 import { NetworkError } from '../../git/network.js';
 import type { SlotUse } from '../../process/types.js';
 import { pause } from '../pause.js';
-import { attemptReportSchema, type Card, cardSchema, type Invitation, PROTOCOL } from '../protocol.js';
+import {
+  attemptReportSchema,
+  type HostHeartbeat,
+  hostHeartbeatSchema,
+  type Invitation,
+  PROTOCOL,
+} from '../protocol.js';
 import type { Caller } from '../transport.js';
 import { tryOut } from './admission.js';
 import { Jobs } from './jobs.js';
 import { Member } from './member.js';
 import { attemptJob, RemoteRunner } from './remote-runner.js';
 import { refuseLate } from './returned-work.js';
-import type { Post } from './transfer.js';
+import type { Transfer } from './transfer.js';
 
 const REINVITE_MS = 1000;
 const RUN_ENDED = 'the run has ended';
@@ -27,21 +33,21 @@ export class Fleet implements Hosts {
   /** By process: one that was only out of reach need not be tried out again. */
   private readonly proven = new Map<string, { isMetered: boolean }>();
   private readonly tasks = new Tasks();
-  private readonly sweeps = new Rounds(() => this.sweep());
+  private readonly sweeps = new Coalescer(() => this.sweep());
   private readonly jobs: Jobs;
   private lastFailure: string | undefined;
 
   constructor(
     private readonly context: RunContext,
     private readonly caller: Caller,
-    private readonly post: Post,
+    private readonly post: Transfer,
     private readonly invitations: string,
   ) {
     this.jobs = new Jobs(context, caller, post);
     this.runner = new RemoteRunner(context, this.jobs, this.members);
   }
 
-  async keep(signal: AbortSignal): Promise<void> {
+  async serve(signal: AbortSignal): Promise<void> {
     signal.addEventListener('abort', () => {
       this.post.hurry();
       this.tasks.close();
@@ -77,7 +83,7 @@ export class Fleet implements Hosts {
       closing.addEventListener('abort', () => presence.abort(RUN_ENDED));
       let member: Member | undefined;
       const onBeat = (details: unknown): void => {
-        const { data: card } = cardSchema.safeParse(details);
+        const { data: card } = hostHeartbeatSchema.safeParse(details);
         if (!card || presence.signal.aborted) return;
         member ??= this.welcome(id, card, presence);
         member.card = card;
@@ -85,7 +91,7 @@ export class Fleet implements Hosts {
       };
       const end = await this.caller.call(
         { id, queue: this.invitations, input, ...bounds, isOpenOffer: true },
-        { onBeat: (details) => this.tasks.guard(() => onBeat(details)), abandon: presence.signal },
+        { onBeat: (details) => this.tasks.runStep(() => onBeat(details)), abandon: presence.signal },
       );
       if (member) return this.dismiss(member, end.how === 'ended' ? 'it has left' : end.reason);
       if (end.how === 'failed' && end.reason !== this.lastFailure) {
@@ -97,7 +103,7 @@ export class Fleet implements Hosts {
     });
   }
 
-  private welcome(id: string, card: Card, presence: AbortController): Member {
+  private welcome(id: string, card: HostHeartbeat, presence: AbortController): Member {
     for (const other of this.members.values())
       if (other.card.clone === card.clone) this.dismiss(other, 'it has started again');
     const member = new Member(this.context, freeId(card.name, this.members), id, card, presence);

@@ -2,15 +2,15 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UserError } from '../../base/user-error.js';
 import { INSTRUCTIONS_FILE } from '../../engine/attempts/prompt-facts.js';
-import type { Workshop } from '../../engine/context.js';
+import type { AgentContext } from '../../engine/context.js';
 import { Redactor } from '../../engine/secrets/redactor.js';
-import type { Order, Task } from '../protocol.js';
+import type { JobSpec, Task } from '../protocol.js';
 import { PROMPTS_FOLDER, shareSettings } from '../shared-settings.js';
 
 const MAX_FILES_MB = 10;
 
 /** A task with all that a host needs for it, and none of this machine's secrets. */
-export function orderFor(context: Workshop, task: Task): Order {
+export function jobSpecFor(context: AgentContext, task: Task): JobSpec {
   const { repository, settings, secrets, copies } = context;
   const redactor = new Redactor(secrets);
   const files = looseFiles(context).map(([name, path]) => {
@@ -28,7 +28,7 @@ export function orderFor(context: Workshop, task: Task): Order {
   };
 }
 
-export function requireLightFiles(context: Workshop): void {
+export function requireFilesUnderLimit(context: AgentContext): void {
   const bytes = looseFiles(context).reduce((sum, [, path]) => sum + statSync(path).size, 0);
   if (bytes <= MAX_FILES_MB * 1024 * 1024) return;
   throw new UserError(
@@ -38,7 +38,7 @@ export function requireLightFiles(context: Workshop): void {
 }
 
 /** What an attempt reads from the person's checkout rather than from its commit, each by its name on the host. */
-function looseFiles({ repository: { root }, settings, copies }: Workshop): [string, string][] {
+function looseFiles({ repository: { root }, settings, copies }: AgentContext): [string, string][] {
   const prompts = resolve(root, settings.prompts);
   const names = [INSTRUCTIONS_FILE, ...[...copies].filter((path) => path.startsWith(`${settings.specs}/`))];
   const templates = existsSync(prompts) ? readdirSync(prompts).filter((name) => name.endsWith('.md')) : [];

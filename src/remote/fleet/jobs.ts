@@ -3,10 +3,10 @@ import type { RunContext } from '../../engine/context.js';
 import { NetworkError } from '../../git/network.js';
 import { pause } from '../pause.js';
 import type { Task } from '../protocol.js';
-import type { CallEnd, Caller, Watch } from '../transport.js';
-import { orderFor } from './job-spec.js';
+import type { CallEnd, Caller, CallWatch } from '../transport.js';
+import { jobSpecFor } from './job-spec.js';
 import type { Member } from './member.js';
-import type { Post } from './transfer.js';
+import type { Transfer } from './transfer.js';
 
 const LOOK_AGAIN_MS = 1000;
 /** A report that is known to be on the remote is worth a long wait for it. */
@@ -22,7 +22,7 @@ export interface Job<Report> {
   commits: string[];
   report: z.ZodType<Report>;
   signal: AbortSignal;
-  onBeat?: Watch['onBeat'];
+  onBeat?: CallWatch['onBeat'];
 }
 
 /** `fault` says why no report came. */
@@ -36,7 +36,7 @@ export class Jobs {
   constructor(
     private readonly context: RunContext,
     private readonly caller: Caller,
-    private readonly post: Post,
+    private readonly post: Transfer,
   ) {}
 
   /** `take` must put what the report brings somewhere safe, since the parcels are discarded after it. */
@@ -84,7 +84,7 @@ export class Jobs {
 
   private async deliver<Report>(member: Member, job: Job<Report>): Promise<Delivery<Report>> {
     try {
-      const ticket = await this.post.send(job.name, orderFor(this.context, job.task), job.commits);
+      const ticket = await this.post.send(job.name, jobSpecFor(this.context, job.task), job.commits);
       if (job.signal.aborted) return { fault: 'it was called off' };
       const end = await this.caller.call(
         { id: this.callId(job.name), queue: member.id, input: ticket, ...this.bounds() },

@@ -3,10 +3,10 @@ import { formatDuration } from '../../base/text.js';
 import { backoffMs } from '../../core/run/backoff.js';
 import type { RunContext } from '../../engine/context.js';
 import { gateWidthOf } from '../../engine/startup/policy.js';
-import type { Card } from '../protocol.js';
+import type { HostHeartbeat } from '../protocol.js';
 
 /** `limits.backoff` may be 0. */
-const LEAST_REST_MS = 1000;
+const MIN_REST_MS = 1000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** A host that took an invitation, until that call ends. It tells the core when the host may be given work. */
@@ -22,7 +22,7 @@ export class Member {
     readonly name: string,
     /** Of the invitation, and of the host's queue. */
     readonly id: string,
-    public card: Card,
+    public card: HostHeartbeat,
     private readonly presence: AbortController,
   ) {
     setMaxListeners(0, presence.signal);
@@ -54,7 +54,7 @@ export class Member {
   rest(reason: string, forMs?: number): void {
     if (this.isOut || (this.resting && this.resting.untilMs >= Date.now() + (forMs ?? 0))) return;
     this.setbacks += 1;
-    const restMs = Math.min(Math.max(forMs ?? 0, this.backoffMs(), LEAST_REST_MS), MAX_TIMER_MS);
+    const restMs = Math.min(Math.max(forMs ?? 0, this.backoffMs(), MIN_REST_MS), MAX_TIMER_MS);
     clearTimeout(this.resting?.timer);
     this.resting = { untilMs: Date.now() + restMs, timer: setTimeout(() => this.join(), restMs) };
     this.leave(`it rests for ${formatDuration(restMs)}: ${reason}`);
@@ -65,7 +65,7 @@ export class Member {
   }
 
   private backoffMs(): number {
-    return backoffMs(this.context.recorder.state.rules.limits, this.setbacks);
+    return backoffMs(this.context.recorder.state.policy.limits, this.setbacks);
   }
 
   private join(): void {
@@ -77,10 +77,10 @@ export class Member {
     const { workers } = this.card;
     recorder.record({ type: 'host-joined', host: this.name, call: this.id, workers, gateWidth, isMetered });
     // The default budgets bind as soon as anyone pays by the token.
-    const { rules } = recorder.state;
-    const { limits } = this.context.rules();
-    if (limits.tokens !== rules.limits.tokens || limits.costUsd !== rules.limits.costUsd)
-      recorder.record({ type: 'rules-changed', rules: { ...rules, limits } });
+    const { policy } = recorder.state;
+    const { limits } = this.context.policy();
+    if (limits.tokens !== policy.limits.tokens || limits.costUsd !== policy.limits.costUsd)
+      recorder.record({ type: 'rules-changed', rules: { ...policy, limits } });
   }
 
   private leave(reason: string): void {

@@ -3,11 +3,11 @@ import type { Outcome } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import type { GateResult } from '../../core/gates/events.js';
 import type { ItemState } from '../../core/plan/state.js';
-import { cancelled } from '../../engine/agents/judge-exit.js';
+import { cancelledOutcome } from '../../engine/agents/judge-exit.js';
 import { assignmentFor } from '../../engine/attempts/assignment.js';
 import type { RunContext } from '../../engine/context.js';
-import { gateOrderFor } from '../../engine/gates/gate-job.js';
-import type { Gating, Runner } from '../../engine/run/runner.js';
+import { gateJobFor } from '../../engine/gates/gate-job.js';
+import type { GateRequest, Runner } from '../../engine/run/runner.js';
 import { LogFile, removeLog } from '../../engine/storage/log-file.js';
 import { attemptLog, gateLog } from '../../engine/storage/paths.js';
 import { holdsSecret } from '../holds-secret.js';
@@ -43,11 +43,11 @@ export class RemoteRunner implements Runner {
     private readonly members: ReadonlyMap<string, Member>,
   ) {}
 
-  async attempt(attempt: Attempt, known: ItemState, signal: AbortSignal): Promise<AttemptResult> {
+  async attempt(attempt: Attempt, itemState: ItemState, signal: AbortSignal): Promise<AttemptResult> {
     const { context } = this;
     const member = this.members.get(attempt.host ?? '');
     if (!member) return this.settle(attempt, { fault: 'it has left' });
-    const assignment = assignmentFor(context, attempt, known);
+    const assignment = assignmentFor(context, attempt, itemState);
     const { id, item, number, worker, base } = attempt;
     const earlier = [assignment.carry, ...assignment.briefing.history.map(({ commit }) => commit)];
 
@@ -71,10 +71,10 @@ export class RemoteRunner implements Runner {
   }
 
   /** A gate run that its host did not finish has no verdict, so the queue starts another. */
-  async gate(gate: Gating, signal: AbortSignal): Promise<GateResult> {
+  async gate(gate: GateRequest, signal: AbortSignal): Promise<GateResult> {
     const member = this.members.get(gate.host ?? '');
     if (!member) return { verdict: 'cancelled' };
-    const task = { kind: 'gate', gate: gateOrderFor(this.context, gate) } as const;
+    const task = { kind: 'gate', gate: gateJobFor(this.context, gate) } as const;
     const job = {
       name: `gate-${gate.id}`,
       task,
@@ -173,7 +173,7 @@ export class RemoteRunner implements Runner {
   }
 
   private blameHost(attempt: Attempt, fault: string, member: Member | undefined): Outcome {
-    if (attempt.cancelled) return cancelled(attempt);
+    if (attempt.cancelled) return cancelledOutcome(attempt);
     const reason = `${attempt.host} did not finish it: ${fault}`;
     this.log(attemptLog(this.context.paths, attempt.id), `Ended: ${reason}\n`);
     member?.rest(fault);

@@ -1,36 +1,36 @@
 import { createHash } from 'node:crypto';
 import { hostname } from 'node:os';
-import { Rounds } from '../../base/coalesce.js';
+import { Coalescer } from '../../base/coalesce.js';
 import type { Git } from '../../git/git.js';
-import { readParcel, writeParcel } from '../../git/json-commit.js';
+import { readJsonCommit, writeJsonCommit } from '../../git/json-commit.js';
 import type { Repository } from '../../git/repository.js';
-import type { Exchange } from '../../git/transfer-remote.js';
-import { type Order, PROJECT_REF, parcelFolder, type Ticket } from '../protocol.js';
+import type { TransferRemote } from '../../git/transfer-remote.js';
+import { type JobRef, type JobSpec, PROJECT_REF, parcelFolder } from '../protocol.js';
 
 /** The supervisor's parcels. With no exchange, hosts fetch from and push to this very repository. */
-export class Post {
+export class Transfer {
   private readonly outgoing = new Set<string>();
   /** Their deletion rides on the next push. Until then they tell git what the remote has, which keeps that push small. */
   private readonly spent = new Set<string>();
-  private readonly pushes = new Rounds(() => this.push());
-  private readonly fetches: Rounds;
+  private readonly pushes = new Coalescer(() => this.push());
+  private readonly fetches: Coalescer;
   private readonly orders: string;
   private readonly reports: string;
 
   constructor(
     private readonly git: Git,
-    private readonly exchange: Exchange | undefined,
+    private readonly exchange: TransferRemote | undefined,
     private readonly run: string,
   ) {
     this.orders = parcelFolder(run, 'orders');
     this.reports = parcelFolder(run, 'reports');
-    this.fetches = new Rounds(async () => exchange?.fetch([`+${this.reports}/*:${this.reports}/*`]));
+    this.fetches = new Coalescer(async () => exchange?.fetch([`+${this.reports}/*:${this.reports}/*`]));
   }
 
   /** Throws a NetworkError if the remote does not take it. */
-  async send(job: string, order: Order, commits: string[]): Promise<Ticket> {
+  async send(job: string, order: JobSpec, commits: string[]): Promise<JobRef> {
     const ref = `${this.orders}/${job}`;
-    const parcel = await writeParcel(this.git, ref, order, commits);
+    const parcel = await writeJsonCommit(this.git, ref, order, commits);
     await this.exchange?.uploadLargeFiles(commits);
     this.outgoing.add(ref);
     await this.pushes.run();
@@ -45,7 +45,7 @@ export class Post {
   }
 
   read(job: string): Promise<unknown> {
-    return readParcel(this.git, `${this.reports}/${job}`);
+    return readJsonCommit(this.git, `${this.reports}/${job}`);
   }
 
   /** Call it once what a job brought is safe elsewhere. */
@@ -83,7 +83,7 @@ export class Post {
 
   private async deleteHere(refs: string[]): Promise<void> {
     if (refs.length === 0) return;
-    await this.git.attempt(['update-ref', '--stdin'], {
+    await this.git.tryRun(['update-ref', '--stdin'], {
       input: refs.map((ref) => `delete ${ref}\n`).join(''),
     });
   }
@@ -92,11 +92,12 @@ export class Post {
 /** The commit by which hosts know this project. The first supervisor to use a remote puts it there. */
 export async function markProject(
   { git, commonDir }: Repository,
-  exchange: Exchange | undefined,
+  exchange: TransferRemote | undefined,
 ): Promise<string> {
   if (await exchange?.lookUp(PROJECT_REF)) await exchange?.fetch([`+${PROJECT_REF}:${PROJECT_REF}`]);
   const project = createHash('sha256').update(`${hostname()}\0${commonDir}`).digest('hex');
-  const commit = (await git.commitOf(PROJECT_REF)) ?? (await writeParcel(git, PROJECT_REF, { project }, []));
+  const commit =
+    (await git.commitOf(PROJECT_REF)) ?? (await writeJsonCommit(git, PROJECT_REF, { project }, []));
   await exchange?.push([PROJECT_REF], []);
   return commit;
 }

@@ -1,22 +1,22 @@
 import { join } from 'node:path';
 import { UserError } from '../../base/user-error.js';
 import type { RemoteSettings } from '../../config/remote.js';
-import type { Rules } from '../../core/policy.js';
+import type { Policy } from '../../core/policy.js';
 import type { RunContext } from '../../engine/context.js';
-import { asJob } from '../../engine/publish/network-git.js';
+import { gitAsJob } from '../../engine/publish/network-git.js';
 import type { Hosts } from '../../engine/run/runner.js';
 import type { Project } from '../../engine/startup/project.js';
 import { NetworkError } from '../../git/network.js';
-import { Exchange } from '../../git/transfer-remote.js';
+import { TransferRemote } from '../../git/transfer-remote.js';
 import { connectTo, letProcessEnd } from '../load-transport.js';
 import { invitationQueue } from '../protocol.js';
 import { Fleet } from './fleet.js';
-import { requireLightFiles } from './job-spec.js';
-import { markProject, Post } from './transfer.js';
+import { requireFilesUnderLimit } from './job-spec.js';
+import { markProject, Transfer } from './transfer.js';
 
 /** A supervisor's connection to Temporal and to the git remote. */
 export interface Uplink {
-  remote: Rules['remote'];
+  remote: Policy['remote'];
   hostsFor(context: RunContext): Hosts;
   close(): Promise<void>;
 }
@@ -27,7 +27,7 @@ export async function openUplink(
   { address, repo }: RemoteSettings,
   env: Record<string, string>,
 ): Promise<Uplink> {
-  const exchange = await Exchange.find(asJob(repository.git, paths), repo);
+  const exchange = await TransferRemote.find(gitAsJob(repository.git, paths), repo);
   const project = await markProject(repository, exchange).catch((error: unknown) => {
     if (!(error instanceof NetworkError)) throw error;
     throw new UserError(
@@ -41,8 +41,8 @@ export async function openUplink(
   return {
     remote: { address, repo: exchange?.url ?? repository.root },
     hostsFor(context) {
-      requireLightFiles(context);
-      const post = new Post(repository.git, exchange, context.recorder.state.run);
+      requireFilesUnderLimit(context);
+      const post = new Transfer(repository.git, exchange, context.recorder.state.run);
       return new Fleet(context, caller, post, invitationQueue(project));
     },
     close: () => caller.close().catch(letProcessEnd),

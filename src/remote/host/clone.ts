@@ -4,8 +4,8 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { UserError } from '../../base/user-error.js';
 import { acquireLock, type Lock, LockHeldError } from '../../engine/control/lock.js';
-import { asJob } from '../../engine/publish/network-git.js';
-import { outlivePredecessor } from '../../engine/startup/previous-supervisor.js';
+import { gitAsJob } from '../../engine/publish/network-git.js';
+import { cleanUpPreviousSupervisor } from '../../engine/startup/previous-supervisor.js';
 import { editInPlace } from '../../engine/storage/files.js';
 import { canonical, type Paths, pathsFor } from '../../engine/storage/paths.js';
 import { stateFolder } from '../../engine/storage/state-folder.js';
@@ -14,8 +14,8 @@ import { clearStaleRefLocks } from '../../git/green-line.js';
 import { NetworkError } from '../../git/network.js';
 import { requireRecentGit } from '../../git/preflight.js';
 import { openRepository, type Repository } from '../../git/repository.js';
-import { Exchange } from '../../git/transfer-remote.js';
-import type { Loan } from './options.js';
+import { TransferRemote } from '../../git/transfer-remote.js';
+import type { HostOptions } from './options.js';
 
 /** A host's own copy of the project. Nothing is checked out at its top, which holds only the files that worktrees get. */
 export interface Clone {
@@ -23,12 +23,12 @@ export interface Clone {
   id: string;
   folder: string;
   repository: Repository;
-  exchange: Exchange;
+  exchange: TransferRemote;
   paths: Paths;
   close(): Promise<void>;
 }
 
-export async function openClone({ repo, name, env }: Loan, stop: AbortSignal): Promise<Clone> {
+export async function openClone({ repo, name, env }: HostOptions, stop: AbortSignal): Promise<Clone> {
   const folder = canonical(join(stateFolder(env), 'hosts', `${name}-${digest(repo)}`));
   const lock = lockFolder(folder, name);
   const root = join(folder, 'clone');
@@ -39,10 +39,10 @@ export async function openClone({ repo, name, env }: Loan, stop: AbortSignal): P
   const repository = await openRepository(root, env);
   const paths = pathsFor(repository.commonDir, { XDG_STATE_HOME: folder });
   mkdirSync(paths.store, { recursive: true });
-  await outlivePredecessor(repository, paths);
+  await cleanUpPreviousSupervisor(repository, paths);
   await clearStaleRefLocks(repository);
   repository.git.launcher.keepShells(repository.git.env, join(paths.home, 'git-input'));
-  const exchange = new Exchange(asJob(repository.git, paths), 'origin', repo);
+  const exchange = new TransferRemote(gitAsJob(repository.git, paths), 'origin', repo);
   whenAborted(stop, () => exchange.hurry());
   return {
     id: digest(`${hostname()}\0${folder}\0${saltOf(folder)}`),
@@ -70,7 +70,7 @@ function lockFolder(folder: string, name: string): Lock {
 async function makeClone(git: Git, repo: string, root: string, stop: AbortSignal): Promise<void> {
   const draft = `${root}.draft`;
   rmSync(draft, { recursive: true, force: true });
-  const exchange = new Exchange(git, repo, repo);
+  const exchange = new TransferRemote(git, repo, repo);
   whenAborted(stop, () => exchange.hurry(0));
   try {
     await exchange.clone(draft);

@@ -13,18 +13,18 @@ import { GateRunner } from '../../engine/gates/runner.js';
 import { secretValues } from '../../engine/secrets/find-secrets.js';
 import { Redactor, redacting } from '../../engine/secrets/redactor.js';
 import { launcherFor, makeFolders } from '../../engine/startup/open-run.js';
-import { rulesFor } from '../../engine/startup/policy.js';
+import { policyFor } from '../../engine/startup/policy.js';
 import { editInPlace } from '../../engine/storage/files.js';
 import { copyInto } from '../../engine/worktrees/copies.js';
 import { Pool } from '../../engine/worktrees/pool.js';
-import type { Order } from '../protocol.js';
+import type { JobSpec } from '../protocol.js';
 import { adoptSettings, PROMPTS_FOLDER } from '../shared-settings.js';
 import type { Clone } from './clone.js';
-import type { Loan } from './options.js';
+import type { HostOptions } from './options.js';
 import type { HostAvailability } from './relay.js';
 
 /** A host, fitted out for one supervisor's settings: what `openRun` makes on the supervisor's own machine. */
-export interface Premises {
+export interface HostContext {
   context: AttemptContext;
   pool: Pool;
   gates: GateRunner;
@@ -33,11 +33,11 @@ export interface Premises {
   isMetered: boolean;
 }
 
-export async function openPremises(
-  loan: Loan,
+export async function openHostContext(
+  loan: HostOptions,
   { repository, paths }: Clone,
-  order: Order,
-): Promise<Premises> {
+  order: JobSpec,
+): Promise<HostContext> {
   const { root } = repository;
   const { env, say } = loan;
   for (const name of readdirSync(root)) if (name !== '.git') rmSync(join(root, name), { recursive: true });
@@ -58,24 +58,24 @@ export async function openPremises(
     copies,
     secrets,
     recorder: { record: () => {}, warn: say, inform: say },
-    records: { checkout: undefined },
+    planFiles: { checkout: undefined },
     activity: new Map(),
     auditor: new Auditor(),
   };
   const pool = new Pool(context);
   const isMetered = billsFor(sources, []).some(({ metered }) => metered);
-  const rules = rulesFor(settings, { attended: false, fixBaseline: false, isResetOnly: false, isMetered });
+  const policy = policyFor(settings, { attended: false, fixBaseline: false, isResetOnly: false, isMetered });
   return {
     context,
     pool,
     gates: new GateRunner(context, pool),
-    availability: { limitedAgents: new Map(), rules },
+    availability: { limitedAgents: new Map(), policy },
     isMetered,
   };
 }
 
 /** Takes up what may change during a run: the limits, the slots, and the files that no commit holds. */
-export function follow({ context }: Premises, loan: Loan, order: Order): void {
+export function follow({ context }: HostContext, loan: HostOptions, order: JobSpec): void {
   const { settings, repository, launcher, copies } = context;
   const { files } = order;
   Object.assign(settings.limits, order.settings.limits);
@@ -92,10 +92,10 @@ export function follow({ context }: Premises, loan: Loan, order: Order): void {
 }
 
 /** Throws unless this machine has what the run's attempts need. */
-export function requireFitness(
-  { context: { settings, repository, copies, env } }: Premises,
-  loan: Loan,
-  order: Order,
+export function checkHostRequirements(
+  { context: { settings, repository, copies, env } }: HostContext,
+  loan: HostOptions,
+  order: JobSpec,
 ): void {
   const slots = Object.keys(order.settings.slots);
   const unknown = Object.keys(loan.slots).find((name) => !slots.includes(name));
@@ -117,7 +117,7 @@ export function requireFitness(
   for (const spec of specs) if (spec) requireAgent(spec, env);
 }
 
-function settingsOn({ agent, slots, ports }: Loan, defaults: Settings, order: Order): Settings {
+function settingsOn({ agent, slots, ports }: HostOptions, defaults: Settings, order: JobSpec): Settings {
   const settings = adoptSettings(defaults, order.settings);
   return {
     ...settings,

@@ -1,5 +1,5 @@
 import { UserError } from '../../base/user-error.js';
-import { player } from '../../core/agents/availability.js';
+import { availableAgentFor } from '../../core/agents/availability.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import { NO_USAGE } from '../../core/run/usage.js';
 import { AttemptRunner } from '../../engine/attempts/runner.js';
@@ -8,25 +8,25 @@ import { requireDiskSpace } from '../../engine/storage/disk.js';
 import { readLog, removeLog } from '../../engine/storage/log-file.js';
 import { attemptLog, gateLog } from '../../engine/storage/paths.js';
 import { holdsSecret } from '../holds-secret.js';
-import type { AttemptReport, GateReport, Task, Ticket } from '../protocol.js';
+import type { AttemptReport, GateReport, JobRef, Task } from '../protocol.js';
 import type { Taken } from '../transport.js';
 import type { Clone } from './clone.js';
-import type { Premises } from './host-context.js';
+import type { HostContext } from './host-context.js';
 import { Relay } from './relay.js';
 import { pushReport } from './transfer.js';
 import type { Note, Notes } from './unsent-reports.js';
 
-export interface Errand extends Pick<Taken, 'signal' | 'beatWith'> {
+export interface HostJob extends Pick<Taken, 'signal' | 'beatWith'> {
   clone: Clone;
-  premises: Premises;
+  premises: HostContext;
   notes: Notes;
-  ticket: Ticket;
+  ticket: JobRef;
   say(text: string): void;
 }
 
 /** Runs an attempt as the supervisor's own machine would, and hands it in. With a note, it takes up a killed one. */
 export async function doAttempt(
-  { clone, premises, notes, ticket, signal, beatWith, say }: Errand,
+  { clone, premises, notes, ticket, signal, beatWith, say }: HostJob,
   { attempt: placed, assignment }: Extract<Task, { kind: 'attempt' }>,
   note?: Note,
 ): Promise<void> {
@@ -64,7 +64,7 @@ export async function doAttempt(
   );
   notes.remove(ticket);
   // The supervisor keeps it from here on.
-  if (attempt.work) await clone.repository.git.attempt(['update-ref', '-d', assignment.ref]);
+  if (attempt.work) await clone.repository.git.tryRun(['update-ref', '-d', assignment.ref]);
 
   say(`${attempt.item}: handed in: ${outcome.kind}`);
   if (outcome.kind === 'unusable')
@@ -72,7 +72,7 @@ export async function doAttempt(
 }
 
 export async function doGate(
-  { clone, premises, ticket, signal, say }: Errand,
+  { clone, premises, ticket, signal, say }: HostJob,
   task: Exclude<Task, { kind: 'attempt' }>,
 ): Promise<void> {
   const { gates, isMetered, context } = premises;
@@ -97,7 +97,10 @@ export async function doGate(
 
 function restMs({ state, limitedAgent }: Relay, attempt: Attempt): number | undefined {
   const now = Date.now();
-  if (limitedAgent === undefined || player(state, limitedAgent, attempt.claim ? 'reviewer' : 'worker', now))
+  if (
+    limitedAgent === undefined ||
+    availableAgentFor(state, limitedAgent, attempt.claim ? 'reviewer' : 'worker', now)
+  )
     return undefined;
   return (state.limitedAgents.get(limitedAgent)?.until ?? now) - now;
 }

@@ -4,12 +4,12 @@ import { MAX_WORKERS } from '../../core/run/commands.js';
 import { Mutex } from '../../git/mutex.js';
 import { NetworkError } from '../../git/network.js';
 import { pause } from '../pause.js';
-import { type Card, type Invitation, ticketSchema } from '../protocol.js';
+import { type HostHeartbeat, type Invitation, jobRefSchema } from '../protocol.js';
 import type { Callee, Taken } from '../transport.js';
 import type { Clone } from './clone.js';
-import { follow, openPremises, type Premises, requireFitness } from './host-context.js';
+import { checkHostRequirements, follow, type HostContext, openHostContext } from './host-context.js';
 import { doAttempt, doGate } from './jobs.js';
-import type { Loan } from './options.js';
+import type { HostOptions } from './options.js';
 import { fetchOrder } from './transfer.js';
 import type { Notes } from './unsent-reports.js';
 
@@ -20,8 +20,8 @@ const FIRST_ANSWER_MS = 10_000;
 const CHECKS = 4;
 
 /** What lasts as long as the `worker` command. */
-export interface Host {
-  loan: Loan;
+export interface HostProcess {
+  loan: HostOptions;
   clone: Clone;
   callee: Callee;
   notes: Notes;
@@ -36,11 +36,11 @@ export class Membership {
   private readonly over = new AbortController();
   /** A job that was given up may still be saving its work in the seat that the next is sent to. */
   private readonly seats = new Map<number, Mutex>();
-  private opening: Promise<Premises> | undefined;
-  private premises: Premises | undefined;
+  private opening: Promise<HostContext> | undefined;
+  private premises: HostContext | undefined;
 
   constructor(
-    private readonly host: Host,
+    private readonly host: HostProcess,
     private readonly invitation: Invitation,
   ) {}
 
@@ -91,13 +91,13 @@ export class Membership {
 
   private async perform({ input, signal, beatWith }: Taken): Promise<void> {
     const { loan, clone, notes } = this.host;
-    const ticket = ticketSchema.parse(input);
+    const ticket = jobRefSchema.parse(input);
     const order = await fetchOrder(clone, ticket);
-    this.opening ??= openPremises(loan, clone, order);
+    this.opening ??= openHostContext(loan, clone, order);
     const premises = await this.opening;
     this.premises = premises;
     follow(premises, loan, order);
-    requireFitness(premises, loan, order);
+    checkHostRequirements(premises, loan, order);
 
     const { task } = order;
     const errand = { clone, premises, notes, ticket, signal, beatWith, say: loan.say };
@@ -107,7 +107,7 @@ export class Membership {
     await seat.run(async () => (signal.aborted ? undefined : doAttempt(errand, task)));
   }
 
-  private card(isLeaving: boolean): Card {
+  private card(isLeaving: boolean): HostHeartbeat {
     const {
       loan: { name, workers, slots },
       clone,

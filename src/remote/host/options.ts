@@ -1,7 +1,7 @@
 import type { AgentSpec } from '../../core/agents/agent-spec.js';
 
 /** What a machine's owner decides. All else is the run's to say. */
-export interface Loan {
+export interface HostOptions {
   address: string;
   repo: string;
   name: string;

@@ -11,7 +11,7 @@ import { type Progress, relayedEventSchema } from '../protocol.js';
 /** Far below what Temporal takes in one heartbeat. Events that do not fit wait for the report. */
 const MAX_BEAT_CHARACTERS = 32_000;
 
-export type HostAvailability = Availability & Pick<State, 'rules'>;
+export type HostAvailability = Availability & Pick<State, 'policy'>;
 
 /** Stands in for the journal during one attempt on a host, and keeps what the supervisor is to be told. */
 export class Relay {

@@ -7,23 +7,23 @@ import { pause } from '../pause.js';
 import { invitationQueue, invitationSchema, PROJECT_REF } from '../protocol.js';
 import type { Taken } from '../transport.js';
 import { openClone } from './clone.js';
-import { follow, openPremises } from './host-context.js';
+import { follow, openHostContext } from './host-context.js';
 import { doAttempt } from './jobs.js';
-import { type Host, Membership } from './membership.js';
-import type { Loan } from './options.js';
+import { type HostProcess, Membership } from './membership.js';
+import type { HostOptions } from './options.js';
 import { readOrder } from './transfer.js';
 import { Notes } from './unsent-reports.js';
 
 const MAX_LOOK_MS = 5000;
 
 /** Works for one run after another, until `ending` is aborted. Throws if that was for an error. */
-export async function lend(loan: Loan, ending: AbortController): Promise<void> {
+export async function serveAsHost(loan: HostOptions, ending: AbortController): Promise<void> {
   const { address, env, say } = loan;
   try {
     const callee = await connectTo(address, (transport) => transport.openCallee(address, env));
     const clone = await openClone(loan, ending.signal);
     const notes = new Notes(join(clone.folder, 'attempts'));
-    const host: Host = { loan, clone, callee, notes, process: randomUUID(), ending };
+    const host: HostProcess = { loan, clone, callee, notes, process: randomUUID(), ending };
     try {
       say(`Its clone and worktrees are in ${clone.folder}`);
       await handInLeftovers(host);
@@ -51,7 +51,7 @@ export async function lend(loan: Loan, ending: AbortController): Promise<void> {
     throw ending.signal.reason;
 }
 
-async function accept(host: Host, call: Taken): Promise<void> {
+async function accept(host: HostProcess, call: Taken): Promise<void> {
   const { data: invitation } = invitationSchema.safeParse(call.input);
   try {
     if (!invitation)
@@ -68,12 +68,12 @@ async function accept(host: Host, call: Taken): Promise<void> {
 }
 
 /** Saves and pushes what a killed process, or an outage of the remote, left behind, before any seat is used again. */
-async function handInLeftovers({ loan, clone, notes }: Host): Promise<void> {
+async function handInLeftovers({ loan, clone, notes }: HostProcess): Promise<void> {
   for (const note of notes.all()) {
     const { ticket } = note;
     const order = await readOrder(clone, ticket);
     if (order?.task.kind !== 'attempt') continue;
-    const premises = await openPremises(loan, clone, order);
+    const premises = await openHostContext(loan, clone, order);
     follow(premises, loan, order);
     const errand = {
       clone,
@@ -95,7 +95,7 @@ async function handInLeftovers({ loan, clone, notes }: Host): Promise<void> {
   }
 }
 
-async function awaitProject({ loan, clone, ending }: Host): Promise<string | undefined> {
+async function awaitProject({ loan, clone, ending }: HostProcess): Promise<string | undefined> {
   let lastFault: string | undefined;
   for (let pauseMs = 250; !ending.signal.aborted; pauseMs = Math.min(1.2 * pauseMs, MAX_LOOK_MS)) {
     try {

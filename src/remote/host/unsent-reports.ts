@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { editInPlace } from '../../engine/storage/files.js';
-import { progressSchema, type Ticket, ticketSchema } from '../protocol.js';
+import { type JobRef, jobRefSchema, progressSchema } from '../protocol.js';
 
-const noteSchema = z.object({ ticket: ticketSchema, progress: progressSchema });
+const noteSchema = z.object({ ticket: jobRefSchema, progress: progressSchema });
 export type Note = z.infer<typeof noteSchema>;
 
 /** One file for each attempt whose report has not reached the remote, so that a killed host hands it in later. */
@@ -15,7 +15,7 @@ export class Notes {
     editInPlace(this.pathOf(note.ticket), () => Buffer.from(JSON.stringify(note)));
   }
 
-  remove(ticket: Ticket): void {
+  remove(ticket: JobRef): void {
     rmSync(this.pathOf(ticket), { force: true });
   }
 
@@ -32,7 +32,7 @@ export class Notes {
     });
   }
 
-  private pathOf({ run, job }: Ticket): string {
+  private pathOf({ run, job }: JobRef): string {
     return join(this.folder, `${run}-${job}.json`);
   }
 }

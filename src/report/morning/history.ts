@@ -64,7 +64,7 @@ function advance(history: History, event: Recorded): void {
   const { state } = history;
   const isStart = event.type === 'supervisor-started';
   if (!followsDowntime(event)) passTime(history, event.at);
-  else if (state.rules.gateWidth > 0) noteBreak(history, event.at);
+  else if (state.policy.gateWidth > 0) noteBreak(history, event.at);
   if (isStart) for (const id of state.gates.keys()) end(history.gateSpans.get(id), state);
   apply(state, event);
   remember(history, event);

@@ -1,6 +1,6 @@
 import { Text } from 'ink';
 import type { ReactElement } from 'react';
-import type { Resolution } from '../../core/conflicts/session.js';
+import type { ConflictSession } from '../../core/conflicts/session.js';
 
 type Hint = [key: string, action: string];
 
@@ -15,7 +15,10 @@ const SETTLING: Hint[] = [
 ];
 
 /** Two rows, which fit 80 columns. */
-export function KeyHints({ isItem, hasResolver }: Pick<Resolution, 'isItem' | 'hasResolver'>): ReactElement {
+export function KeyHints({
+  isItem,
+  hasResolver,
+}: Pick<ConflictSession, 'isItem' | 'hasResolver'>): ReactElement {
   const others: (Hint | false)[] = [
     ['←→', 'hunk'],
     ['tab', 'file'],

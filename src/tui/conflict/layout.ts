@@ -1,5 +1,5 @@
 import cliTruncate from 'cli-truncate';
-import { inert, oneLine } from '../../base/text.js';
+import { oneLine, stripControlCodes } from '../../base/text.js';
 import type { ConflictedFile, ShownHunk } from '../../core/conflicts/session.js';
 
 export type Tone = 'ours' | 'base' | 'theirs' | 'note';
@@ -57,5 +57,7 @@ function note(text: string): Pane {
 }
 
 function linesOf(text: string): string[] {
-  return text === '' ? ['(nothing)'] : inert(text).replace(/\n$/, '').replaceAll('\t', '    ').split('\n');
+  return text === ''
+    ? ['(nothing)']
+    : stripControlCodes(text).replace(/\n$/, '').replaceAll('\t', '    ').split('\n');
 }

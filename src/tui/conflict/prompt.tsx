@@ -3,7 +3,7 @@ import { type ReactElement, useRef, useState } from 'react';
 import { oneLine, plural } from '../../base/text.js';
 import { messageOf } from '../../base/user-error.js';
 import type { HunkChoice } from '../../core/conflicts/hunks.js';
-import type { ConflictedFile, Resolution } from '../../core/conflicts/session.js';
+import type { ConflictedFile, ConflictSession } from '../../core/conflicts/session.js';
 import { showScreen, useScreen } from '../screen.js';
 import type { Streams } from '../terminal.js';
 import { FileList } from './file-list.js';
@@ -18,7 +18,7 @@ const FIXED_ROWS = 5;
 
 /** Returns what came of it, or nothing if the person left it for later. */
 export async function promptResolution(
-  resolution: Resolution,
+  resolution: ConflictSession,
   streams: Streams,
 ): Promise<string | undefined> {
   let reply: string | undefined;
@@ -33,7 +33,7 @@ export async function promptResolution(
 }
 
 interface Props {
-  resolution: Resolution;
+  resolution: ConflictSession;
   initial: ConflictedFile[];
   onReply(text: string): void;
 }

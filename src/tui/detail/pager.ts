@@ -1,4 +1,4 @@
-import { escapeRegExp, inert } from '../../base/text.js';
+import { escapeRegExp, stripControlCodes } from '../../base/text.js';
 import { clamp } from '../cursor.js';
 import type { Line, Span, Tone } from '../draw/line.js';
 import { wrap } from '../draw/width.js';
@@ -13,7 +13,7 @@ export interface Text {
 
 /** Outside text as a pager's lines. */
 export function linesOf(text: string, toneOf: (line: string) => Tone = () => 'plain'): Span[] {
-  const lines = inert(text).replaceAll('\t', '    ').trimEnd().split('\n');
+  const lines = stripControlCodes(text).replaceAll('\t', '    ').trimEnd().split('\n');
   return lines.map((line) => ({ text: line, tone: toneOf(line) }));
 }
 

@@ -37,8 +37,8 @@ export function tabsOf(client: FleetClient, { item, gate, need }: Subject): { ti
 }
 
 function itemTabs(client: FleetClient, id: string): { title: Line; tabs: Tab[] } {
-  const known = client.state.items.get(id);
-  const attempts = known?.attempts ?? [];
+  const itemState = client.state.items.get(id);
+  const attempts = itemState?.attempts ?? [];
   const gates = client.history.gates.filter(({ items }) => items.includes(id)).reverse();
   const perAttempt = (name: string, open: (attempt: number, onLoad: () => void) => Text): Tab =>
     tab(
@@ -50,12 +50,12 @@ function itemTabs(client: FleetClient, id: string): { title: Line; tabs: Tab[] }
       })),
       'No attempt yet.',
     );
-  const [mark, tone] = STATUS_LOOKS[known?.status ?? 'skipped'];
+  const [mark, tone] = STATUS_LOOKS[itemState?.status ?? 'skipped'];
   return {
     title: [
       span(`${id}  `, 'strong'),
-      span(`${mark} ${known?.status ?? 'gone'}`, tone),
-      span(`  ${known?.item.title ?? ''}`),
+      span(`${mark} ${itemState?.status ?? 'gone'}`, tone),
+      span(`  ${itemState?.item.title ?? ''}`),
     ],
     tabs: [
       perAttempt('Transcript', (attempt) => logText(client, { kind: 'attempt', id: attempt })),

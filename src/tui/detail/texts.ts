@@ -50,43 +50,45 @@ export function attemptsText(client: FleetClient, id: string): Text {
     isLog: false,
     read() {
       const { state } = client;
-      const known = state.items.get(id);
+      const itemState = state.items.get(id);
       if (readAt !== state.lastEventAt)
-        lines = known ? itemLines(state, known) : faint('It has left the plan.');
+        lines = itemState ? itemLines(state, itemState) : faint('It has left the plan.');
       readAt = state.lastEventAt;
       return lines;
     },
   };
 }
 
-function itemLines(state: State, known: ItemState): Span[] {
-  const { title, detail, after, touches, verify } = known.item;
-  const why = explainer(state)(known);
+function itemLines(state: State, itemState: ItemState): Span[] {
+  const { title, detail, after, touches, verify } = itemState.item;
+  const why = explainer(state)(itemState);
   const fields = Object.entries({ after: after.join(', '), touches: touches.join(', '), verify });
   return [
     ...linesOf(title, () => 'strong'),
-    ...(why ? linesOf(`${known.status}: ${why}`, () => 'warn') : []),
+    ...(why ? linesOf(`${itemState.status}: ${why}`, () => 'warn') : []),
     ...(detail.trim() === '' ? [] : linesOf(detail)),
     ...fields.flatMap(([name, value]) => (value ? faint(`${name}: ${value}`) : [])),
-    ...known.replies.flatMap(({ question, answer }) => linesOf(`\nAsked: ${question}\nAnswered: ${answer}`)),
-    ...(known.attempts.length === 0
+    ...itemState.replies.flatMap(({ question, answer }) =>
+      linesOf(`\nAsked: ${question}\nAnswered: ${answer}`),
+    ),
+    ...(itemState.attempts.length === 0
       ? faint('\nNo attempt yet.')
-      : known.attempts.toReversed().flatMap(attemptLines)),
+      : itemState.attempts.toReversed().flatMap(attemptLines)),
   ];
 }
 
 function attemptLines(attempt: Attempt): Span[] {
   const { number, worker, outcome, refusal, startedAt, endedAt, usage, summary, work } = attempt;
-  const setback = refusal ?? (outcome && 'reason' in outcome ? outcome : undefined);
-  const evidence = setback && 'evidence' in setback ? setback.evidence : undefined;
+  const failure = refusal ?? (outcome && 'reason' in outcome ? outcome : undefined);
+  const evidence = failure && 'evidence' in failure ? failure.evidence : undefined;
   const ending = refusal ? 'sent back' : (outcome?.kind ?? 'running');
   const facts = [`worker ${worker}`, endedAt && formatDuration(endedAt - startedAt), formatUsage(usage)];
   const indented = (text: string | undefined, tone: Tone): Span[] =>
     text ? linesOf(text.replace(/^/gm, '  '), () => tone) : [];
   return [
     ...linesOf(`\nAttempt ${number}: ${ending} (${facts.filter(Boolean).join(', ')})`, () => 'title'),
-    ...indented(setback?.reason ?? summary, setback ? 'bad' : 'plain'),
-    ...indented(setback && work && `its work is on ${work.ref}`, 'faint'),
+    ...indented(failure?.reason ?? summary, failure ? 'bad' : 'plain'),
+    ...indented(failure && work && `its work is on ${work.ref}`, 'faint'),
     ...indented(evidence, 'faint'),
   ];
 }

@@ -1,4 +1,4 @@
-import { inert } from '../../base/text.js';
+import { stripControlCodes } from '../../base/text.js';
 import { head, widthOf } from './width.js';
 
 /** Each tone's colour, and what stands in for it without colour. */
@@ -27,7 +27,7 @@ export type Line = Span[];
 
 /** The one way onto the screen, so no outside text gets there with its escape codes. */
 export function span(text: string, tone: Tone = 'plain'): Span {
-  return { text: inert(text).replace(/[\t\n\u2028\u2029]+/g, ' '), tone };
+  return { text: stripControlCodes(text).replace(/[\t\n\u2028\u2029]+/g, ' '), tone };
 }
 
 export function gap(columns: number): Span {

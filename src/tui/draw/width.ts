@@ -4,7 +4,7 @@ import stringWidth from 'string-width';
 const NARROW = /^[ -~\u00a1-\u00ac\u00ae-\u024f…←↑→↓─│╭╮╰╯━▸●○◆✓✗]*$/;
 const KEPT_WIDTHS = 10_000;
 /** Room for joined emoji and stacked accents. Splitting into graphemes slows with the length of the whole text. */
-const MOST_UNITS_A_COLUMN = 8;
+const MAX_UNITS_PER_COLUMN = 8;
 
 const segmenter = new Intl.Segmenter();
 const widths = new Map<string, number>();
@@ -21,7 +21,7 @@ export function head(text: string, columns: number): { text: string; width: numb
   }
   let width = 0;
   let length = 0;
-  for (const { segment } of segmenter.segment(text.slice(0, columns * MOST_UNITS_A_COLUMN))) {
+  for (const { segment } of segmenter.segment(text.slice(0, columns * MAX_UNITS_PER_COLUMN))) {
     const next = width + graphemeWidth(segment);
     if (next > columns) break;
     width = next;

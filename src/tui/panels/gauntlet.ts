@@ -1,5 +1,5 @@
 import type { Judgement } from '../../core/gauntlet/events.js';
-import { type PieceStatus, type Standing, standings } from '../../core/gauntlet/progress.js';
+import { type PieceProgress, type PieceStatus, progressOfPieces } from '../../core/gauntlet/progress.js';
 import type { State } from '../../core/state.js';
 import { formatUsage } from '../../report/figures.js';
 import { agreement, gapOf, VERDICT_MARKS } from '../../report/gauntlet.js';
@@ -22,12 +22,12 @@ const VERDICT_TONES: Record<Judgement['verdict'], Tone> = { won: 'good', lost: '
 
 /** Each piece with its latest rounds and gap, then what each role has cost. None in a run that is no gauntlet. */
 export function gauntletPanels(state: State): Panel[] {
-  const all = standings(state);
+  const all = progressOfPieces(state);
   if (all.length === 0) return [];
   const pieceColumns = idColumns(all.map(({ piece }) => piece.id));
   const markColumns = 2 * Math.min(SHOWN_ROUNDS, Math.max(...all.map(({ rounds }) => rounds.length)));
 
-  const draw = ({ piece, status, round, rounds }: Standing, columns: number): Line => {
+  const draw = ({ piece, status, round, rounds }: PieceProgress, columns: number): Line => {
     const last = rounds.at(-1);
     const marks = rounds
       .slice(-SHOWN_ROUNDS)
@@ -43,10 +43,10 @@ export function gauntletPanels(state: State): Panel[] {
   };
   const costs = [...state.usageByRole].map(([role, usage]) => `${role} ${formatUsage(usage)}`).join(' · ');
   const rows = [
-    ...all.map((standing) => ({
-      key: standing.piece.id,
-      item: standing.item,
-      draw: (columns: number) => draw(standing, columns),
+    ...all.map((progress) => ({
+      key: progress.piece.id,
+      item: progress.item,
+      draw: (columns: number) => draw(progress, columns),
     })),
     ...(costs ? [{ key: 'by role', draw: () => [span(costs, 'faint')] }] : []),
   ];

@@ -3,7 +3,7 @@ import { type Need, needsYou } from '../../core/views/needs-you.js';
 import { cell, span, spread } from '../draw/line.js';
 import { idColumns, type Panel } from './panel.js';
 
-const MOST_ROWS = 6;
+const MAX_ROWS = 6;
 
 const WAYS_ON: Partial<Record<Need['kind'], [key: string, action: string]>> = {
   conflict: ['c', 'resolve'],
@@ -19,7 +19,7 @@ export function needsPanel(state: State): Panel {
   return {
     id: 'needs',
     title: `NEEDS YOU (${needs.length})`,
-    wantedRows: Math.min(needs.length, MOST_ROWS),
+    wantedRows: Math.min(needs.length, MAX_ROWS),
     whenEmpty: '',
     rows: needs.map((need) => ({
       key: `${need.kind} ${need.subject}`,

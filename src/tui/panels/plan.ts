@@ -18,37 +18,37 @@ export const STATUS_LOOKS: Record<ItemStatus, [mark: string, Tone]> = {
 export function planPanel(state: State, filter: string): Panel {
   const sought = filter.toLowerCase();
   const groups = new Map(Object.keys(STATUS_LOOKS).map((status) => [status, [] as ItemState[]]));
-  for (const known of state.items.values()) {
-    const { id, title } = known.item;
-    const isShown = sought === '' || `${known.status} ${id} ${title}`.toLowerCase().includes(sought);
-    if (isShown) groups.get(known.status)?.push(known);
+  for (const itemState of state.items.values()) {
+    const { id, title } = itemState.item;
+    const isShown = sought === '' || `${itemState.status} ${id} ${title}`.toLowerCase().includes(sought);
+    if (isShown) groups.get(itemState.status)?.push(itemState);
   }
   const counts = [...groups].flatMap(([status, { length }]) => (length > 0 ? `${length} ${status}` : []));
   const items = ([] as ItemState[]).concat(...groups.values());
   const itemColumns = idColumns(items.map(({ item }) => item.id));
   const explain = explainer(state);
 
-  const draw = (known: ItemState, columns: number): Line => {
-    const [mark, tone] = STATUS_LOOKS[known.status];
-    const note = explain(known) ?? (known.landed && shortId(known.landed.commit));
-    const titleTone = known.status === 'landed' ? 'faint' : 'plain';
+  const draw = (itemState: ItemState, columns: number): Line => {
+    const [mark, tone] = STATUS_LOOKS[itemState.status];
+    const note = explain(itemState) ?? (itemState.landed && shortId(itemState.landed.commit));
+    const titleTone = itemState.status === 'landed' ? 'faint' : 'plain';
     const titleColumns = Math.floor((columns - 13 - itemColumns(columns)) / 2);
     return [
-      ...cell(`${mark} ${known.status}`, 9, tone),
-      ...cell(known.item.id, itemColumns(columns), titleTone),
+      ...cell(`${mark} ${itemState.status}`, 9, tone),
+      ...cell(itemState.item.id, itemColumns(columns), titleTone),
       ...(note
-        ? [...cell(known.item.title, titleColumns, titleTone), span(note, 'faint')]
-        : [span(known.item.title, titleTone)]),
+        ? [...cell(itemState.item.title, titleColumns, titleTone), span(note, 'faint')]
+        : [span(itemState.item.title, titleTone)]),
     ];
   };
   return {
     id: 'plan',
     title: filter === '' ? 'Plan' : `Plan /${filter}`,
     note: counts.join(', '),
-    rows: items.map((known) => ({
-      key: known.item.id,
-      item: known.item.id,
-      draw: (columns) => draw(known, columns),
+    rows: items.map((itemState) => ({
+      key: itemState.item.id,
+      item: itemState.item.id,
+      draw: (columns) => draw(itemState, columns),
     })),
     wantedRows: Math.max(1, state.items.size),
     whenEmpty: filter === '' ? 'No items' : 'No item matches',

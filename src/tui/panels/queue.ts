@@ -1,7 +1,7 @@
 import { listOf } from '../../base/text.js';
 import { fleetGateWidth, onHost } from '../../core/hosts/placement.js';
 import { itemOf } from '../../core/queue/queries.js';
-import type { Entry } from '../../core/queue/state.js';
+import type { QueueEntry } from '../../core/queue/state.js';
 import type { State } from '../../core/state.js';
 import { formatClock } from '../../report/figures.js';
 import type { FleetClient } from '../client.js';
@@ -74,6 +74,6 @@ function ungatedRow(state: State): Row[] {
   return [{ key: 'next', item: names.find((name) => state.items.has(name)), draw }];
 }
 
-function nameOf(entry: Entry): string {
+function nameOf(entry: QueueEntry): string {
   return itemOf(entry) ?? '(plan and signs)';
 }

@@ -1,6 +1,12 @@
 import { formatDuration } from '../../base/text.js';
 import type { Attempt } from '../../core/attempts/state.js';
-import { byPlace, fleetSize, nameOfWorker, type Place, presentHosts } from '../../core/hosts/placement.js';
+import {
+  byPlace,
+  fleetSize,
+  nameOfWorker,
+  presentHosts,
+  type WorkerPlace,
+} from '../../core/hosts/placement.js';
 import { countedTokens } from '../../core/run/usage.js';
 import { describeConsult } from '../../report/describe-steering.js';
 import { formatClock, formatCount } from '../../report/figures.js';
@@ -9,7 +15,7 @@ import { cell, type Line, retone, span, spread, type Tone } from '../draw/line.j
 import { idColumns, type Panel, type Row } from './panel.js';
 
 /** In a larger fleet, idle workers would push the busy ones out of sight. */
-const MOST_WORKERS_LISTED_IDLE = 8;
+const MAX_WORKERS_LISTED_IDLE = 8;
 const MAX_HOST_COLUMNS = 12;
 const QUIET_MS = 60_000;
 
@@ -24,9 +30,9 @@ interface Cells {
 }
 
 export function workersPanel(client: FleetClient, now: number): Panel {
-  const { running, rules, hosts } = client.state;
+  const { running, policy, hosts } = client.state;
   const size = fleetSize(client.state);
-  const machines = [{ name: undefined, workers: rules.workers }, ...presentHosts(client.state)];
+  const machines = [{ name: undefined, workers: policy.workers }, ...presentHosts(client.state)];
   const attempts = [...running.values()];
   const lastPlaces = machines.map(({ name: host, workers: worker }) => ({ host, worker }));
   const placeColumns = Math.max(...[...lastPlaces, ...attempts].map((place) => placeName(place).length));
@@ -44,14 +50,14 @@ export function workersPanel(client: FleetClient, now: number): Panel {
       columns,
     );
 
-  const rows: (Row & Place)[] = attempts.map((attempt) => ({
+  const rows: (Row & WorkerPlace)[] = attempts.map((attempt) => ({
     key: nameOfWorker(attempt),
     host: attempt.host,
     worker: attempt.worker,
     item: attempt.item,
     draw: (columns) => layOut(busyCells(client, attempt, now), columns),
   }));
-  for (const { name: host, workers } of size <= MOST_WORKERS_LISTED_IDLE ? machines : []) {
+  for (const { name: host, workers } of size <= MAX_WORKERS_LISTED_IDLE ? machines : []) {
     for (let worker = 1; worker <= workers; worker++) {
       const key = nameOfWorker({ host, worker });
       const text = `${placeName({ host, worker }).padStart(placeColumns)}  idle`;
@@ -87,7 +93,7 @@ const HEADING: Cells = {
   tokens: 'TOKENS',
 };
 
-function placeName({ host, worker }: Place): string {
+function placeName({ host, worker }: WorkerPlace): string {
   return host === undefined ? String(worker) : `${host.slice(0, MAX_HOST_COLUMNS)} ${worker}`;
 }
 

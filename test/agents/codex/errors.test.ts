@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { troubleIn } from '../../../src/agents/codex/errors.js';
+import { agentErrorIn } from '../../../src/agents/codex/errors.js';
 
 test.each([
   ['Upgrade to Pro, or try again at 10:50 PM.', new Date(2030, 0, 15, 22, 51)],
@@ -7,7 +7,7 @@ test.each([
   ['Try again in 5 days 2 hours.', new Date(2030, 0, 20, 11, 0)],
   ['Try again later.', undefined],
 ])('a usage limit that says %j', (advice, resetsAt) => {
-  const trouble = troubleIn(`You’ve hit your usage limit. ${advice}`, new Date(2030, 0, 15, 9, 0));
+  const trouble = agentErrorIn(`You’ve hit your usage limit. ${advice}`, new Date(2030, 0, 15, 9, 0));
   expect([trouble.kind, trouble.resetsAt]).toEqual(['usage-limit', resetsAt?.getTime()]);
 });
 
@@ -17,4 +17,4 @@ test.each([
   ['Your workspace is out of credits. Add credits to continue.', 'billing'],
   ['exceeded retry limit, last status: 429 Too Many Requests', 'overloaded'],
   ['unexpected status 404 Not Found: no such model, url: http://127.0.0.1:401/v1', 'other'],
-])('%j is %s', (error, kind) => expect(troubleIn(error).kind).toBe(kind));
+])('%j is %s', (error, kind) => expect(agentErrorIn(error).kind).toBe(kind));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { troubleIn } from '../../../src/agents/gemini/errors.js';
+import { agentErrorIn } from '../../../src/agents/gemini/errors.js';
 
 test.each([
   [
@@ -11,6 +11,6 @@ test.each([
   ['You exceeded your current quota. Please retry in 900ms.', 'overloaded', undefined],
   ['You have exhausted your daily quota on this model.', 'usage-limit', undefined],
 ])('%j is %s', (error, kind, resetsAt) => {
-  const trouble = troubleIn(error, 0);
+  const trouble = agentErrorIn(error, 0);
   expect([trouble.kind, trouble.resetsAt]).toEqual([kind, resetsAt]);
 });

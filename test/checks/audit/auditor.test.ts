@@ -89,7 +89,7 @@ test('reads both versions back whole, also where they look like a diff', async (
     fc.asyncProperty(text, text, async (a, b) => {
       fc.pre(a !== b);
       const { base, commit } = requestFor({ x: a, 'y "\n': b }, { x: b, 'y "\n': a });
-      const changes = parseDiff((await git.attempt([...LIST_CONTENTS, base, commit])).stdout);
+      const changes = parseDiff((await git.tryRun([...LIST_CONTENTS, base, commit])).stdout);
       expect(changes.map(({ path, before, after }) => [path, before?.text, after?.text])).toEqual([
         ['x', a, b],
         ['y "\n', b, a],

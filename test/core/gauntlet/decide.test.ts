@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { dropTrial } from '../../../src/core/gauntlet/decide.js';
-import { MAX_TESTS_A_PIECE } from '../../../src/core/gauntlet/progress.js';
-import { obey } from '../../../src/core/run/commands.js';
+import { MAX_TESTS_PER_PIECE } from '../../../src/core/gauntlet/progress.js';
+import { handleCommand } from '../../../src/core/run/commands.js';
 import { needsYou } from '../../../src/core/views/needs-you.js';
 import { GauntletRun } from './harness.js';
 
@@ -20,7 +20,7 @@ test('winning most pieces in round 0 ends the run, and again when it is resumed'
   run.judge('a', 'won');
   run.judge('b', 'lost');
   run.judge('c', 'won');
-  run.record({ type: 'supervisor-started', pid: 2, rules: run.state.rules });
+  run.record({ type: 'supervisor-started', pid: 2, rules: run.state.policy });
   expect(run.state.ended).toMatchObject({ state: 'unmet', reason: expect.stringContaining('too soft') });
   expect(run.state.items.size).toBe(0);
 });
@@ -41,7 +41,7 @@ test('the builder gets the last three gaps; the sixth loss parks the piece, and 
     { subject: 'a.round-7', reason: expect.stringContaining('gap 6') },
   ]);
 
-  run.record(...obey(run.state, { name: 'retry', item: 'a.round-7', allow: [] }).events);
+  run.record(...handleCommand(run.state, { name: 'retry', item: 'a.round-7', allow: [] }).events);
   run.buildAll();
   run.judge('a', 'won');
   expect(run.state.ended).toMatchObject({ state: 'achieved', reason: '2 of 2 pieces beat the bar' });
@@ -53,7 +53,7 @@ test('each scenario becomes one item, up to a limit, and the piece is won only o
   run.buildAll();
   run.judge('a', 'won', 'gap', ['empty input.', ...'abcdefghij']);
   expect(run.statuses).toEqual(['testing']);
-  expect(run.running).toHaveLength(MAX_TESTS_A_PIECE - 1);
+  expect(run.running).toHaveLength(MAX_TESTS_PER_PIECE - 1);
   expect(run.state.ended).toBeUndefined();
   run.buildAll();
   expect(run.state.ended?.state).toBe('achieved');
@@ -61,10 +61,10 @@ test('each scenario becomes one item, up to a limit, and the piece is won only o
 
 test('a trial is cancelled when the run ends, holds the end up until it is gone, and is redone afterwards', () => {
   const run = new GauntletRun(['a']).pinBars();
-  run.record(...obey(run.state, { name: 'stop' }).events);
+  run.record(...handleCommand(run.state, { name: 'stop' }).events);
   expect(run.trials).toMatchObject([{ id: 2, isCancelled: true }]);
   expect(run.state.ended).toBeUndefined();
-  run.record({ type: 'supervisor-started', pid: 2, rules: run.state.rules });
+  run.record({ type: 'supervisor-started', pid: 2, rules: run.state.policy });
   expect(run.trials).toMatchObject([{ id: 3, round: 0, isCancelled: false }]);
 });
 

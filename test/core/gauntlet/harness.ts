@@ -1,11 +1,11 @@
-import { standings } from '../../../src/core/gauntlet/progress.js';
-import type { Rules } from '../../../src/core/policy.js';
+import { progressOfPieces } from '../../../src/core/gauntlet/progress.js';
+import type { Policy } from '../../../src/core/policy.js';
 import { Run } from '../harness.js';
 
 /** A gauntlet in the core, stepped by hand. */
 export class GauntletRun extends Run {
-  constructor(pieces: string[], rules: Partial<Rules> = {}) {
-    super([], rules);
+  constructor(pieces: string[], policy: Partial<Policy> = {}) {
+    super([], policy);
     const pieceOf = (id: string) => ({
       id,
       goal: `Make ${id}`,
@@ -25,7 +25,7 @@ export class GauntletRun extends Run {
     };
     this.record(
       { type: 'mission-changed', mission },
-      { type: 'supervisor-started', pid: 1, rules: this.state.rules },
+      { type: 'supervisor-started', pid: 1, rules: this.state.policy },
     );
   }
 
@@ -34,7 +34,7 @@ export class GauntletRun extends Run {
   }
 
   get statuses() {
-    return standings(this.state).map(({ status }) => status);
+    return progressOfPieces(this.state).map(({ status }) => status);
   }
 
   pinBars() {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { obey } from '../../../src/core/run/commands.js';
+import { handleCommand } from '../../../src/core/run/commands.js';
 import { item, Run } from '../harness.js';
 
 const CUT = { type: 'plan-read', ids: [], changed: [] };
@@ -34,5 +34,5 @@ test('an item that is cut and pasted back while it runs stays in the run', () =>
 });
 
 test('it is too late to skip an item that is landing', () => {
-  expect(() => obey(landing().state, { name: 'skip', item: 'a' })).toThrow('a is landing');
+  expect(() => handleCommand(landing().state, { name: 'skip', item: 'a' })).toThrow('a is landing');
 });

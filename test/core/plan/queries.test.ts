@@ -18,6 +18,6 @@ test.each([
 test('the time between two supervisors is no time alive', () => {
   const run = new Run([item('a')]);
   run.now += HEARTBEAT_MS;
-  run.record({ type: 'supervisor-started', pid: 2, rules: run.state.rules });
+  run.record({ type: 'supervisor-started', pid: 2, rules: run.state.policy });
   expect(aliveMs(run.state, run.now)).toBe(0);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Event } from '../../../src/core/events.js';
-import type { Rules } from '../../../src/core/policy.js';
+import type { Policy } from '../../../src/core/policy.js';
 import { needsYou } from '../../../src/core/views/needs-you.js';
 import { item, Run } from '../harness.js';
 
@@ -11,10 +11,10 @@ const AWAY = { kind: 'unreachable', reason: 'no answer' } as const;
 
 /** A run of items that go one after another, which has found the remote where it started. */
 class PushingRun extends Run {
-  constructor(ids: string[], rules: Partial<Rules> = {}) {
+  constructor(ids: string[], policy: Partial<Policy> = {}) {
     super(
       ids.map((id, index) => item(id, { after: ids.slice(index - 1, index) })),
-      { push: PUSH, ...rules },
+      { push: PUSH, ...policy },
     );
     this.record({ type: 'remote-seen', commit: 'base', relation: 'on-line' }, { type: 'sync-ended' });
   }
@@ -130,7 +130,7 @@ test('an attended run keeps trying until its time is up', () => {
     run.now += 10_000;
     run.record(run.pushing ? { type: 'sync-ended', trouble: AWAY } : { type: 'heartbeat' });
   }
-  expect(run.now).toBeGreaterThanOrEqual(run.state.rules.limits.runTimeMs);
+  expect(run.now).toBeGreaterThanOrEqual(run.state.policy.limits.runTimeMs);
   expect(run.state.ended?.reason).toContain('main is not pushed');
 });
 

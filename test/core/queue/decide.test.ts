@@ -69,7 +69,7 @@ test.each(['green', 'red'] as const)(
     const [, second, third] = run.gates;
     run.endGate('green', second);
     run.endGate(verdict, third);
-    run.record({ type: 'supervisor-started', pid: 2, rules: run.state.rules });
+    run.record({ type: 'supervisor-started', pid: 2, rules: run.state.policy });
     expect(run.gates[0].items).toEqual(['a']);
   },
 );

@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest';
-import { notice } from '../../../src/core/drift/signals.js';
-import { type Command, obey } from '../../../src/core/run/commands.js';
-import { itemsInQuestion, takeAnswer } from '../../../src/core/scheduler/apply-answer.js';
+import { driftNoticed } from '../../../src/core/drift/signals.js';
+import { type Command, handleCommand } from '../../../src/core/run/commands.js';
+import { applyAnswer, itemsInQuestion } from '../../../src/core/scheduler/apply-answer.js';
 import type { Consult } from '../../../src/core/scheduler/events.js';
 import { item, Run } from '../harness.js';
 
-const tell = (run: Run, command: Command) => run.record(...obey(run.state, command).events);
+const tell = (run: Run, command: Command) => run.record(...handleCommand(run.state, command).events);
 const resetA: Command = { name: 'reset', reason: 'bad', reverts: [{ item: 'a', commit: 'base a' }] };
 
 function withScheduler(run: Run, replans: number, rules = {}): Run {
-  const limits = { ...run.state.rules.limits, replans };
-  run.record({ type: 'rules-changed', rules: { ...run.state.rules, hasScheduler: true, limits, ...rules } });
+  const limits = { ...run.state.policy.limits, replans };
+  run.record({ type: 'rules-changed', rules: { ...run.state.policy, hasScheduler: true, limits, ...rules } });
   return run;
 }
 
@@ -30,7 +30,7 @@ test('a split that keeps the item beside its parts is asked for once', () => {
   run.endAttempts({ kind: 'failed', reason: 'too much' });
   const consult = run.state.consult as Consult;
   const answer = { items: [{ id: 'a' }, { id: 'part', title: 'Part' }] };
-  const events = takeAnswer(run.state, consult, itemsInQuestion(run.state, consult), answer);
+  const events = applyAnswer(run.state, consult, itemsInQuestion(run.state, consult), answer);
   run.record(...events, { type: 'consult-ended' });
   expect(run.state.consult).toBeUndefined();
   expect(run.running).toEqual(['a', 'part']);
@@ -40,7 +40,7 @@ test('drift that asks first has its replan set aside', () => {
   const drift = { goal: false, specs: false, undo: false, ask: ['review'] };
   const run = withScheduler(new Run([item('a')]), 1, { drift });
   for (const reason of ['first', 'second'])
-    run.record(notice(run.state, { signal: 'review', response: 'reset', reason, items: [] }));
+    run.record(driftNoticed(run.state, { signal: 'review', response: 'reset', reason, items: [] }));
   expect(run.state.drifts.map(({ status }) => status)).toEqual(['asking', 'reported']);
 });
 
@@ -97,7 +97,7 @@ test('a reset that the gates refuse stays parked, whoever else failed in that wa
 
 test("a person's reordering outweighs the scheduler's order, and an addition does not", () => {
   const run = new Run(['a', 'b', 'c', 'd'].map((id) => item(id)));
-  const backlog = () => [...run.state.backlog].map((known) => known.item.id).join('');
+  const backlog = () => [...run.state.backlog].map((itemState) => itemState.item.id).join('');
   const order = ['d', 'c', 'b', 'a'].map((id) => ({ id, after: [], touches: [] }));
   run.record({ type: 'items-ordered', order, isFallback: false });
 

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Records } from '../../../src/engine/plan/plan-files.js';
+import { PlanFiles } from '../../../src/engine/plan/plan-files.js';
 import { Run } from '../../core/harness.js';
 
 test("our own ticks need no new parse, and a person's edit beside them is read", async () => {
@@ -10,19 +10,19 @@ test("our own ticks need no new parse, and a person's edit beside them is read",
   onTestFinished(() => rmSync(root, { recursive: true }));
   const path = join(root, 'PLAN.md');
   writeFileSync(path, '- [ ] a\n- [ ] b\n');
-  const records = new Records({ root }, 'PLAN.md', 'SIGNS.md');
-  const first = await records.read(undefined, undefined);
+  const planFiles = new PlanFiles({ root }, 'PLAN.md', 'SIGNS.md');
+  const first = await planFiles.read(undefined, undefined);
   const run = new Run(first.items, { workers: 1 });
   run.endAttempts();
   run.endGate('green');
   run.land();
 
-  await records.writeBack(undefined, records.landed(run.state));
+  await planFiles.writeBack(undefined, planFiles.landed(run.state));
   expect(readFileSync(path, 'utf8')).toBe('- [x] a\n- [ ] b\n');
-  expect(await records.read(undefined, run.state)).toBe(first);
+  expect(await planFiles.read(undefined, run.state)).toBe(first);
 
   writeFileSync(path, '- [x] a\n- [x] b\n');
-  await records.writeBack(undefined, records.landed(run.state));
+  await planFiles.writeBack(undefined, planFiles.landed(run.state));
   expect(readFileSync(path, 'utf8')).toBe('- [x] a\n- [x] b\n');
-  expect((await records.read(undefined, run.state)).items.map(({ done }) => done)).toEqual([true, true]);
+  expect((await planFiles.read(undefined, run.state)).items.map(({ done }) => done)).toEqual([true, true]);
 });

@@ -36,7 +36,7 @@ export const gateWidth: Checker = (world) => {
     if (fact.type === 'host-left') caps.delete(fact.host);
     if (fact.type === 'gate-ended') running.delete(fact.gate);
     if (fact.type !== 'gate-started') return;
-    const cap = fact.host === undefined ? world.rules.gateWidth : (caps.get(fact.host) ?? 0);
+    const cap = fact.host === undefined ? world.policy.gateWidth : (caps.get(fact.host) ?? 0);
     assert([...running.values()].filter((host) => host === fact.host).length < cap, 'too many gates at once');
     running.set(fact.gate, fact.host);
   };
@@ -57,7 +57,7 @@ export const redIsSeenHere: Checker = () => {
 };
 
 export const batch: Checker = (world) => (fact) => {
-  if (fact.type === 'gate-started') assert(fact.items.length <= world.rules.batch, 'a batch is too big');
+  if (fact.type === 'gate-started') assert(fact.items.length <= world.policy.batch, 'a batch is too big');
 };
 
 export const attemptsPerItem: Checker = (world) => {
@@ -80,7 +80,7 @@ export const attemptsPerItem: Checker = (world) => {
     if (fact.type === 'reset-requested') for (const id of queued) failures.delete(id);
     if (fact.type === 'plan-revised') failures.delete(fact.split);
     if (fact.type === 'attempt-started' && fact.kind === 'work') {
-      assert((failures.get(fact.item) ?? 0) < world.rules.limits.attempts, 'too many attempts at an item');
+      assert((failures.get(fact.item) ?? 0) < world.policy.limits.attempts, 'too many attempts at an item');
     }
   };
 };
@@ -96,7 +96,7 @@ export const budgets: Checker = (world) => {
     if (fact.type !== 'attempt-started') return;
     for (const limit of ['runAttempts', 'tokens', 'costUsd'] as const) {
       assert(
-        spent[limit] < (world.rules.limits[limit] ?? Infinity),
+        spent[limit] < (world.policy.limits[limit] ?? Infinity),
         `an attempt starts past limits.${limit}`,
       );
     }
@@ -116,6 +116,6 @@ export const followUps: Checker = (world) => {
     if (fact.type === 'plan-revised') for (const { id } of fact.revision.remove) added.delete(id);
     if (fact.type !== 'items-added' || fact.origin !== 'follow-up') return;
     for (const { id } of fact.items) added.add(id);
-    assert(added.size <= world.rules.limits.followUps, 'too many follow-ups');
+    assert(added.size <= world.policy.limits.followUps, 'too many follow-ups');
   };
 };

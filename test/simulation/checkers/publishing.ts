@@ -36,7 +36,7 @@ export const achievedMeansPublished: Checker = (world) => {
     if (fact.type === 'remote-seen' || fact.type === 'pushed') seen = fact.commit;
     if (fact.type === 'pr-update-started') reporting = fact.end?.state;
     if (fact.type === 'pr-update-ended' && !fact.trouble) reported = reporting;
-    const { push } = world.rules;
+    const { push } = world.policy;
     const { green } = world.repository;
     if (fact.type !== 'run-ended' || fact.end.state !== 'achieved' || !push || green === push.pr?.fork)
       return;

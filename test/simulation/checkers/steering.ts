@@ -10,7 +10,7 @@ export const replans: Checker = (world) => {
     if (fact.type === 'drift-settled' && fact.status === 'pending') granted += 1;
     if (fact.type === 'plan-revised' || (fact.type === 'items-added' && fact.origin === 'shared-fix'))
       revisions += 1;
-    assert(granted <= (world.rules.limits.replans ?? 0), 'a replan passes limits.replans');
+    assert(granted <= (world.policy.limits.replans ?? 0), 'a replan passes limits.replans');
     assert(revisions <= granted, 'the plan is revised more often than was granted');
   };
 };

@@ -3,7 +3,7 @@ import { concludeAttempt } from '../../../src/core/attempts/conclude.js';
 import type { Outcome } from '../../../src/core/attempts/outcome.js';
 import type { Attempt } from '../../../src/core/attempts/state.js';
 import type { WorkerAnswer } from '../../../src/core/attempts/worker-answer.js';
-import { cancelled, judgeClaim } from '../../../src/engine/agents/judge-exit.js';
+import { cancelledOutcome, judgeClaim } from '../../../src/engine/agents/judge-exit.js';
 import { isLost } from './hosts.js';
 import { hasRegressed } from './repository.js';
 import { FILES } from './scenario.js';
@@ -29,14 +29,14 @@ const work: Course = function* (it, attempt) {
   const { world } = it;
   const { id } = attempt;
   yield world.dice.between(10, 200);
-  if (isAborted(it, attempt)) return cancelled(attempt);
+  if (isAborted(it, attempt)) return cancelledOutcome(attempt);
   if (world.strikes('outcomes', 0.05)) return { kind: 'setup-failed', reason: 'set-up failed' };
   it.record({ type: 'agent-started', attempt: id, worktree: `worker-${attempt.worker}` });
 
   yield world.dice.pick([500, 500, world.dice.between(100, 4000)]);
   if (isLost(it, attempt.host)) return { kind: 'interrupted', reason: 'its host is lost' };
   it.record({ type: 'usage-reported', attempt: id, role: 'worker', usage: USAGE });
-  const mishap = isAborted(it, attempt) ? cancelled(attempt) : randomMishap(it);
+  const mishap = isAborted(it, attempt) ? cancelledOutcome(attempt) : randomMishap(it);
   if (!mishap)
     it.record({
       type: 'agent-finished',
@@ -82,7 +82,7 @@ const salvage: Course = function* (it, attempt) {
   yield it.world.dice.between(10, 100);
   if (attempt.summary === undefined) saveWork(it, attempt);
   if (attempt.claim) return yield* check(it, attempt);
-  return attempt.cancelled ? cancelled(attempt) : CRASHED;
+  return attempt.cancelled ? cancelledOutcome(attempt) : CRASHED;
 };
 
 const check: Course = function* (it, attempt) {
@@ -91,7 +91,7 @@ const check: Course = function* (it, attempt) {
   const hasVerify = isRegressionFix || it.world.dice.chance(0.3);
   if (!hasVerify || (outcome.kind !== 'done' && outcome.kind !== 'no-change')) return outcome;
   yield it.world.dice.between(10, 500);
-  if (isAborted(it, attempt)) return cancelled(attempt);
+  if (isAborted(it, attempt)) return cancelledOutcome(attempt);
   const isUnmended =
     isRegressionFix && hasRegressed(it.world.repository.tree(attempt.work?.commit ?? attempt.base));
   return isUnmended || it.world.strikes('outcomes', 0.2)
@@ -128,9 +128,9 @@ function answer({ world, state }: Supervisor): WorkerAnswer {
 function saveWork(it: Supervisor, { id, item, kind, base, claim }: Attempt): void {
   const { world } = it;
   const { repository, dice } = world;
-  const known = it.state.items.get(item);
-  assert(kind !== 'resolve' || known?.conflict, 'there is no conflict to resolve');
-  const mayMend = known?.origin === 'fix' && !world.strikes('regressions', 0.8);
+  const itemState = it.state.items.get(item);
+  assert(kind !== 'resolve' || itemState?.conflict, 'there is no conflict to resolve');
+  const mayMend = itemState?.origin === 'fix' && !world.strikes('regressions', 0.8);
   const isEmpty = claim?.answer.outcome === 'no-change' || world.strikes('outcomes', 0.05);
   const change = {
     file: world.strikes('conflicts', 0.8) ? dice.pick(FILES) : undefined,

@@ -5,7 +5,7 @@ import type { Supervisor } from './supervisor.js';
 export function lendAndWithdraw(it: Supervisor): void {
   const { world, state } = it;
   const { dice } = world;
-  if (!state.rules.remote) return;
+  if (!state.policy.remote) return;
   const host = dice.pick(['x', 'y']);
   if (world.strikes('hosts', 0.2)) it.record({ type: 'host-left', host, reason: 'its heartbeats stopped' });
   else if (world.strikes('hosts', 0.5) || fleetSize(state) === 0) {

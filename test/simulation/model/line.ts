@@ -1,6 +1,6 @@
 import { isGreen } from '../../../src/core/gates/queries.js';
 import type { Landing, Relation } from '../../../src/core/green-line/events.js';
-import { followable } from '../../../src/core/green-line/queries.js';
+import { nextTargetCommit } from '../../../src/core/green-line/queries.js';
 import type { Item } from '../../../src/core/plan/item.js';
 import { amended } from './plan-file.js';
 import type { Supervisor, Task } from './supervisor.js';
@@ -63,8 +63,8 @@ export function readPlan(it: Supervisor): void {
   const facts = ({ done, after, detail, touches, stage, skipped }: Item, hasLanded: boolean) =>
     JSON.stringify([hasLanded || done, after, detail, touches, stage, skipped]);
   const changed = plan.filter((item) => {
-    const known = items.get(item.id);
-    return !known || facts(known.item, !!known.landed) !== facts(item, !!known.landed);
+    const itemState = items.get(item.id);
+    return !itemState || facts(itemState.item, !!itemState.landed) !== facts(item, !!itemState.landed);
   });
   const ids = plan.map(({ id }) => id);
   const listed = [...items.values()].filter(({ isListed }) => isListed).map(({ item }) => item.id);
@@ -85,7 +85,7 @@ function observe(it: Supervisor): void {
 function* catchUp(it: Supervisor): Task {
   const { world, state } = it;
   const { repository } = world;
-  const to = followable(state);
+  const to = nextTargetCommit(state);
   const isCurrent = state.target.commit === state.line.commit && isGreen(state, state.line);
   if (to === undefined && !(isCurrent && it.owesWriteBack)) return;
   if (to !== undefined) {

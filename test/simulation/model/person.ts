@@ -1,6 +1,6 @@
 import { UserError } from '../../../src/base/user-error.js';
 import type { Item } from '../../../src/core/plan/item.js';
-import { type Command, obey } from '../../../src/core/run/commands.js';
+import { type Command, handleCommand } from '../../../src/core/run/commands.js';
 import type { End } from '../../../src/core/run/events.js';
 import { lendAndWithdraw } from './hosts.js';
 import { readPlan } from './line.js';
@@ -39,15 +39,15 @@ export class Person {
 
   /** Does what the closing message would ask for, short of the commands. */
   mend(end: End): void {
-    const { repository, rules } = this.world;
+    const { repository, policy } = this.world;
     repository.isDirty = false;
     this.restore();
     if (repository.merge(repository.target, repository.green).conflicts.length > 0)
       this.merge(repository.green);
     if (end.reason.includes('origin/main')) this.mendRemote();
-    const limits = { ...rules.limits, runAttempts: undefined, tokens: undefined, costUsd: undefined };
+    const limits = { ...policy.limits, runAttempts: undefined, tokens: undefined, costUsd: undefined };
     limits.runTimeMs = this.world.now + AMPLE_TIME_MS;
-    this.world.rules = { ...rules, attended: false, fixBaseline: true, limits };
+    this.world.policy = { ...policy, attended: false, fixBaseline: true, limits };
   }
 
   retryAll(it: Supervisor): void {
@@ -84,14 +84,14 @@ export class Person {
   private resolve(it: Supervisor): void {
     const { world } = this;
     const { repository, dice } = world;
-    const known = dice.pick([...it.state.backlog].filter(({ parked, conflict }) => parked && conflict));
-    if (!known?.conflict) return;
-    const item = known.item.id;
+    const itemState = dice.pick([...it.state.backlog].filter(({ parked, conflict }) => parked && conflict));
+    if (!itemState?.conflict) return;
+    const item = itemState.item.id;
     if (dice.chance(0.3)) {
       tell(it, { name: 'ask-resolver', item, hint: 'keep both' });
       return;
     }
-    const { commit: theirs, ours: base = it.state.line.commit } = known.conflict;
+    const { commit: theirs, ours: base = it.state.line.commit } = itemState.conflict;
     const { tree } = repository.merge(base, theirs);
     const commit = repository.change(repository.commit({ parents: [base], tree }), {
       isBad: world.strikes('bad-work', 0.25),
@@ -200,7 +200,7 @@ export class Person {
 
 function tell(it: Supervisor, command: Command): void {
   try {
-    it.record(...obey(it.state, command).events);
+    it.record(...handleCommand(it.state, command).events);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
   }

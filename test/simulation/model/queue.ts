@@ -5,7 +5,7 @@ import type { GateRun } from '../../../src/core/gates/state.js';
 import type { Point } from '../../../src/core/green-line/events.js';
 import type { Built } from '../../../src/core/queue/events.js';
 import { chainTip } from '../../../src/core/queue/queries.js';
-import type { Entry } from '../../../src/core/queue/state.js';
+import type { QueueEntry } from '../../../src/core/queue/state.js';
 import { isLost } from './hosts.js';
 import { hasRegressed, isBroken } from './repository.js';
 import { LOCK_FILE } from './scenario.js';
@@ -38,7 +38,7 @@ export function build(it: Supervisor, ids: string[]): Task {
 }
 
 /** The candidate, or the files in conflict. */
-function buildOne({ world, state }: Supervisor, onto: string, entry: Entry): Point | string[] {
+function buildOne({ world, state }: Supervisor, onto: string, entry: QueueEntry): Point | string[] {
   const { repository, dice } = world;
   const parents = [onto];
   if (entry.kind === 'item') {

@@ -1,4 +1,4 @@
-import type { RemoteRelation, Trouble } from '../../../src/core/publish/events.js';
+import type { PublishError, RemoteRelation } from '../../../src/core/publish/events.js';
 import type { Supervisor, Task } from './supervisor.js';
 
 export function* sync(it: Supervisor, commit: string | undefined): Task {
@@ -6,7 +6,10 @@ export function* sync(it: Supervisor, commit: string | undefined): Task {
   it.record({ type: 'sync-ended', trouble });
 }
 
-function* lookAndPush(it: Supervisor, commit: string | undefined): Generator<number, Trouble | undefined> {
+function* lookAndPush(
+  it: Supervisor,
+  commit: string | undefined,
+): Generator<number, PublishError | undefined> {
   const { world, state } = it;
   const { repository, dice } = world;
   yield dice.between(5, 1500);

@@ -1,6 +1,6 @@
 import { SIGNALS } from '../../../src/core/drift/events.js';
 import { type Item, newItem } from '../../../src/core/plan/item.js';
-import type { Rules } from '../../../src/core/policy.js';
+import type { Policy } from '../../../src/core/policy.js';
 import type { Dice } from './dice.js';
 
 export const FAULTS = [
@@ -72,7 +72,7 @@ export function randomItem(dice: Dice, id: string, plan: Item[]): Item {
   return newItem({ id, title: id, after, touches: dice.some(FILES, 0.1), done: dice.chance(0.05) });
 }
 
-export function randomRules(dice: Dice, faults: Set<Fault>): Rules {
+export function randomPolicy(dice: Dice, faults: Set<Fault>): Policy {
   const budget = (least: number, most: number) =>
     faults.has('budgets') && dice.chance(0.4) ? dice.between(least, most) : undefined;
   const threshold = () => (dice.chance(0.6) ? dice.between(2, 4) : undefined);

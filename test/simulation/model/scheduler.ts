@@ -1,7 +1,7 @@
 import { BadAnswer } from '../../../src/core/agents/bad-answer.js';
 import type { Outcome } from '../../../src/core/attempts/outcome.js';
 import type { Item } from '../../../src/core/plan/item.js';
-import { concludeConsult, itemsInQuestion, takeAnswer } from '../../../src/core/scheduler/apply-answer.js';
+import { applyAnswer, concludeConsult, itemsInQuestion } from '../../../src/core/scheduler/apply-answer.js';
 import type { Consult } from '../../../src/core/scheduler/events.js';
 import { randomMishap } from './attempts.js';
 import { FILES } from './scenario.js';
@@ -23,7 +23,7 @@ export function runConsult(it: Supervisor, consult: Consult): Task {
       const mishap = randomMishap(it);
       if (mishap) return fail(mishap);
       try {
-        return it.record(...takeAnswer(state, consult, shown, reply), { type: 'consult-ended' });
+        return it.record(...applyAnswer(state, consult, shown, reply), { type: 'consult-ended' });
       } catch (error) {
         if (!(error instanceof BadAnswer)) throw error;
       }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { decide } from '../../../src/core/decide.js';
 import { type Event, type EventOf, eventSchema, type Recorded } from '../../../src/core/events.js';
 import { apply, fold } from '../../../src/core/fold.js';
-import { followable } from '../../../src/core/green-line/queries.js';
+import { nextTargetCommit } from '../../../src/core/green-line/queries.js';
 import { HEARTBEAT_MS } from '../../../src/core/run/clock.js';
 import type { State } from '../../../src/core/state.js';
 import { recoverAttempt, runAttempt } from './attempts.js';
@@ -60,7 +60,7 @@ export class Supervisor {
   open(): void {
     readPlan(this);
     reconcile(this);
-    this.record({ type: 'supervisor-started', pid: 1, rules: this.world.rules });
+    this.record({ type: 'supervisor-started', pid: 1, rules: this.world.policy });
     for (const _ of look(this));
     for (const id of this.state.running.keys()) this.start(`attempt ${id}`, recoverAttempt(this, id));
   }
@@ -103,7 +103,7 @@ export class Supervisor {
     }
     if (world.now - state.lastEventAt >= HEARTBEAT_MS) this.record({ type: 'heartbeat' });
     this.decideAll();
-    const commit = followable(state);
+    const commit = nextTargetCommit(state);
     if (commit !== undefined && commit !== state.target.held?.commit) this.look();
     if (lane[0] && !tasks.has('lane')) this.start('lane', lane[0]);
   }

@@ -1,9 +1,9 @@
 import type { Recorded } from '../../../src/core/events.js';
 import type { Item } from '../../../src/core/plan/item.js';
-import type { Rules } from '../../../src/core/policy.js';
+import type { Policy } from '../../../src/core/policy.js';
 import { Dice } from './dice.js';
 import { Repository } from './repository.js';
-import { type Fault, randomFaults, randomPlan, randomRules } from './scenario.js';
+import { type Fault, randomFaults, randomPlan, randomPolicy } from './scenario.js';
 
 type Branch = 'green' | 'target' | 'remote';
 
@@ -25,7 +25,7 @@ export class World {
   /** The person's plan file. */
   plan: Item[];
   /** The settings file. */
-  rules: Rules;
+  policy: Policy;
   now = 0;
   isCalm = false;
 
@@ -33,7 +33,7 @@ export class World {
     this.dice = new Dice(seed);
     this.faults = randomFaults(this.dice);
     this.plan = randomPlan(this.dice);
-    this.rules = randomRules(this.dice, this.faults);
+    this.policy = randomPolicy(this.dice, this.faults);
   }
 
   strikes(fault: Fault, probability: number): boolean {

@@ -4,7 +4,7 @@ import { isGenerated, isMakeBelieve } from '../../../checks/audit/paths.js';
 import { runCheck } from '../../../checks/check.js';
 import { isSourceFile } from '../../../checks/source-files.js';
 import { isManifest } from '../../../config/manifests.js';
-import type { Workshop } from '../../../engine/context.js';
+import type { AgentContext } from '../../../engine/context.js';
 import type { Prepared } from '../../../engine/worktrees/provisioner.js';
 import { restoreTrackedFiles } from '../../../engine/worktrees/restore.js';
 import { writeObject } from '../../../git/blobs.js';
@@ -28,10 +28,14 @@ interface Trial {
 }
 
 /** Gates that pass on broken source test something else, such as an installed copy, and would land anything. */
-export async function proveGatesCanFail(checkup: Checkup, workshop: Workshop, trial: Trial): Promise<void> {
-  const { repository, settings, paths } = workshop;
+export async function proveGatesCanFail(
+  checkup: Checkup,
+  context: AgentContext,
+  trial: Trial,
+): Promise<void> {
+  const { repository, settings, paths } = context;
   const { git } = repository;
-  const files = await chooseSource(git, trial.commit, workshop);
+  const files = await chooseSource(git, trial.commit, context);
   if (files.length === 0) return checkup.note('can fail', 'not tried, as no source file was found to break');
 
   const blob = await writeObject(git, Buffer.from(BROKEN));
@@ -49,7 +53,7 @@ export async function proveGatesCanFail(checkup: Checkup, workshop: Workshop, tr
 
   const [red, green]: [string[], string[]] = [[], []];
   for (const gate of settings.gates) {
-    const { verdict } = await runCheck(prepared.site, { ...gate, title: gate.name });
+    const { verdict } = await runCheck(prepared.sandbox, { ...gate, title: gate.name });
     if (verdict === 'cancelled') return;
     (verdict === 'failed' ? red : green).push(gate.name);
     await restoreTrackedFiles(prepared);
@@ -72,7 +76,7 @@ export async function proveGatesCanFail(checkup: Checkup, workshop: Workshop, tr
 async function chooseSource(
   git: Git,
   commit: string,
-  { settings }: Workshop,
+  { settings }: AgentContext,
 ): Promise<{ mode: string; path: string }[]> {
   const commands = [settings.setup, ...settings.gates.map(({ run }) => run)].join('\n');
   const listing = await git.run(['ls-tree', '-r', '-z', commit]);

@@ -7,15 +7,15 @@ import { requireGates } from '../../../config/settings.js';
 import type { Item } from '../../../core/plan/item.js';
 import { billsFor } from '../../../engine/agents/billing.js';
 import { neededAgents } from '../../../engine/agents/choose-agent.js';
-import type { Workshop } from '../../../engine/context.js';
+import type { AgentContext } from '../../../engine/context.js';
 import { acquireLock } from '../../../engine/control/lock.js';
 import { specFiles } from '../../../engine/plan/specs.js';
 import { type SecretSources, secretsAmong, secretValues } from '../../../engine/secrets/find-secrets.js';
 import { Redactor, redacting } from '../../../engine/secrets/redactor.js';
-import { survey } from '../../../engine/startup/inspect.js';
+import { inspectRun } from '../../../engine/startup/inspect.js';
 import { findAllCopies, launcherFor, makeFolders } from '../../../engine/startup/open-run.js';
 import { limitsInForce } from '../../../engine/startup/policy.js';
-import { outlivePredecessor } from '../../../engine/startup/previous-supervisor.js';
+import { cleanUpPreviousSupervisor } from '../../../engine/startup/previous-supervisor.js';
 import {
   openProject,
   type Project,
@@ -98,13 +98,13 @@ async function checkProject(
 
   await checkup.try('gates', () => requireGates(settings, request.flags));
   await checkup.try('worktree', () =>
-    inWorkshop(checkup, project, request.env, sources, async (workshop, signal) => {
-      const { isolation } = workshop.launcher;
+    withAgentContext(checkup, project, request.env, sources, async (context, signal) => {
+      const { isolation } = context.launcher;
       if (isolation.level === 'namespace') checkup.pass('isolation', describeIsolation(isolation));
       else
         checkup.note('isolation', describeIsolation(isolation), 'A container is the safest place for a run.');
       await checkup.try('disk', () => checkDisk(checkup, project.paths));
-      if (target?.commit) await tryWorktree(checkup, workshop, target.commit, signal);
+      if (target?.commit) await tryWorktree(checkup, context, target.commit, signal);
       else checkup.note('gates', 'not tried, as there is no commit to try them on');
     }),
   );
@@ -115,10 +115,10 @@ async function checkPlan(checkup: Checkup, project: Project): Promise<Item[]> {
   try {
     // A fault of gh's is named once, above.
     const flags = checkup.faults > 0 ? { pr: false } : {};
-    const { plan, records, target } = await survey(project, { isNew: false, flags });
+    const { plan, planFiles, target } = await inspectRun(project, { isNew: false, flags });
     neededAgents(settings, plan.items);
     const open = plan.items.filter((item) => !item.done && item.skipped === undefined);
-    checkup.pass('plan', `${records.plan}: ${plural(open.length, 'open item')}, to land on ${target.name}`);
+    checkup.pass('plan', `${planFiles.plan}: ${plural(open.length, 'open item')}, to land on ${target.name}`);
     for (const warning of plan.warnings) checkup.note('plan', warning);
     return plan.items;
   } catch (error) {
@@ -130,30 +130,30 @@ async function checkPlan(checkup: Checkup, project: Project): Promise<Item[]> {
 }
 
 /** It holds the repository's lock, since the slots and job records are those of a run. */
-async function inWorkshop(
+async function withAgentContext(
   checkup: Checkup,
   project: Project,
   env: Record<string, string>,
   sources: SecretSources,
-  use: (workshop: Workshop, signal: AbortSignal) => Promise<void>,
+  use: (context: AgentContext, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
   const { repository, settings, paths } = project;
   await interruptible(async (signal) => {
     const lock = acquireLock(paths.store);
     try {
-      await Promise.all([outlivePredecessor(repository, paths), makeFolders(project)]);
+      await Promise.all([cleanUpPreviousSupervisor(repository, paths), makeFolders(project)]);
       const secrets = secretValues(sources);
-      const workshop: Workshop = {
+      const context: AgentContext = {
         ...project,
         env,
         secrets,
         launcher: redacting(await launcherFor(settings, paths.jobs, SELF), new Redactor(secrets)),
-        records: { checkout: undefined },
+        planFiles: { checkout: undefined },
         copies: new Set(sources.copies),
         activity: new Map(),
         recorder: { record: () => {}, warn: (text) => checkup.note('worktree', text) },
       };
-      await use(workshop, signal);
+      await use(context, signal);
     } finally {
       lock.release();
     }

@@ -4,7 +4,7 @@ import { formatDuration, listOf, plural } from '../../../base/text.js';
 import { type CheckResult, runCheck } from '../../../checks/check.js';
 import { describeEdits } from '../../../checks/gates.js';
 import { MAX_WORKERS } from '../../../core/run/commands.js';
-import type { Workshop } from '../../../engine/context.js';
+import type { AgentContext } from '../../../engine/context.js';
 import { LogFile, olderHalf } from '../../../engine/storage/log-file.js';
 import { gatePath } from '../../../engine/storage/paths.js';
 import { Pool } from '../../../engine/worktrees/pool.js';
@@ -19,12 +19,12 @@ const IGNORED_FILES =
 /** Runs the set-up and every gate as a run would, in a worktree that is new and is then removed. */
 export async function tryWorktree(
   checkup: Checkup,
-  workshop: Workshop,
+  context: AgentContext,
   commit: string,
   signal: AbortSignal,
 ): Promise<void> {
-  const { settings, paths } = workshop;
-  const pool = new Pool(workshop);
+  const { settings, paths } = context;
+  const pool = new Pool(context);
   const path = gatePath(paths, 'doctor');
   const logPath = join(paths.store, 'doctor.log');
   for (const old of [logPath, olderHalf(logPath)]) rmSync(old, { force: true });
@@ -36,20 +36,20 @@ export async function tryWorktree(
     startedAt = performance.now();
     if (result.verdict === 'passed') checkup.pass(label, `${line} (${took})`);
     if (result.verdict === 'failed') {
-      const { reason, evidence } = result.setback;
-      checkup.fail(label, reason, `${result.setback.remedy ?? remedy} The log: ${logPath}`, evidence);
+      const { reason, evidence } = result.failure;
+      checkup.fail(label, reason, `${result.failure.remedy ?? remedy} The log: ${logPath}`, evidence);
     }
     return result.verdict === 'passed';
   };
 
   try {
-    const seat = { label: 'doctor', path, index: MAX_WORKERS, env: {}, log, signal };
-    const prepared = await pool.prepare(seat, commit, { isFresh: true });
+    const lease = { label: 'doctor', path, index: MAX_WORKERS, env: {}, log, signal };
+    const prepared = await pool.prepare(lease, commit, { isFresh: true });
     if (
       !report('set-up', settings.setup ?? 'none needed', prepared.setup, `Correct "setup". ${IGNORED_FILES}.`)
     )
       return checkup.note('gates', 'not tried, as the set-up did not pass');
-    describeInputs(checkup, workshop, prepared);
+    describeInputs(checkup, context, prepared);
     const tools = await pool.toolsFromCheckout();
     if (tools.length > 0)
       checkup.pass(
@@ -59,7 +59,7 @@ export async function tryWorktree(
 
     let areGreen = settings.gates.length > 0;
     for (const gate of settings.gates) {
-      const result = await runCheck(prepared.site, { ...gate, title: gate.name });
+      const result = await runCheck(prepared.sandbox, { ...gate, title: gate.name });
       if (!report('gate', gate.run, result, `Commit a fix, or run with --fix-baseline. ${IGNORED_FILES}.`))
         areGreen = false;
       const edited = await restoreTrackedFiles(prepared);
@@ -67,19 +67,19 @@ export async function tryWorktree(
         checkup.note('gate', describeEdits(gate.name, edited), 'Make it check rather than fix.');
     }
     if (areGreen)
-      await proveGatesCanFail(checkup, workshop, { commit, prepare: (to) => pool.prepare(seat, to) });
+      await proveGatesCanFail(checkup, context, { commit, prepare: (to) => pool.prepare(lease, to) });
   } finally {
     log.close();
     await pool.remove(path);
   }
 }
 
-function describeInputs(checkup: Checkup, { settings }: Workshop, { record, site }: Prepared): void {
+function describeInputs(checkup: Checkup, { settings }: AgentContext, { record, sandbox }: Prepared): void {
   if (!record) return;
   const { reads } = record.facts;
   if (reads) {
     const { files, folders } = reads;
-    site.log(`The set-up read:\n${[...files, ...folders.map((folder) => `${folder}/`)].join('\n')}\n`);
+    sandbox.log(`The set-up read:\n${[...files, ...folders.map((folder) => `${folder}/`)].join('\n')}\n`);
     const which = (paths: string[]): string => (paths.length > 0 ? ` (${listOf(paths, 6)})` : '');
     checkup.pass(
       'inputs',

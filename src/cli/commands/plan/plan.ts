@@ -1,18 +1,18 @@
 import { join, relative } from 'node:path';
 import { schedulerPrompt } from '../../../agents/prompts/scheduler.js';
-import { inert } from '../../../base/text.js';
+import { stripControlCodes } from '../../../base/text.js';
 import { NoPlanError, UserError } from '../../../base/user-error.js';
 import { type Flags, requireGates } from '../../../config/settings.js';
 import { BadAnswer } from '../../../core/agents/bad-answer.js';
 import { fold } from '../../../core/fold.js';
-import { difference, revisionLines } from '../../../core/plan/revision.js';
+import { diffItems, revisionLines } from '../../../core/plan/revision.js';
 import { isUnderWay } from '../../../core/run/queries.js';
 import type { Usage } from '../../../core/run/usage.js';
 import { answeredItems, schedulerAnswerSchema } from '../../../core/scheduler/answer.js';
 import { readJournal } from '../../../engine/journal/journal.js';
 import { specFiles } from '../../../engine/plan/specs.js';
 import { itemLine } from '../../../engine/scheduler/consult.js';
-import { askLoneScheduler } from '../../../engine/scheduler/standalone.js';
+import { askSchedulerStandalone } from '../../../engine/scheduler/standalone.js';
 import { openProject, type Project } from '../../../engine/startup/project.js';
 import { editInPlace, readIfPresent } from '../../../engine/storage/files.js';
 import { readAuthorship } from '../../../git/preflight.js';
@@ -29,10 +29,10 @@ import { requestOf } from '../../run/prepare.js';
 import { askLetter } from '../../terminal/confirm.js';
 import { openInEditor } from '../../terminal/editor.js';
 import { hasTerminal } from '../../terminal/load-tui.js';
-import { loneRequest } from './ask-scheduler.js';
+import { fromTerminal } from './ask-scheduler.js';
 import { writeSpecs } from './reverse.js';
 
-const MOST_DONE_ITEMS = 200;
+const MAX_DONE_ITEMS = 200;
 
 export async function plan(
   wish: string,
@@ -47,7 +47,7 @@ export async function plan(
       'Say what is wanted: supervise plan "TEXT"',
     );
   }
-  const made = await makePlan(project, env, wish, (text) => console.log(inert(text)));
+  const made = await makePlan(project, env, wish, (text) => console.log(stripControlCodes(text)));
   if (made) console.log('\nRead it over, then run: supervise');
 }
 
@@ -104,15 +104,15 @@ async function makePlan(
     wish,
     items: open.map((item) => itemLine(item)),
     others: staying
-      .slice(-MOST_DONE_ITEMS)
+      .slice(-MAX_DONE_ITEMS)
       .map(({ id, title, done }) => ({ id, title, state: done ? 'done' : 'skipped' })),
     signs: readSigns(readIfPresent(join(repository.root, settings.signs)) ?? new Uint8Array()),
     gates: settings.gates,
   };
-  const { result: items, usage } = await loneRequest('plan', env, (request) =>
-    askLoneScheduler(project, {
+  const { result: items, usage } = await fromTerminal('plan', env, (request) =>
+    askSchedulerStandalone(project, {
       ...request,
-      enquiry: ({ specs }) => ({
+      question: ({ specs }) => ({
         schema: schedulerAnswerSchema,
         prompt: (rejection, ...where) => schedulerPrompt.render({ ...facts, specs, rejection }, ...where),
         take(answer) {
@@ -130,7 +130,7 @@ async function makePlan(
   if (items.length + known.length === 0)
     return void say('The scheduler finds nothing missing, so there is no plan to write.');
 
-  const revision = difference(open, items);
+  const revision = diffItems(open, items);
   if (!editInPlace(path, (now) => (now ? editPlan(now, name, revision) : newPlan(items, 'Plan')))) {
     throw new UserError(`${name} keeps changing`, 'Close what writes to it, then try again.');
   }

@@ -2,13 +2,13 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { specsPrompt } from '../../../agents/prompts/scheduler.js';
-import { inert, oneLine } from '../../../base/text.js';
+import { oneLine, stripControlCodes } from '../../../base/text.js';
 import { parseAnswer } from '../../../core/agents/bad-answer.js';
 import { specFiles } from '../../../engine/plan/specs.js';
-import { askLoneScheduler } from '../../../engine/scheduler/standalone.js';
+import { askSchedulerStandalone } from '../../../engine/scheduler/standalone.js';
 import type { Project } from '../../../engine/startup/project.js';
 import { formatUsage } from '../../../report/figures.js';
-import { loneRequest } from './ask-scheduler.js';
+import { fromTerminal } from './ask-scheduler.js';
 
 const MAX_SPECS = 200;
 
@@ -34,10 +34,10 @@ export async function writeSpecs(project: Project, env: Record<string, string>, 
   const { specs } = project.settings;
   const existing = await specFiles(project);
   console.log('The scheduler reads the code…');
-  const { result, usage } = await loneRequest('reverse', env, (request) =>
-    askLoneScheduler(project, {
+  const { result, usage } = await fromTerminal('reverse', env, (request) =>
+    askSchedulerStandalone(project, {
       ...request,
-      enquiry: () => ({
+      question: () => ({
         schema: answerSchema,
         prompt: (rejection, ...where) => specsPrompt.render({ specs, wish, existing, rejection }, ...where),
         take: (answer) => parseAnswer(answerSchema, answer).specs,
@@ -50,7 +50,7 @@ export async function writeSpecs(project: Project, env: Record<string, string>, 
     const isTaken = existsSync(file);
     if (!isTaken) {
       mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, `${inert(content).trimEnd()}\n`, { flag: 'wx' });
+      writeFileSync(file, `${stripControlCodes(content).trimEnd()}\n`, { flag: 'wx' });
     }
     console.log(isTaken ? `Kept your ${oneLine(name)}` : `Wrote ${oneLine(name)}`);
   }

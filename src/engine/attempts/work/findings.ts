@@ -3,14 +3,14 @@ import type { Finding } from '../../../core/attempts/findings.js';
 import { addedLines } from '../../../git/bounded-diff.js';
 import { keepIgnored, type Snapshot } from '../../../git/snapshot.js';
 import type { Worktree } from '../../../git/worktree.js';
-import type { Assigned } from '../assignment.js';
+import type { AssignedAttempt } from '../assignment.js';
 import { findIgnoredSource, type Origins } from './ignored-source.js';
 import { areOnlyNotes, isNotes } from './notes.js';
 import { findDroppedWork, findUndoneWork } from './undone-work.js';
 
 const MAX_FINDINGS_PER_RULE = 10;
 
-export interface SavedWork extends Assigned, Origins {
+export interface SavedWork extends AssignedAttempt, Origins {
   worktree: Worktree;
   saved: Snapshot;
   /** The copied files that the agent changed. */

@@ -71,7 +71,7 @@ export async function findIgnoredSource(
     const isOutput = OUTPUT.test(basename(top)) || (LIKELY_OUTPUT.test(basename(top)) && hasOutput);
     return isOutput && projects.has(project) ? [] : written;
   });
-  return rulesFor(worktree, candidates.slice(0, MAX_FILES));
+  return policyFor(worktree, candidates.slice(0, MAX_FILES));
 }
 
 /** Stops a little past the most that could count. */
@@ -98,10 +98,10 @@ function stemOf(path: string): string {
 }
 
 /** A folder that ignores itself, with a `.gitignore` that is not tracked, is a tool's too. */
-async function rulesFor({ git }: Worktree, paths: string[]): Promise<IgnoredSource[]> {
+async function policyFor({ git }: Worktree, paths: string[]): Promise<IgnoredSource[]> {
   if (paths.length === 0) return [];
   const input = paths.map((path) => `${path}\0`).join('');
-  const { stdout } = await git.attempt(['check-ignore', '--verbose', '-z', '--stdin'], { input });
+  const { stdout } = await git.tryRun(['check-ignore', '--verbose', '-z', '--stdin'], { input });
   return [...stdout.toString().matchAll(/([^\0]*)\0(\d+)\0([^\0]*)\0([^\0]*)\0/g)]
     .filter(([, file = '', , pattern]) => !(pattern === '*' && file.endsWith('/.gitignore')))
     .map(([, file, line, pattern, path = '']) => ({ path, rule: `${file}:${line}: ${pattern}` }));

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isUnder } from '../../../base/path-globs.js';
 import { listOf, oneLine } from '../../../base/text.js';
-import type { Setback } from '../../../core/attempts/outcome.js';
+import type { Failure } from '../../../core/attempts/outcome.js';
 import { GitError } from '../../../git/git.js';
 import { snapshot } from '../../../git/snapshot.js';
 import type { Worktree } from '../../../git/worktree.js';
@@ -16,7 +16,7 @@ import { pacer } from '../../worktrees/pace.js';
 import type { Pool } from '../../worktrees/pool.js';
 import { SetupRecord } from '../../worktrees/setup-record.js';
 import { Keep } from '../../worktrees/untracked.js';
-import type { Assigned } from '../assignment.js';
+import type { AssignedAttempt } from '../assignment.js';
 import { allowedRules } from '../audit.js';
 import { findingsOnWork } from './findings.js';
 
@@ -24,10 +24,10 @@ import { findingsOnWork } from './findings.js';
 export async function saveWork(
   context: AttemptContext,
   pool: Pool,
-  job: Assigned,
+  job: AssignedAttempt,
   worktree: Worktree,
-): Promise<Setback | undefined> {
-  const keep = (reason: string, evidence?: string): Setback => {
+): Promise<Failure | undefined> {
+  const keep = (reason: string, evidence?: string): Failure => {
     context.recorder.warn(`${job.attempt.item}: ${reason}. Its worktree is kept as ${pool.retire(worktree)}`);
     return { reason, evidence };
   };
@@ -44,7 +44,11 @@ export async function saveWork(
   }
 }
 
-async function commitWork(context: AttemptContext, job: Assigned, worktree: Worktree): Promise<string[]> {
+async function commitWork(
+  context: AttemptContext,
+  job: AssignedAttempt,
+  worktree: Worktree,
+): Promise<string[]> {
   const { attempt, assignment } = job;
   const { recorder, copies, settings, repository, paths } = context;
   const allowed = allowedRules(context, assignment);

@@ -87,7 +87,7 @@ async function readLandings(git: Git, runBase: string, { base, existing }: Work)
   const format = `--format=%x01%(trailers:key=${ITEM_TRAILER},valueonly,separator=%x20)%x02%s%x02`;
   const flags = ['-z', '--raw', '--no-abbrev', '--no-renames', '--no-merges', `--max-count=${MAX_COMMITS}`];
   const range = [`${runBase}..${base}`, '--', ...existing.slice(0, MAX_PATHS)];
-  const { stdout } = await git.attempt(['--literal-pathspecs', 'log', format, ...flags, ...range]);
+  const { stdout } = await git.tryRun(['--literal-pathspecs', 'log', format, ...flags, ...range]);
   return stdout
     .toString()
     .split('\x01')
@@ -104,7 +104,7 @@ async function readLandings(git: Git, runBase: string, { base, existing }: Work)
 
 /** Undefined if the commit is not here, as on another machine. */
 async function blobsAt(git: Git, commit: string, paths: string[]): Promise<Map<string, string> | undefined> {
-  const { exitCode, stdout } = await git.attempt([
+  const { exitCode, stdout } = await git.tryRun([
     '--literal-pathspecs',
     'ls-tree',
     '-z',

@@ -1,4 +1,4 @@
-import { inert } from '../../../base/text.js';
+import { stripControlCodes } from '../../../base/text.js';
 
 /** HTML that is safe to emit as it is. */
 export class Markup {
@@ -21,5 +21,5 @@ function sourceOf(value: Value): string {
   if (value === false) return '';
   if (value instanceof Markup) return value.source;
   if (Array.isArray(value)) return value.map(sourceOf).join('');
-  return inert(String(value)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return stripControlCodes(String(value)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }

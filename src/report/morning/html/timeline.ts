@@ -2,7 +2,7 @@ import { oneLine } from '../../../base/text.js';
 import type { Bar, Timeline } from '../document.js';
 import { html, type Markup, percent } from './markup.js';
 
-const MOST_ROOMY_LANES = 16;
+const MAX_ROOMY_LANES = 16;
 const NARROWEST_BAR = 0.002;
 /** Roughly, as a share of a lane on a wide screen. */
 const CHARACTER_WIDTH = 0.01;
@@ -13,7 +13,7 @@ const HATCH = html`<svg class="patterns" aria-hidden="true"><pattern id="hatch" 
 
 /** Lengths are SVG attributes, because the page's policy forbids inline styles. */
 export function drawTimeline({ lanes, ticks, breaks, legend }: Timeline): Markup {
-  const isDense = lanes.length > MOST_ROOMY_LANES;
+  const isDense = lanes.length > MAX_ROOMY_LANES;
   const cuts = breaks.map((share) => html`<line x1="${percent(share)}" x2="${percent(share)}" y2="100%"/>`);
   const rows = lanes.map(
     ({ label, bars }) =>

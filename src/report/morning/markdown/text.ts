@@ -1,4 +1,4 @@
-import { inert } from '../../../base/text.js';
+import { stripControlCodes } from '../../../base/text.js';
 import { type Inline, inlinesOf, type Text } from '../document.js';
 import { flat, formatShare } from '../format.js';
 
@@ -29,7 +29,7 @@ export function escaped(text: string): string {
 
 /** The fence is longer than any in the text, so the text cannot close it. */
 export function fenced(text: string, language: string): string {
-  const body = inert(text).trimEnd();
+  const body = stripControlCodes(text).trimEnd();
   const longest = (body.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
   return `${fence}${language}\n${body}\n${fence}`;

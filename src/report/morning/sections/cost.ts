@@ -17,8 +17,8 @@ export function cost({ state }: History): Section {
     byItem.set(item, addUsage(byItem.get(item) ?? NO_USAGE, usage));
   }
   const items = [...byItem].map(([id, usage]): Spender => {
-    const known = state.items.get(id);
-    return [known ? itemName(known.item) : [{ code: id }, ' (withdrawn)'], usage];
+    const itemState = state.items.get(id);
+    return [itemState ? itemName(itemState.item) : [{ code: id }, ' (withdrawn)'], usage];
   });
   const blocks: Block[] = [spending('Role', [...state.usageByRole], state.usage)];
   if (items.length > 0) blocks.push(spending('Item', items, state.usage));

@@ -1,11 +1,11 @@
 import type { Hearing } from '../../../core/gauntlet/events.js';
-import { standings } from '../../../core/gauntlet/progress.js';
+import { progressOfPieces } from '../../../core/gauntlet/progress.js';
 import { agreement, gapOf } from '../../gauntlet.js';
 import type { Block, Section } from '../document.js';
 import type { History } from '../history.js';
 
 export function gauntlet({ state }: History): Section | undefined {
-  const all = standings(state);
+  const all = progressOfPieces(state);
   if (all.length === 0) return undefined;
   const blocks: Block[] = [
     {

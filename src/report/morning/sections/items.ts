@@ -9,12 +9,12 @@ import type { History } from '../history.js';
 /** What this run landed, in order. An item that a person ticked has no commit, and is left out. */
 export function landed({ state }: History): Section | undefined {
   const rows = [...state.items.values()]
-    .flatMap((known) => (known.landed ? { known, ...known.landed } : []))
+    .flatMap((itemState) => (itemState.landed ? { known: itemState, ...itemState.landed } : []))
     .sort((a, b) => a.at - b.at)
-    .map(({ known, commit, at }) => [
+    .map(({ known: itemState, commit, at }) => [
       { code: shortId(commit) },
-      itemName(known.item),
-      String(countedAttempts(known)),
+      itemName(itemState.item),
+      String(countedAttempts(itemState)),
       formatMoment(at),
     ]);
   const columns = [
@@ -38,11 +38,11 @@ export function notLanded({ state, isAlive }: History): Section | undefined {
   const rows = [...state.backlog]
     .filter(({ status }) => status !== 'landed')
     .sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))
-    .map((known) => [
+    .map((itemState) => [
       // With no supervisor, nothing is running.
-      known.status === 'running' && !isAlive ? 'waiting' : known.status,
-      itemName(known.item),
-      explain(known) ?? '',
+      itemState.status === 'running' && !isAlive ? 'waiting' : itemState.status,
+      itemName(itemState.item),
+      explain(itemState) ?? '',
     ]);
   return tableSection('Not landed', [{ title: 'State' }, { title: 'Item' }, { title: 'Why' }], rows);
 }

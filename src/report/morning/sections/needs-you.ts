@@ -2,10 +2,10 @@ import { listOf, shellQuote } from '../../../base/text.js';
 import { prerequisites } from '../../../core/plan/queries.js';
 import type { ItemState } from '../../../core/plan/state.js';
 import { publishingNeeds } from '../../../core/publish/queries.js';
-import { targetObstacle } from '../../../core/run/blockers.js';
+import { whyTargetIsBlocked } from '../../../core/run/blockers.js';
 import type { End } from '../../../core/run/events.js';
 import type { State } from '../../../core/state.js';
-import { savedWork } from '../../../core/views/explain.js';
+import { savedWorkRef } from '../../../core/views/explain.js';
 import { shortId } from '../../figures.js';
 import { unparkCommand } from '../../summary.js';
 import type { Block, Section } from '../document.js';
@@ -22,7 +22,7 @@ export function needsYou(history: History): Section {
       .filter(({ reason }) => !unpublished.some((need) => reason.includes(need.reason)))
       .map(troubleCard),
     ...unpublished.map((need) => ({ ...troubleCard(need), title: 'The work is not published' })),
-    ...parked.map((known) => parkedCard(known, dependants.get(known.item.id) ?? [])),
+    ...parked.map((itemState) => parkedCard(itemState, dependants.get(itemState.item.id) ?? [])),
   ];
   const next = nextStep(history, cards.length > 0);
   if (cards.length > 0) return { title: 'Needs you', blocks: [{ kind: 'cards', cards }, ...next] };
@@ -33,7 +33,7 @@ export function needsYou(history: History): Section {
 /** What holds up the run as a whole. An end that only counts the parked items adds nothing to their cards. */
 function troubles(state: State): End[] {
   const { ended } = state;
-  const stuckTarget = targetObstacle(state);
+  const stuckTarget = whyTargetIsBlocked(state);
   const hasCause = ended && (ended.remedy || ended.evidence || ended.cannotRun);
   return [
     ...(stuckTarget ? [stuckTarget] : []),
@@ -48,25 +48,29 @@ function troubleCard({ reason, remedy, evidence }: End): Section {
   return { title: 'The run cannot go on', blocks };
 }
 
-function parkedCard(known: ItemState, dependants: string[]): Section {
-  const { item, parked } = known;
+function parkedCard(itemState: ItemState, dependants: string[]): Section {
+  const { item, parked } = itemState;
   const id = `${item.id.startsWith('-') ? '-- ' : ''}${shellQuote(item.id)}`;
-  const ref = savedWork(known);
+  const ref = savedWorkRef(itemState);
   const why = `${parked?.kind === 'question' ? 'Asks' : 'Parked'}: ${parked?.reason}`;
-  const blocks: Block[] = [{ kind: 'paragraph', text: why }, ...evidenceOf(known)];
+  const blocks: Block[] = [{ kind: 'paragraph', text: why }, ...evidenceOf(itemState)];
   if (dependants.length > 0) blocks.push({ kind: 'note', text: `It holds up ${listOf(dependants, 5)}.` });
   if (ref) blocks.push({ kind: 'note', text: ['Its work is saved on ', { code: ref }] });
   blocks.push({
     kind: 'commands',
-    lines: [`supervise logs ${id}`, ...(ref ? [`git show ${shellQuote(ref)}`] : []), unparkCommand(known)],
+    lines: [
+      `supervise logs ${id}`,
+      ...(ref ? [`git show ${shellQuote(ref)}`] : []),
+      unparkCommand(itemState),
+    ],
   });
   return { title: `${item.id}: ${item.title}`, blocks };
 }
 
 function evidenceOf({ attempts }: ItemState): Block[] {
   const last = attempts.at(-1);
-  const setback = last?.refusal ?? last?.outcome;
-  const text = setback && 'evidence' in setback ? setback.evidence : undefined;
+  const failure = last?.refusal ?? last?.outcome;
+  const text = failure && 'evidence' in failure ? failure.evidence : undefined;
   return text?.trim() ? [{ kind: 'output', title: `Output of attempt ${last?.number}`, text }] : [];
 }
 
@@ -86,9 +90,9 @@ function nextStep({ state, isAlive }: History, hasCards: boolean): Block[] {
 
 function dependantsOf(state: State): Map<string, string[]> {
   const dependants = new Map([...state.backlog].map(({ item }) => [item.id, [] as string[]]));
-  for (const known of state.backlog) {
-    if (known.status !== 'waiting') continue;
-    for (const id of prerequisites(known)) dependants.get(id)?.push(known.item.id);
+  for (const itemState of state.backlog) {
+    if (itemState.status !== 'waiting') continue;
+    for (const id of prerequisites(itemState)) dependants.get(id)?.push(itemState.item.id);
   }
   return dependants;
 }

@@ -1,15 +1,15 @@
 import { formatDuration, plural } from '../../../base/text.js';
-import { sourceOf } from '../../../core/mission/mission.js';
+import { describeSource } from '../../../core/mission/mission.js';
 import { countByStatus } from '../../../core/plan/queries.js';
 import { countedTokens } from '../../../core/run/usage.js';
-import { type RunState, runState } from '../../../core/views/explain.js';
+import { type RunStatus, runStatus } from '../../../core/views/explain.js';
 import { formatCost, formatCount } from '../../figures.js';
 import { publishingLines } from '../../publishing.js';
 import type { Block, Tone } from '../document.js';
 import { formatPeriod } from '../format.js';
 import type { History } from '../history.js';
 
-const VERDICTS: Record<RunState, { label: string; tone: Tone }> = {
+const VERDICTS: Record<RunStatus, { label: string; tone: Tone }> = {
   pursuing: { label: 'Running', tone: 'busy' },
   paused: { label: 'Paused', tone: 'idle' },
   achieved: { label: 'Achieved', tone: 'good' },
@@ -25,8 +25,11 @@ export function overview(history: History): Block[] {
   const tokens = countedTokens(state.usage);
   const period = formatPeriod(state.startedAt, state.lastEventAt);
   return [
-    { kind: 'note', text: [{ code: sourceOf(state) }, ' → ', { code: state.target.name }, ` · ${period}`] },
-    { kind: 'verdict', ...VERDICTS[runState(state, isAlive)], text: reasonFor(history) },
+    {
+      kind: 'note',
+      text: [{ code: describeSource(state) }, ' → ', { code: state.target.name }, ` · ${period}`],
+    },
+    { kind: 'verdict', ...VERDICTS[runStatus(state, isAlive)], text: reasonFor(history) },
     {
       kind: 'figures',
       figures: [
