@@ -1,13 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { findCycle } from '../src/core/plan/graph.js';
 
 const SOURCE = join(import.meta.dirname, '../src');
 
 const FOUNDATIONS = ['core', 'config', 'plan', 'git', 'process', 'agents'];
 
-/** The other folders that each may import. */
+/** The other folders that each may import, besides `base`. */
 const MAY_IMPORT = {
+  base: [],
   core: [],
   config: ['core'],
   plan: ['core'],
@@ -23,6 +25,7 @@ const MAY_IMPORT = {
   cli: [...FOUNDATIONS, 'checks', 'engine', 'remote', 'report', 'tui'],
 };
 
+const NOT_FOR_THE_CORE = ['base/asset-path.ts', 'base/coalesce.ts', 'base/encoding.ts'];
 const PURE_PACKAGES = ['zod', 'picomatch', 'fastest-levenshtein'];
 const IMPURE =
   /\b(Date\.now|new Date\(\)|Math\.random|(process|console|performance|crypto|globalThis)\.\w|(set(Timeout|Interval|Immediate)|fetch|require)\(|await )/;
@@ -48,7 +51,9 @@ test('imports go one way', () => {
       .filter(({ into }) => into !== folder),
   );
   expect(crossings).toContainEqual(expect.objectContaining({ folder: 'cli', into: 'engine' }));
-  expect(crossings.filter(({ folder, into }) => !MAY_IMPORT[folder]?.includes(into))).toEqual([]);
+  expect(
+    crossings.filter(({ folder, into }) => into !== 'base' && !MAY_IMPORT[folder]?.includes(into)),
+  ).toEqual([]);
 });
 
 test('only src/temporal knows Temporal, and it takes nothing but types from the rest', () => {
@@ -60,11 +65,27 @@ test('only src/temporal knows Temporal, and it takes nothing but types from the 
   expect(borrowers.map(({ path }) => path)).toEqual([]);
 });
 
-test('the core has no I/O, clock or randomness', () => {
+test('no file imports itself through others, not even for a type', () => {
+  const stem = (path) => path.replace(/\.\w+$/, '');
+  const nodes = modules.map(({ path, imports }) => ({
+    id: stem(path),
+    after: imports.filter((name) => name.startsWith('.')).map((name) => stem(join(dirname(path), name))),
+  }));
+  expect(nodes).toContainEqual({ id: 'core/decide', after: expect.arrayContaining(['core/state']) });
+  expect(findCycle(nodes)).toBeUndefined();
+});
+
+test('the core, and what it uses of base, has no I/O, clock or randomness', () => {
   const faults = modules
-    .filter(({ folder }) => folder === 'core')
+    .filter(
+      ({ folder, path }) => folder === 'core' || (folder === 'base' && !NOT_FOR_THE_CORE.includes(path)),
+    )
     .flatMap(({ path, text, imports }) => {
-      const packages = imports.filter((name) => !name.startsWith('.') && !PURE_PACKAGES.includes(name));
+      const packages = imports.filter((name) =>
+        name.startsWith('.')
+          ? NOT_FOR_THE_CORE.includes(join(dirname(path), name).replace(/js$/, 'ts'))
+          : !PURE_PACKAGES.includes(name),
+      );
       const lines = text.split('\n').filter((line) => !/^\s*(\/?\*|\/\/)/.test(line) && IMPURE.test(line));
       return [...packages, ...lines].map((fault) => `${path}: ${fault.trim()}`);
     });

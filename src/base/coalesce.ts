@@ -1,17 +1,17 @@
-import { Mutex } from '../git/mutex.js';
+import pLimit from 'p-limit';
 
-/** Runs a slow errand one at a time. All who ask while one is under way share the next. */
+/** Runs a slow task one at a time. All who ask while it is running share the next run. */
 export class Coalescer {
-  private readonly lane = new Mutex();
+  private readonly mutex = pLimit(1);
   private next: Promise<void> | undefined;
 
-  constructor(private readonly errand: () => Promise<void>) {}
+  constructor(private readonly task: () => Promise<void>) {}
 
-  /** Settles with a round that began after this call. */
+  /** Settles with a run that began after this call. */
   run(): Promise<void> {
-    this.next ??= this.lane.run(() => {
+    this.next ??= this.mutex(() => {
       this.next = undefined;
-      return this.errand();
+      return this.task();
     });
     return this.next;
   }

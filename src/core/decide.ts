@@ -33,7 +33,7 @@ const RULES: Rule[] = [
  * work that they name, and asks again until there are none.
  */
 export function decide(state: State, now: number): Event[] {
-  if (state.ended) return [];
+  if (state.run.ended) return [];
   for (const rule of RULES) {
     const actions = rule(state, now);
     if (actions.length > 0) return actions;

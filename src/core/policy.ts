@@ -69,3 +69,22 @@ export const policySchema = z.object({
 
 /** The part of the settings that decisions depend on. It is journalled, so a view needs no settings file. */
 export type Policy = z.infer<typeof policySchema>;
+
+/** Nothing is decided under this: it stands until the first `supervisor-started`. */
+export const POLICY_BEFORE_A_SUPERVISOR: Policy = {
+  workers: 0,
+  batch: 1,
+  gateWidth: 0,
+  gatesDigest: '',
+  attended: false,
+  fixBaseline: false,
+  limits: {
+    attempts: 0,
+    runTimeMs: 0,
+    followUps: 0,
+    signalDeaths: 0,
+    fleetSignalDeaths: 0,
+    signalPeriodMs: 0,
+    backoffMs: 0,
+  },
+};

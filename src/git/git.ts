@@ -1,4 +1,5 @@
-import { GitLauncher, type GitResult } from './launch.js';
+import type { GitResult } from './command.js';
+import { GitLauncher } from './launch.js';
 
 /** Our own git work runs no hooks, starts no daemons and waits briefly for another git's locks. */
 const OVERRIDES = {

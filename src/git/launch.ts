@@ -1,23 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { execa } from 'execa';
+import type { GitResult, Launch } from './command.js';
 import { Shell } from './persistent-shell.js';
-
-/** Git with these arguments, or else `script` under `sh -e` with them. */
-export interface Launch {
-  script?: string;
-  args: string[];
-  cwd: string;
-  env: Record<string, string>;
-  input?: string | Uint8Array;
-  timeoutMs: number;
-  maxBytes: number;
-}
-
-export interface GitResult {
-  exitCode: number | undefined;
-  stdout: Buffer;
-  stderr: string;
-}
 
 /** More would only make slow checkouts compete for the disk. */
 const MAX_SHELLS = 16;

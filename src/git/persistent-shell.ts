@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { execa, type Subprocess } from 'execa';
 import { shellQuote } from '../base/text.js';
-import type { GitResult, Launch } from './launch.js';
+import type { GitResult, Launch } from './command.js';
 
 /** On the command line of every such shell, so that the next supervisor knows what to wait for. */
 export const SHELL_NAME = 'supervise-git';

@@ -35,7 +35,7 @@ export interface Branch {
 /** The branches that exist among those named, in one look. */
 export async function readBranches(repository: Repository, names: string[]): Promise<Map<string, Branch>> {
   const format = '--format=%(refname:lstrip=2)%00%(objectname)%00%(worktreepath)';
-  const output = await repository.worktreeLock.run(() =>
+  const output = await repository.worktreeLock(() =>
     repository.git.run(['for-each-ref', format, ...names.map((name) => `refs/heads/${name}`)]),
   );
   const branches = new Map<string, Branch>();

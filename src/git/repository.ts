@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { LimitFunction } from 'p-limit';
+import pLimit from 'p-limit';
 import { UserError } from '../base/user-error.js';
 import { Git } from './git.js';
-import { Mutex } from './mutex.js';
 
 export interface Repository {
   /** The top of the checkout that the command was run in. */
@@ -13,7 +14,7 @@ export interface Repository {
   commonDir: string;
   git: Git;
   /** Git commands that add, list or remove worktrees trip over each other's half-written folders. */
-  worktreeLock: Mutex;
+  worktreeLock: LimitFunction;
 }
 
 export async function openRepository(cwd: string, env: Record<string, string>): Promise<Repository> {
@@ -29,7 +30,7 @@ export async function openRepository(cwd: string, env: Record<string, string>): 
       'Run supervise inside your project, or make this folder one with: git init',
     );
   }
-  return { root, gitDir, commonDir: resolve(cwd, commonDir), git: git.in(root), worktreeLock: new Mutex() };
+  return { root, gitDir, commonDir: resolve(cwd, commonDir), git: git.in(root), worktreeLock: pLimit(1) };
 }
 
 /** The checkout that the command was run in, and then the repository's main one if that is another. */

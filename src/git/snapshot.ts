@@ -119,7 +119,7 @@ async function keepJobRefs(worktree: Worktree, ref: string): Promise<string[]> {
   const tips = await worktree.jobGit.script('read the stash', LIST_JOB_TIPS, []).catch(() => '');
   if (tips === '') return [];
   // A fetch reads the HEAD of every worktree, and fails on one that is just being made.
-  const kept = await worktree.repository.worktreeLock.run(() =>
+  const kept = await worktree.repository.worktreeLock(() =>
     git.script("keep the agent's stash and branches", FETCH_JOB_TIPS, [jobRepository.gitDir, ref], {
       input: `${tips}\n`,
     }),

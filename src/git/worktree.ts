@@ -72,7 +72,7 @@ export class Worktree {
       path,
       commit,
     ];
-    await repository.worktreeLock.run(() => repository.git.run(add));
+    await repository.worktreeLock(() => repository.git.run(add));
     const worktree = Worktree.find(repository, path);
     if (!worktree) throw new GitError(`add the worktree ${path}`, 'it is not on record afterwards');
     copyFilterState(repository, await readConfig(repository.git), worktree.gitDir);

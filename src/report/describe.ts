@@ -19,9 +19,9 @@ export function progressLine(event: Recorded, state: State): string | undefined 
   const reminder = event.type === 'heartbeat' ? remindOfWaits(state, event.at) : undefined;
   const text = reminder === undefined ? describe(event, state) : oneLine(reminder, 400);
   if (text === undefined) return undefined;
-  const total = String(state.items.size);
+  const total = String(state.plan.items.size);
   const landed = String(countByStatus(state).landed).padStart(total.length);
-  return `${formatClock(state.aliveMs).padStart(5)} [${landed}/${total}] ${text}`;
+  return `${formatClock(state.run.aliveMs).padStart(5)} [${landed}/${total}] ${text}`;
 }
 
 export function describe(event: Recorded, state: State): string | undefined {
@@ -41,7 +41,7 @@ function describeRaw(event: Recorded, state: State): string | undefined {
     case 'run-ending':
       return event.end.cannotRun ? undefined : `Winding down: ${event.end.reason}`;
     case 'audit-doubted':
-      return `${state.attempts.get(event.attempt)?.item}: the audit is unsure of ${listOf(event.findings.map(describeFinding), 1)}`;
+      return `${state.attempts.byId.get(event.attempt)?.item}: the audit is unsure of ${listOf(event.findings.map(describeFinding), 1)}`;
     case 'items-added':
       if (event.origin === 'step') return undefined;
       return `Added ${listOf(event.items.map(({ id }) => id))} (${event.origin})`;
@@ -58,11 +58,11 @@ function describeRaw(event: Recorded, state: State): string | undefined {
     case 'item-withdrawn':
       return `${event.item}: withdrawn, as ${event.reason}`;
     case 'attempt-started':
-      return `${event.item}: ${nameOfAttempt(event.kind, state.attempts.get(event.attempt)?.number)} on ${nameOfWorker(event)}`;
+      return `${event.item}: ${nameOfAttempt(event.kind, state.attempts.byId.get(event.attempt)?.number)} on ${nameOfWorker(event)}`;
     case 'agent-limited':
       return describePause(state, event.agent, event.at);
     case 'watchdog-fired':
-      return `${state.attempts.get(event.attempt)?.item}: watchdog: ${event.stop.reason}`;
+      return `${state.attempts.byId.get(event.attempt)?.item}: watchdog: ${event.stop.reason}`;
     case 'attempt-ended':
       return `${event.item}: ${describeOutcome(event, state)}`;
     case 'gate-started':
@@ -122,12 +122,12 @@ function describeOutcome({ attempt, outcome, at }: EventOf<'attempt-ended'>, sta
     case 'question':
       return 'asks a question';
     case 'failed':
-      return `attempt ${state.attempts.get(attempt)?.number} failed: ${outcome.reason}`;
+      return `attempt ${state.attempts.byId.get(attempt)?.number} failed: ${outcome.reason}`;
     case 'interrupted':
       return outcome.reason === 'interrupted' ? outcome.reason : `interrupted: ${outcome.reason}`;
     case 'unavailable': {
       if (outcome.isUsageLimit) return `${outcome.reason} No attempt is charged`;
-      const wait = formatDuration((state.holdOff?.until ?? at) - at);
+      const wait = formatDuration((state.agents.holdOff?.until ?? at) - at);
       return `${outcome.reason} Trying again in ${wait}, with ${plural(workersAllowed(state), 'worker')}`;
     }
     default:

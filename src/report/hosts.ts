@@ -12,11 +12,11 @@ export interface HostReport {
   absence?: string;
 }
 
-export function hostReports({ hosts, running }: State): HostReport[] {
+export function hostReports({ hosts, attempts }: State): HostReport[] {
   return [...hosts.values()].map(({ name, workers, absence }) => ({
     name,
     workers,
-    busy: [...running.values()].filter(({ host }) => host === name).length,
+    busy: [...attempts.running.values()].filter(({ host }) => host === name).length,
     absence,
   }));
 }
@@ -43,7 +43,7 @@ export function describeHostEvent(event: Recorded, state: State): string | undef
     case 'host-left':
       return `${event.host} takes no work: ${event.reason}`;
     case 'result-refused': {
-      const { item, number, host } = state.attempts.get(event.attempt) ?? {};
+      const { item, number, host } = state.attempts.byId.get(event.attempt) ?? {};
       const kept = event.ref === undefined ? '' : `. Its work is kept as ${event.ref}`;
       return `${item}: the result of attempt ${number} came from ${host} too late, and is refused${kept}`;
     }

@@ -41,7 +41,7 @@ export function describePublishing(event: Recorded, state: State): string | unde
     case 'sync-ended':
     case 'pr-update-ended': {
       const { trouble } = state.remote[event.type === 'sync-ended' ? 'sync' : 'update'];
-      return trouble?.isNew && state.ending?.state !== 'stopped'
+      return trouble?.isNew && state.run.ending?.state !== 'stopped'
         ? `Warning: ${oneLine(describePublishError(state, trouble).reason, 340).replace(/\.$/, '')}. Trying again meanwhile`
         : undefined;
     }
@@ -72,7 +72,7 @@ export function publishingLines(state: State): string[] {
   const done = commit ? `Pushed to ${remoteBranch(state)} (${shortId(commit)})` : 'Nothing to push';
   const standing = published ? done : `Not pushed to ${remote}`;
   // The reason for the run's end has said it already.
-  const isNews = problem !== undefined && !state.ended?.reason.includes(problem);
+  const isNews = problem !== undefined && !state.run.ended?.reason.includes(problem);
   return [
     isNews ? `${standing}: ${problem}` : standing,
     ...(pullRequest ? [describePullRequest(pullRequest)] : []),

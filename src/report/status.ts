@@ -43,20 +43,20 @@ export interface Status {
 
 export function statusOf(state: State, isAlive: boolean): Status {
   const explain = explainer(state);
-  const waits = isAlive && !state.ended ? describeWaits(state, Date.now()) : [];
+  const waits = isAlive && !state.run.ended ? describeWaits(state, Date.now()) : [];
   const crashed = isAlive ? undefined : 'its supervisor died; run supervise to carry on';
   return {
     state: runStatus(state, isAlive),
-    reason: state.ended?.reason ?? crashed ?? state.paused ?? whyTargetIsBlocked(state)?.reason,
-    plan: state.plan,
+    reason: state.run.ended?.reason ?? crashed ?? state.run.paused ?? whyTargetIsBlocked(state)?.reason,
+    plan: state.plan.path,
     target: state.target.name,
     push: pushReport(state),
-    usage: state.usage,
-    drift: state.drifts.map(({ signal, reason, status }) => ({ signal, reason, status })),
+    usage: state.run.usage,
+    drift: state.drift.noticed.map(({ signal, reason, status }) => ({ signal, reason, status })),
     ...(waits.length > 0 && { waits }),
-    ...(isAlive && !state.ended && state.policy.remote && { hosts: hostReports(state) }),
+    ...(isAlive && !state.run.ended && state.policy.remote && { hosts: hostReports(state) }),
     pieces: state.mission?.kind === 'gauntlet' ? pieceReports(state) : undefined,
-    items: [...state.items.values()].map((itemState) => ({
+    items: [...state.plan.items.values()].map((itemState) => ({
       id: itemState.item.id,
       title: itemState.item.title,
       // With no supervisor, nothing is running.
@@ -80,7 +80,7 @@ export function statusText(state: State, isAlive: boolean): string {
     const note = reason ?? (commit && shortId(commit));
     return `${where.padEnd(7)}  ${oneLine(id).padEnd(width)}  ${oneLine(title, 60)}${note ? `  (${oneLine(note, 300)})` : ''}`;
   });
-  const parked = [...state.backlog].filter((itemState) => itemState.status === 'parked').slice(0, 5);
+  const parked = [...state.plan.backlog].filter((itemState) => itemState.status === 'parked').slice(0, 5);
   const remedies = [
     ...publishingNeeds(state).map(({ remedy = '' }) => oneLine(remedy, 600)),
     ...parked.map(unparkCommand),

@@ -1,5 +1,6 @@
 import { formatDuration, oneLine, plural, shellQuote, stripControlCodes } from '../base/text.js';
 import { adviceOn } from '../core/drift/advice.js';
+import type { NoticedDrift } from '../core/drift/state.js';
 import { countByStatus } from '../core/plan/queries.js';
 import type { ItemState } from '../core/plan/state.js';
 import type { End } from '../core/run/events.js';
@@ -16,10 +17,10 @@ export function closingSummary(state: State, end: End, again = 'supervise'): str
   const next = `Next: ${(end.remedy ?? nextCommand(state, end)).replace(/supervise(?=$| --| \()/g, () => again)}`;
   const evidence =
     end.evidence === undefined ? [] : [stripControlCodes(end.evidence).trimEnd().replace(/^/gm, '    ')];
-  if (end.cannotRun && state.lastAttempt === 0) {
+  if (end.cannotRun && state.attempts.lastId === 0) {
     return [`Cannot start: ${stripControlCodes(end.reason)}`, ...evidence, next].join('\n\n');
   }
-  const landed = [...state.items.values()].filter((itemState) => itemState.landed).sort(byLanding);
+  const landed = [...state.plan.items.values()].filter((itemState) => itemState.landed).sort(byLanding);
   const explain = explainer(state);
   const sections = [
     [
@@ -35,8 +36,12 @@ export function closingSummary(state: State, end: End, again = 'supervise'): str
       (itemState) => `${shortId(itemState.landed?.commit ?? '')}  ${name(itemState)}`,
     ),
     section('Not landed', unlanded(state), (itemState) => unlandedRow(itemState, explain(itemState))),
-    section('Drift', state.drifts, driftRow),
-    section('Flaky gates', [...state.flaky], ([gate, count]) => `${oneLine(gate)}: ${plural(count, 'time')}`),
+    section('Drift', state.drift.noticed, driftRow),
+    section(
+      'Flaky gates',
+      [...state.gates.flaky],
+      ([gate, count]) => `${oneLine(gate)}: ${plural(count, 'time')}`,
+    ),
     next,
   ];
   return sections.filter(Boolean).join('\n\n');
@@ -44,10 +49,10 @@ export function closingSummary(state: State, end: End, again = 'supervise'): str
 
 export function totals(state: State): string {
   return [
-    `${countByStatus(state).landed} of ${plural(state.items.size, 'item')} landed in ${formatDuration(state.aliveMs)}`,
-    plural(state.countedAttempts, 'attempt'),
-    state.policy.isUngated ? 'no gates' : plural(state.lastGate, 'gate run'),
-    formatUsage(state.usage),
+    `${countByStatus(state).landed} of ${plural(state.plan.items.size, 'item')} landed in ${formatDuration(state.run.aliveMs)}`,
+    plural(state.attempts.counted, 'attempt'),
+    state.policy.isUngated ? 'no gates' : plural(state.gates.lastId, 'gate run'),
+    formatUsage(state.run.usage),
   ]
     .filter(Boolean)
     .join(', ');
@@ -72,7 +77,7 @@ function landedTitle({ line, target }: State): string {
 
 function nextCommand(state: State, end: End): string {
   if (end.state === 'achieved') {
-    const since = state.line.commit === state.base ? '' : `${shortId(state.base)}..`;
+    const since = state.line.commit === state.run.base ? '' : `${shortId(state.run.base)}..`;
     return `git log --stat ${since}${shellQuote(state.target.name)}`;
   }
   if (end.state !== 'unmet') return 'supervise';
@@ -84,7 +89,7 @@ function nextCommand(state: State, end: End): string {
 
 /** What needs a person comes first. */
 function unlanded(state: State): ItemState[] {
-  const open = [...state.items.values()].filter(({ status }) => status !== 'landed');
+  const open = [...state.plan.items.values()].filter(({ status }) => status !== 'landed');
   return open.sort((a, b) => Number(b.status === 'parked') - Number(a.status === 'parked'));
 }
 
@@ -98,7 +103,7 @@ function unlandedRow(itemState: ItemState, reason: string | undefined): string {
   return [`${itemState.status.padEnd(7)}  ${name(itemState)}`, ...notes].join(`\n${' '.repeat(13)}`);
 }
 
-function driftRow(drift: State['drifts'][number]): string {
+function driftRow(drift: NoticedDrift): string {
   const isOpen = drift.status === 'reported' || drift.status === 'asking';
   const notes = [drift.reason, drift.note, isOpen && adviceOn(drift)].flatMap((note) =>
     note ? oneLine(note, 400) : [],

@@ -9,7 +9,7 @@ const MINUTE_MS = 60_000;
 
 /** What the agents' services hold back at `now`, and for how long. */
 export function describeWaits(state: State, now: number): string[] {
-  const { holdOff } = state;
+  const { holdOff } = state.agents;
   const size = fleetSize(state);
   const lack = describeLackOfWorkers(state);
   const workers = workersAllowed(state);
@@ -17,14 +17,14 @@ export function describeWaits(state: State, now: number): string[] {
     ...(holdOff && holdOff.until > now
       ? [`Nothing starts for ${countdown(holdOff.until, now)}: ${holdOff.reason}`]
       : []),
-    ...[...state.limitedAgents.keys()].flatMap((agent) => describePause(state, agent, now) ?? []),
+    ...[...state.agents.limited.keys()].flatMap((agent) => describePause(state, agent, now) ?? []),
     ...(workers < size ? [`Using ${workers} of ${size} workers after an outage`] : []),
     ...(lack ? [lack] : []),
   ];
 }
 
 export function describePause(state: State, agent: string, now: number): string | undefined {
-  const until = state.limitedAgents.get(agent)?.until ?? 0;
+  const until = state.agents.limited.get(agent)?.until ?? 0;
   if (until <= now) return undefined;
   const standIn = availableAgentFor(state, agent, 'worker', now);
   const pause = `${agent} is at its usage limit for another ${countdown(until, now)}`;
@@ -33,7 +33,9 @@ export function describePause(state: State, agent: string, now: number): string 
 
 /** For the heartbeat of a quiet run: a line every ten minutes, then every minute, then at each beat. */
 export function remindOfWaits(state: State, now: number): string | undefined {
-  const ends = [state.holdOff, ...state.limitedAgents.values()].map((wait) => (wait?.until ?? 0) - now);
+  const ends = [state.agents.holdOff, ...state.agents.limited.values()].map(
+    (wait) => (wait?.until ?? 0) - now,
+  );
   const leftMs = Math.min(...ends.filter((ms) => ms > 0));
   const periodMs = [10 * MINUTE_MS, MINUTE_MS].find((ms) => ms <= leftMs) ?? HEARTBEAT_MS;
   return Number.isFinite(leftMs) && leftMs % periodMs < HEARTBEAT_MS

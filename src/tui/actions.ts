@@ -1,8 +1,23 @@
 import type { ItemState } from '../core/plan/state.js';
 import type { Command } from '../core/run/commands.js';
 import type { Need } from '../core/views/needs-you.js';
-import type { FleetView } from './fleet-view.js';
-import { choicePrompt, textPrompt } from './prompt.js';
+import type { FleetClient } from './client.js';
+import type { Overview } from './overview.js';
+import type { Subject } from './panels/panel.js';
+import { choicePrompt, type Prompt, textPrompt } from './prompt.js';
+
+/** What an action may use of the fleet view. */
+interface View {
+  readonly client: FleetClient;
+  readonly host: { leave(): void };
+  readonly subject: Subject;
+  readonly overview: Pick<Overview, 'needs'>;
+  ask(prompt: Prompt): void;
+  send(command: Command): void;
+  scale(step: number): void;
+  /** Gives the terminal to another program, and shows what it returns. */
+  lend(borrow: () => Promise<string>): void;
+}
 
 /** Something that a key does to the run. One table gives the keys, the footer and the help. */
 export interface Action {
@@ -10,10 +25,10 @@ export interface Action {
   aliases?: string[];
   help: string;
   /** Its word in the footer. Undefined where it does not apply. */
-  label(view: FleetView): string | undefined;
+  label(view: View): string | undefined;
   /** Said when it is pressed all the same. */
   otherwise?: string;
-  run(view: FleetView): void;
+  run(view: View): void;
 }
 
 /** Most pressing first, because a narrow footer drops the last. */
@@ -63,8 +78,8 @@ export const ACTIONS: Action[] = [
   {
     key: 'p',
     help: 'pause or resume',
-    label: ({ client }) => (client.state.paused ? 'resume' : 'pause'),
-    run: (view) => view.send({ name: view.client.state.paused ? 'resume' : 'pause' }),
+    label: ({ client }) => (client.state.run.paused ? 'resume' : 'pause'),
+    run: (view) => view.send({ name: view.client.state.run.paused ? 'resume' : 'pause' }),
   },
   onItem('x', 'kill', 'kill the attempt', {
     pick: (view) => (chosen(view)?.status === 'running' ? chosen(view) : undefined),
@@ -106,7 +121,7 @@ export const ACTIONS: Action[] = [
   },
 ];
 
-export function askToQuit(view: FleetView): void {
+export function askToQuit(view: View): void {
   view.ask(
     choicePrompt('Leave the run going in the background, or stop it?', [
       { key: 'd', label: 'detach', choose: () => view.host.leave() },
@@ -116,9 +131,9 @@ export function askToQuit(view: FleetView): void {
 }
 
 interface ItemAction {
-  pick(view: FleetView): ItemState | undefined;
+  pick(view: View): ItemState | undefined;
   otherwise: string;
-  run(view: FleetView, itemState: ItemState): void;
+  run(view: View, itemState: ItemState): void;
 }
 
 function onItem(key: string, label: string, help: string, { pick, otherwise, run }: ItemAction): Action {
@@ -134,22 +149,22 @@ function onItem(key: string, label: string, help: string, { pick, otherwise, run
   };
 }
 
-function confirm(view: FleetView, question: string, label: string, command: Command): void {
+function confirm(view: View, question: string, label: string, command: Command): void {
   view.ask(choicePrompt(question, [{ key: 'y', label, choose: () => view.send(command) }]));
 }
 
-function chosen({ client, subject }: FleetView): ItemState | undefined {
-  return client.state.items.get(subject.item ?? '');
+function chosen({ client, subject }: View): ItemState | undefined {
+  return client.state.plan.items.get(subject.item ?? '');
 }
 
 /** The selected need of that kind, or else the first: its key works from anywhere. */
-function needOf({ overview, subject }: FleetView, kind: Need['kind']): Need | undefined {
+function needOf({ overview, subject }: View, kind: Need['kind']): Need | undefined {
   const needs = overview.needs.flatMap(({ need }) => (need?.kind === kind ? need : []));
   return needs.find((need) => need.subject === (subject.item ?? subject.need?.subject)) ?? needs[0];
 }
 
-function needy(view: FleetView, kind: Need['kind']): ItemState | undefined {
-  return view.client.state.items.get(needOf(view, kind)?.subject ?? '');
+function needy(view: View, kind: Need['kind']): ItemState | undefined {
+  return view.client.state.plan.items.get(needOf(view, kind)?.subject ?? '');
 }
 
 function isRetriable(itemState: ItemState | undefined): boolean {

@@ -33,10 +33,10 @@ export function drawHeader(client: FleetClient, needs: number, columns: number, 
 }
 
 function stateBadge({ state, link }: FleetClient): Span {
-  if (state.ended) return span(state.ended.state, 'strong');
+  if (state.run.ended) return span(state.run.ended.state, 'strong');
   if (link !== 'up') return span('○ connecting', 'warn');
-  if (state.ending) return span('○ stopping', 'warn');
-  return state.paused ? span('○ paused', 'warn') : span('● pursuing', 'good');
+  if (state.run.ending) return span('○ stopping', 'warn');
+  return state.run.paused ? span('○ paused', 'warn') : span('● pursuing', 'good');
 }
 
 function pushBadge(state: State): Line {
@@ -59,13 +59,13 @@ function lineBadge(state: State): Span {
 
 function noticeOf({ state, link }: FleetClient, now: number): string | undefined {
   if (link === 'lost') return 'The engine is away. Waiting for it to come back.';
-  if (state.ending) return `Winding down: ${state.ending.reason}`;
+  if (state.run.ending) return `Winding down: ${state.run.ending.reason}`;
   return [...describeWaits(state, now), ...describeRetries(state, now)].join('. ') || undefined;
 }
 
 function progress(state: State, columns: number, now: number): Line {
-  const total = state.items.size;
-  const landed = total - state.backlog.size;
+  const total = state.plan.items.size;
+  const landed = total - state.plan.backlog.size;
   const elapsedMs = aliveMs(state, now);
   const leftMs = estimateLeftMs(state, elapsedMs, now);
   const figures = [
@@ -95,28 +95,28 @@ function estimateLeftMs(state: State, elapsedMs: number, now: number): number | 
   let landed = 0;
   let lastLandedAt = 0;
   let open = 0;
-  for (const itemState of state.items.values()) {
+  for (const itemState of state.plan.items.values()) {
     lastLandedAt = Math.max(lastLandedAt, itemState.landed?.at ?? 0);
     if (itemState.landed) landed += 1;
     else if (!['landed', 'parked', 'skipped'].includes(itemState.status)) open += 1;
   }
-  if (landed < LANDINGS_BEFORE_AN_ESTIMATE || open === 0 || state.paused) return undefined;
+  if (landed < LANDINGS_BEFORE_AN_ESTIMATE || open === 0 || state.run.paused) return undefined;
   const paceMs = Math.max(
     (elapsedMs - (now - lastLandedAt)) / landed,
-    elapsedMs / (landed + state.running.size),
+    elapsedMs / (landed + state.attempts.running.size),
   );
   const leftMs = paceMs * open;
   const stepMs = leftMs < 60_000 ? 5000 : 60_000;
   return Math.ceil(leftMs / stepMs) * stepMs;
 }
 
-function spending({ usage, policy }: State): Line {
+function spending({ policy, run }: State): Line {
   const { tokens, costUsd } = policy.limits;
-  const cost = usage.costUsd ? `${usage.estimated ? '~' : ''}$${usage.costUsd.toFixed(2)}` : '$?';
+  const cost = run.usage.costUsd ? `${run.usage.estimated ? '~' : ''}$${run.usage.costUsd.toFixed(2)}` : '$?';
   return [
-    span(formatCount(countedTokens(usage))),
+    span(formatCount(countedTokens(run.usage))),
     span(`${tokens === undefined ? '' : `/${formatCount(tokens)}`} tokens  `, 'faint'),
-    span(cost, usage.costUsd ? 'plain' : 'faint'),
+    span(cost, run.usage.costUsd ? 'plain' : 'faint'),
     span(costUsd === undefined ? '' : `/$${costUsd}`, 'faint'),
   ];
 }

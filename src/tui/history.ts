@@ -35,7 +35,7 @@ export class History {
     const text = describe(event, state);
     if (text === undefined) return;
     const item = 'item' in event && typeof event.item === 'string' ? event.item : undefined;
-    const happening = { serial: this.serial++, aliveMs: state.aliveMs, text, mood: moodOf(event), item };
+    const happening = { serial: this.serial++, aliveMs: state.run.aliveMs, text, mood: moodOf(event), item };
     prepend(this.happenings, happening, KEPT_EVENTS);
   }
 

@@ -42,7 +42,8 @@ while (!redraw) await nextTurn();
 
 const megabytes = [];
 for (frames = 0; frames < wanted; await nextTurn()) {
-  for (const id of state.running.keys()) client.live.activity[id] = `frame ${frames} of attempt ${id}`;
+  for (const id of state.attempts.running.keys())
+    client.live.activity[id] = `frame ${frames} of attempt ${id}`;
   client.history.add({ type: 'notice', level: 'info', text: `Frame ${frames}`, at: Date.now() }, state);
   redraw();
   if (frames + 1 < ((megabytes.length + 1) * wanted) / 10) continue;

@@ -3,11 +3,12 @@ import type { Outcome } from '../../src/core/attempts/outcome.js';
 import type { Attempt } from '../../src/core/attempts/state.js';
 import { decide } from '../../src/core/decide.js';
 import type { Event } from '../../src/core/events.js';
-import { apply, initialState } from '../../src/core/fold.js';
+import { apply } from '../../src/core/fold.js';
 import { concludeGate } from '../../src/core/gates/conclude.js';
 import type { GateRun } from '../../src/core/gates/state.js';
 import { type Item, newItem } from '../../src/core/plan/item.js';
 import type { Policy } from '../../src/core/policy.js';
+import { initialState } from '../../src/core/state.js';
 
 const RULES: Policy = {
   workers: 8,
@@ -54,11 +55,11 @@ export class Run {
   }
 
   get running(): string[] {
-    return [...this.state.running.values()].map((attempt) => attempt.item);
+    return [...this.state.attempts.running.values()].map((attempt) => attempt.item);
   }
 
   get gates(): GateRun[] {
-    return [...this.state.gates.values()];
+    return [...this.state.gates.running.values()];
   }
 
   /** Applies the events, then all that the core decides. Builds succeed at once. */
@@ -74,7 +75,7 @@ export class Run {
   endAttempts(outcome: Outcome = { kind: 'done' }): void {
     const conclude = (attempt: Attempt) =>
       concludeAttempt(this.state, attempt, { outcome, slotWaitMs: 0 }, this.now);
-    this.record(...[...this.state.running.values()].flatMap(conclude));
+    this.record(...[...this.state.attempts.running.values()].flatMap(conclude));
   }
 
   endGate(verdict: 'green' | 'red', gate = this.gates[0]): void {
@@ -88,7 +89,7 @@ export class Run {
   }
 
   withStatus(status: string): string[] {
-    return [...this.state.items.values()]
+    return [...this.state.plan.items.values()]
       .filter((itemState) => itemState.status === status)
       .map(({ item }) => item.id);
   }
@@ -96,7 +97,7 @@ export class Run {
   private build(onto: string, entries: string[]): Event {
     let tip = onto;
     const built = entries.map((entry) => {
-      tip += ` ${this.state.attempts.get(Number(entry.replace('attempt-', '')))?.item ?? entry}`;
+      tip += ` ${this.state.attempts.byId.get(Number(entry.replace('attempt-', '')))?.item ?? entry}`;
       return { entry, candidate: { commit: tip, key: tip } };
     });
     return { type: 'candidates-built', onto, built };

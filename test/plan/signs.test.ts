@@ -25,6 +25,6 @@ test.each(['Why: nobody knows', 'Keep <!-- marks --> as they are', '# is no comm
 
 test('a run adds no sign past its cap', () => {
   const signs = Array.from({ length: MAX_SIGNS }, (_, index) => sign(`Sign ${index}`));
-  expect(addSign({ signs: signs.slice(1) }, sign('More'))).toHaveLength(1);
-  expect(addSign({ signs }, sign('More'))).toEqual([]);
+  expect(addSign({ plan: { signs: signs.slice(1) } }, sign('More'))).toHaveLength(1);
+  expect(addSign({ plan: { signs } }, sign('More'))).toEqual([]);
 });

@@ -112,7 +112,7 @@ test('says when the target lacks what landed', () => {
 test('only the last run in a journal is reported', () => {
   const events = [...new Journal(['old']).events, ...new Journal(['new']).events];
 
-  expect([...historyOf(events).state.items.keys()]).toEqual(['new']);
+  expect([...historyOf(events).state.plan.items.keys()]).toEqual(['new']);
   expect(historyOf([])).toBeUndefined();
 });
 

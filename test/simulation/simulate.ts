@@ -91,12 +91,12 @@ class Operator {
         tickAt = world.now + (world.isCalm ? 15_000 : world.dice.between(1, 800));
       }
       it.turn();
-      if (state.ended) {
+      if (state.run.ended) {
         assert.deepEqual([...it.tasks.keys()], [], 'work outlives the run');
-        return state.ended;
+        return state.run.ended;
       }
       const isWorking = [...it.tasks.keys()].some((name) => name !== 'lane' && name !== 'sync');
-      if (isWorking || state.paused || state.policy.attended) restingSince = world.now;
+      if (isWorking || state.run.paused || state.policy.attended) restingSince = world.now;
       assert(world.now - restingSince < AMPLE_TIME_MS / 2, 'the run has stalled');
       world.now = Math.min(tickAt, ...[...it.tasks.values()].map(({ dueAt }) => dueAt));
     }

@@ -14,7 +14,7 @@ const HOSTILE = '\x1b[2J\x1b]0;title\x07\x9b31m日本語のテキスト\r\n\t�
 function viewOf(run: Run) {
   const history = new History();
   for (const event of run.events) history.add({ ...event, at: 0 }, run.state);
-  const activity = Object.fromEntries([...run.state.running.keys()].map((id) => [id, HOSTILE]));
+  const activity = Object.fromEntries([...run.state.attempts.running.keys()].map((id) => [id, HOSTILE]));
   const slots = [{ name: 'test', size: 1, holders: [{ label: 'worker 1', command: HOSTILE }], waiters: [] }];
   const client = {
     state: run.state,
@@ -97,7 +97,7 @@ test('the header has the pace, the budget, and a countdown while the service is 
   run.endAttempts();
   run.endGate('green');
   run.land();
-  run.state.holdOff = { until: 110_000, reason: 'The usage limit is reached.' };
+  run.state.agents.holdOff = { until: 110_000, reason: 'The usage limit is reached.' };
   const [, progress, notice] = viewOf(run).rows();
   expect(progress).toMatch(/2\/4 landed +0:20 +~20s left +12.4k\/1M tokens +\$1.50\/\$50/);
   expect(notice).toContain('Nothing starts for 1:30: The usage limit is reached.');
@@ -105,7 +105,7 @@ test('the header has the pace, the budget, and a countdown while the service is 
 
 test('a worker shows how long it has been quiet, and a phase that is new here by its name', () => {
   const run = fleet(1, 1);
-  run.state.running.get(1).phase = 'review';
+  run.state.attempts.running.get(1).phase = 'review';
   run.now = 130_000;
   expect(viewOf(run).text()).toMatch(/review +\(quiet 2m10s\)/);
 });
@@ -160,7 +160,7 @@ test("a breaker's pause and a run that cannot go on need a person, but their own
 
 test('a run that has yet to gate its line is not stalled', () => {
   const { state } = new Run([item('a')], { attended: true, workers: 0 });
-  state.verdicts.clear();
+  state.gates.verdicts.clear();
   expect(needsYou(state)).toEqual([]);
 });
 

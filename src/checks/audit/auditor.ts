@@ -1,25 +1,11 @@
+import pLimit from 'p-limit';
 import type { Piscina } from 'piscina';
 import { assetPath } from '../../base/asset-path.js';
 import type { Finding } from '../../core/attempts/findings.js';
 import type { Git } from '../../git/git.js';
-import { Mutex } from '../../git/mutex.js';
 import { between, LIST_CONTENTS } from './diff.js';
 import { UNVARNISHED } from './read-git.js';
-import type { AuditTask } from './worker.js';
-
-export interface AuditRequest {
-  git: Git;
-  base: string;
-  commit: string;
-  /** Globs or folders that may not change. */
-  protect: string[];
-  /** Rules that are off. */
-  allow: string[];
-  /** The shell lines of the gates and the goal. */
-  gates: string[];
-  /** Literal values that must never land, whatever is allowed. */
-  secrets: string[];
-}
+import type { AuditRequest, AuditTask } from './task.js';
 
 const TIME_LIMIT_MS = 60_000;
 const SMALL_DIFF = { maxBytes: 512 * 1024, timeoutMs: 5000 };
@@ -32,7 +18,7 @@ export class Auditor {
   #pool: Promise<Piscina> | undefined;
   #isClosed = false;
   /** They take less time than a second thread takes to start. */
-  readonly #smallDiffs = new Mutex();
+  readonly #smallDiffs = pLimit(1);
 
   constructor(private readonly timeLimitMs = TIME_LIMIT_MS) {}
 
@@ -44,7 +30,7 @@ export class Auditor {
       this.#run({ ...task, diff, scope: 'contents' }, this.timeLimitMs);
     // Names alone are quick to read, and being slow must not get a diff past `protect`.
     const findings =
-      (await (diff ? this.#smallDiffs.run(readContents) : readContents())) ??
+      (await (diff ? this.#smallDiffs(readContents) : readContents())) ??
       (await this.#run({ ...task, scope: 'names' }, TIME_LIMIT_MS));
     if (!findings) throw new Error('the audit could not list the changed files in time');
     return findings;

@@ -1,15 +1,9 @@
 import type { Finding } from '../../core/attempts/findings.js';
 import { applyRules } from './apply-rules.js';
-import type { AuditRequest } from './auditor.js';
 import { between, LIST_CONTENTS, LIST_NAMES, parseDiff } from './diff.js';
 import { followGates } from './gates/follow-gates.js';
-import { type GitPlace, MAX_OUTPUT_MB, OutOfTime, readFileAt, readGit } from './read-git.js';
-
-export interface AuditTask extends Omit<AuditRequest, 'git'>, GitPlace {
-  scope: 'contents' | 'names';
-  /** Git's whole output, where that has been read already. */
-  diff?: Uint8Array;
-}
+import { MAX_OUTPUT_MB, OutOfTime, readFileAt, readGit } from './read-git.js';
+import type { AuditTask } from './task.js';
 
 /** What a pool thread does. Undefined when git ran out of time. */
 export default async function audit(task: AuditTask): Promise<Finding[] | undefined> {

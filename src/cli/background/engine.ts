@@ -20,7 +20,7 @@ export async function runEngine(order: StartOrder): Promise<void> {
 
 async function runToItsEnd({ flags, paths, isRestart }: StartOrder): Promise<number> {
   const before = isRestart ? fold(readJournal(paths.journal).events) : undefined;
-  if (before?.ended) return exitCodeOf(before.ended);
+  if (before?.run.ended) return exitCodeOf(before.run.ended);
   const prepared = await prepare(flags, process.cwd(), inheritedEnvironment());
   if (!isRestart && prepared.hasNothingToDo) return EXIT.achieved;
   const display: Display = {
@@ -35,13 +35,14 @@ async function runToItsEnd({ flags, paths, isRestart }: StartOrder): Promise<num
 }
 
 /** Nobody asked for this start, so what a person told the last engine still holds. */
-function carriedOver({ paused, ending, policy: { workers } }: State, state: State): Event[] {
+function carriedOver({ policy: { workers }, run }: State, state: State): Event[] {
   const events: Event[] = [
     { type: 'notice', level: 'warning', text: 'The engine died, and was started again' },
   ];
   if (workers !== state.policy.workers)
     events.push({ type: 'rules-changed', rules: { ...state.policy, workers } });
-  if (paused !== undefined && state.paused === undefined) events.push({ type: 'run-paused', reason: paused });
-  if (ending?.state === 'stopped') events.push({ type: 'run-ending', end: ending });
+  if (run.paused !== undefined && state.run.paused === undefined)
+    events.push({ type: 'run-paused', reason: run.paused });
+  if (run.ending?.state === 'stopped') events.push({ type: 'run-ending', end: run.ending });
   return events;
 }

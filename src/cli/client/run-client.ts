@@ -48,7 +48,7 @@ export class RunClient extends RunFollower implements FleetClient {
   }
 
   async diff(id: number): Promise<string> {
-    const attempt = this.state.attempts.get(id);
+    const attempt = this.state.attempts.byId.get(id);
     return attempt ? attemptDiff(this.repository, attempt) : '';
   }
 
@@ -56,7 +56,7 @@ export class RunClient extends RunFollower implements FleetClient {
     const { repository, state } = this;
     if (state.mission) return 'This run has no plan file. Steer it with a sign.';
     const target = (await readBranches(repository, [state.target.name])).get(state.target.name);
-    await openInEditor(resolve(target?.checkout ?? repository.root, state.plan), this.env);
+    await openInEditor(resolve(target?.checkout ?? repository.root, state.plan.path), this.env);
     let warning: string | undefined;
     this.onEvent = (event) => {
       if (event.type === 'notice' && event.level === 'warning') warning = event.text;
@@ -65,7 +65,7 @@ export class RunClient extends RunFollower implements FleetClient {
       this.onEvent = undefined;
     });
     if (warning !== undefined) throw new UserError(warning, 'Press e to mend it.');
-    return `Read the plan again: ${plural(this.state.backlog.size, 'open item')}.`;
+    return `Read the plan again: ${plural(this.state.plan.backlog.size, 'open item')}.`;
   }
 
   async resolve(subject: string): Promise<string> {

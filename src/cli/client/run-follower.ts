@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import type { Recorded } from '../../core/events.js';
-import { apply, initialState } from '../../core/fold.js';
-import type { State } from '../../core/state.js';
+import { apply } from '../../core/fold.js';
+import { initialState, type State } from '../../core/state.js';
 import { type Live, NOTHING_LIVE } from '../../core/views/live.js';
 import { watchLive } from '../../engine/control/live-feed.js';
 import { lockHolder } from '../../engine/control/lock.js';

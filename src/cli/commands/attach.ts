@@ -44,9 +44,9 @@ export async function watch(
   );
 
   const { state, link } = client;
-  if (state.ended) {
-    plainDisplay.close(state, state.ended);
-    return exitCodeOf(state.ended);
+  if (state.run.ended) {
+    plainDisplay.close(state, state.run.ended);
+    return exitCodeOf(state.run.ended);
   }
   if (link !== 'over') {
     console.log(`\n${BACKGROUND_HINT}`);
@@ -56,7 +56,7 @@ export async function watch(
     problem: 'the supervisor is gone, and the run is unfinished',
     remedy: 'To go on, run: supervise',
   };
-  return failWith(failureSince(paths, state.lastEventAt) ?? { ...gone, isOurFault: true });
+  return failWith(failureSince(paths, state.run.lastEventAt) ?? { ...gone, isOurFault: true });
 }
 
 export function loadFleetView(): Promise<typeof import('../../tui/app.js')> {

@@ -39,7 +39,7 @@ export async function goal(
 
   const { paths } = await currentRepository();
   const found = fold(readJournal(paths.journal).events);
-  const state = found?.mission?.kind === 'goal' && !found.isAbandoned ? found : undefined;
+  const state = found?.mission?.kind === 'goal' && !found.run.isAbandoned ? found : undefined;
   if (!state)
     console.log(flags.json ? 'null' : 'No goal is set. Set one with: supervise goal "TEXT" --until LINE');
   else if (clear) await drop(paths);
@@ -48,7 +48,9 @@ export async function goal(
 }
 
 function show(state: State, isAlive: boolean, asJson: boolean): void {
-  const { mission, policy, round, goal, excusedGates = [] } = state;
+  const { mission, policy } = state;
+  const { round } = state.missionProgress;
+  const { goal, excused = [] } = state.gates;
   const text = mission?.kind === 'goal' ? mission.text : '';
   const facts = {
     text,
@@ -61,7 +63,7 @@ function show(state: State, isAlive: boolean, asJson: boolean): void {
   const rows = {
     goal: text,
     until: policy.until ?? 'the reviewer finds it met',
-    'and until': excusedGates.length > 0 ? `${excusedGates.join(', ')} passes` : undefined,
+    'and until': excused.length > 0 ? `${excused.join(', ')} passes` : undefined,
     state: `${facts.state}, ${plural(round.number, 'round')}`,
     'so far': totals(state),
     'last try': facts.reason,

@@ -1,10 +1,10 @@
 import { oneLine, stripControlCodes } from '../../base/text.js';
 import type { Recorded } from '../../core/events.js';
-import { apply, fold, initialState } from '../../core/fold.js';
+import { apply, fold } from '../../core/fold.js';
 import { progressOfPieces } from '../../core/gauntlet/progress.js';
 import { nameOfWorker } from '../../core/hosts/placement.js';
 import { findItem } from '../../core/run/commands.js';
-import type { State } from '../../core/state.js';
+import { initialState, type State } from '../../core/state.js';
 import { readJournal } from '../../engine/journal/journal.js';
 import { readLog } from '../../engine/storage/log-file.js';
 import { attemptLog, consultLog, gateLog, type Paths, trialLog } from '../../engine/storage/paths.js';
@@ -17,7 +17,7 @@ export async function logs(item: string | undefined): Promise<void> {
   const state = fold(events);
   if (!state) throw noRun();
   if (item === undefined) printProgress(events);
-  else if (item === 'scheduler' && !state.items.has(item)) printConsults(paths, events);
+  else if (item === 'scheduler' && !state.plan.items.has(item)) printConsults(paths, events);
   else if (progressOfPieces(state).some(({ piece }) => piece.id === item)) printTrials(paths, events, item);
   else printItem(paths, events, state, findItem(state, item).item.id);
 }
@@ -59,10 +59,10 @@ function print(title: string, body: string): void {
 
 /** Its attempts, and the gate runs that it was in, in the order that they happened. */
 function printItem(paths: Paths, events: Recorded[], state: State, item: string): void {
-  if (state.items.get(item)?.attempts.length === 0) console.log(`${item} has had no attempt yet.`);
+  if (state.plan.items.get(item)?.attempts.length === 0) console.log(`${item} has had no attempt yet.`);
   for (const event of events) {
     if (event.type === 'attempt-started' && event.item === item) {
-      const attempt = state.attempts.get(event.attempt);
+      const attempt = state.attempts.byId.get(event.attempt);
       const title = `${nameOfAttempt(event.kind, attempt?.number)} on ${nameOfWorker(event)}: ${attempt?.outcome?.kind ?? 'running'}`;
       print(title, readLog(attemptLog(paths, event.attempt)));
     } else if (event.type === 'gate-started' && event.items.includes(item)) {

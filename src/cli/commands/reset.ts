@@ -66,7 +66,7 @@ async function propose(
   );
   for (const { item, commit } of reverts)
     console.log(
-      `  ${shortId(commit)}  ${oneLine(`${item}: ${state.items.get(item)?.item.title ?? ''}`, 100)}`,
+      `  ${shortId(commit)}  ${oneLine(`${item}: ${state.plan.items.get(item)?.item.title ?? ''}`, 100)}`,
     );
   if (!yes && !hasTerminal())
     throw new UserError('there is no terminal to ask on, so nothing was changed', 'To go ahead, add --yes.');
@@ -89,8 +89,8 @@ async function isUnfinished(repository: Repository, state: State, tag: string | 
   );
 }
 
-function owesUnticks({ changes }: State): boolean {
-  return [...changes.values()].some(({ untick }) => untick.length > 0);
+function owesUnticks({ plan }: State): boolean {
+  return [...plan.changes.values()].some(({ untick }) => untick.length > 0);
 }
 
 async function since(
@@ -118,12 +118,12 @@ async function lastLanding(
     const found = await since(repository, state, TAG_PREFIX + number).catch(() => undefined);
     if (found?.reverts.length) return found;
   }
-  return { ...(await since(repository, state, state.base)), name: 'the start of the run' };
+  return { ...(await since(repository, state, state.run.base)), name: 'the start of the run' };
 }
 
 /** With no run alive, a supervisor is started that gates and lands the reset, and nothing else. */
 async function runResetOnly(state: State, command: Command | undefined): Promise<void> {
-  const flags = { ...state.gateFlags, plan: undefined, target: state.target.name, push: false as const };
+  const flags = { ...state.run.gateFlags, plan: undefined, target: state.target.name, push: false as const };
   const request = { cwd: process.cwd(), env: inheritedEnvironment(), flags, isNew: false };
   const opened = await openProject(request);
   const project = { ...opened, settings: { ...opened.settings, plan: undefined } };
@@ -144,7 +144,7 @@ async function runResetOnly(state: State, command: Command | undefined): Promise
       attended: false,
       isResetOnly: true,
       carryOver: (now) => [
-        ...(now.paused ? handleCommand(now, { name: 'resume' }).events : []),
+        ...(now.run.paused ? handleCommand(now, { name: 'resume' }).events : []),
         ...(command ? handleCommand(now, command).events : []),
       ],
     },
@@ -155,14 +155,14 @@ async function awaitLanding(paths: Paths): Promise<void> {
   for (; lockHolder(paths.store); await sleep(POLL_MS)) {
     const state = fold(readJournal(paths.journal).events);
     const pending = state && openReset(state);
-    if (!state || state.paused || pending?.status === 'parked') return;
+    if (!state || state.run.paused || pending?.status === 'parked') return;
     if (!pending && (whyTargetIsBlocked(state) || !owesUnticks(state))) return;
   }
 }
 
 function outcome(state: State): number {
   const pending = openReset(state);
-  if (!pending && state.items.has(state.resetItem ?? '')) {
+  if (!pending && state.plan.items.has(state.repair.resetItem ?? '')) {
     console.log('The reset was skipped, and nothing was reverted.');
     return EXIT.unmet;
   }
@@ -172,7 +172,7 @@ function outcome(state: State): number {
     console.log(`The reset has landed, and its items are open again.${advice ?? ''}`);
     return blocker ? EXIT.unmet : EXIT.achieved;
   }
-  const why = pending.parked?.reason ?? state.paused ?? state.ended?.reason ?? 'the run stopped';
+  const why = pending.parked?.reason ?? state.run.paused ?? state.run.ended?.reason ?? 'the run stopped';
   const next = pending.conflict
     ? `supervise resolve ${pending.item.id}, then supervise reset`
     : `supervise skip ${pending.item.id}, to drop it`;

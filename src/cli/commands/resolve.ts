@@ -54,8 +54,8 @@ export async function resolve(
   );
 }
 
-function pendingConflicts({ backlog, target }: State): PendingConflict[] {
-  const items = [...backlog].flatMap(({ item, status, conflict }): PendingConflict[] =>
+function pendingConflicts({ target, plan }: State): PendingConflict[] {
+  const items = [...plan.backlog].flatMap(({ item, status, conflict }): PendingConflict[] =>
     status === 'parked' && conflict
       ? [{ ...conflict, subject: item.id, title: item.title, isItem: true }]
       : [],

@@ -37,7 +37,7 @@ export async function openConflictSession(
   const { repository, settings, paths } = project;
   const { subject: item, title, isItem, commit: theirs } = pending;
   // Others' edits to the plan are no more the last word than the person's own.
-  const records = [state.plan, settings.signs].filter(
+  const records = [state.plan.path, settings.signs].filter(
     (path) => !(pending.isRemote && pending.files.includes(path)),
   );
   const merge = await MergeInProgress.resume(
@@ -69,7 +69,7 @@ export async function openConflictSession(
     subject: item,
     title,
     isItem,
-    hasResolver: isItem && !state.items.get(item)?.reset && settings.roles.resolver !== undefined,
+    hasResolver: isItem && !state.plan.items.get(item)?.reset && settings.roles.resolver !== undefined,
     files: () => merge.files(),
     takeHunk: (path, index, choice) => merge.takeHunk(path, index, choice),
     takeFile: (path, choice) => merge.takeFile(path, choice),
@@ -126,9 +126,9 @@ async function offer(
   }
   const { work } = await snapshot(worktree, {
     base,
-    ref: `${ATTEMPT_REFS}/${state.run}/resolved-${Date.now()}`,
+    ref: `${ATTEMPT_REFS}/${state.run.id}/resolved-${Date.now()}`,
     message: `A person's resolution for ${pending.subject}\n`,
-    isGuarded: (path) => pending.isItem && path === state.plan,
+    isGuarded: (path) => pending.isItem && path === state.plan.path,
     isForeign: () => false,
     landsOutsideLinks: true,
     landsClones: true,

@@ -16,7 +16,7 @@ import { workerCommand } from '../../report/hosts.js';
 export function banner(context: RunContext, isResumed: boolean): string[] {
   const { repository, settings, env, copies, launcher, recorder } = context;
   const { state } = recorder;
-  const items = [...state.backlog].map(({ item }) => item);
+  const items = [...state.plan.backlog].map(({ item }) => item);
   const work = `${state.mission ? '' : `${plural(items.length, 'open item')} of `}${describeSource(state)} to ${state.target.name}`;
   return [
     oneLine(`${isResumed ? 'Resuming' : 'Taking'} ${work}, with ${plural(settings.workers, 'worker')}`, 400),
@@ -26,7 +26,7 @@ export function banner(context: RunContext, isResumed: boolean): string[] {
       ? [row('remote', `to lend a machine: ${workerCommand(state.policy.remote)}`)]
       : []),
     row('isolation', describeIsolation(launcher.isolation)),
-    row('limits', describeLimits(state.policy.limits, state.items.size)),
+    row('limits', describeLimits(state.policy.limits, state.plan.items.size)),
   ];
 }
 

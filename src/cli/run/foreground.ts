@@ -99,8 +99,8 @@ async function uplinkFor({ inputs, request }: PreparedRun): Promise<Uplink | und
   return temporal && (await import('../../remote/fleet/uplink.js')).openUplink(inputs, temporal, request.env);
 }
 
-function endPause({ paused }: State): Event[] {
-  return paused ? [{ type: 'run-resumed' }] : [];
+function endPause({ run }: State): Event[] {
+  return run.paused ? [{ type: 'run-resumed' }] : [];
 }
 
 /** The handlers stay, so that a second Ctrl-C cannot cut the saving of work short. */

@@ -85,7 +85,7 @@ async function checkProject(flags: RunFlags, request: RunRequest, project: Proje
       );
     // A limit that was typed with the mission must not lapse because the run is resumed in fewer words.
     const mission = reread(inputs.resumed.mission, project.repository.root);
-    return prepare({ ...inputs.resumed.limitFlags, ...flags, mission }, request.cwd, request.env);
+    return prepare({ ...inputs.resumed.run.limitFlags, ...flags, mission }, request.cwd, request.env);
   }
   const authorship = await requireReadiness(inputs, request);
   if (inputs.settings.temporal && !flags.dryRun) requireTemporal();
@@ -110,7 +110,7 @@ function mayOwePublishing({ settings, pullRequestBranch: branch }: RunInputs): b
 function isGoalKnownToHold({ journal, settings, target }: RunInputs): boolean {
   const last = fold(journal.events);
   return (
-    last?.ended?.state === 'achieved' &&
+    last?.run.ended?.state === 'achieved' &&
     last.policy.until === settings.goal?.until &&
     last.line.commit === target.commit
   );

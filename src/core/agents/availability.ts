@@ -6,7 +6,10 @@ import type { Role } from './agent-spec.js';
 import { fallbackFor } from './role-agents.js';
 
 /** What it takes to tell who is at a usage limit, and who stands in. */
-export type Availability = Pick<State, 'limitedAgents'> & { policy: Pick<Policy, 'casting'> };
+export interface Availability {
+  agents: Pick<State['agents'], 'limited'>;
+  policy: Pick<Policy, 'casting'>;
+}
 
 /** Who plays `role` in the place of `agent` at `now`: itself, the fallback, or nobody. */
 export function availableAgentFor(
@@ -16,14 +19,14 @@ export function availableAgentFor(
   now: number,
 ): string | undefined {
   return [agent, fallbackFor(state.policy.casting, role)].find(
-    (name) => name !== undefined && (state.limitedAgents.get(name)?.until ?? 0) <= now,
+    (name) => name !== undefined && (state.agents.limited.get(name)?.until ?? 0) <= now,
   );
 }
 
 /** The agent, at its usage limit and with no stand-in, that keeps an item's next attempt from starting. */
 export function agentLimitingItem(state: State, itemState: ItemState, now: number): string | undefined {
   const { casting } = state.policy;
-  if (state.limitedAgents.size === 0 || !casting || itemState.reset || itemState.next?.kind === 'check')
+  if (state.agents.limited.size === 0 || !casting || itemState.reset || itemState.next?.kind === 'check')
     return undefined;
   const { agent } = itemState.item;
   const usual = (itemState.failures > 0 ? casting.escalate : undefined) ?? casting.worker;
@@ -41,7 +44,7 @@ export function agentLimitingRole(state: State, role: Role, now: number): string
 
 /** Fewer than there are while the fleet recovers from an outage. */
 export function workersAllowed(state: State): number {
-  return Math.min(fleetSize(state), state.throttle?.workers ?? Number.POSITIVE_INFINITY);
+  return Math.min(fleetSize(state), state.agents.throttle?.workers ?? Number.POSITIVE_INFINITY);
 }
 
 function ifLimited(state: State, agent: string | undefined, role: Role, now: number): string | undefined {

@@ -1,18 +1,20 @@
 import { isRefunded, type Outcome } from '../attempts/outcome.js';
 import type { EventOf } from '../events.js';
 import { fleetSize } from '../hosts/placement.js';
+import type { Policy } from '../policy.js';
 import { backoffMs, recentDeaths } from '../run/backoff.js';
 import type { State } from '../state.js';
 import { workersAllowed } from './availability.js';
+import type { AgentsState } from './state.js';
 
 /** For a CLI that does not say when its limit lifts. Asking again too early costs nothing. */
 const DEFAULT_PAUSE_MS = 15 * 60_000;
 
 export function noteUsageLimit(
-  state: Pick<State, 'limitedAgents' | 'policy'>,
+  state: { agents: Pick<AgentsState, 'limited'>; policy: Policy },
   { agent, resetsAt, at }: EventOf<'agent-limited'>,
 ): void {
-  const last = state.limitedAgents.get(agent);
+  const last = state.agents.limited.get(agent);
   const liftsAt = resetsAt ?? at + DEFAULT_PAUSE_MS;
   // Workers that meet one limit together pause their agent once.
   if (last && last.until > at) {
@@ -22,42 +24,43 @@ export function noteUsageLimit(
   // A reset time that has passed and changed nothing must not become a busy loop.
   const staleResets = liftsAt > at ? 0 : (last?.staleResets ?? 0) + 1;
   const until = Math.max(liftsAt, at + backoffMs(state.policy.limits, staleResets + 1));
-  state.limitedAgents.set(agent, { until, staleResets });
+  state.agents.limited.set(agent, { until, staleResets });
 }
 
 /** An outage halves the workers, and each attempt that then gets its answers brings one back. */
 export function adjustThrottle(state: State, outcome: Outcome, startedAt: number, at: number): void {
-  const { throttle } = state;
+  const { throttle } = state.agents;
   // An attempt from before the last cut says nothing of what the service takes now.
   if (throttle && startedAt < throttle.cutAt) return;
   if (outcome.kind === 'unavailable' && !outcome.isUsageLimit) {
-    state.throttle = { workers: Math.ceil(workersAllowed(state) / 2) || 1, cutAt: at };
+    state.agents.throttle = { workers: Math.ceil(workersAllowed(state) / 2) || 1, cutAt: at };
   } else if (throttle && !isRefunded(outcome)) {
     throttle.workers += 1;
-    if (throttle.workers >= fleetSize(state)) state.throttle = undefined;
+    if (throttle.workers >= fleetSize(state)) state.agents.throttle = undefined;
   }
 }
 
 export function forgetOutages(state: State): void {
-  state.holdOff = undefined;
-  state.throttle = undefined;
-  state.limitedAgents.clear();
+  state.agents.holdOff = undefined;
+  state.agents.throttle = undefined;
+  state.agents.limited.clear();
 }
 
 export function noteFleetHealth(state: State, outcome: Outcome, at: number): void {
   const { limits } = state.policy;
   if (outcome.kind === 'signalled')
-    state.signalDeaths = [...recentDeaths(state.signalDeaths, limits, at), at];
-  if (!isRefunded(outcome)) state.falseStarts = 0;
-  if (outcome.kind === 'setup-failed' && (state.holdOff?.until ?? 0) <= at) state.setupFailures += 1;
-  else if (!isRefunded(outcome)) state.setupFailures = 0;
+    state.agents.signalDeaths = [...recentDeaths(state.agents.signalDeaths, limits, at), at];
+  if (!isRefunded(outcome)) state.agents.falseStarts = 0;
+  if (outcome.kind === 'setup-failed' && (state.agents.holdOff?.until ?? 0) <= at)
+    state.agents.setupFailures += 1;
+  else if (!isRefunded(outcome)) state.agents.setupFailures = 0;
   if (outcome.kind !== 'setup-failed' && (outcome.kind !== 'unavailable' || outcome.isUsageLimit)) return;
 
-  const holdsUntil = state.holdOff?.until ?? 0;
+  const holdsUntil = state.agents.holdOff?.until ?? 0;
   // Workers that hit one outage together count as one false start.
-  if (holdsUntil <= at) state.falseStarts += 1;
+  if (holdsUntil <= at) state.agents.falseStarts += 1;
   const { until: liftsAt = 0, jitter = 0 } = outcome.kind === 'unavailable' ? outcome : {};
-  const waitMs = Math.round(backoffMs(limits, state.falseStarts) * (1 + jitter / 2));
+  const waitMs = Math.round(backoffMs(limits, state.agents.falseStarts) * (1 + jitter / 2));
   const until = Math.max(holdsUntil, liftsAt, at + waitMs);
-  state.holdOff = { until, reason: outcome.reason };
+  state.agents.holdOff = { until, reason: outcome.reason };
 }

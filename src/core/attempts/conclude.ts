@@ -28,7 +28,7 @@ export function concludeAttempt(state: State, attempt: Attempt, result: AttemptR
     outcome,
     slotWaitMs: result.slotWaitMs,
   });
-  const itemState = state.items.get(attempt.item);
+  const itemState = state.plan.items.get(attempt.item);
   if (itemState?.status !== 'running' || itemState.isWithdrawn) return [end(result.outcome)];
 
   const { sign, followUps = [] } = attempt.claim?.answer ?? {};
@@ -72,7 +72,7 @@ function consequences(state: State, itemState: ItemState, outcome: Outcome, now:
       return halt(state, { reason: outcome.reason });
     case 'setup-failed': {
       const { reason, evidence, remedy = 'Mend `setup` in supervise.yaml, then run: supervise' } = outcome;
-      return state.setupFailures + 1 >= SETUP_TRIES ? halt(state, { reason, evidence, remedy }) : [];
+      return state.agents.setupFailures + 1 >= SETUP_TRIES ? halt(state, { reason, evidence, remedy }) : [];
     }
     default:
       return [];
@@ -88,11 +88,11 @@ function checkBlock(
   added: { id: string }[],
 ): Outcome {
   const fail = (why: string): Outcome => ({ kind: 'failed', reason: `said that it was blocked, but ${why}` });
-  const unknown = claim.after.filter((id) => !state.items.has(id));
+  const unknown = claim.after.filter((id) => !state.plan.items.has(id));
   if (unknown.length > 0 && added.length === 0) return fail(`the plan has no item ${listOf(unknown)}`);
 
   const missing = claim.after.filter((id) => {
-    const other = state.items.get(id);
+    const other = state.plan.items.get(id);
     return other && (other.status !== 'landed' || (other.landed?.at ?? 0) > attempt.startedAt);
   });
   const after = [...missing, ...added.map(({ id }) => id)];
@@ -102,7 +102,7 @@ function checkBlock(
     return fail('the items that fail so wait for this one');
 
   const cycle = findCycle(
-    [...state.backlog].map((other) => ({
+    [...state.plan.backlog].map((other) => ({
       id: other.item.id,
       after: other === itemState ? [...prerequisites(other), ...after] : prerequisites(other),
     })),
@@ -120,8 +120,12 @@ function signalBreakers(state: State, itemState: ItemState, reason: string, now:
     const summary = `${reason}, ${plural(deaths(itemState.signalDeaths), 'time')} in ${period}`;
     events.push({ type: 'item-parked', item: itemState.item.id, kind: 'signals', reason: summary });
   }
-  if (deaths(state.signalDeaths) >= limits.fleetSignalDeaths && !state.paused && !state.ending) {
-    const summary = `${deaths(state.signalDeaths)} agents were killed by signals in ${period}`;
+  if (
+    deaths(state.agents.signalDeaths) >= limits.fleetSignalDeaths &&
+    !state.run.paused &&
+    !state.run.ending
+  ) {
+    const summary = `${deaths(state.agents.signalDeaths)} agents were killed by signals in ${period}`;
     const remedy = 'Find what kills them (supervise logs), then run: supervise';
     events.push(
       state.policy.attended
@@ -133,6 +137,6 @@ function signalBreakers(state: State, itemState: ItemState, reason: string, now:
 }
 
 function halt(state: State, why: Omit<End, 'state'>): Event[] {
-  if (state.ending?.state === 'stopped') return [];
+  if (state.run.ending?.state === 'stopped') return [];
   return [{ type: 'run-ending', end: { ...why, state: 'stopped', cannotRun: true } }];
 }

@@ -12,13 +12,18 @@ import type { State } from '../state.js';
 /** Hands each free worker the first item that is ready. */
 export function dispatch(state: State, now: number): Event[] {
   // A person's new commits may hold a prerequisite that they ticked, so they join first.
-  if (state.line.move?.kind === 'join' || state.ending || state.paused || now < (state.holdOff?.until ?? 0))
+  if (
+    state.line.move?.kind === 'join' ||
+    state.run.ending ||
+    state.run.paused ||
+    now < (state.agents.holdOff?.until ?? 0)
+  )
     return [];
   const freeWorkers = new FreeWorkers(state);
   const room = Math.min(
     freeWorkers.count,
-    (state.throttle?.workers ?? Number.POSITIVE_INFINITY) - state.running.size,
-    runAttemptLimit(state) - state.countedAttempts,
+    (state.agents.throttle?.workers ?? Number.POSITIVE_INFINITY) - state.attempts.running.size,
+    runAttemptLimit(state) - state.attempts.counted,
   );
   if (room <= 0) return [];
 
@@ -27,7 +32,7 @@ export function dispatch(state: State, now: number): Event[] {
   for (const itemState of readyItems(state, now)) {
     const place = freeWorkers.take(itemState, agentLimitingItem(state, itemState, now) !== undefined);
     if (!place) continue;
-    const attempt = state.lastAttempt + actions.length + 1;
+    const attempt = state.attempts.lastId + actions.length + 1;
     const { item, next } = itemState;
     const base = next?.kind === 'check' ? next.offer.base : state.line.commit;
     actions.push({
@@ -54,12 +59,13 @@ export function* readyItems(state: State, now: number): Generator<ItemState> {
       yield exclusive;
     return;
   }
-  const { mission, lastStep } = state;
+  const { mission } = state;
+  const { lastStep } = state.missionProgress;
   if (mission?.kind === 'loop' && lastStep && now < lastStep.startedAt + (mission.everyMs ?? 0)) return;
   const stage = currentStage(state);
   let needed: Set<ItemState> | undefined;
   let claimed: string[] | undefined;
-  for (const itemState of state.backlog) {
+  for (const itemState of state.plan.backlog) {
     if (
       itemState.status !== 'waiting' ||
       !isDue(state, itemState, now) ||
@@ -71,7 +77,7 @@ export function* readyItems(state: State, now: number): Generator<ItemState> {
       if (!needed.has(itemState)) continue;
     }
     if (
-      state.splits.has(itemState.item.id) ||
+      state.scheduler.splits.has(itemState.item.id) ||
       awaitsOrder(state, itemState) ||
       unlandedPrerequisites(state, itemState).length > 0
     )
@@ -97,7 +103,7 @@ function isDue(state: State, itemState: ItemState, now: number): boolean {
 
 /** Queued work counts too: an item started before it lands would start from a tree without it. */
 export function unlandedWork(state: State): ItemState[] {
-  return [...state.backlog].filter(({ status }) => status === 'running' || status === 'queued');
+  return [...state.plan.backlog].filter(({ status }) => status === 'running' || status === 'queued');
 }
 
 export function claimedPaths(itemState: ItemState): string[] {

@@ -12,16 +12,16 @@ import type { Attempt } from './state.js';
 
 export const attemptReducers = {
   'attempt-started': (state, { attempt: id, item, kind, host, worker, base, at }) => {
-    state.lastAttempt = id;
-    const itemState = state.items.get(item);
+    state.attempts.lastId = id;
+    const itemState = state.plan.items.get(item);
     if (!itemState) return;
     const attempt: Attempt = {
       id,
       item,
       kind,
       number:
-        ((itemState.origin === 'step' ? state.lastStep : itemState.attempts.at(-1))?.number ?? 0) +
-        (kind === 'work' ? 1 : 0),
+        ((itemState.origin === 'step' ? state.missionProgress.lastStep : itemState.attempts.at(-1))?.number ??
+          0) + (kind === 'work' ? 1 : 0),
       host,
       worker,
       base,
@@ -31,10 +31,10 @@ export const attemptReducers = {
       usage: NO_USAGE,
     };
     if (itemState.origin === 'step' && kind === 'work')
-      state.lastStep = { number: attempt.number, startedAt: at };
-    state.attempts.set(id, attempt);
-    state.running.set(id, attempt);
-    state.countedAttempts += 1;
+      state.missionProgress.lastStep = { number: attempt.number, startedAt: at };
+    state.attempts.byId.set(id, attempt);
+    state.attempts.running.set(id, attempt);
+    state.attempts.counted += 1;
     itemState.attempts.push(attempt);
     itemState.status = 'running';
     if (kind === 'work' || kind === 'revert') itemState.conflict = undefined;
@@ -51,22 +51,22 @@ export const attemptReducers = {
     update(state, attempt, { cancelled: { reason, charged } }),
 
   'usage-reported': (state, { attempt: id, role, usage }) => {
-    state.usage = addUsage(state.usage, usage);
-    state.usageByRole.set(role, addUsage(state.usageByRole.get(role) ?? NO_USAGE, usage));
-    const attempt = id === undefined ? undefined : state.attempts.get(id);
+    state.run.usage = addUsage(state.run.usage, usage);
+    state.run.usageByRole.set(role, addUsage(state.run.usageByRole.get(role) ?? NO_USAGE, usage));
+    const attempt = id === undefined ? undefined : state.attempts.byId.get(id);
     if (attempt) attempt.usage = addUsage(attempt.usage, usage);
   },
 
   'attempt-ended': (state, { attempt: id, outcome, slotWaitMs, at }) => {
-    const attempt = state.running.get(id);
+    const attempt = state.attempts.running.get(id);
     if (!attempt) return;
     update(state, id, { outcome, slotWaitMs, endedAt: at });
-    state.running.delete(id);
-    if (isRefunded(outcome)) state.countedAttempts -= 1;
+    state.attempts.running.delete(id);
+    if (isRefunded(outcome)) state.attempts.counted -= 1;
     noteFleetHealth(state, outcome, at);
     adjustThrottle(state, outcome, attempt.startedAt, at);
 
-    const itemState = state.items.get(attempt.item);
+    const itemState = state.plan.items.get(attempt.item);
     if (itemState?.isWithdrawn) withdraw(state, itemState);
     // Otherwise a person has skipped or ticked it meanwhile, and their word stands.
     else if (itemState?.status === 'running') moveOn(state, itemState, attempt, outcome, at);
@@ -96,7 +96,7 @@ function noteProgress(state: State, event: Event & { attempt: number }): void {
 }
 
 function update(state: State, id: number, fields: Partial<Attempt>): void {
-  const attempt = state.running.get(id);
+  const attempt = state.attempts.running.get(id);
   if (attempt) Object.assign(attempt, fields);
 }
 
@@ -109,7 +109,7 @@ function moveOn(state: State, itemState: ItemState, attempt: Attempt, outcome: O
     case 'no-change': {
       const isAlone = itemState.attempts.some((earlier) => earlier.refusal?.isRed);
       itemState.status = 'queued';
-      state.waiting.push({ id: `attempt-${attempt.id}`, kind: 'item', attempt, isAlone });
+      state.queue.waiting.push({ id: `attempt-${attempt.id}`, kind: 'item', attempt, isAlone });
       break;
     }
     case 'failed':

@@ -4,6 +4,14 @@ import type { Finding } from './findings.js';
 import type { Failure, Outcome, SavedWork } from './outcome.js';
 import type { Stop } from './stop-reason.js';
 
+export interface AttemptsState {
+  byId: Map<number, Attempt>;
+  running: Map<number, Attempt>;
+  lastId: number;
+  /** How many count against `limits.runAttempts`: all but the refunded ones. */
+  counted: number;
+}
+
 export interface Attempt {
   id: number;
   item: string;

@@ -6,7 +6,7 @@ export const conflictReducers = {
   'resolver-asked': (state, { item, hint }) => unpark(state, item, { kind: 'resolve', hint }),
 
   'resolution-offered': (state, { item, offer }) => {
-    const reset = state.items.get(item ?? '')?.reset;
+    const reset = state.plan.items.get(item ?? '')?.reset;
     if (reset) reset.from = offer.work?.commit ?? offer.base;
     if (item !== undefined) unpark(state, item, reset ? undefined : { kind: 'check', offer });
     else state.target = { ...state.target, conflicts: undefined, resolution: offer };
@@ -14,7 +14,7 @@ export const conflictReducers = {
 } satisfies Partial<Reducers>;
 
 function unpark(state: State, id: string, next: ItemState['next']): void {
-  const itemState = state.items.get(id);
+  const itemState = state.plan.items.get(id);
   if (itemState?.status === 'parked')
     Object.assign(itemState, { status: 'waiting', parked: undefined, next });
 }

@@ -11,11 +11,11 @@ import { detectDrift, driftNoticed } from './signals.js';
 
 /** Notices drift, and makes the responses that need no agent. Regenerating is the scheduler's. */
 export function decideDrift(state: State): Event[] {
-  if (state.ending || state.policy.isResetOnly) return [];
+  if (state.run.ending || state.policy.isResetOnly) return [];
   const latecomers = holdLatecomers(state);
   if (latecomers.length > 0) return latecomers;
 
-  for (const drift of state.drifts) {
+  for (const drift of state.drift.noticed) {
     if (drift.status !== 'pending') continue;
     if (drift.response === 'fix') return addSharedFix(state, drift);
     if (drift.response === 'reset' && !openReset(state)) return reset(state, drift);
@@ -29,7 +29,7 @@ function addSharedFix(state: State, drift: Drift): Event[] {
   const { items, fingerprint = '', evidence = '' } = drift;
   const symptom = oneLine(headline(drift), 120);
   const fix = newItem({
-    id: freeId('fix-shared-failure', state.items),
+    id: freeId('fix-shared-failure', state.plan.items),
     title: `Fix the failure that several items share: ${symptom}`,
     detail: `${listOf(items, 10)} all fail as below, and wait for you. Mend the common cause, and leave their own work to them.\n\n${evidence}`,
   });
@@ -45,9 +45,9 @@ function addSharedFix(state: State, drift: Drift): Event[] {
 }
 
 /** Attempts that were under way when the fix was ordered meet the same failure afterwards. */
-function holdLatecomers({ watch, items }: State): Event[] {
-  for (const [fingerprint, common] of watch.failures) {
-    const fix = items.get(common.fix ?? '');
+function holdLatecomers({ drift, plan }: State): Event[] {
+  for (const [fingerprint, common] of drift.tallies.failures) {
+    const fix = plan.items.get(common.fix ?? '');
     if (fix && fix.status !== 'landed' && fix.status !== 'skipped' && common.items.size > 0) {
       return [{ type: 'items-held', items: [...common.items], fix: fix.item.id, fingerprint }];
     }

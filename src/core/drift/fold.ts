@@ -6,37 +6,37 @@ import { noteDrift } from './tallies.js';
 
 export const driftReducers = {
   'drift-noticed': (state, { drift, at }) => {
-    state.drifts.push({ ...drift, at });
+    state.drift.noticed.push({ ...drift, at });
     noteDrift(state, drift);
     countReplan(state, drift.status);
   },
 
   'drift-settled': (state, { drift: id, status, note }) => {
-    const drift = state.drifts.find((known) => known.id === id);
+    const drift = state.drift.noticed.find((known) => known.id === id);
     if (!drift) return;
     Object.assign(drift, { status, note });
     countReplan(state, status);
   },
 
-  'specs-read': ({ watch }, { digest, changed }) => {
-    watch.specsDigest = digest;
-    watch.changedSpecs = [...new Set([...watch.changedSpecs, ...changed])];
+  'specs-read': ({ drift }, { digest, changed }) => {
+    drift.tallies.specsDigest = digest;
+    drift.tallies.changedSpecs = [...new Set([...drift.tallies.changedSpecs, ...changed])];
   },
 
   'items-held': (state, { items, fix, fingerprint }) => {
     for (const id of items) {
-      const itemState = state.items.get(id);
+      const itemState = state.plan.items.get(id);
       if (!itemState || itemState.status === 'landed' || itemState.status === 'skipped') continue;
       reopen(state, itemState);
       itemState.blockedOn.push(fix);
     }
-    const common = state.watch.failures.get(fingerprint);
+    const common = state.drift.tallies.failures.get(fingerprint);
     if (common) Object.assign(common, { fix, items: new Set() });
-    state.watch.failuresSinceLanding = [];
+    state.drift.tallies.failuresSinceLanding = [];
     rankBacklog(state);
   },
 } satisfies Partial<Reducers>;
 
 function countReplan(state: State, status: Drift['status']): void {
-  if (status === 'pending') state.replans += 1;
+  if (status === 'pending') state.scheduler.replans += 1;
 }

@@ -8,7 +8,7 @@ import { headline } from './fingerprint.js';
 /** Drift, before it is settled what may be done about it. */
 export type DriftFinding = Omit<Drift, 'id' | 'status'>;
 
-type Detector = (state: State, rules: DriftPolicy) => DriftFinding | undefined;
+type Detector = (state: State, thresholds: DriftPolicy) => DriftFinding | undefined;
 
 const DETECTORS: Detector[] = [
   sameFailure,
@@ -24,7 +24,7 @@ export function detectDrift(state: State): DriftFinding | undefined {
   const { drift } = state.policy;
   if (!drift) return undefined;
   // One regeneration answers all that is wrong with the plan, so the tallies wait until it is done.
-  const isRegenerating = state.drifts.some(
+  const isRegenerating = state.drift.noticed.some(
     ({ status, response }) => (status === 'pending' || status === 'asking') && response === 'regenerate',
   );
   for (const detect of DETECTORS) {
@@ -35,13 +35,13 @@ export function detectDrift(state: State): DriftFinding | undefined {
 }
 
 export function driftNoticed(state: State, finding: DriftFinding, status = statusFor(state, finding)): Event {
-  return { type: 'drift-noticed', drift: { ...finding, id: state.drifts.length + 1, status } };
+  return { type: 'drift-noticed', drift: { ...finding, id: state.drift.noticed.length + 1, status } };
 }
 
 /** A response that waits for a person's yes has its replan set aside. */
-export function mayReplan({ policy, replans, drifts }: State): boolean {
-  const asking = drifts.filter(({ status }) => status === 'asking').length;
-  return policy.hasScheduler === true && replans + asking < (policy.limits.replans ?? 0);
+export function mayReplan({ policy, scheduler, drift }: State): boolean {
+  const asking = drift.noticed.filter(({ status }) => status === 'asking').length;
+  return policy.hasScheduler === true && scheduler.replans + asking < (policy.limits.replans ?? 0);
 }
 
 function statusFor(state: State, { signal }: DriftFinding): Drift['status'] {
@@ -49,9 +49,9 @@ function statusFor(state: State, { signal }: DriftFinding): Drift['status'] {
   return state.policy.drift?.ask.includes(signal) ? 'asking' : 'pending';
 }
 
-function sameFailure({ watch }: State, rules: DriftPolicy): DriftFinding | undefined {
-  for (const [fingerprint, { items, failure, isNoticed }] of watch.failures) {
-    if (isNoticed || rules.sameFailure === undefined || items.size < rules.sameFailure) continue;
+function sameFailure({ drift }: State, thresholds: DriftPolicy): DriftFinding | undefined {
+  for (const [fingerprint, { items, failure, isNoticed }] of drift.tallies.failures) {
+    if (isNoticed || thresholds.sameFailure === undefined || items.size < thresholds.sameFailure) continue;
     const reason = `${listOf([...items])} fail in the same way: ${oneLine(headline(failure))}`;
     return {
       signal: 'sameFailure',
@@ -65,11 +65,11 @@ function sameFailure({ watch }: State, rules: DriftPolicy): DriftFinding | undef
   return undefined;
 }
 
-function stalled({ watch, running, waiting, chain }: State, rules: DriftPolicy): DriftFinding | undefined {
-  const failures = watch.failuresSinceLanding;
+function stalled({ drift, attempts, queue }: State, thresholds: DriftPolicy): DriftFinding | undefined {
+  const failures = drift.tallies.failuresSinceLanding;
   // Failures come back sooner than work does, so a wide fleet is judged only once it has had time to land some.
-  const isEarly = failures.length < running.size || waiting.length + chain.length > 0;
-  if (rules.stalled === undefined || failures.length < rules.stalled || isEarly) return undefined;
+  const isEarly = failures.length < attempts.running.size || queue.waiting.length + queue.chain.length > 0;
+  if (thresholds.stalled === undefined || failures.length < thresholds.stalled || isEarly) return undefined;
   return regenerate('stalled', `nothing has landed in ${plural(failures.length, 'attempt')}`, {
     items: [...new Set(failures.map(({ item }) => item))],
     evidence: failures
@@ -79,44 +79,50 @@ function stalled({ watch, running, waiting, chain }: State, rules: DriftPolicy):
   });
 }
 
-function mostlyParked({ watch, items }: State, rules: DriftPolicy): DriftFinding | undefined {
-  if (rules.parked === undefined) return undefined;
-  const recent = watch.recent.slice(-rules.parked);
+function mostlyParked({ drift, plan }: State, thresholds: DriftPolicy): DriftFinding | undefined {
+  if (thresholds.parked === undefined) return undefined;
+  const recent = drift.tallies.recent.slice(-thresholds.parked);
   const parked = recent
-    .filter(({ item, isParked }) => isParked && items.get(item)?.status === 'parked')
+    .filter(({ item, isParked }) => isParked && plan.items.get(item)?.status === 'parked')
     .map(({ item }) => item);
-  if (parked.length * 2 <= rules.parked) return undefined;
+  if (parked.length * 2 <= thresholds.parked) return undefined;
   return regenerate('parked', `${parked.length} of the last ${plural(recent.length, 'item')} were parked`, {
     items: parked,
-    evidence: parked.map((id) => `${id}: ${oneLine(items.get(id)?.parked?.reason ?? '')}`).join('\n'),
+    evidence: parked.map((id) => `${id}: ${oneLine(plan.items.get(id)?.parked?.reason ?? '')}`).join('\n'),
   });
 }
 
-function goalFails({ goal, line, watch }: State, rules: DriftPolicy): DriftFinding | undefined {
-  if (!rules.goal || !goal?.failure || goal.key !== line.key || watch.goalKey === line.key) return undefined;
-  return regenerate('goal', `the plan is done, but ${goal.failure.reason}`, {
-    evidence: goal.failure.evidence,
+function goalFails({ line, gates, drift }: State, thresholds: DriftPolicy): DriftFinding | undefined {
+  if (
+    !thresholds.goal ||
+    !gates.goal?.failure ||
+    gates.goal.key !== line.key ||
+    drift.tallies.goalKey === line.key
+  )
+    return undefined;
+  return regenerate('goal', `the plan is done, but ${gates.goal.failure.reason}`, {
+    evidence: gates.goal.failure.evidence,
   });
 }
 
-function specsChanged({ watch: { changedSpecs } }: State, rules: DriftPolicy): DriftFinding | undefined {
-  if (!rules.specs || changedSpecs.length === 0) return undefined;
+function specsChanged({ drift }: State, thresholds: DriftPolicy): DriftFinding | undefined {
+  const { changedSpecs } = drift.tallies;
+  if (!thresholds.specs || changedSpecs.length === 0) return undefined;
   return regenerate('specs', `the specs changed: ${listOf(changedSpecs)}`, {
     evidence: changedSpecs.slice(0, 100).join('\n'),
   });
 }
 
-function undone({ watch }: State, rules: DriftPolicy): DriftFinding | undefined {
-  if (!rules.undo || !watch.undone) return undefined;
-  const { item, by } = watch.undone;
+function undone({ drift }: State, thresholds: DriftPolicy): DriftFinding | undefined {
+  if (!thresholds.undo || !drift.tallies.undone) return undefined;
+  const { item, by } = drift.tallies.undone;
   return regenerate('undo', `${by} exactly undid ${item}`, { items: [item, by] });
 }
 
-function runawayFollowUps(
-  { watch: { followUps, landings }, waiting, chain }: State,
-  rules: DriftPolicy,
-): DriftFinding | undefined {
-  if (rules.followUps === undefined || followUps.length < rules.followUps) return undefined;
+function runawayFollowUps({ drift, queue }: State, thresholds: DriftPolicy): DriftFinding | undefined {
+  const { followUps, landings } = drift.tallies;
+  const { waiting, chain } = queue;
+  if (thresholds.followUps === undefined || followUps.length < thresholds.followUps) return undefined;
   const landing = [...waiting, ...chain.map(({ entry }) => entry)].filter(
     ({ kind }) => kind === 'item',
   ).length;

@@ -6,42 +6,43 @@ import type { GateRun } from './state.js';
 
 export const gateReducers = {
   'gate-started': (state, { gate: id, purpose, point, items, host, at }) => {
-    state.lastGate = id;
-    if (purpose === 'regression') state.regression.landingsSince = 0;
-    state.gates.set(id, { id, purpose, point, items, host, startedAt: at, isCancelled: false });
+    state.gates.lastId = id;
+    if (purpose === 'regression') state.gates.regression.landingsSince = 0;
+    state.gates.running.set(id, { id, purpose, point, items, host, startedAt: at, isCancelled: false });
   },
 
   /** It keeps its place among the running gates until it has really stopped. */
   'gate-cancelled': (state, { gate }) => {
-    const run = state.gates.get(gate);
+    const run = state.gates.running.get(gate);
     if (run) run.isCancelled = true;
   },
 
   'gate-ended': (state, { gate, result }) => {
-    const run = state.gates.get(gate);
-    state.gates.delete(gate);
+    const run = state.gates.running.get(gate);
+    state.gates.running.delete(gate);
     if (run) recordVerdict(state, run, result);
   },
 
   'gate-flaky': (state, { name }) => {
-    state.flaky.set(name, (state.flaky.get(name) ?? 0) + 1);
+    state.gates.flaky.set(name, (state.gates.flaky.get(name) ?? 0) + 1);
   },
 } satisfies Partial<Reducers>;
 
 /** A person may have mended the machine since, so red is worth asking again. Green stays green. */
 export function forgetRedVerdicts(state: State): void {
-  for (const [key, verdict] of state.verdicts) if (!verdict.isGreen) state.verdicts.delete(key);
-  if (state.goal?.failure) state.goal = undefined;
+  for (const [key, verdict] of state.gates.verdicts) if (!verdict.isGreen) state.gates.verdicts.delete(key);
+  if (state.gates.goal?.failure) state.gates.goal = undefined;
 }
 
 /** A gate that has passed on the line binds from then on, so verdicts that excused it no longer hold. */
 export function reinstateGates(state: State): void {
-  const verdict = state.verdicts.get(state.line.key);
+  const verdict = state.gates.verdicts.get(state.line.key);
   if (state.mission?.kind !== 'goal' || !verdict?.isGreen) return;
-  const excused = (verdict.excused ?? []).filter((name) => state.excusedGates?.includes(name) ?? true);
-  state.excusedGates = excused;
-  for (const [key, other] of state.verdicts) {
-    if (other.isGreen && other.excused?.some((name) => !excused.includes(name))) state.verdicts.delete(key);
+  const excused = (verdict.excused ?? []).filter((name) => state.gates.excused?.includes(name) ?? true);
+  state.gates.excused = excused;
+  for (const [key, other] of state.gates.verdicts) {
+    if (other.isGreen && other.excused?.some((name) => !excused.includes(name)))
+      state.gates.verdicts.delete(key);
   }
 }
 
@@ -53,36 +54,41 @@ function recordVerdict(state: State, run: GateRun, result: GateResult): void {
   if (result.verdict === 'cancelled') return;
   const failure = result.verdict === 'red' ? result.failure : undefined;
   if (purpose === 'goal') {
-    if (!failure && state.excusedGates) state.excusedGates = [];
+    if (!failure && state.gates.excused) state.gates.excused = [];
     // With no command of its own, it has only cleared the way for the reviewer.
-    if (failure || state.policy.until !== undefined) state.goal = { key, failure };
+    if (failure || state.policy.until !== undefined) state.gates.goal = { key, failure };
     return;
   }
   const { excused, reused } = result.verdict === 'green' ? result : {};
-  const before = state.verdicts.get(key);
+  const before = state.gates.verdicts.get(key);
   const reds = before?.isGreen === false ? before.reds + 1 : 1;
-  state.verdicts.set(key, failure ? { isGreen: false, reds, failure } : { isGreen: true, excused, reused });
+  state.gates.verdicts.set(
+    key,
+    failure ? { isGreen: false, reds, failure } : { isGreen: true, excused, reused },
+  );
   if (purpose !== 'regression') recordReuse(state, run, result);
   reinstateGates(state);
   if (purpose === 'regression') {
-    state.regression.isSuspect = failure !== undefined;
-    if (!failure) state.regression.passedAt = commit;
+    state.gates.regression.isSuspect = failure !== undefined;
+    if (!failure) state.gates.regression.passedAt = commit;
     // Only a fix may land now, so what was about to must wait.
     else dropUnlanding(state);
   }
   if (purpose === 'batch') {
-    state.window = failure ? Math.ceil(state.window / 2) : Math.min(state.window * 2, state.policy.batch);
+    state.queue.window = failure
+      ? Math.ceil(state.queue.window / 2)
+      : Math.min(state.queue.window * 2, state.policy.batch);
   }
 }
 
 function recordReuse(state: State, { purpose, point: { key, commit } }: GateRun, result: GateResult): void {
   if (result.verdict === 'red' && purpose === 'fresh') {
-    state.disagreement = { key };
-    for (const [other, verdict] of state.verdicts)
-      if (verdict.isGreen && verdict.reused) state.verdicts.delete(other);
+    state.gates.disagreement = { key };
+    for (const [other, verdict] of state.gates.verdicts)
+      if (verdict.isGreen && verdict.reused) state.gates.verdicts.delete(other);
   }
   if (result.verdict !== 'green' || result.reused) return;
-  if (key === state.line.key) state.lastFreshCommit = commit;
+  if (key === state.line.key) state.gates.lastFreshCommit = commit;
   // The same tree has now passed in a new checkout too, so the gate was flaky and the caches are not to blame.
-  if (key === state.disagreement?.key) state.disagreement = undefined;
+  if (key === state.gates.disagreement?.key) state.gates.disagreement = undefined;
 }

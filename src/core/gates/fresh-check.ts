@@ -6,8 +6,8 @@ import type { GateFailure } from './events.js';
 import { startGate } from './start.js';
 
 /** What the checkout in which a tree passed had kept from earlier trees. */
-export function reusedFor({ verdicts }: State, { key }: Point): string[] {
-  const verdict = verdicts.get(key);
+export function reusedFor({ gates }: State, { key }: Point): string[] {
+  const verdict = gates.verdicts.get(key);
   return (verdict?.isGreen && verdict.reused) || [];
 }
 

@@ -3,17 +3,17 @@ import type { State } from '../state.js';
 import type { GateFailure } from './events.js';
 
 export function isGreen(state: State, { key }: Point): boolean {
-  return state.verdicts.get(key)?.isGreen === true;
+  return state.gates.verdicts.get(key)?.isGreen === true;
 }
 
 /** A goal's line counts as green while the gates that it has yet to mend are red. */
 export function passesEveryGate(state: State): boolean {
-  return isGreen(state, state.line) && !state.excusedGates?.length;
+  return isGreen(state, state.line) && !state.gates.excused?.length;
 }
 
 /** One red may be a flaky gate. Two on the same tree are believed. */
 export function confirmedFailure(state: State, { key }: Point): GateFailure | undefined {
-  const verdict = state.verdicts.get(key);
+  const verdict = state.gates.verdicts.get(key);
   return verdict?.isGreen === false && verdict.reds >= 2 ? verdict.failure : undefined;
 }
 
@@ -23,5 +23,5 @@ export function regressionPoint({ commit, key }: Point): Point {
 }
 
 export function isRegressionSuspected(state: State): boolean {
-  return state.regression.isSuspect && !isGreen(state, regressionPoint(state.line));
+  return state.gates.regression.isSuspect && !isGreen(state, regressionPoint(state.line));
 }

@@ -10,11 +10,11 @@ export function startGate(state: State, purpose: GatePurpose, point: Point, item
   if (!place || isBeingGated(state, point)) return [];
   const { commit, key } = point;
   return [
-    { type: 'gate-started', gate: state.lastGate + 1, purpose, point: { commit, key }, items, ...place },
+    { type: 'gate-started', gate: state.gates.lastId + 1, purpose, point: { commit, key }, items, ...place },
   ];
 }
 
 export function isBeingGated(state: State, { key }: Point): boolean {
-  for (const gate of state.gates.values()) if (gate.point.key === key) return true;
+  for (const gate of state.gates.running.values()) if (gate.point.key === key) return true;
   return false;
 }

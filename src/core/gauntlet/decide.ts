@@ -22,7 +22,7 @@ const TRIAL_TRIES = 2;
 export function decideGauntlet(state: State, now: number): Event[] {
   const gauntlet = gauntletOf(state);
   if (!gauntlet || state.policy.isResetOnly) return [];
-  if (state.ending) {
+  if (state.run.ending) {
     const running = [...state.gauntlet.trials.values()].filter(({ isCancelled }) => !isCancelled);
     return running.map(({ id }) => ({ type: 'trial-cancelled', trial: id }));
   }
@@ -38,15 +38,16 @@ export function decideGauntlet(state: State, now: number): Event[] {
 
 /** For a run at rest. */
 export function decideGauntletEnd(state: State): MissionStep {
-  if (hasTrialsLeft(state)) return state.ending ? undefined : [];
+  if (hasTrialsLeft(state)) return state.run.ending ? undefined : [];
   const all = progressOfPieces(state);
   const named = (status: string): string[] =>
     all.flatMap((one) => (one.status === status ? one.piece.id : []));
   const [won, skipped] = [named('won'), named('skipped')];
-  const hasOpenItems = [...state.backlog].some(({ status }) => status !== 'skipped');
+  const hasOpenItems = [...state.plan.backlog].some(({ status }) => status !== 'skipped');
   if (hasOpenItems || won.length + skipped.length < all.length || endIfCriticTooSoft(all)) return undefined;
 
-  const { policy, goal, line } = state;
+  const { policy, line } = state;
+  const { goal } = state.gates;
   if (policy.until !== undefined && goal?.key !== line.key) return startGate(state, 'goal', line, []);
   if (goal?.failure) return undefined;
   const rest = skipped.length > 0 ? `, and a person skipped ${listOf(skipped)}` : '';
@@ -77,7 +78,7 @@ export function haltTrial(state: State, trial: Trial, why: Omit<End, 'state'>): 
     trial: trial.id,
     outcome: { kind: 'unusable', reason: why.reason },
   };
-  return state.ending
+  return state.run.ending
     ? [dropped]
     : [dropped, { type: 'run-ending', end: { ...why, state: 'stopped', cannotRun: true } }];
 }
@@ -95,7 +96,7 @@ function endIfCriticTooSoft(all: PieceProgress[]): End | undefined {
 /** A piece is parked by parking its next round, so `retry`, `answer` and `skip` work on it as on any item. */
 function newWork(state: State, progress: PieceProgress, patience: number): Event[] {
   const { status, round, rounds, piece } = progress;
-  const tests = status === 'skipped' ? [] : testItems(progress).filter(({ id }) => !state.items.has(id));
+  const tests = status === 'skipped' ? [] : testItems(progress).filter(({ id }) => !state.plan.items.has(id));
   const next = status === 'behind' ? roundItem(progress) : undefined;
   const items = next ? [next, ...tests] : tests;
   if (items.length === 0) return [];
@@ -108,7 +109,11 @@ function newWork(state: State, progress: PieceProgress, patience: number): Event
 
 /** A trial that met a critic's usage limit halfway would have paid the others for nothing. */
 function mustWait(state: State, { confirm }: Gauntlet, now: number): boolean {
-  if (state.paused || now < (state.holdOff?.until ?? 0) || agentLimitingRole(state, 'reviewer', now))
+  if (
+    state.run.paused ||
+    now < (state.agents.holdOff?.until ?? 0) ||
+    agentLimitingRole(state, 'reviewer', now)
+  )
     return true;
   const { critics = [], named = {} } = state.policy.casting ?? {};
   return [...critics, ...confirm.flatMap((name) => named[name] ?? [])].some(

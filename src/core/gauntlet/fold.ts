@@ -4,9 +4,9 @@ import type { Reducers } from '../reducers.js';
 import { type GauntletState, type PieceRecord, recordOf } from './state.js';
 
 export const gauntletReducers = {
-  'trial-started': ({ gauntlet, landings }, { trial }) => {
+  'trial-started': ({ gauntlet, line }, { trial }) => {
     gauntlet.lastTrial = trial.id;
-    gauntlet.trials.set(trial.id, { ...trial, isCancelled: false, landings });
+    gauntlet.trials.set(trial.id, { ...trial, isCancelled: false, landings: line.landings });
   },
 
   'trial-cancelled': ({ gauntlet }, { trial }) => {
@@ -21,7 +21,7 @@ export const gauntletReducers = {
 
   'piece-judged': (state, { trial, piece, round, judgement }) => {
     const { gauntlet } = state;
-    const { landings } = gauntlet.trials.get(trial) ?? state;
+    const { landings } = gauntlet.trials.get(trial) ?? state.line;
     gauntlet.trials.delete(trial);
     const rounds = [...recordOf(gauntlet, piece).rounds, { ...judgement, number: round, landings }];
     amend(gauntlet, piece, { rounds, failedTrials: 0 });

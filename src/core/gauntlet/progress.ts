@@ -85,10 +85,10 @@ function isPinned({ bar: wanted }: Piece, { bar }: PieceRecord): boolean {
   return bar?.capture === wanted.capture && (wanted.sha256 ?? bar.hash) === bar.hash;
 }
 
-function itemsOf({ items }: State, piece: Piece, kind: 'round' | 'test'): ItemState[] {
+function itemsOf({ plan }: State, piece: Piece, kind: 'round' | 'test'): ItemState[] {
   const found: ItemState[] = [];
   for (;;) {
-    const itemState = items.get(itemId(piece, kind, found.length + 1));
+    const itemState = plan.items.get(itemId(piece, kind, found.length + 1));
     if (!itemState) return found;
     found.push(itemState);
   }

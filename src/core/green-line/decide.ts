@@ -9,14 +9,14 @@ import { lineFailure } from './queries.js';
 /** Keeps the green line whole: brings in a person's commits, gates its tip, and has a red tip fixed. */
 export function decideLine(state: State): Event[] {
   const { line, target, policy } = state;
-  if (state.ending?.state === 'stopped' || line.move) return [];
+  if (state.run.ending?.state === 'stopped' || line.move) return [];
   if (target.relation === 'ahead' && target.commit !== null && !target.conflicts) {
     return [{ type: 'join-started', commit: target.commit }];
   }
   const failure = lineFailure(state);
   if (failure) return decideRedLine(state, failure);
   if (!isGreen(state, line))
-    return startGate(state, state.verdicts.has(line.key) ? 'retest' : 'line', line, []);
+    return startGate(state, state.gates.verdicts.has(line.key) ? 'retest' : 'line', line, []);
   if (isRegressionSuspected(state)) return checkRegression(state);
 
   const fix = openFix(state);
@@ -25,13 +25,14 @@ export function decideLine(state: State): Event[] {
 }
 
 export function isRegressionDue(state: State, landings: number | undefined): boolean {
-  const { policy, regression, line } = state;
+  const { policy, line } = state;
+  const { regression } = state.gates;
   if (!policy.regression || policy.isResetOnly || isGreen(state, regressionPoint(line))) return false;
   return regression.landingsSince >= (landings ?? 1);
 }
 
 /** One at a time: it is slow, and the line may move on several times while it runs. */
 export function checkRegression(state: State): Event[] {
-  const isRunning = [...state.gates.values()].some(({ purpose }) => purpose === 'regression');
-  return isRunning || state.ending ? [] : startGate(state, 'regression', regressionPoint(state.line), []);
+  const isRunning = [...state.gates.running.values()].some(({ purpose }) => purpose === 'regression');
+  return isRunning || state.run.ending ? [] : startGate(state, 'regression', regressionPoint(state.line), []);
 }

@@ -19,21 +19,21 @@ export const lineReducers = {
     for (const entry of takeLanded(state, landing))
       if (entry.kind === 'plan-change') entry.change.hasLanded = true;
     for (const { item, commit } of landing.items) {
-      const itemState = state.items.get(item);
+      const itemState = state.plan.items.get(item);
       if (!itemState) continue;
       itemState.status = 'landed';
       itemState.parked = undefined;
       itemState.isWithdrawn = false;
       itemState.conflict = undefined;
-      itemState.landed = { commit, at, order: ++state.landings };
-      state.backlog.delete(itemState);
-      state.regression.landingsSince += 1;
+      itemState.landed = { commit, at, order: ++state.line.landings };
+      state.plan.backlog.delete(itemState);
+      state.gates.regression.landingsSince += 1;
       if (itemState.reset) finishReset(state, itemState);
       else noteLanding(state, itemState);
       widenReset(state, itemState, commit);
     }
     const isJoin = state.line.isJoin && landing.point.key === state.line.key;
-    state.line = { ...landing.point, isJoin, tag: tag ?? state.line.tag };
+    state.line = { ...state.line, ...landing.point, isJoin, tag: tag ?? state.line.tag, move: undefined };
     reinstateGates(state);
   },
 
@@ -75,9 +75,9 @@ export const lineReducers = {
 
 export function joinLine(state: State, point: Point): void {
   dropCandidates(state, 0);
-  if (isGreen(state, state.line)) state.lastGreenCommit = state.line.commit;
-  if (point.key !== state.line.key) state.regression.landingsSince += 1;
-  state.line = { ...point, isJoin: true, tag: state.line.tag };
+  if (isGreen(state, state.line)) state.repair.lastGreenCommit = state.line.commit;
+  if (point.key !== state.line.key) state.gates.regression.landingsSince += 1;
+  state.line = { ...state.line, ...point, isJoin: true, move: undefined };
   // The target and the remote may share the commits in dispute, so what settles one is worth trying on the other.
   state.target.conflicts = undefined;
   state.remote.conflicts = undefined;
@@ -88,15 +88,15 @@ export function abandonMove(state: State): void {
   state.line.move = undefined;
   // These candidates were spared only because they were landing.
   if (openReset(state) || isRegressionSuspected(state)) dropCandidates(state, 0);
-  for (const itemState of state.items.values()) if (itemState.isWithdrawn) withdraw(state, itemState);
+  for (const itemState of state.plan.items.values()) if (itemState.isWithdrawn) withdraw(state, itemState);
 }
 
 function takeLanded(state: State, landing: Landing): QueueEntry[] {
   const count = landing.entries.length;
-  if (state.chain[count - 1]?.commit === landing.point.commit) {
-    const landed = state.chain.splice(0, count);
+  if (state.queue.chain[count - 1]?.commit === landing.point.commit) {
+    const landed = state.queue.chain.splice(0, count);
     const commits = new Set(landed.map((candidate) => candidate.commit));
-    for (const { conflict } of state.waiting)
+    for (const { conflict } of state.queue.waiting)
       if (conflict && commits.has(conflict.onto)) conflict.isCertain = true;
     return landed.map((candidate) => candidate.entry);
   }

@@ -13,7 +13,8 @@ export function isHealthy(state: State): boolean {
 }
 
 export function lineFailure(state: State): GateFailure | undefined {
-  const { line, regression } = state;
+  const { line } = state;
+  const { regression } = state.gates;
   return (
     confirmedFailure(state, line) ??
     (regression.isSuspect ? confirmedFailure(state, regressionPoint(line)) : undefined)
@@ -25,5 +26,5 @@ export function nextTargetCommit(state: State): string | undefined {
   const { line, target } = state;
   const isBehind = target.relation === 'on-line' && target.commit !== line.commit;
   // The base of a repository with no commits is ours, and alone not worth a commit on the target.
-  return isBehind && line.commit !== state.base && isGreen(state, line) ? line.commit : undefined;
+  return isBehind && line.commit !== state.run.base && isGreen(state, line) ? line.commit : undefined;
 }

@@ -5,6 +5,8 @@ export interface GreenLine extends Point {
   /** Its tip brought in a person's commits, from the target or the remote. */
   isJoin: boolean;
   tag?: string;
+  /** How many items have landed in this run. */
+  landings: number;
   /** The line moves by one landing or join at a time. */
   move?: { kind: 'landing'; landing: Landing } | { kind: 'join' };
 }

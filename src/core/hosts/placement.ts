@@ -45,7 +45,7 @@ export class FreeWorkers {
   private readonly busy = new Map<string | undefined, Set<number>>();
 
   constructor(private readonly state: State) {
-    for (const { host, worker } of state.running.values()) this.busyOn(host).add(worker);
+    for (const { host, worker } of state.attempts.running.values()) this.busyOn(host).add(worker);
   }
 
   /** At most this many, since not every item may go to every machine. */
@@ -92,7 +92,7 @@ export function placeGate(state: State, purpose: GatePurpose): { host?: string }
     ? presentHosts(state).map(({ name, gateWidth }) => ({ host: name, size: gateWidth }))
     : [];
   const load = (host: string | undefined): number =>
-    [...state.gates.values()].filter((gate) => gate.host === host).length;
+    [...state.gates.running.values()].filter((gate) => gate.host === host).length;
   return leastLoaded([...hosts, { size: state.policy.gateWidth }], load);
 }
 

@@ -6,8 +6,8 @@ export const missionReducers = {
   },
 
   'round-started': (state, { round }) => {
-    const { key, fruitless } = state.round;
-    state.round = {
+    const { key, fruitless } = state.missionProgress.round;
+    state.missionProgress.round = {
       number: round,
       key: state.line.key,
       fruitless: key === state.line.key ? fruitless + 1 : 0,
@@ -16,10 +16,10 @@ export const missionReducers = {
   },
 
   'goal-judged': (state, { key, failure }) => {
-    state.goal = { key, failure: failure && { ...failure, name: 'reviewer', inSetup: false } };
+    state.gates.goal = { key, failure: failure && { ...failure, name: 'reviewer', inSetup: false } };
   },
 
   'run-abandoned': (state) => {
-    state.isAbandoned = true;
+    state.run.isAbandoned = true;
   },
 } satisfies Partial<Reducers>;

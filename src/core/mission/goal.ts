@@ -10,20 +10,27 @@ import type { MissionStep } from './mission.js';
 
 /** A round is: try the condition, plan from what it says, and work until nothing more can start. */
 export function decideGoal(state: State, { text }: Extract<Mission, { kind: 'goal' }>): MissionStep {
-  const { goal, line, policy, round } = state;
+  const { line, policy } = state;
+  const { goal } = state.gates;
+  const { round } = state.missionProgress;
   if (goal?.key !== line.key) {
-    if (policy.until !== undefined || state.excusedGates?.length) return startGate(state, 'goal', line, []);
+    if (policy.until !== undefined || state.gates.excused?.length) return startGate(state, 'goal', line, []);
     // The reviewer costs money, which a run that is winding down no longer has.
-    return state.ending || state.paused
+    return state.run.ending || state.run.paused
       ? undefined
-      : [{ type: 'consult-started', consult: { id: state.lastConsult + 1, reason: 'judge', items: [] } }];
+      : [
+          {
+            type: 'consult-started',
+            consult: { id: state.scheduler.lastConsult + 1, reason: 'judge', items: [] },
+          },
+        ];
   }
   if (!goal.failure) return { achieved: 'the goal is met' };
-  if (state.ending) return undefined;
+  if (state.run.ending) return undefined;
 
   // Rounds that land something are bounded by the budgets alone.
   const isStuck = round.key === line.key && round.fruitless >= (policy.limits.replans ?? 0);
-  const hasOpenStep = !policy.hasScheduler && state.backlog.size > 0;
+  const hasOpenStep = !policy.hasScheduler && state.plan.backlog.size > 0;
   if (isStuck || hasOpenStep) return undefined;
   const limit = spentAttempts(state);
   if (limit) return [{ type: 'run-ended', end: limit }];
@@ -40,6 +47,6 @@ function nextStep(state: State, text: string, { reason, evidence = '' }: GateFai
   return {
     type: 'items-added',
     origin: 'step',
-    items: [newItem({ id: freeId('goal', state.items), title: oneLine(text, 72), detail })],
+    items: [newItem({ id: freeId('goal', state.plan.items), title: oneLine(text, 72), detail })],
   };
 }

@@ -5,17 +5,18 @@ import type { MissionStep } from './mission.js';
 
 /** Each landing ends one item, and the next iteration starts another. One that lands nothing is an attempt on the same. */
 export function decideLoop(state: State): MissionStep {
-  const { policy, goal, line } = state;
-  if (state.backlog.size > 0 && [...state.backlog].some(({ status }) => status !== 'skipped'))
+  const { policy, line } = state;
+  const { goal } = state.gates;
+  if (state.plan.backlog.size > 0 && [...state.plan.backlog].some(({ status }) => status !== 'skipped'))
     return undefined;
 
-  const steps = [...state.items.values()].filter(({ origin }) => origin === 'step');
+  const steps = [...state.plan.items.values()].filter(({ origin }) => origin === 'step');
   const last = steps.at(-1);
   if (last?.landed && last.attempts.findLast(({ kind }) => kind === 'work')?.claim?.isComplete) {
     if (policy.until !== undefined && goal?.key !== line.key) return startGate(state, 'goal', line, []);
     if (!goal?.failure) return { achieved: 'the agent says that the work is complete, and the checks agree' };
   }
-  if (state.ending) return undefined;
+  if (state.run.ending) return undefined;
   const number = steps.length + 1;
   return [
     {

@@ -14,9 +14,9 @@ export const NO_CHANGE: PlanChange = {
 
 /** Keeps a change to the plan or the signs until the person's files hold it, and sends it through the merge queue. */
 export function queueChange(state: State, fields: Pick<PlanChange, 'subject'> & Partial<PlanChange>): void {
-  state.lastChange += 1;
-  const id = `change-${state.lastChange}`;
+  state.plan.lastChange += 1;
+  const id = `change-${state.plan.lastChange}`;
   const change = { ...NO_CHANGE, id, ...fields };
-  state.changes.set(id, change);
-  if (!change.hasLanded) state.waiting.push({ id, kind: 'plan-change', change });
+  state.plan.changes.set(id, change);
+  if (!change.hasLanded) state.queue.waiting.push({ id, kind: 'plan-change', change });
 }

@@ -13,61 +13,61 @@ import type { ItemState } from './state.js';
 
 export const planReducers = {
   'plan-read': (state, { ids, changed, declaresOrder = false }) => {
-    state.declaresOrder = declaresOrder;
+    state.plan.declaresOrder = declaresOrder;
     // A person's order outweighs the scheduler's, though not its dependencies.
-    if (isReordered(state, ids)) for (const itemState of state.backlog) itemState.rank = undefined;
+    if (isReordered(state, ids)) for (const itemState of state.plan.backlog) itemState.rank = undefined;
     for (const item of changed) adoptItem(state, item);
     const inFileOrder = new Map<string, ItemState>();
     for (const id of ids) {
-      const itemState = state.items.get(id);
+      const itemState = state.plan.items.get(id);
       if (!itemState) continue;
       itemState.isListed = true;
       itemState.isWithdrawn = false;
       inFileOrder.set(id, itemState);
     }
-    for (const [id, itemState] of state.items) {
+    for (const [id, itemState] of state.plan.items) {
       if (inFileOrder.has(id)) continue;
       if (itemState.isListed && !itemState.landed) withdraw(state, itemState);
       itemState.isListed = false;
-      if (state.items.has(id)) inFileOrder.set(id, itemState);
+      if (state.plan.items.has(id)) inFileOrder.set(id, itemState);
     }
-    state.items = inFileOrder;
+    state.plan.items = inFileOrder;
     rankBacklog(state);
   },
 
   'items-added': (state, { items, origin }) => {
-    for (const item of items) state.items.set(item.id, { ...newItemState(item, origin), inferred: {} });
+    for (const item of items) state.plan.items.set(item.id, { ...newItemState(item, origin), inferred: {} });
     rankBacklog(state);
     if (origin !== 'follow-up') return;
-    state.watch.followUps.push(...items.map(({ id }) => id));
+    state.drift.tallies.followUps.push(...items.map(({ id }) => id));
     // One `after` would make a plan that declared no order read as one that declares it all.
-    const add = state.declaresOrder ? items : items.map((item) => ({ ...item, after: [] }));
+    const add = state.plan.declaresOrder ? items : items.map((item) => ({ ...item, after: [] }));
     queueChange(state, { subject: 'Add follow-up items to the plan', add });
   },
 
   'sign-added': (state, { sign }) => {
-    state.signs.push(sign);
+    state.plan.signs.push(sign);
     queueChange(state, { subject: 'Add a sign', signs: [sign] });
   },
 
   'records-written': (state, { changes }) => {
     for (const id of changes) {
-      for (const { text } of state.changes.get(id)?.signs ?? []) state.writtenSigns.add(text);
-      state.changes.delete(id);
+      for (const { text } of state.plan.changes.get(id)?.signs ?? []) state.plan.writtenSigns.add(text);
+      state.plan.changes.delete(id);
     }
   },
 
   'item-parked': (state, { item, kind, reason }) => {
-    const itemState = state.items.get(item);
-    state.splits.delete(item);
+    const itemState = state.plan.items.get(item);
+    state.scheduler.splits.delete(item);
     if (itemState?.status !== 'waiting') return;
     itemState.status = 'parked';
     itemState.parked = { kind, reason };
-    if (kind === 'attempts' && isInPlan(itemState)) noteEnd(state.watch, item, true);
+    if (kind === 'attempts' && isInPlan(itemState)) noteEnd(state.drift.tallies, item, true);
   },
 
   'item-retried': (state, { item, allow }) => {
-    const itemState = state.items.get(item);
+    const itemState = state.plan.items.get(item);
     if (!itemState) return;
     itemState.allowed.push(...allow);
     itemState.blockedOn = [];
@@ -81,14 +81,14 @@ export const planReducers = {
   },
 
   'item-answered': (state, { item, answer }) => {
-    const itemState = state.items.get(item);
+    const itemState = state.plan.items.get(item);
     if (!itemState) return;
     itemState.replies.push({ question: itemState.parked?.reason ?? '', answer });
     reopen(state, itemState);
   },
 
   'item-skipped': (state, { item }) => {
-    const itemState = state.items.get(item);
+    const itemState = state.plan.items.get(item);
     if (!itemState) return;
     skip(state, itemState);
     // No plan holds these, so nobody could tick them to free what waits for them.
@@ -96,21 +96,21 @@ export const planReducers = {
   },
 
   'item-withdrawn': (state, { item }) => {
-    const itemState = state.items.get(item);
+    const itemState = state.plan.items.get(item);
     if (itemState) withdraw(state, itemState);
   },
 } satisfies Partial<Reducers>;
 
 /** Longest chain of dependants first, then the scheduler's order, then the file's. */
 export function rankBacklog(state: State): void {
-  const open = [...state.items.values()].filter((itemState) => itemState.status !== 'landed');
+  const open = [...state.plan.items.values()].filter((itemState) => itemState.status !== 'landed');
   breakCycles(open);
   const lengths = chainLengths(
     open.map((itemState) => ({ id: itemState.item.id, after: prerequisites(itemState) })),
   );
   const lengthOf = (itemState: ItemState): number => lengths.get(itemState.item.id) ?? 1;
-  const rankOf = (itemState: ItemState): number => itemState.rank ?? state.lastRank + 1;
-  state.backlog = new Set(open.sort((a, b) => lengthOf(b) - lengthOf(a) || rankOf(a) - rankOf(b)));
+  const rankOf = (itemState: ItemState): number => itemState.rank ?? state.scheduler.lastRank + 1;
+  state.plan.backlog = new Set(open.sort((a, b) => lengthOf(b) - lengthOf(a) || rankOf(a) - rankOf(b)));
 }
 
 /** An edit to the plan may contradict what a worker or the scheduler worked out before. The plan's word stands. */
@@ -136,24 +136,24 @@ function breakCycles(open: ItemState[]): void {
 export function withdraw(state: State, itemState: ItemState): void {
   const { id } = itemState.item;
   itemState.isWithdrawn = true;
-  state.splits.delete(id);
+  state.scheduler.splits.delete(id);
   if (isLanding(state, id)) return;
   removeItemEntry(state, id);
   if (hasLiveAttempt(itemState)) return;
-  state.items.delete(id);
-  state.backlog.delete(itemState);
+  state.plan.items.delete(id);
+  state.plan.backlog.delete(itemState);
 }
 
-function isReordered({ items }: State, ids: string[]): boolean {
+function isReordered({ plan }: State, ids: string[]): boolean {
   const stays = new Set(ids);
-  const before = [...items].filter(([id, { isListed }]) => isListed && stays.has(id));
-  return ids.filter((id) => items.get(id)?.isListed).some((id, index) => id !== before[index]?.[0]);
+  const before = [...plan.items].filter(([id, { isListed }]) => isListed && stays.has(id));
+  return ids.filter((id) => plan.items.get(id)?.isListed).some((id, index) => id !== before[index]?.[0]);
 }
 
 function adoptItem(state: State, item: Item): void {
-  const itemState = state.items.get(item.id);
+  const itemState = state.plan.items.get(item.id);
   if (!itemState) {
-    state.items.set(item.id, newItemState(item, 'plan'));
+    state.plan.items.set(item.id, newItemState(item, 'plan'));
     return;
   }
   const before = itemState.item;
@@ -188,14 +188,14 @@ function lostInWriting(ours: Item, read: Item): ItemState['inferred'] {
 
 function skip(state: State, itemState: ItemState): void {
   removeItemEntry(state, itemState.item.id);
-  state.splits.delete(itemState.item.id);
+  state.scheduler.splits.delete(itemState.item.id);
   itemState.status = 'skipped';
   itemState.parked = undefined;
 }
 
 /** Gives the item its attempts back. */
 export function reopen(state: State, itemState: ItemState): void {
-  state.splits.delete(itemState.item.id);
+  state.scheduler.splits.delete(itemState.item.id);
   if (itemState.status !== 'queued' && itemState.status !== 'landed') {
     itemState.status = hasLiveAttempt(itemState) ? 'running' : 'waiting';
   }

@@ -20,9 +20,9 @@ export function followUpItems(
 ): FollowUps {
   const result: FollowUps = { items: [], dropped: [] };
   if (proposed.length === 0) return result;
-  const itemState = [...state.items.values()];
+  const itemState = [...state.plan.items.values()];
   const titles = new Set(itemState.map(({ item }) => item.title.toLowerCase()));
-  const ids = new Set(state.items.keys());
+  const ids = new Set(state.plan.items.keys());
   const room =
     state.policy.limits.followUps - itemState.filter(({ origin }) => origin === 'follow-up').length;
 

@@ -34,7 +34,7 @@ export function stageOf({ item, inferred }: ItemState): number | undefined {
 /** The lowest stage that still has work in it. Items of a higher one wait. */
 export function currentStage(state: State): number {
   let lowest = Number.POSITIVE_INFINITY;
-  for (const itemState of state.backlog)
+  for (const itemState of state.plan.backlog)
     if (itemState.status !== 'skipped') lowest = Math.min(lowest, stageOf(itemState) ?? lowest);
   return lowest;
 }
@@ -42,7 +42,9 @@ export function currentStage(state: State): number {
 /** What the items of a stage wait for, however indirectly. It cannot wait for that stage in turn. */
 export function neededByStage(state: State, stage: number): Set<ItemState> {
   const needed = new Set(
-    [...state.backlog].filter((itemState) => itemState.status !== 'skipped' && stageOf(itemState) === stage),
+    [...state.plan.backlog].filter(
+      (itemState) => itemState.status !== 'skipped' && stageOf(itemState) === stage,
+    ),
   );
   for (const itemState of needed)
     for (const other of unlandedPrerequisites(state, itemState)) needed.add(other);
@@ -54,19 +56,19 @@ export function isInPlan({ origin }: ItemState): boolean {
 }
 
 /** It may not start until the scheduler has said what it depends on. An item on its own depends on nothing. */
-export function awaitsOrder({ policy, declaresOrder, backlog }: State, itemState: ItemState): boolean {
+export function awaitsOrder({ policy, plan }: State, itemState: ItemState): boolean {
   const isUnordered =
     itemState.status === 'waiting' &&
     !itemState.inferred &&
     itemState.attempts.length === 0 &&
     isInPlan(itemState);
-  return isUnordered && policy.hasScheduler === true && !declaresOrder && backlog.size > 1;
+  return isUnordered && policy.hasScheduler === true && !plan.declaresOrder && plan.backlog.size > 1;
 }
 
 /** The prerequisites that have not landed. One that left the plan, or that it calls optional, holds nothing up. */
 export function unlandedPrerequisites(state: State, itemState: ItemState): ItemState[] {
   return prerequisites(itemState)
-    .map((id) => state.items.get(id))
+    .map((id) => state.plan.items.get(id))
     .filter((other): other is ItemState => other !== undefined && other.status !== 'landed')
     .filter(({ status, item }) => status !== 'skipped' || item.skipped === undefined);
 }
@@ -79,7 +81,7 @@ export function countedAttempts(itemState: ItemState): number {
 
 export function countByStatus(state: State): Record<ItemStatus, number> {
   const counts = { waiting: 0, running: 0, queued: 0, landed: 0, parked: 0, skipped: 0 };
-  for (const { status } of state.backlog) counts[status] += 1;
-  counts.landed += state.items.size - state.backlog.size;
+  for (const { status } of state.plan.backlog) counts[status] += 1;
+  counts.landed += state.plan.items.size - state.plan.backlog.size;
   return counts;
 }

@@ -20,15 +20,15 @@ export function diffItems(before: Item[], after: Item[]): Revision {
 }
 
 /** What a reading of the plan changes, less the run's own changes that come back with it. */
-export function editByUser({ items }: State, { ids, changed }: PlanRead): Revision {
-  const listed = [...items.values()]
+export function editByUser({ plan }: State, { ids, changed }: PlanRead): Revision {
+  const listed = [...plan.items.values()]
     .filter(({ isListed, landed }) => isListed && !landed)
     .map(({ item }) => item);
   const kept = new Set(ids);
   return {
-    add: changed.filter(({ id }) => !items.has(id)),
+    add: changed.filter(({ id }) => !plan.items.has(id)),
     replace: diffItems(listed, changed).replace,
-    remove: listed.filter(({ id }) => !kept.has(id) && !items.get(id)?.isWithdrawn),
+    remove: listed.filter(({ id }) => !kept.has(id) && !plan.items.get(id)?.isWithdrawn),
   };
 }
 

@@ -15,8 +15,10 @@ export const SELF_KILL_SIGN: Sign = {
 /** Nothing, if the run has that sign already or has no room for another. */
 export function addSign(state: State, { text, reason }: Sign): Event[] {
   const sign = { text: oneLine(text, MAX_SIGN_CHARACTERS), reason: oneLine(reason) };
-  const isKnown = state.signs.some((known) => signKey(known.text) === signKey(sign.text));
-  return sign.text === '' || isKnown || state.signs.length >= MAX_SIGNS ? [] : [{ type: 'sign-added', sign }];
+  const isKnown = state.plan.signs.some((known) => signKey(known.text) === signKey(sign.text));
+  return sign.text === '' || isKnown || state.plan.signs.length >= MAX_SIGNS
+    ? []
+    : [{ type: 'sign-added', sign }];
 }
 
 /** Equal for signs that differ only in case, spacing or punctuation. */

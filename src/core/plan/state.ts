@@ -5,6 +5,23 @@ import type { ItemName, Revision } from '../scheduler/events.js';
 import type { Origin, ParkKind, Sign } from './events.js';
 import type { Item } from './item.js';
 
+export interface PlanState {
+  /** The plan file, from the repository's top or absolute. Empty for a mission. */
+  path: string;
+  /** In file order, then the fleet's own additions. */
+  items: Map<string, ItemState>;
+  /** The items that have not landed, in the order of dispatch. */
+  backlog: Set<ItemState>;
+  /** The plan says what depends on what, so the scheduler need not. */
+  declaresOrder: boolean;
+  signs: Sign[];
+  /** The texts of the signs that have reached the user's signs file. */
+  writtenSigns: Set<string>;
+  /** The fleet's changes to the plan and the signs that the user's files do not hold yet, oldest first. */
+  changes: Map<string, PlanChange>;
+  lastChange: number;
+}
+
 export interface PlanChange extends Revision {
   id: string;
   subject: string;
@@ -51,4 +68,17 @@ export interface ItemState {
   replies: { question: string; answer: string }[];
   /** Absent for an item that a person ticked. */
   landed?: { commit: string; at: number; order: number };
+}
+
+export function newPlanState(path: string): PlanState {
+  return {
+    path,
+    items: new Map(),
+    backlog: new Set(),
+    declaresOrder: false,
+    signs: [],
+    writtenSigns: new Set(),
+    changes: new Map(),
+    lastChange: 0,
+  };
 }

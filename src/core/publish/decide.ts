@@ -17,7 +17,7 @@ import type { RetryState } from './state.js';
 /** Pushes what has landed, looks for others' pushes, and keeps the pull request up to date. Nothing waits for it. */
 export function decidePublishing(state: State, now: number): Event[] {
   const { policy, remote, line } = state;
-  if (!policy.push || state.ending?.state === 'stopped') return [];
+  if (!policy.push || state.run.ending?.state === 'stopped') return [];
   const { everyMs } = policy.push;
   const isDue = (retry: RetryState<unknown>, isUrgent: boolean): boolean =>
     !retry.running &&
@@ -41,14 +41,14 @@ export function joinRemoteFirst(state: State): Event[] {
 
 /** Once the queue and the workers have had their turn. */
 export function joinRemoteWhenIdle(state: State): Event[] {
-  return state.chain.length > 0 || state.isBuilding || state.ending ? [] : joinRemote(state);
+  return state.queue.chain.length > 0 || state.queue.isBuilding || state.run.ending ? [] : joinRemote(state);
 }
 
 function joinRemote(state: State): Event[] {
   const { remote, line, target, policy } = state;
   const { commit, relation, conflicts, isSeen, sync } = remote;
   if (!policy.push || !isSeen || !commit || relation !== 'ahead' || conflicts || sync.running) return [];
-  if (line.move || target.relation === 'rewritten' || state.ending?.state === 'stopped') return [];
+  if (line.move || target.relation === 'rewritten' || state.run.ending?.state === 'stopped') return [];
   // With a verdict on the line first, a red one afterwards is known to be theirs.
   const isJudged = isGreen(state, line) || confirmedFailure(state, line) !== undefined;
   return isJudged ? [{ type: 'remote-join-started', commit }] : [];
@@ -60,7 +60,7 @@ export function publishAndEnd(state: State, end: End, now: number): Event[] {
   if (!policy.push) return [{ type: 'run-ended', end }];
   if (remote.sync.running || remote.update.running) return [];
   const isStopped = end.state === 'stopped';
-  const waitsForPerson = policy.attended && !state.ending && end.state === 'achieved';
+  const waitsForPerson = policy.attended && !state.run.ending && end.state === 'achieved';
   const mayTry = (retry: RetryState<unknown>): boolean =>
     isStopped ? !retry.lastTries : waitsForPerson || !hasGivenUp(retry, now);
   const isTime = (retry: RetryState<unknown>): boolean =>

@@ -111,7 +111,7 @@ export function publishingNeeds(state: State): End[] {
   const { sync, update } = state.remote;
   return [isPublished(state) ? undefined : sync.trouble, update.trouble].flatMap((trouble) => {
     if (!trouble) return [];
-    if (state.ended) return describePublishError(state, trouble);
+    if (state.run.ended) return describePublishError(state, trouble);
     return trouble.failures >= FAILURES_THAT_NEED_A_PERSON
       ? describePublishError(state, trouble, 'the run catches up by itself')
       : [];

@@ -3,10 +3,10 @@ import type { QueueEntry } from './state.js';
 
 /** Sends the candidates from `index` on back to wait: what they were built on is gone. */
 export function dropCandidates(state: State, index: number): void {
-  const dropped = state.chain.splice(index);
-  state.waiting.unshift(...dropped.map((candidate) => candidate.entry));
-  const remaining = new Set(state.chain.map((candidate) => candidate.commit));
-  for (const entry of state.waiting) {
+  const dropped = state.queue.chain.splice(index);
+  state.queue.waiting.unshift(...dropped.map((candidate) => candidate.entry));
+  const remaining = new Set(state.queue.chain.map((candidate) => candidate.commit));
+  for (const entry of state.queue.waiting) {
     if (entry.conflict?.isCertain === false && !remaining.has(entry.conflict.onto))
       entry.conflict = undefined;
   }
@@ -14,10 +14,10 @@ export function dropCandidates(state: State, index: number): void {
 
 /** Takes the entries that match out of the merge queue, wherever they are in it. */
 export function removeEntries(state: State, matches: (entry: QueueEntry) => boolean): QueueEntry[] {
-  const first = state.chain.findIndex((candidate) => matches(candidate.entry));
+  const first = state.queue.chain.findIndex((candidate) => matches(candidate.entry));
   if (first !== -1) dropCandidates(state, first);
-  const removed = state.waiting.filter(matches);
-  if (removed.length > 0) state.waiting = state.waiting.filter((entry) => !matches(entry));
+  const removed = state.queue.waiting.filter(matches);
+  if (removed.length > 0) state.queue.waiting = state.queue.waiting.filter((entry) => !matches(entry));
   return removed;
 }
 

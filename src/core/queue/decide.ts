@@ -15,15 +15,15 @@ import type { Candidate } from './state.js';
  * point of it. Batching, speculation and bisection differ only in where the next probe goes.
  */
 export function decideQueue(state: State): Event[] {
-  if (state.ending?.state === 'stopped' || state.target.relation === 'rewritten') return [];
+  if (state.run.ending?.state === 'stopped' || state.target.relation === 'rewritten') return [];
   if (!isGreen(state, state.line) && !confirmedFailure(state, state.line)) return [];
 
-  const conflicted = state.waiting.find((entry) => entry.conflict?.isCertain);
+  const conflicted = state.queue.waiting.find((entry) => entry.conflict?.isCertain);
   if (conflicted?.conflict) return refuseConflict(state, conflicted, conflicted.conflict);
   const landing = land(state);
   if (landing.length > 0) return landing;
 
-  const firstRed = state.chain.findIndex(({ key }) => state.verdicts.get(key)?.isGreen === false);
+  const firstRed = state.queue.chain.findIndex(({ key }) => state.gates.verdicts.get(key)?.isGreen === false);
   return firstRed === -1 ? extend(state) : findCulprit(state, firstRed);
 }
 
@@ -31,11 +31,11 @@ export function decideQueue(state: State): Event[] {
 function land(state: State): Event[] {
   if (state.line.move) return [];
   let count = 0;
-  for (const [index, candidate] of state.chain.entries()) {
+  for (const [index, candidate] of state.queue.chain.entries()) {
     if (isGreen(state, candidate)) count = index + 1;
     else if (isProbed(state, candidate) || state.policy.batch === 1) break;
   }
-  const landing = state.chain.slice(0, count);
+  const landing = state.queue.chain.slice(0, count);
   const tip = landing.at(-1);
   if (!tip) return [];
   const items = landing.flatMap(({ entry, commit }) =>
@@ -56,7 +56,7 @@ function findCulprit(state: State, firstRed: number): Event[] {
     const share = Math.floor((firstRed - from + 1) / (gateWidth + 1));
     return probe(state, 'bisect', from, from + Math.min(Math.max(share, 1), batch) - 1);
   }
-  const red = state.chain[firstRed];
+  const red = state.queue.chain[firstRed];
   const failure = red && confirmedFailure(state, red);
   // A spare slot need not wait for the probes before it: if they pass, this retest is due next.
   if (!failure) return probe(state, 'retest', firstRed, firstRed);
@@ -67,22 +67,23 @@ function findCulprit(state: State, firstRed: number): Event[] {
 
 /** Builds candidates for what waits, and gates the next batch of them. */
 function extend(state: State): Event[] {
-  const { chain, policy } = state;
-  if (!state.isBuilding) {
+  const { policy } = state;
+  const { chain } = state.queue;
+  if (!state.queue.isBuilding) {
     // One batch more than can be gated at once, so that a freed slot finds its next batch built.
     const entries = buildable(state, policy.batch * (fleetGateWidth(state) + 1) - chain.length);
     if (entries.length > 0) return [{ type: 'build-started', onto: chainTip(state).commit, entries }];
   }
   const from = firstUncovered(state, chain.length);
-  const size = batchSize(chain.slice(from, from + state.window));
-  const isAboutToGrow = state.isBuilding && from + size === chain.length && size < state.window;
+  const size = batchSize(chain.slice(from, from + state.queue.window));
+  const isAboutToGrow = state.queue.isBuilding && from + size === chain.length && size < state.queue.window;
   return size === 0 || isAboutToGrow ? [] : probe(state, 'batch', from, from + size - 1);
 }
 
 function buildable(state: State, room: number): string[] {
   const only = exclusiveItem(state)?.item.id;
   const isOpenToAll = only === undefined && isHealthy(state);
-  return state.waiting
+  return state.queue.waiting
     .filter((entry) => !entry.conflict && (isOpenToAll || (only !== undefined && itemOf(entry) === only)))
     .slice(0, Math.max(room, 0))
     .map((entry) => entry.id);
@@ -95,17 +96,17 @@ function batchSize(candidates: Candidate[]): number {
 }
 
 function isProbed(state: State, candidate: Candidate): boolean {
-  return state.verdicts.has(candidate.key) || isBeingGated(state, candidate);
+  return state.gates.verdicts.has(candidate.key) || isBeingGated(state, candidate);
 }
 
 /** A probe speaks for all the candidates under it, unless `batch: 1` asks for a verdict on each. */
 function firstUncovered(state: State, before: number): number {
-  const probed = state.chain.slice(0, before).map((candidate) => isProbed(state, candidate));
+  const probed = state.queue.chain.slice(0, before).map((candidate) => isProbed(state, candidate));
   return state.policy.batch === 1 ? [...probed, false].indexOf(false) : probed.lastIndexOf(true) + 1;
 }
 
 function probe(state: State, purpose: GatePurpose, from: number, to: number): Event[] {
-  const tested = state.chain.slice(from, to + 1);
+  const tested = state.queue.chain.slice(from, to + 1);
   const tip = tested.at(-1);
   const items = tested.flatMap(({ entry }) => itemOf(entry) ?? []);
   return tip ? startGate(state, purpose, tip, items) : [];

@@ -7,24 +7,24 @@ import { chainTip, itemOf } from './queries.js';
 
 export const queueReducers = {
   'build-started': (state) => {
-    state.isBuilding = true;
+    state.queue.isBuilding = true;
   },
 
   'candidates-built': (state, { onto, built }) => {
-    state.isBuilding = false;
+    state.queue.isBuilding = false;
     if (onto !== chainTip(state).commit) return;
     const only = exclusiveItem(state)?.item.id;
     for (const result of built) {
-      const index = state.waiting.findIndex((entry) => entry.id === result.entry);
-      const entry = state.waiting[index];
+      const index = state.queue.waiting.findIndex((entry) => entry.id === result.entry);
+      const entry = state.queue.waiting[index];
       // It left the queue during the build, or may no longer land, and the later candidates hold its work.
       if (!entry || (only === undefined ? isRegressionSuspected(state) : itemOf(entry) !== only)) return;
       if ('conflict' in result) {
         // A conflict with candidates that may yet be refused counts only once they have landed.
         entry.conflict = { ...result.conflict, isCertain: result.conflict.onto === state.line.commit };
       } else {
-        state.waiting.splice(index, 1);
-        state.chain.push({ ...result.candidate, entry });
+        state.queue.waiting.splice(index, 1);
+        state.queue.chain.push({ ...result.candidate, entry });
       }
     }
   },
@@ -34,7 +34,7 @@ export const queueReducers = {
     if (entry?.kind !== 'item') return;
     const { attempt } = entry;
     attempt.refusal = { ...failure, isRed: conflicts === undefined };
-    const itemState = state.items.get(attempt.item);
+    const itemState = state.plan.items.get(attempt.item);
     if (!itemState) return;
     itemState.status = 'waiting';
     if (conflicts && attempt.work) {

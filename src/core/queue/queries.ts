@@ -7,5 +7,5 @@ export function itemOf(entry: QueueEntry): string | undefined {
 }
 
 export function chainTip(state: State): Point {
-  return state.chain.at(-1) ?? state.line;
+  return state.queue.chain.at(-1) ?? state.line;
 }

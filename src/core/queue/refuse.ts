@@ -85,5 +85,5 @@ function hasAttemptLeft(state: State, itemState: ItemState): boolean {
 }
 
 function ownerOf(state: State, entry: QueueEntry): ItemState | undefined {
-  return entry.kind === 'item' ? state.items.get(entry.attempt.item) : undefined;
+  return entry.kind === 'item' ? state.plan.items.get(entry.attempt.item) : undefined;
 }

@@ -12,25 +12,30 @@ import { openFix, openReset } from './queries.js';
 
 /** A red line gets one fix item, which is told the commit that broke it. If that fails, the commit may be reverted. */
 export function decideRedLine(state: State, failure: GateFailure): Event[] {
-  const { line, policy, search } = state;
-  if (state.ending || search?.isRunning || openReset(state)) return [];
+  const { line, policy } = state;
+  const { search } = state.repair;
+  if (state.run.ending || search?.isRunning || openReset(state)) return [];
   const fix = openFix(state);
   if (fix) return revertCulprit(state, fix, failure);
 
   const isRegression = isGreen(state, line);
   // What others pushed is not on the person's branch yet, so it is no baseline that they could mend.
   const hasBegun =
-    state.lastAttempt > 0 || (policy.push !== undefined && state.lastGreenCommit !== undefined);
-  if (!isRegression && !((line.isJoin || state.disagreement) && hasBegun)) {
+    state.attempts.lastId > 0 || (policy.push !== undefined && state.repair.lastGreenCommit !== undefined);
+  if (!isRegression && !((line.isJoin || state.gates.disagreement) && hasBegun)) {
     return policy.fixBaseline && !failure.inSetup
       ? [{ type: 'items-added', origin: 'fix', items: [fixItem(state, failure)] }]
       : [{ type: 'run-ending', end: redBaseline(failure) }];
   }
   const lastGreen =
-    state.disagreement?.key === line.key ? (state.lastFreshCommit ?? state.base) : state.lastGreenCommit;
-  const good = isRegression ? state.regression.passedAt : lastGreen;
+    state.gates.disagreement?.key === line.key
+      ? (state.gates.lastFreshCommit ?? state.run.base)
+      : state.repair.lastGreenCommit;
+  const good = isRegression ? state.gates.regression.passedAt : lastGreen;
   if (good !== undefined && search?.bad !== line.commit) {
-    return state.gates.size > 0 ? [] : [{ type: 'search-started', good, bad: line.commit, isRegression }];
+    return state.gates.running.size > 0
+      ? []
+      : [{ type: 'search-started', good, bad: line.commit, isRegression }];
   }
   const culprit = search?.bad === line.commit ? search.culprit : undefined;
   const item = {
@@ -49,24 +54,24 @@ export function decideRedLine(state: State, failure: GateFailure): Event[] {
 }
 
 function revertCulprit(state: State, fix: ItemState, { evidence }: GateFailure): Event[] {
-  const culprit = state.search?.culprit;
+  const culprit = state.repair.search?.culprit;
   const item = culprit?.item;
   if (
     fix.status !== 'parked' ||
     !culprit ||
     item === undefined ||
-    !state.items.get(item)?.landed ||
+    !state.plan.items.get(item)?.landed ||
     !mayReplan(state)
   )
     return [];
   const reason = `${nameOf(culprit)} made the green line red, and ${fix.item.id} could not mend it`;
-  if (state.drifts.some((drift) => drift.reason === reason)) return [];
+  if (state.drift.noticed.some((drift) => drift.reason === reason)) return [];
   return [driftNoticed(state, { signal: 'redLine', response: 'reset', reason, evidence, items: [item] })];
 }
 
 function fixItem(state: State, failure: GateFailure, culprit?: Culprit): Item {
   return newItem({
-    id: freeId('fix-gates', state.items),
+    id: freeId('fix-gates', state.plan.items),
     title: 'Make the gates pass',
     detail: [
       'The checks fail on the tree that you start from, and all other items wait for them. Mend the cause, or',

@@ -11,30 +11,30 @@ import { openReset } from './queries.js';
 
 export const repairReducers = {
   'search-started': (state, { bad }) => {
-    state.search = { bad, isRunning: true };
+    state.repair.search = { bad, isRunning: true };
   },
 
   'search-ended': (state, { bad, culprit, isCancelled }) => {
-    state.search = isCancelled ? undefined : { bad, isRunning: false, culprit };
+    state.repair.search = isCancelled ? undefined : { bad, isRunning: false, culprit };
   },
 
   'reset-requested': (state, { item: id, reason, reverts }) => {
     const ids = reverts.map(({ item }) => item);
     const item = newItem({ id, title: `Revert ${listOf(ids, 4)}`, detail: reason });
-    state.items.set(id, {
+    state.plan.items.set(id, {
       ...newItemState(item, 'reset'),
       reset: { reverts, remaining: reverts.map(({ commit }) => commit) },
     });
-    state.resetItem = id;
+    state.repair.resetItem = id;
     dropUnlanding(state);
     // Work that was built on what is going away is done again. It stays on its refs.
     const isAffected = (itemState: ItemState | undefined): boolean =>
       itemState !== undefined && prerequisites(itemState).some((other) => ids.includes(other));
     for (const entry of removeEntries(
       state,
-      (queued) => queued.kind === 'item' && isAffected(state.items.get(queued.attempt.item)),
+      (queued) => queued.kind === 'item' && isAffected(state.plan.items.get(queued.attempt.item)),
     )) {
-      const itemState = entry.kind === 'item' ? state.items.get(entry.attempt.item) : undefined;
+      const itemState = entry.kind === 'item' ? state.plan.items.get(entry.attempt.item) : undefined;
       if (!itemState) continue;
       itemState.status = 'waiting';
       reopen(state, itemState);
@@ -53,9 +53,9 @@ export function widenReset(state: State, itemState: ItemState, commit: string): 
 
 /** The reset has landed: what it took back is open again, in the run and in the plan. */
 export function finishReset(state: State, reset: ItemState): void {
-  const reverted = (reset.reset?.reverts ?? []).flatMap(({ item }) => state.items.get(item) ?? []);
-  state.items.delete(reset.item.id);
-  state.resetItem = undefined;
+  const reverted = (reset.reset?.reverts ?? []).flatMap(({ item }) => state.plan.items.get(item) ?? []);
+  state.plan.items.delete(reset.item.id);
+  state.repair.resetItem = undefined;
   for (const itemState of reverted) {
     Object.assign(itemState, {
       status: 'waiting',
@@ -67,8 +67,9 @@ export function finishReset(state: State, reset: ItemState): void {
     if (itemState.origin === 'fix' || itemState.origin === 'shared-fix') withdraw(state, itemState);
   }
   const ids = new Set(reverted.map(({ item }) => item.id));
-  for (const [shape, item] of state.watch.shapes) if (ids.has(item)) state.watch.shapes.delete(shape);
-  state.watch.unreviewed = state.watch.unreviewed.filter((item) => !ids.has(item));
+  for (const [shape, item] of state.drift.tallies.shapes)
+    if (ids.has(item)) state.drift.tallies.shapes.delete(shape);
+  state.drift.tallies.unreviewed = state.drift.tallies.unreviewed.filter((item) => !ids.has(item));
   const untick = reverted.map(({ item: { id, title } }) => ({ id, title }));
   queueChange(state, { subject: reset.item.title, untick, hasLanded: true });
   rankBacklog(state);

@@ -8,13 +8,13 @@ export function exclusiveItem(state: State): ItemState | undefined {
 }
 
 export function openReset(state: State): ItemState | undefined {
-  const reset = state.items.get(state.resetItem ?? '');
+  const reset = state.plan.items.get(state.repair.resetItem ?? '');
   return reset?.reset && !reset.isWithdrawn ? reset : undefined;
 }
 
 /** The item that is to make a red line green again. */
 export function openFix(state: State): ItemState | undefined {
-  for (const itemState of state.backlog)
+  for (const itemState of state.plan.backlog)
     if (itemState.origin === 'fix' && !itemState.isWithdrawn) return itemState;
   return undefined;
 }

@@ -21,7 +21,7 @@ export function whyNotAchieved(state: State): End | undefined {
     );
   }
 
-  const open = state.drifts.find(({ status }) => status === 'asking' || status === 'pending');
+  const open = state.drift.noticed.find(({ status }) => status === 'asking' || status === 'pending');
   if (open)
     return unmet(
       `drift awaits a response: ${open.reason}`,
@@ -38,7 +38,7 @@ export function whyNotAchieved(state: State): End | undefined {
   if (parked > 0) return unmet(`${plural(parked, 'item')} parked`);
   if (waiting + running + queued > 0) return unmet(`${plural(waiting + running + queued, 'item')} left`);
 
-  const failure = state.goal?.key === state.line.key ? state.goal.failure : undefined;
+  const failure = state.gates.goal?.key === state.line.key ? state.gates.goal.failure : undefined;
   if (state.mission)
     return unmet(`the goal is not met${failure ? `: ${failure.reason}` : ''}`, undefined, failure?.evidence);
   if (failure) {

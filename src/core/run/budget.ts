@@ -11,16 +11,17 @@ const DEFAULT_ATTEMPTS_PER_ITEM = 3;
 /** A limit that running agents would go on spending, so reaching it stops them. */
 export function spentBudget(state: State, now: number): End | undefined {
   const { tokens, costUsd, runTimeMs } = state.policy.limits;
-  if (tokens !== undefined && countedTokens(state.usage) >= tokens) {
+  if (tokens !== undefined && countedTokens(state.run.usage) >= tokens) {
     return limited('tokens', `${tokens.toLocaleString('en-US')} tokens`);
   }
-  if (costUsd !== undefined && (state.usage.costUsd ?? 0) >= costUsd) return limited('cost', `$${costUsd}`);
+  if (costUsd !== undefined && (state.run.usage.costUsd ?? 0) >= costUsd)
+    return limited('cost', `$${costUsd}`);
   if (aliveMs(state, now) >= runTimeMs) return limited('runTime', formatDuration(runTimeMs));
   return undefined;
 }
 
 export function runAttemptLimit(state: State): number {
-  return runAttemptsFor(state.policy.limits, state.items.size);
+  return runAttemptsFor(state.policy.limits, state.plan.items.size);
 }
 
 export function runAttemptsFor({ runAttempts }: Policy['limits'], itemCount: number): number {
@@ -30,7 +31,7 @@ export function runAttemptsFor({ runAttempts }: Policy['limits'], itemCount: num
 /** Attempts that have begun may finish: they are already counted. */
 export function spentAttempts(state: State): End | undefined {
   const limit = runAttemptLimit(state);
-  return state.countedAttempts >= limit ? limited('runAttempts', `${limit} attempts`) : undefined;
+  return state.attempts.counted >= limit ? limited('runAttempts', `${limit} attempts`) : undefined;
 }
 
 function limited(setting: string, amount: string): End {

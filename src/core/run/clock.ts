@@ -6,6 +6,6 @@ export const HEARTBEAT_MS = 10_000;
 const MAX_WAKING_GAP_MS = 3 * HEARTBEAT_MS;
 
 export function aliveMs(state: State, now: number): number {
-  const gapMs = now - state.lastEventAt;
-  return state.aliveMs + (gapMs > 0 && gapMs <= MAX_WAKING_GAP_MS ? gapMs : 0);
+  const gapMs = now - state.run.lastEventAt;
+  return state.run.aliveMs + (gapMs > 0 && gapMs <= MAX_WAKING_GAP_MS ? gapMs : 0);
 }

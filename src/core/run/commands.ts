@@ -85,9 +85,9 @@ export function handleCommand(state: State, command: Command): CommandResult {
 }
 
 export function findItem(state: State, id: string): ItemState {
-  const itemState = state.items.get(id);
+  const itemState = state.plan.items.get(id);
   if (itemState) return itemState;
-  const guess = closestMatch(id, state.items.keys());
+  const guess = closestMatch(id, state.plan.items.keys());
   throw new UserError(
     `this run has no item ${oneLine(id)}`,
     guess ? `Did you mean ${guess}?` : 'List the items with: supervise status',
@@ -102,7 +102,7 @@ function scale(state: State, workers: number): CommandResult {
       'For example: supervise scale 4',
     );
   }
-  const busy = [...state.running.values()].filter(({ host }) => host === undefined).length;
+  const busy = [...state.attempts.running.values()].filter(({ host }) => host === undefined).length;
   const note = workers < busy ? ' Running attempts finish first.' : '';
   return {
     events: [{ type: 'rules-changed', rules: { ...state.policy, workers } }],
@@ -132,7 +132,7 @@ function skip(state: State, itemState: ItemState): CommandResult {
   const { id } = itemState.item;
   if (itemState.status === 'landed') throw notNow(itemState, 'There is nothing left to skip.');
   if (isLanding(state, id)) throw new UserError(`${id} is landing`, 'To undo it, revert its commit.');
-  const dependants = [...state.backlog].filter(({ item }) => item.after.includes(id)).length;
+  const dependants = [...state.plan.backlog].filter(({ item }) => item.after.includes(id)).length;
   const note =
     dependants > 0
       ? ` It still holds up ${plural(dependants, 'item')}: tick it in the plan to let them go ahead.`
@@ -159,7 +159,7 @@ function sign(state: State, text: string): CommandResult {
   if (oneLine(text) === '') {
     throw new UserError('the sign is empty', 'For example: supervise sign "Never edit generated files"');
   }
-  if (state.signs.length >= MAX_SIGNS) {
+  if (state.plan.signs.length >= MAX_SIGNS) {
     throw new UserError(
       `this run has added ${MAX_SIGNS} signs, the most it may`,
       'Edit the signs file by hand.',
@@ -173,7 +173,7 @@ function sign(state: State, text: string): CommandResult {
 }
 
 function answerDrift(state: State, word: 'approve' | 'dismiss'): CommandResult {
-  const drift = state.drifts.find(({ status }) => status === 'asking');
+  const drift = state.drift.noticed.find(({ status }) => status === 'asking');
   if (!drift) throw new UserError('no drift is waiting for your word', 'See what is with: supervise status');
   const [status, note] =
     word === 'approve' ? (['pending', 'approved'] as const) : (['dismissed', 'dismissed'] as const);
@@ -191,7 +191,7 @@ function reset(state: State, reverts: Reverts, reason: string): CommandResult {
       `Let it land, or drop it: supervise skip ${earlier.item.id}`,
     );
   const gone = reverts.find(
-    ({ item }) => state.items.has(item) && state.items.get(item)?.status !== 'landed',
+    ({ item }) => state.plan.items.has(item) && state.plan.items.get(item)?.status !== 'landed',
   );
   if (gone)
     throw new UserError(`${gone.item} is open again already`, 'See what is left to revert: supervise reset');

@@ -8,39 +8,41 @@ import type { State } from '../state.js';
 /** Ends the attempts and gates whose result nobody wants any more. */
 export function cancellations(state: State): Event[] {
   const actions: Event[] = [];
-  for (const attempt of state.running.values()) {
+  for (const attempt of state.attempts.running.values()) {
     const reason = attempt.cancelled ? undefined : reasonToCancel(state, attempt);
     if (reason) actions.push({ type: 'attempt-cancelled', attempt: attempt.id, reason, charged: false });
   }
-  if (state.consult && !state.consult.isCancelled && state.ending)
+  if (state.scheduler.consult && !state.scheduler.consult.isCancelled && state.run.ending)
     actions.push({ type: 'consult-cancelled' });
-  if (state.gates.size === 0 || isRebuilding(state)) return actions;
+  if (state.gates.running.size === 0 || isRebuilding(state)) return actions;
   const wanted = wantedKeys(state);
-  for (const gate of state.gates.values()) {
+  for (const gate of state.gates.running.values()) {
     // A regression check still tells of its own commit after the line has moved on.
-    const isWanted = wanted.has(gate.point.key) || (gate.purpose === 'regression' && !state.ending);
+    const isWanted = wanted.has(gate.point.key) || (gate.purpose === 'regression' && !state.run.ending);
     if (!gate.isCancelled && !isWanted) actions.push({ type: 'gate-cancelled', gate: gate.id });
   }
   return actions;
 }
 
 function reasonToCancel(state: State, attempt: Attempt): string | undefined {
-  const itemState = state.items.get(attempt.item);
+  const itemState = state.plan.items.get(attempt.item);
   if (!itemState || itemState.isWithdrawn) return 'its item is no longer needed';
   if (itemState.status === 'skipped') return 'its item was skipped';
   if (itemState.status === 'landed') return 'its item was ticked in the plan';
   const reverts = openReset(state)?.reset?.reverts;
   if (reverts?.some(({ item }) => prerequisites(itemState).includes(item)))
     return 'what it builds on is being reverted';
-  if (!state.ending) return undefined;
+  if (!state.run.ending) return undefined;
   // Finished work is paid for, so unless the run must stop at once it goes on through its checks.
-  const mayFinish = attempt.phase === 'checks' && state.ending.state !== 'stopped';
-  return mayFinish ? undefined : state.ending.reason;
+  const mayFinish = attempt.phase === 'checks' && state.run.ending.state !== 'stopped';
+  return mayFinish ? undefined : state.run.ending.reason;
 }
 
 /** After a commit that only edits the plan, the chain comes back with the very keys that are being gated. */
 function isRebuilding(state: State): boolean {
-  const { chain, waiting, target, ending } = state;
+  const { target } = state;
+  const { chain, waiting } = state.queue;
+  const { ending } = state.run;
   if (ending?.state === 'stopped' || target.relation === 'rewritten') return false;
   return (
     chain.length === 0 && isHealthy(state) && !openReset(state) && waiting.some((entry) => !entry.conflict)
@@ -49,11 +51,11 @@ function isRebuilding(state: State): boolean {
 
 /** Speculation behind a red candidate holds the same fault. */
 function wantedKeys(state: State): Set<string> {
-  if (state.ending?.state === 'stopped') return new Set();
+  if (state.run.ending?.state === 'stopped') return new Set();
   const keys = new Set([state.line.key]);
-  for (const { key } of state.chain) {
+  for (const { key } of state.queue.chain) {
     keys.add(key);
-    if (state.verdicts.get(key)?.isGreen === false) break;
+    if (state.gates.verdicts.get(key)?.isGreen === false) break;
   }
   return keys;
 }

@@ -15,7 +15,7 @@ import { spentAttempts, spentBudget } from './budget.js';
 import type { End } from './events.js';
 
 export function windDown(state: State, now: number): Event[] {
-  const limit = state.ending ? undefined : spentBudget(state, now);
+  const limit = state.run.ending ? undefined : spentBudget(state, now);
   if (!limit) return [];
   // A run that only waited for a person ends on what it waited for: a higher limit would not help.
   const awaited =
@@ -33,7 +33,7 @@ export function finish(state: State, now: number): Event[] {
 
 function lastActions(state: State, now: number): Event[] {
   if (isBusy(state)) return [];
-  if (state.ending?.state === 'stopped') return ended(state.ending);
+  if (state.run.ending?.state === 'stopped') return ended(state.run.ending);
   if (isTargetAboutToFollow(state)) return [];
 
   if (state.policy.isResetOnly) return ended(whyTargetIsBlocked(state) ?? endOfReset(state));
@@ -45,12 +45,12 @@ function lastActions(state: State, now: number): Event[] {
       ? decideMission(state, state.mission)
       : undefined;
   if (Array.isArray(move))
-    return move[0]?.type === 'consult-started' && now < (state.holdOff?.until ?? 0) ? [] : move;
+    return move[0]?.type === 'consult-started' && now < (state.agents.holdOff?.until ?? 0) ? [] : move;
   if (move && !whyTargetIsBlocked(state)) return achieve(state, move.achieved);
   if (!blocker && !hasQuestion) return confirmAchieved(state);
-  if (state.ending) return ended(state.ending);
+  if (state.run.ending) return ended(state.run.ending);
 
-  if (hasQuestion || (state.mission && state.paused)) return [];
+  if (hasQuestion || (state.mission && state.run.paused)) return [];
   if (hasWorkLeft(state)) {
     const limit = spentAttempts(state);
     return limit ? ended(limit) : [];
@@ -60,8 +60,8 @@ function lastActions(state: State, now: number): Event[] {
 
 /** The checks that are too slow for every landing have the last word. */
 function confirmAchieved(state: State): Event[] {
-  if (isRegressionDue(state, 1)) return state.ending ? ended(state.ending) : checkRegression(state);
-  const isGoalUntried = state.policy.until !== undefined && state.goal?.key !== state.line.key;
+  if (isRegressionDue(state, 1)) return state.run.ending ? ended(state.run.ending) : checkRegression(state);
+  const isGoalUntried = state.policy.until !== undefined && state.gates.goal?.key !== state.line.key;
   if (isGoalUntried) return startGate(state, 'goal', state.line, []);
   return achieve(state, `the plan is done, and ${state.target.name} holds it`);
 }
@@ -86,13 +86,13 @@ function hasWorkLeft(state: State): boolean {
 
 function isBusy(state: State): boolean {
   return (
-    state.running.size > 0 ||
-    state.gates.size > 0 ||
+    state.attempts.running.size > 0 ||
+    state.gates.running.size > 0 ||
     state.gauntlet.trials.size > 0 ||
-    state.isBuilding ||
+    state.queue.isBuilding ||
     state.line.move !== undefined ||
-    state.consult !== undefined ||
-    state.search?.isRunning === true
+    state.scheduler.consult !== undefined ||
+    state.repair.search?.isRunning === true
   );
 }
 

@@ -17,21 +17,21 @@ export const runReducers = {
 
   /** What the last supervisor had in flight died with it. Its attempts stay, for this one to recover. */
   'supervisor-started': (state, { rules: policy, gateFlags, limitFlags, publishFlags }) => {
-    state.limitFlags = limitFlags;
-    if (!policy.isResetOnly) state.publishFlags = publishFlags;
-    state.round.fruitless = state.ended ? 0 : state.round.fruitless;
-    state.gateFlags = gateFlags;
-    state.consult = undefined;
-    if (state.search?.isRunning) state.search = undefined;
-    state.ending = undefined;
-    state.ended = undefined;
+    state.run.limitFlags = limitFlags;
+    if (!policy.isResetOnly) state.run.publishFlags = publishFlags;
+    state.missionProgress.round.fruitless = state.run.ended ? 0 : state.missionProgress.round.fruitless;
+    state.run.gateFlags = gateFlags;
+    state.scheduler.consult = undefined;
+    if (state.repair.search?.isRunning) state.repair.search = undefined;
+    state.run.ending = undefined;
+    state.run.ended = undefined;
     forgetOutages(state);
-    state.falseStarts = 0;
-    state.setupFailures = 0;
-    state.isBuilding = false;
+    state.agents.falseStarts = 0;
+    state.agents.setupFailures = 0;
+    state.queue.isBuilding = false;
     state.target.held = undefined;
-    state.gates.clear();
-    state.window = policy.batch;
+    state.gates.running.clear();
+    state.queue.window = policy.batch;
     forgetTrials(state.gauntlet);
     forgetHosts(state);
     reopenRemote(state, policy);
@@ -44,31 +44,31 @@ export const runReducers = {
   'rules-changed': (state, { rules: policy }) => adoptPolicy(state, policy),
 
   'run-paused': (state, { reason }) => {
-    state.paused = reason;
+    state.run.paused = reason;
   },
 
   'run-resumed': (state) => {
-    state.paused = undefined;
+    state.run.paused = undefined;
     forgetOutages(state);
-    state.signalDeaths = [];
+    state.agents.signalDeaths = [];
   },
 
   'run-ending': (state, { end }) => {
-    state.ending = end;
+    state.run.ending = end;
   },
 
   'run-ended': (state, { end }) => {
-    state.ending = undefined;
-    state.ended = end;
-    state.paused = undefined;
-    state.signalDeaths = [];
+    state.run.ending = undefined;
+    state.run.ended = end;
+    state.run.paused = undefined;
+    state.agents.signalDeaths = [];
   },
 } satisfies Partial<Reducers>;
 
 function adoptPolicy(state: State, policy: Policy): void {
-  if (policy.gatesDigest !== state.policy.gatesDigest) state.verdicts.clear();
-  if (!policy.regression) state.regression.isSuspect = false;
-  if (policy.until !== state.policy.until) state.goal = undefined;
+  if (policy.gatesDigest !== state.policy.gatesDigest) state.gates.verdicts.clear();
+  if (!policy.regression) state.gates.regression.isSuspect = false;
+  if (policy.until !== state.policy.until) state.gates.goal = undefined;
   state.policy = policy;
-  state.window = Math.min(state.window, policy.batch);
+  state.queue.window = Math.min(state.queue.window, policy.batch);
 }

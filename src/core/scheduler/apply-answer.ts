@@ -22,7 +22,9 @@ export const courseAnswerSchema = z.object({
 /** The items that a question is about, as they are when it is asked. */
 export function itemsInQuestion(state: State, { reason, items }: Consult): Item[] {
   const isWholePlan = reason === 'drift' || reason === 'goal';
-  const itemState = isWholePlan ? [...state.backlog] : items.flatMap((id) => state.items.get(id) ?? []);
+  const itemState = isWholePlan
+    ? [...state.plan.backlog]
+    : items.flatMap((id) => state.plan.items.get(id) ?? []);
   const isRevisable = (status: string): boolean =>
     !isWholePlan || (status !== 'queued' && status !== 'skipped');
   return itemState
@@ -39,8 +41,8 @@ export function applyAnswer(state: State, consult: Consult, shown: Item[], answe
   const revisable = shown.filter((item) => hasSameText(item, now.get(item.id)) && !isLanding(state, item.id));
   const ids = new Set(revisable.map(({ id }) => id));
   const asked = new Set(shown.map(({ id }) => id));
-  const gone = shown.filter(({ id }) => !state.items.has(id)).map(({ id }) => ({ id, after: [] }));
-  const others = [...state.items.values()]
+  const gone = shown.filter(({ id }) => !state.plan.items.has(id)).map(({ id }) => ({ id, after: [] }));
+  const others = [...state.plan.items.values()]
     .map(effectiveItem)
     .filter(({ id }) => !ids.has(id))
     .map((item) => (asked.has(item.id) ? { ...item, title: undefined } : item));
@@ -51,7 +53,7 @@ export function applyAnswer(state: State, consult: Consult, shown: Item[], answe
   if (consult.reason === 'goal') return planRound(state, revisable, items);
   if (consult.reason === 'drift') return regenerate(state, consult, revisable, items);
   const [whole] = revisable;
-  return whole && state.splits.has(whole.id)
+  return whole && state.scheduler.splits.has(whole.id)
     ? split(state, whole, items)
     : withoutAnswer(state, consult, 'the item changed meanwhile');
 }
@@ -66,7 +68,7 @@ export function withoutAnswer(state: State, { reason, items, drift }: Consult, w
       return [{ type: 'items-ordered', order, isFallback: true }, warning("Keeping the plan's own order")];
     }
     case 'split': {
-      const cause = state.splits.get(item);
+      const cause = state.scheduler.splits.get(item);
       return cause === undefined
         ? []
         : [{ type: 'item-parked', item, kind: 'attempts', reason: `${cause}. It was not split: ${why}` }];
@@ -101,7 +103,7 @@ export function concludeConsult(state: State, consult: Consult, outcome: Outcome
   if (outcome.kind === 'interrupted' || outcome.kind === 'unavailable') return [ended];
   if (outcome.kind !== 'unusable')
     return [...withoutAnswer(state, consult, 'reason' in outcome ? outcome.reason : ''), ended];
-  return state.ending
+  return state.run.ending
     ? [ended]
     : [ended, { type: 'run-ending', end: { state: 'stopped', cannotRun: true, reason: outcome.reason } }];
 }
@@ -143,7 +145,7 @@ function split(state: State, whole: Item, answered: Item[]): Event[] {
     agent: whole.agent,
   }));
   const ids = parts.map(({ id }) => id);
-  const others = [...state.backlog].filter(({ item }) => item.id !== whole.id);
+  const others = [...state.plan.backlog].filter(({ item }) => item.id !== whole.id);
   const afterParts = (item: Item): Item =>
     item.after.includes(whole.id)
       ? {
@@ -186,7 +188,7 @@ function regenerate(state: State, { drift = 0 }: Consult, before: Item[], items:
     note,
   });
   if (isEmptyRevision(revision)) return [settled('reported', 'the scheduler left the plan as it is')];
-  const subject = `Regenerate the plan: ${oneLine(state.drifts[drift - 1]?.reason ?? '', 120)}`;
+  const subject = `Regenerate the plan: ${oneLine(state.drift.noticed[drift - 1]?.reason ?? '', 120)}`;
   return [{ type: 'plan-revised', subject, revision }, settled('handled', 'the plan was regenerated')];
 }
 
@@ -194,7 +196,7 @@ function planRound(state: State, before: Item[], items: Item[]): Event[] {
   const revision = diffItems(before, items);
   return isEmptyRevision(revision)
     ? []
-    : [{ type: 'plan-revised', subject: `Round ${state.round.number}`, revision }];
+    : [{ type: 'plan-revised', subject: `Round ${state.missionProgress.round.number}`, revision }];
 }
 
 function takeJudgement({ line: { key } }: State, answer: unknown): Event[] {
@@ -211,7 +213,7 @@ function takeJudgement({ line: { key } }: State, answer: unknown): Event[] {
 function takeReview(state: State, answer: unknown): Event[] {
   const { pass, reason, item } = parseAnswer(courseAnswerSchema, answer);
   if (pass) return [];
-  if (item && !state.items.get(item)?.landed)
+  if (item && !state.plan.items.get(item)?.landed)
     throw new BadAnswer(`${oneLine(item)} is not an item that has landed.`);
   const found = `the reviewer finds the work off course: ${oneLine(reason, 1000)}`;
   return [

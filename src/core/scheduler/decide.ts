@@ -11,34 +11,41 @@ const MAX_ORDERED_AT_ONCE = 100;
 
 /** Puts the most urgent question to the scheduler, one at a time. Dispatch never waits for more than its own items. */
 export function decideConsult(state: State, now: number): Event[] {
-  if (state.paused || now < (state.holdOff?.until ?? 0)) return [];
+  if (state.run.paused || now < (state.agents.holdOff?.until ?? 0)) return [];
   const question = nextQuestion(state);
   if (!question || agentLimitingRole(state, question.reason === 'review' ? 'reviewer' : 'scheduler', now))
     return [];
-  return [{ type: 'consult-started', consult: { ...question, id: state.lastConsult + 1 } }];
+  return [{ type: 'consult-started', consult: { ...question, id: state.scheduler.lastConsult + 1 } }];
 }
 
 export function nextQuestion(state: State): Omit<Consult, 'id'> | undefined {
-  const { policy, watch } = state;
-  if (state.consult || state.ending || policy.isResetOnly || !isHealthy(state) || openReset(state))
+  const { policy } = state;
+  const { tallies } = state.drift;
+  if (
+    state.scheduler.consult ||
+    state.run.ending ||
+    policy.isResetOnly ||
+    !isHealthy(state) ||
+    openReset(state)
+  )
     return undefined;
   if (state.target.relation === 'rewritten') return undefined;
 
-  if (state.round.needsPlan) return { reason: 'goal', items: [] };
-  const drift = state.drifts.find(
+  if (state.missionProgress.round.needsPlan) return { reason: 'goal', items: [] };
+  const drift = state.drift.noticed.find(
     ({ status, response }) => status === 'pending' && response === 'regenerate',
   );
   if (drift) return { reason: 'drift', drift: drift.id, items: [] };
-  const [split] = state.splits.keys();
+  const [split] = state.scheduler.splits.keys();
   if (split !== undefined) return { reason: 'split', items: [split] };
 
-  if (policy.hasScheduler && !state.declaresOrder) {
-    const unordered = [...state.backlog].filter((itemState) => awaitsOrder(state, itemState));
+  if (policy.hasScheduler && !state.plan.declaresOrder) {
+    const unordered = [...state.plan.backlog].filter((itemState) => awaitsOrder(state, itemState));
     const items = unordered.slice(0, MAX_ORDERED_AT_ONCE).map(({ item }) => item.id);
     if (items.length > 0) return { reason: 'order', items };
   }
   const every = policy.drift?.review;
-  return every !== undefined && watch.unreviewed.length >= every
-    ? { reason: 'review', items: [...watch.unreviewed] }
+  return every !== undefined && tallies.unreviewed.length >= every
+    ? { reason: 'review', items: [...tallies.unreviewed] }
     : undefined;
 }

@@ -6,47 +6,48 @@ import type { Reducers } from '../reducers.js';
 
 export const schedulerReducers = {
   'consult-started': (state, { consult }) => {
-    state.consult = { ...consult, isCancelled: false };
-    state.lastConsult = consult.id;
+    state.scheduler.consult = { ...consult, isCancelled: false };
+    state.scheduler.lastConsult = consult.id;
   },
 
-  'consult-cancelled': ({ consult }) => {
-    if (consult) consult.isCancelled = true;
+  'consult-cancelled': ({ scheduler }) => {
+    if (scheduler.consult) scheduler.consult.isCancelled = true;
   },
 
   'consult-ended': (state, { outcome, at }) => {
-    const { consult, watch } = state;
-    state.consult = undefined;
+    const { consult } = state.scheduler;
+    const { tallies } = state.drift;
+    state.scheduler.consult = undefined;
     if (outcome) noteFleetHealth(state, outcome, at);
     const isOver = outcome === undefined || outcome.kind === 'failed' || outcome.kind === 'signalled';
-    if (consult?.reason === 'goal' && isOver) state.round.needsPlan = false;
+    if (consult?.reason === 'goal' && isOver) state.missionProgress.round.needsPlan = false;
     if (consult?.reason === 'review' && isOver)
-      watch.unreviewed = watch.unreviewed.slice(consult.items.length);
+      tallies.unreviewed = tallies.unreviewed.slice(consult.items.length);
   },
 
   'items-ordered': (state, { order, isFallback }) => {
     for (const { id, after, touches } of order) {
-      const itemState = state.items.get(id);
+      const itemState = state.plan.items.get(id);
       if (!itemState) continue;
       itemState.inferred = isFallback ? { stage: itemState.item.stage } : { after, touches };
-      if (!isFallback) itemState.rank = ++state.lastRank;
+      if (!isFallback) itemState.rank = ++state.scheduler.lastRank;
     }
     rankBacklog(state);
   },
 
   'split-wanted': (state, { item, reason }) => {
-    state.splits.set(item, reason);
-    state.replans += 1;
+    state.scheduler.splits.set(item, reason);
+    state.scheduler.replans += 1;
   },
 
   'plan-revised': (state, { subject, revision, split }) => {
-    const whole = state.items.get(split ?? '');
+    const whole = state.plan.items.get(split ?? '');
     const stage = whole && stageOf(whole);
     const parts = revision.add.map(({ id }) => id);
     for (const item of revision.add)
-      state.items.set(item.id, { ...newItemState(item, 'scheduler'), inferred: { stage } });
+      state.plan.items.set(item.id, { ...newItemState(item, 'scheduler'), inferred: { stage } });
     for (const { item } of revision.replace) {
-      const itemState = state.items.get(item.id);
+      const itemState = state.plan.items.get(item.id);
       if (!itemState) continue;
       // Until the file is seen to hold it, what its format cannot hold is not known.
       const inferred = split === undefined ? {} : { ...itemState.inferred, stage: stageOf(itemState) };
@@ -55,14 +56,14 @@ export const schedulerReducers = {
     }
     // The answer may keep it, reworded or not, beside its new parts.
     if (whole) reopen(state, whole);
-    for (const other of whole ? state.backlog : []) {
+    for (const other of whole ? state.plan.backlog : []) {
       if (other !== whole && prerequisites(other).includes(split ?? '')) other.blockedOn.push(...parts);
     }
     for (const { id } of revision.remove) {
-      const itemState = state.items.get(id);
+      const itemState = state.plan.items.get(id);
       if (itemState) withdraw(state, itemState);
     }
-    state.watch.failuresSinceLanding = [];
+    state.drift.tallies.failuresSinceLanding = [];
     rankBacklog(state);
     queueChange(state, { ...revision, subject });
   },

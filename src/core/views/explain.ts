@@ -11,9 +11,9 @@ export type RunStatus = 'pursuing' | 'paused' | 'achieved' | 'unmet' | 'budget-l
 
 /** A run whose supervisor died never got to record an end. */
 export function runStatus(state: State, isAlive: boolean): RunStatus {
-  if (state.ended) return state.ended.state;
+  if (state.run.ended) return state.run.ended.state;
   if (!isAlive) return 'stopped';
-  return state.paused ? 'paused' : 'pursuing';
+  return state.run.paused ? 'paused' : 'pursuing';
 }
 
 /** Says why items are where they are. It holds what they share, so that asking about all of them stays linear. */
@@ -33,7 +33,7 @@ export function explainer(state: State): (itemState: ItemState) => string | unde
       status === 'parked' || status === 'skipped' ? `${item.id} (${status})` : item.id,
     );
     if (prerequisites.length > 0) return `waits for ${listOf(prerequisites)}`;
-    if (state.splits.has(itemState.item.id)) return 'waits for the scheduler to split it';
+    if (state.scheduler.splits.has(itemState.item.id)) return 'waits for the scheduler to split it';
     if (awaitsOrder(state, itemState)) return 'waits for the scheduler to order it';
     if ((stageOf(itemState) ?? stage) > stage && !needed.has(itemState))
       return 'waits for the items before it in the plan';

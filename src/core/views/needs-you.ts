@@ -31,7 +31,8 @@ export interface Need {
 /** What holds up the whole run comes first, then what is quickest to answer. */
 export function needsYou(state: State): Need[] {
   const parked: Need[] = [];
-  for (const itemState of state.backlog) if (itemState.status === 'parked') parked.push(itemNeed(itemState));
+  for (const itemState of state.plan.backlog)
+    if (itemState.status === 'parked') parked.push(itemNeed(itemState));
   const needs = [
     ...breakerPause(state),
     ...stuckTarget(state),
@@ -49,11 +50,12 @@ function itemNeed({ item, parked }: ItemState): Need {
 }
 
 /** Drift that waits for a yes, and the latest that got no response and that no landing has outdated. */
-function openDrift({ drifts, watch }: State): Need[] {
-  const reported = drifts.findLast(
-    ({ status, at }) => status === 'reported' && at >= (watch.lastLandingAt ?? 0),
+function openDrift(state: State): Need[] {
+  const { noticed, tallies } = state.drift;
+  const reported = noticed.findLast(
+    ({ status, at }) => status === 'reported' && at >= (tallies.lastLandingAt ?? 0),
   );
-  return [...drifts.filter(({ status }) => status === 'asking'), ...(reported ? [reported] : [])].map(
+  return [...noticed.filter(({ status }) => status === 'asking'), ...(reported ? [reported] : [])].map(
     (drift) => ({
       kind: drift.status === 'asking' ? 'approval' : 'drift',
       reason: drift.reason,
@@ -62,8 +64,10 @@ function openDrift({ drifts, watch }: State): Need[] {
   );
 }
 
-function breakerPause({ paused }: State): Need[] {
-  return paused === undefined || paused === PERSONS_OWN_PAUSE ? [] : [{ kind: 'paused', reason: paused }];
+function breakerPause({ run }: State): Need[] {
+  return run.paused === undefined || run.paused === PERSONS_OWN_PAUSE
+    ? []
+    : [{ kind: 'paused', reason: run.paused }];
 }
 
 function stuckTarget(state: State): Need[] {
@@ -86,10 +90,22 @@ function stuckRemote(state: State): Need[] {
 
 /** An attended run idles where any other would end as unmet, such as behind a skipped item or a failing goal. */
 function stall(state: State): Need[] {
-  const isBusy = state.running.size + state.gates.size + state.waiting.length + state.chain.length > 0;
-  if (isBusy || state.line.move || state.consult || state.search?.isRunning || nextQuestion(state)) return [];
+  const isBusy =
+    state.attempts.running.size +
+      state.gates.running.size +
+      state.queue.waiting.length +
+      state.queue.chain.length >
+    0;
+  if (
+    isBusy ||
+    state.line.move ||
+    state.scheduler.consult ||
+    state.repair.search?.isRunning ||
+    nextQuestion(state)
+  )
+    return [];
   // A viewer also sees the moments between an event and what is decided on it.
-  if (state.ending || state.ended || decide(state, state.lastEventAt).length > 0) return [];
+  if (state.run.ending || state.run.ended || decide(state, state.run.lastEventAt).length > 0) return [];
   if (hasTrialsLeft(state)) return [];
   if (!readyItems(state, Number.POSITIVE_INFINITY).next().done) return [];
   const blocker = whyNotAchieved(state);

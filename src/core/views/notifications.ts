@@ -26,7 +26,7 @@ const MAX_LINE_CHARACTERS = 400;
 export function alertFor(event: Recorded, state: State): Alert | undefined {
   switch (event.type) {
     case 'item-parked': {
-      const itemState = state.items.get(event.item);
+      const itemState = state.plan.items.get(event.item);
       if (itemState?.status !== 'parked') return undefined;
       const verb = event.kind === 'question' ? 'asks' : 'is parked';
       const text = `${event.item} (${oneLine(itemState.item.title, 80)}) ${verb}: ${event.reason}`;
@@ -53,7 +53,7 @@ export function alertFor(event: Recorded, state: State): Alert | undefined {
     }
     case 'run-paused': {
       // A person who paused it knows.
-      const isBreaker = state.signalDeaths.length >= state.policy.limits.fleetSignalDeaths;
+      const isBreaker = state.agents.signalDeaths.length >= state.policy.limits.fleetSignalDeaths;
       return isBreaker ? { kind: 'paused', text: `The fleet is paused: ${event.reason}` } : undefined;
     }
     case 'drift-noticed': {
@@ -73,7 +73,7 @@ export function alertFor(event: Recorded, state: State): Alert | undefined {
 export function notificationOf(alerts: Alert[], state: State, project: string): Notification {
   const hasEnded = alerts.some(({ kind }) => kind === 'ended');
   const status = runStatus(state, !hasEnded);
-  const progress = `${countByStatus(state).landed} of ${plural(state.items.size, 'item')} landed`;
+  const progress = `${countByStatus(state).landed} of ${plural(state.plan.items.size, 'item')} landed`;
   const headline = `supervise in ${oneLine(project, 80)}: ${hasEnded ? status : 'needs you'}, ${progress}`;
   const shown = alerts
     .toSorted((a, b) => Number(a.kind === 'parked') - Number(b.kind === 'parked'))

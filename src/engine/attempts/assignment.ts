@@ -61,14 +61,14 @@ export function assignmentFor(context: RunContext, attempt: Attempt, itemState: 
   const isLoop = state.mission?.kind === 'loop';
   return {
     item: effectiveItem(itemState),
-    ref: attemptRef(state.run, attempt.id),
+    ref: attemptRef(state.run.id, attempt.id),
     allowed: itemState.allowed,
     guarded: guardedPaths(context),
     hasFailed: itemState.failures > 0,
     isFix: itemState.origin === 'fix',
     isLoop,
-    runBase: state.base,
-    isFresh: itemState.origin === 'fix' && state.disagreement !== undefined && !isLoop,
+    runBase: state.run.base,
+    isFresh: itemState.origin === 'fix' && state.gates.disagreement !== undefined && !isLoop,
     keepsCopies: isLoop && attempt.id > 1,
     carry: attempt.kind === 'work' ? unfinishedWork(itemState, isLoop) : undefined,
     conflicted: itemState.conflict?.commit,
@@ -110,7 +110,7 @@ function unfinishedWork({ attempts }: ItemState, evenIfFailed: boolean): string 
 
 function otherItems(state: State, itemState: ItemState): Briefing['otherItems'] {
   const others: Briefing['otherItems'] = [];
-  for (const { item, status } of state.backlog) {
+  for (const { item, status } of state.plan.backlog) {
     if (others.length === MAX_OTHER_ITEMS) break;
     if (item !== itemState.item && status !== 'skipped') others.push({ id: item.id, title: item.title });
   }

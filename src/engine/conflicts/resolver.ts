@@ -89,7 +89,7 @@ async function factsFor(
   const paths = merge.conflicts.map(({ path }) => path);
   const landed = (await authorsOf(git, merge.ours, theirs, paths)).slice(0, 10).map(({ item, subject }) => ({
     title: subject,
-    detail: oneLine(state.items.get(item ?? '')?.item.detail ?? '', 1000),
+    detail: oneLine(state.plan.items.get(item ?? '')?.item.detail ?? '', 1000),
   }));
   return {
     item: itemState.item,

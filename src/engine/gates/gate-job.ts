@@ -27,7 +27,8 @@ export const gateJobSchema = z.object({
 export type GateJob = z.infer<typeof gateJobSchema>;
 
 export function gateJobFor(context: RunContext, { id, purpose, point, items }: GateRequest): GateJob {
-  const { mission, excusedGates, disagreement } = context.recorder.state;
+  const { mission } = context.recorder.state;
+  const { excused, disagreement } = context.recorder.state.gates;
   const checks = checksFor(context, purpose);
   // A gate that was red when a goal began is part of its condition, so that partial progress can land.
   const isLenient = mission?.kind === 'goal' && purpose !== 'goal' && purpose !== 'regression';
@@ -35,7 +36,7 @@ export function gateJobFor(context: RunContext, { id, purpose, point, items }: G
     id,
     commit: point.commit,
     checks,
-    excused: isLenient ? (excusedGates ?? checks.map(({ name }) => name)) : [],
+    excused: isLenient ? (excused ?? checks.map(({ name }) => name)) : [],
     triesSetup: context.settings.setup !== undefined && items.length === 0,
     // A red line stops all other work, so a stale cache must not be able to confirm one.
     isFresh:
@@ -48,9 +49,9 @@ function checksFor({ settings, recorder }: RunContext, purpose: GatePurpose): Ga
   const slow = (name: string, run: string | undefined, timeoutMs = limits.gateTimeMs): GateJob['checks'] =>
     run === undefined ? [] : [{ name, title: name, run, slot: 'test', timeoutMs }];
   const all = gates.map((gate) => ({ ...gate, title: `gate ${gate.name}` }));
-  const { excusedGates } = recorder.state;
+  const { excused } = recorder.state.gates;
   if (purpose === 'goal')
-    return [...slow('goal.until', goal?.until), ...all.filter(({ name }) => excusedGates?.includes(name))];
+    return [...slow('goal.until', goal?.until), ...all.filter(({ name }) => excused?.includes(name))];
   if (purpose === 'regression') return slow('regression', regression?.run, regression?.timeout);
   return all;
 }

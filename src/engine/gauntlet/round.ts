@@ -89,6 +89,9 @@ async function hear(
 
 /** Which side ours starts on differs by run and by piece, and alternates by round. */
 function sideOf({ context, piece, trial }: TrialContext, stage: Hearing['stage']): Folder {
-  const start = createHash('sha256').update(`${context.recorder.state.run} ${piece.id}`).digest().readUInt8();
+  const start = createHash('sha256')
+    .update(`${context.recorder.state.run.id} ${piece.id}`)
+    .digest()
+    .readUInt8();
   return (start + (trial.round ?? 0) + Number(stage === 'swapped')) % 2 === 0 ? 'A' : 'B';
 }

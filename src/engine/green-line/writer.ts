@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { messageOf, UserError } from '../../base/user-error.js';
 import { isGreen } from '../../core/gates/queries.js';
 import type { Landing, Relation } from '../../core/green-line/events.js';
@@ -5,7 +6,6 @@ import { nextTargetCommit } from '../../core/green-line/queries.js';
 import { editByUser, revisionSummary } from '../../core/plan/revision.js';
 import { followLine } from '../../git/follow.js';
 import type { GreenBranch } from '../../git/green-line.js';
-import { Mutex } from '../../git/mutex.js';
 import { type Branch, GREEN_BRANCH, readBranches, saveAside } from '../../git/refs.js';
 import type { RunContext } from '../context.js';
 import { Beads } from '../plan/beads.js';
@@ -17,7 +17,7 @@ import { joinRemote } from './join-remote.js';
 
 /** The only mover of the green line and the target. It does one thing at a time, and looks before each. */
 export class GreenLineWriter {
-  private readonly mutex = new Mutex();
+  private readonly mutex = pLimit(1);
   private readonly beads: Beads;
   private target: Branch | undefined;
   /** The person's plan and signs may lack something that has landed. */
@@ -35,19 +35,19 @@ export class GreenLineWriter {
   }
 
   get isIdle(): boolean {
-    return this.mutex.isIdle;
+    return this.mutex.activeCount + this.mutex.pendingCount === 0;
   }
 
   /** Notices what others did to the two branches, and lets the target catch up. */
   syncBranches(): Promise<void> {
-    return this.mutex.run(async () => {
+    return this.mutex(async () => {
       await this.observe();
       await this.catchUp();
     });
   }
 
   land(landing: Landing): Promise<void> {
-    return this.mutex.run(async () => {
+    return this.mutex(async () => {
       const { recorder } = this.context;
       const { state } = recorder;
       await this.observe();
@@ -58,7 +58,7 @@ export class GreenLineWriter {
       }
       const { commit } = landing.point;
       const spentRefs = landing.items.flatMap(
-        ({ item }) => state.items.get(item)?.attempts.at(-1)?.work?.ref ?? [],
+        ({ item }) => state.plan.items.get(item)?.attempts.at(-1)?.work?.ref ?? [],
       );
       const tag = commit === state.line.commit ? undefined : await this.greenBranch.land(commit, spentRefs);
       recorder.record({ type: 'landed', landing, tag });
@@ -68,7 +68,7 @@ export class GreenLineWriter {
   }
 
   join(commit: string): Promise<void> {
-    return this.mutex.run(async () => {
+    return this.mutex(async () => {
       const result = await joinTarget(this.context, commit);
       if (result.type === 'target-joined') await this.greenBranch.moveTo(result.point.commit);
       this.context.recorder.record(result);
@@ -77,7 +77,7 @@ export class GreenLineWriter {
   }
 
   joinRemote(commit: string): Promise<void> {
-    return this.mutex.run(async () => {
+    return this.mutex(async () => {
       const result = await joinRemote(this.context, commit);
       if (result.type === 'remote-joined' && result.point) {
         await this.greenBranch.moveTo(result.point.commit);
@@ -100,7 +100,7 @@ export class GreenLineWriter {
 
   /** For a reader of the person's files, which we may otherwise be halfway through moving. */
   inTurn(read: () => Promise<void>): Promise<void> {
-    return this.mutex.run(() => this.observe().then(read));
+    return this.mutex(() => this.observe().then(read));
   }
 
   /** A plan that does not read keeps the last good one in force. */
@@ -138,7 +138,8 @@ export class GreenLineWriter {
   /** Whoever else moved the green line did not gate what they put there. */
   private async guardGreen(green: Branch | undefined): Promise<void> {
     const { repository, recorder } = this.context;
-    const { line, base } = recorder.state;
+    const { line } = recorder.state;
+    const { base } = recorder.state.run;
     if (green?.checkout && !this.isOurs(green.checkout)) {
       throw new UserError(
         `${GREEN_BRANCH} was checked out in ${green.checkout}, and cannot move while it is`,
@@ -166,7 +167,8 @@ export class GreenLineWriter {
     const { repository, recorder, planFiles } = this.context;
     const { state } = recorder;
     const to = nextTargetCommit(state);
-    const isCurrent = (state.target.commit ?? state.base) === state.line.commit && isGreen(state, state.line);
+    const isCurrent =
+      (state.target.commit ?? state.run.base) === state.line.commit && isGreen(state, state.line);
     if (to === undefined && !(isCurrent && this.owesWriteBack)) return;
 
     const amendments = planFiles.landed(state);
@@ -201,7 +203,7 @@ export class GreenLineWriter {
   private async writeBack(amendments: Amendments): Promise<void> {
     const { recorder, planFiles } = this.context;
     // A rewording that was saved a moment ago outweighs our own.
-    if (recorder.state.changes.size > 0) await this.readPlan();
+    if (recorder.state.plan.changes.size > 0) await this.readPlan();
     try {
       this.owesWriteBack = !(await planFiles.writeBack(this.target?.commit, amendments));
     } catch (error) {

@@ -53,11 +53,11 @@ export async function runLoopIteration(
 }
 
 /** The prompt is the person's, word for word. Only what the agent could not find out for itself is added. */
-function notesForIteration({ goal, line }: State, { attempts, replies }: ItemState): string {
+function notesForIteration({ line, gates }: State, { attempts, replies }: ItemState): string {
   const last = attempts.at(-2);
   const failed = last?.work && last.outcome?.kind === 'failed' ? last.outcome : undefined;
   const failure: Failure | undefined = last?.refusal ?? failed;
-  const unmet = goal?.key === line.key ? goal.failure : undefined;
+  const unmet = gates.goal?.key === line.key ? gates.goal.failure : undefined;
   const notes = [
     ...(last?.findings ?? []).filter(({ isCertain }) => !isCertain).map(describeFinding),
     ...(failure

@@ -29,7 +29,7 @@ export class Notifier {
 
   /** Sends what is left at once. It never rejects. */
   async close(): Promise<void> {
-    if (!this.context.recorder.state.ended) {
+    if (!this.context.recorder.state.run.ended) {
       this.pending.push({ kind: 'ended', text: 'The supervisor stopped on an error' });
     }
     this.flush(LAST_SEND_MS);
@@ -56,7 +56,9 @@ export class Notifier {
     clearTimeout(this.timer);
     this.timer = undefined;
     // A person may have seen to an item while its alert waited.
-    const alerts = this.pending.filter(({ item }) => item === undefined || state.items.get(item)?.parked);
+    const alerts = this.pending.filter(
+      ({ item }) => item === undefined || state.plan.items.get(item)?.parked,
+    );
     this.pending = [];
     if (alerts.length === 0) return;
     this.quietUntil = Date.now() + QUIET_MS;

@@ -74,7 +74,7 @@ export class PlanFiles {
       );
     if (isCutShort(bytes, this.lastWhole))
       throw new UserError(`${this.plan} breaks off as if it were half saved`, 'Save it again.');
-    const changes = [...(state?.changes.values() ?? [])];
+    const changes = [...(state?.plan.changes.values() ?? [])];
     this.noteRewordings(bytes, changes);
     const plan =
       changes.length > 0
@@ -116,7 +116,7 @@ export class PlanFiles {
 
   /** The event that brings the run in step with the plan, if they differ. */
   compare(state: State, plan: Plan): PlanRead[] {
-    const itemState = [...state.items.values()];
+    const itemState = [...state.plan.items.values()];
     const { items, fileIds } = keepIds(
       itemState.map(({ item }) => item),
       plan,
@@ -124,22 +124,22 @@ export class PlanFiles {
     this.fileIds = fileIds;
     this.format = plan.format;
     const changed = items.filter((item) => {
-      const before = state.items.get(item.id);
+      const before = state.plan.items.get(item.id);
       return !before || !isSameItem(before.item, before.landed ? { ...item, done: before.item.done } : item);
     });
     const ids = items.map(({ id }) => id);
     const listed = itemState.filter(({ isListed }) => isListed).map(({ item }) => item.id);
     const { declaresOrder } = plan;
     const isInStep =
-      changed.length === 0 && isDeepStrictEqual(ids, listed) && declaresOrder === state.declaresOrder;
+      changed.length === 0 && isDeepStrictEqual(ids, listed) && declaresOrder === state.plan.declaresOrder;
     return isInStep ? [] : [{ type: 'plan-read', ids, changed, declaresOrder }];
   }
 
   /** All that has landed on the green line, and that the person's version may lack. */
   landed(state: State): Amendments {
     return {
-      changes: [...state.changes.values()].filter(({ hasLanded }) => hasLanded),
-      ticks: [...state.items.values()].flatMap((itemState) =>
+      changes: [...state.plan.changes.values()].filter(({ hasLanded }) => hasLanded),
+      ticks: [...state.plan.items.values()].flatMap((itemState) =>
         itemState.landed && isInPlan(itemState) ? itemState.item : [],
       ),
     };
@@ -216,9 +216,9 @@ export class PlanFiles {
       .map((folder) => resolve(folder, this.signsPath))
       .find(existsSync);
     const written = file ? readSigns(readIfPresent(file) ?? Buffer.alloc(0)) : [];
-    const pending = state.signs
+    const pending = state.plan.signs
       .map(({ text }) => text)
-      .filter((text) => !file || !state.writtenSigns.has(text));
+      .filter((text) => !file || !state.plan.writtenSigns.has(text));
     const distinct = new Map([...written, ...pending].map((text) => [signKey(text), text]));
     return [...distinct.values()].slice(0, 2 * MAX_SIGNS);
   }

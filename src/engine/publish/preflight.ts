@@ -60,7 +60,7 @@ async function requireCommittedPlan({
   pullRequestBranch,
 }: RunInputs): Promise<void> {
   const { planPath } = planFiles;
-  const isUnfinished = resumed !== undefined && resumed.ended?.state !== 'achieved';
+  const isUnfinished = resumed !== undefined && resumed.run.ended?.state !== 'achieved';
   if (isUnfinished || planPath === undefined || pullRequestBranch?.base !== (await currentBranch(repository)))
     return;
   const edits = ['--literal-pathspecs', 'diff', '--quiet', '--diff-filter=M', 'HEAD', '--', planPath];

@@ -18,7 +18,8 @@ export async function updatePullRequest(
   recorder: Recorder,
   report: () => Promise<string>,
 ): Promise<void> {
-  const { run, target, policy, remote } = recorder.state;
+  const { target, policy, remote } = recorder.state;
+  const { id: run } = recorder.state.run;
   const known = remote.pullRequest;
   const note = ({ url, status, head }: PullRequest): void => {
     if (url !== known?.url || status !== known.status)
@@ -40,7 +41,8 @@ export async function updatePullRequest(
 
 /** Set once: after that it is the person's to change. */
 function titleOf(state: State): string {
-  const { mission, items } = state;
+  const { mission } = state;
+  const { items } = state.plan;
   if (mission)
     return oneLine(
       mission.kind === 'goal' ? mission.text : `Work from ${describeSource(state)}`,
@@ -50,5 +52,7 @@ function titleOf(state: State): string {
     ({ status, landed }) => landed || !['landed', 'skipped'].includes(status),
   );
   const more = rest.length > 0 ? `, and ${plural(rest.length, 'more item')}` : '';
-  return oneLine(first?.item.title ?? `Work from ${state.plan}`, MAX_TITLE_CHARACTERS - more.length) + more;
+  return (
+    oneLine(first?.item.title ?? `Work from ${state.plan.path}`, MAX_TITLE_CHARACTERS - more.length) + more
+  );
 }

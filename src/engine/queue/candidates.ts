@@ -57,7 +57,7 @@ export class CandidateBuilder {
 
   /** Writes the entry into the tracked plan and signs. Returns its commit message, unless it needs no commit. */
   private async amend(entry: QueueEntry, files: Draft['files'], onto: string): Promise<string | undefined> {
-    const { items } = this.context.recorder.state;
+    const { items } = this.context.recorder.state.plan;
     if (entry.kind === 'item') {
       const { attempt } = entry;
       const itemState = items.get(attempt.item);

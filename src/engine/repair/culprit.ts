@@ -20,7 +20,7 @@ export async function searchCulprit(
 
   const find = async (): Promise<Culprit | undefined> => {
     // The regression check never ran on the run's first commit. If that fails too, nobody here is to blame.
-    if (isRegression && good === recorder.state.base && !(await passes(good))) return undefined;
+    if (isRegression && good === recorder.state.run.base && !(await passes(good))) return undefined;
     const innocent = [good];
     let suspect = bad;
     while (!signal.aborted) {

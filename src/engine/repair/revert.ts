@@ -16,7 +16,7 @@ export async function revertLandings(
 ): Promise<Outcome> {
   const { repository, recorder } = context;
   const { git } = repository;
-  const ref = attemptRef(recorder.state.run, attempt.id);
+  const ref = attemptRef(recorder.state.run.id, attempt.id);
   const remaining = [...(reset?.remaining ?? [])];
   let tip = reset?.from ?? attempt.base;
   for (let commit = remaining.shift(); commit !== undefined; commit = remaining.shift()) {

@@ -52,7 +52,8 @@ export class LocalRunner implements Runner {
   /** Makes the workers' worktrees while they wait for the first gate run. */
   async warm(): Promise<void> {
     const { paths, recorder, settings } = this.context;
-    const { backlog, line } = recorder.state;
+    const { line } = recorder.state;
+    const { backlog } = recorder.state.plan;
     const workers = Array.from({ length: Math.min(settings.workers, backlog.size) }, (_, index) => index + 1);
     await Promise.all(workers.map((worker) => this.pool.warm(workerPath(paths, worker), line.commit)));
   }

@@ -64,7 +64,7 @@ export class Supervisor {
       this.stepSoon();
     });
     if (hosts) this.tasks.start((signal) => hosts.serve(signal));
-    for (const id of recorder.state.running.keys()) this.runAttempt(id, 'recover');
+    for (const id of recorder.state.attempts.running.keys()) this.runAttempt(id, 'recover');
     const watcher = followEdits(this.context, {
       onPlan: () => this.moveLine(() => this.lineWriter.notePlanEdit()),
       onSpecs: () => this.moveLine(() => this.lineWriter.inTurn(() => specs.read())),
@@ -83,7 +83,7 @@ export class Supervisor {
       for (const timer of timers) clearInterval(timer);
       await Promise.all([notifier.close(), watcher.close(), this.context.auditor.close()]);
     }
-    return recorder.state.ended ?? { state: 'stopped', reason: 'the supervisor stopped' };
+    return recorder.state.run.ended ?? { state: 'stopped', reason: 'the supervisor stopped' };
   }
 
   /** Returns the reply for the person. */
@@ -99,7 +99,7 @@ export class Supervisor {
 
   interrupt(): void {
     const { recorder } = this.context;
-    if (recorder.state.ended) return;
+    if (recorder.state.run.ended) return;
     this.tasks.runStep(() =>
       recorder.record({ type: 'run-ending', end: { state: 'stopped', reason: 'interrupted' } }),
     );
@@ -118,7 +118,7 @@ export class Supervisor {
   private step(): void {
     const { recorder } = this.context;
     const { state } = recorder;
-    if (Date.now() - state.lastEventAt >= HEARTBEAT_MS) recorder.record({ type: 'heartbeat' });
+    if (Date.now() - state.run.lastEventAt >= HEARTBEAT_MS) recorder.record({ type: 'heartbeat' });
     for (let actions = decide(state, Date.now()); actions.length > 0; actions = decide(state, Date.now())) {
       if (actions[0]?.type === 'run-ended' && !this.hasHadLastLook()) break;
       recorder.record(...actions);
@@ -151,7 +151,7 @@ export class Supervisor {
         break;
       case 'gate-started':
         this.runGate(event.gate);
-        if (this.context.recorder.state.lastAttempt === 0) tasks.start(() => this.local.warm());
+        if (this.context.recorder.state.attempts.lastId === 0) tasks.start(() => this.local.warm());
         break;
       case 'gate-cancelled':
         tasks.cancel(`gate ${event.gate}`);
@@ -195,8 +195,8 @@ export class Supervisor {
   private runAttempt(id: number, how: 'attempt' | 'recover'): void {
     const { context } = this;
     const { recorder } = context;
-    const attempt = recorder.state.running.get(id);
-    const itemState = attempt && recorder.state.items.get(attempt.item);
+    const attempt = recorder.state.attempts.running.get(id);
+    const itemState = attempt && recorder.state.plan.items.get(attempt.item);
     if (!attempt || !itemState) return;
     this.tasks.start(async (signal) => {
       const result = await this.runnerFor(attempt)[how](attempt, itemState, signal);
@@ -207,7 +207,7 @@ export class Supervisor {
 
   private runGate(id: number): void {
     const { recorder, paths } = this.context;
-    const gate = recorder.state.gates.get(id);
+    const gate = recorder.state.gates.running.get(id);
     if (!gate) return;
     this.tasks.start(async (signal) => {
       const result = await this.runnerFor(gate).gate(gate, signal);
@@ -224,7 +224,7 @@ export class Supervisor {
   private build(ids: string[]): void {
     const { recorder } = this.context;
     const onto = chainTip(recorder.state);
-    const entries = recorder.state.waiting.filter((entry) => ids.includes(entry.id));
+    const entries = recorder.state.queue.waiting.filter((entry) => ids.includes(entry.id));
     this.tasks.start(async () => {
       const built = await this.builder.build(onto, entries);
       recorder.record({ type: 'candidates-built', onto: onto.commit, built });
@@ -240,7 +240,7 @@ export class Supervisor {
     this.moveLine(async () => {
       await move();
       this.stepSoon();
-      if (state.running.size > 0) await this.pool.updateRefs(state.line.commit);
+      if (state.attempts.running.size > 0) await this.pool.updateRefs(state.line.commit);
     });
   }
 

@@ -94,7 +94,7 @@ function landingsOf({ recorder, repository }: RunContext, items: Item[]): Promis
   const bytesEach = Math.ceil(MAX_COURSE_BYTES / items.length);
   return Promise.all(
     items.map(async ({ id, title }) => {
-      const commit = recorder.state.items.get(id)?.landed?.commit ?? '';
+      const commit = recorder.state.plan.items.get(id)?.landed?.commit ?? '';
       return {
         id,
         title,
@@ -111,10 +111,10 @@ function factsFor(
   shown: Item[],
 ): SchedulerFacts {
   const { reason } = consult;
-  const drift = state.drifts.find(({ id }) => id === consult.drift);
+  const drift = state.drift.noticed.find(({ id }) => id === consult.drift);
   const [whole = ''] = consult.items;
-  const last = reason === 'split' ? state.items.get(whole)?.attempts.at(-1) : undefined;
-  const unmet = reason === 'goal' ? state.goal?.failure : undefined;
+  const last = reason === 'split' ? state.plan.items.get(whole)?.attempts.at(-1) : undefined;
+  const unmet = reason === 'goal' ? state.gates.goal?.failure : undefined;
   const failure = unmet ?? last?.refusal ?? last?.outcome;
   return {
     plan: reason === 'goal',
@@ -122,7 +122,7 @@ function factsFor(
     order: reason === 'order',
     split: reason === 'split',
     drift: reason === 'drift',
-    problem: drift?.reason ?? state.splits.get(whole),
+    problem: drift?.reason ?? state.scheduler.splits.get(whole),
     evidence: drift?.evidence ?? (failure && 'evidence' in failure ? failure.evidence : undefined),
     items: shown.map((item) => itemLine(item, state)),
     others: otherItems(state, new Set(shown.map(({ id }) => id))),
@@ -142,7 +142,7 @@ export function itemLine(
   { id, title, detail, after, touches, verify, allow, stage }: Item,
   state?: State,
 ): string {
-  const itemState = state?.items.get(id);
+  const itemState = state?.plan.items.get(id);
   const fields = {
     id,
     title,
@@ -160,8 +160,8 @@ export function itemLine(
 
 /** The open ones first, then the latest to land. */
 function otherItems(state: State, shown: Set<string>): SchedulerFacts['others'] {
-  const landed = [...state.items.values()].filter(({ status }) => status === 'landed').reverse();
-  return [...state.backlog, ...landed]
+  const landed = [...state.plan.items.values()].filter(({ status }) => status === 'landed').reverse();
+  return [...state.plan.backlog, ...landed]
     .filter(({ item }) => !shown.has(item.id))
     .slice(0, MAX_OTHER_ITEMS)
     .map(({ item, status }) => ({ id: item.id, title: oneLine(item.title), state: status }));

@@ -32,7 +32,7 @@ export async function inspectRun(
 
   if (resumed && wanted) requireSameMission(resumed, wanted);
   const mission = wanted ?? resumed?.mission;
-  const publishFlags = keptPublishFlags(request.flags, resumed?.publishFlags);
+  const publishFlags = keptPublishFlags(request.flags, resumed?.run.publishFlags);
   const settings = {
     ...underMission(project.settings, mission),
     ...choosePublishing(publishFlags, project.settings),
@@ -44,7 +44,7 @@ export async function inspectRun(
   if (resumed)
     requireSameRun(resumed, settings.target === pullRequestBranch?.base ? undefined : settings.target, plan);
   const target = pullRequestBranch ?? (await findTarget(repository, resumed?.target.name ?? settings.target));
-  const name = resumed?.plan ?? plan ?? planName(repository, findPlan(repository.root));
+  const name = resumed?.plan.path ?? plan ?? planName(repository, findPlan(repository.root));
   const planFiles = new PlanFiles(repository, name, settings.signs);
   const branch: Branch | undefined =
     (await readBranches(repository, [target.name])).get(target.name) ?? pullRequestBranch;
@@ -70,7 +70,7 @@ export async function inspectRun(
 function isOnlyToPublish(inputs: RunInputs, last: State | undefined): boolean {
   const { settings, resumed, mission, target, planFiles, plan, pullRequestBranch } = inputs;
   if (settings.push === undefined || resumed || mission || pullRequestBranch?.owes) return false;
-  if (last?.ended?.state !== 'achieved' || last.plan !== planFiles.plan) return false;
+  if (last?.run.ended?.state !== 'achieved' || last.plan.path !== planFiles.plan) return false;
   const isAsItEnded = last.target.name === target.name && last.line.commit === target.commit;
   return isAsItEnded && plan.items.every((item) => item.done || item.skipped !== undefined);
 }
@@ -84,7 +84,7 @@ function requireSameMission(run: State, wanted: Mission): void {
 }
 
 function requireSameRun(run: State, target: string | undefined, plan: string | undefined): void {
-  if ((target ?? run.target.name) === run.target.name && (plan ?? run.plan) === run.plan) return;
+  if ((target ?? run.target.name) === run.target.name && (plan ?? run.plan.path) === run.plan.path) return;
   throw new UserError(
     `an unfinished run takes ${describeSource(run)} to ${run.target.name}, and a run keeps its plan and target`,
     'Name those to carry on with it, or leave it behind with --new.',

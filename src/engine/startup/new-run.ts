@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { EventOf } from '../../core/events.js';
-import { fold, initialState } from '../../core/fold.js';
+import { fold } from '../../core/fold.js';
 import { JOURNAL_FORMAT } from '../../core/run/events.js';
-import type { State } from '../../core/state.js';
+import { initialState, type State } from '../../core/state.js';
 import { emptyTree } from '../../git/preflight.js';
 import { attemptRef, GREEN_REF, saveAside } from '../../git/refs.js';
 import { snapshot } from '../../git/snapshot.js';
@@ -29,7 +29,7 @@ export async function beginRun(
   if (previous) await saveUnfinishedWork(inputs, previous, copies);
   const base = target.commit ?? (await emptyCommit(writer));
   const abandoned = await abandonGreenLine(inputs, base, previous?.target.name ?? target.name);
-  archive(paths, previous?.run ?? 'unreadable');
+  archive(paths, previous?.run.id ?? 'unreadable');
 
   const at = Date.now();
   const start: EventOf<'run-started'> = {
@@ -59,13 +59,13 @@ async function saveUnfinishedWork(
   previous: State,
   copies: Set<string>,
 ): Promise<void> {
-  for (const { id, base, worktree: path, summary } of previous.running.values()) {
+  for (const { id, base, worktree: path, summary } of previous.attempts.running.values()) {
     const worktree =
       path !== undefined && summary === undefined ? Worktree.find(repository, path) : undefined;
     if (!worktree) continue;
     await snapshot(worktree, {
       base,
-      ref: attemptRef(previous.run, id),
+      ref: attemptRef(previous.run.id, id),
       message: 'Unfinished attempt of an abandoned run\n',
       isGuarded: () => false,
       isForeign: (file) => copies.has(file),

@@ -108,7 +108,7 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
     publishFlags: inputs.publishFlags,
   });
 
-  if (!remote && [...recorder.state.running.values()].some(({ host }) => host !== undefined))
+  if (!remote && [...recorder.state.attempts.running.values()].some(({ host }) => host !== undefined))
     recorder.warn('Without --temporal, what remote workers were doing is started again here');
   if (orphans > 0) recorder.inform('Ended the processes that the last supervisor left behind');
   for (const warning of inputs.plan.warnings) recorder.warn(warning);

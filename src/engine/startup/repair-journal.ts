@@ -34,7 +34,9 @@ export async function saveWorktrees(
 /** A lost line may have been a landing, so the trailers of the whole run are read again. */
 export async function repairDamage(context: RunContext, damaged: number[], rescued: string[]): Promise<void> {
   const { repository, recorder, paths } = context;
-  const { base, line, items: known } = recorder.state;
+  const { line } = recorder.state;
+  const { base } = recorder.state.run;
+  const { items: known } = recorder.state.plan;
   const landings = unrevertedLandings(await readLine(repository, base, line.commit));
   const items = landings.filter(({ item }) => known.has(item) && !known.get(item)?.landed);
   const point = { commit: line.commit, key: line.key };

@@ -21,7 +21,7 @@ export class SpecsWatch {
     const now = new Map(paths.sort().map((path) => [path, digestOf(contentOf(join(repository.root, path)))]));
     this.files = now;
 
-    const known = recorder.state.watch.specsDigest;
+    const known = recorder.state.drift.tallies.specsDigest;
     const digest = digestOf(JSON.stringify([...now]));
     if (digest === known || (known === undefined && now.size === 0)) return;
     // On another branch the files are that branch's, and say nothing of the target's specs.

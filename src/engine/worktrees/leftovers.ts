@@ -41,12 +41,12 @@ export async function findLeftovers(
   journal: JournalContents,
 ): Promise<Leftover[]> {
   const state = fold(journal.events);
-  const isAchieved = state?.ended?.state === 'achieved';
+  const isAchieved = state?.run.ended?.state === 'achieved';
   const isInDoubt = journal.damaged.length > 0 && !isAchieved;
-  const isNeeded = isInDoubt || (!isAchieved && (state?.lastAttempt ?? 0) > 0);
+  const isNeeded = isInDoubt || (!isAchieved && (state?.attempts.lastId ?? 0) > 0);
   const folder = (name: string, more?: Partial<Leftover>): Leftover => ({ kind: 'folder', name, ...more });
   const unsaved = new Map(
-    [...(state?.running.values() ?? [])].flatMap(({ worktree, summary, item }) =>
+    [...(state?.attempts.running.values() ?? [])].flatMap(({ worktree, summary, item }) =>
       worktree !== undefined && summary === undefined
         ? [[worktree, `unfinished work on ${item}`] as const]
         : [],
@@ -98,7 +98,7 @@ function removeIgnoreFile(pool: string): void {
 
 /** The journal also knows the pool that an earlier `worktrees` setting named. */
 function poolFolders(paths: Paths, state: State | undefined): string[] {
-  const used = [...(state?.attempts.values() ?? [])].flatMap(({ worktree }) =>
+  const used = [...(state?.attempts.byId.values() ?? [])].flatMap(({ worktree }) =>
     worktree ? dirname(worktree) : [],
   );
   return [...new Set([paths.workers, join(paths.home, 'workers'), paths.gates, paths.conflicts, ...used])]

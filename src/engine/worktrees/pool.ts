@@ -101,7 +101,7 @@ export class Pool {
       // What is left, such as a file of root's from a container, is moved aside when the path is next used.
       this.context.recorder.warn(`${path} could not be removed: ${messageOf(error)}`),
     );
-    await repository.worktreeLock.run(async () => {
+    await repository.worktreeLock(async () => {
       for (const linked of linkedWorktrees(repository))
         if (linked.path === path) rmSync(linked.gitDir, { recursive: true, force: true });
     });

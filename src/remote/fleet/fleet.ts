@@ -52,7 +52,7 @@ export class Fleet implements Hosts {
       this.post.hurry();
       this.tasks.close();
     });
-    this.context.recorder.listen((_event, { ending }) => ending?.state === 'stopped' && this.post.hurry());
+    this.context.recorder.listen((_event, { run }) => run.ending?.state === 'stopped' && this.post.hurry());
     // The hosts of a dead supervisor would otherwise wait out their limit before they came back.
     for (const { call } of this.context.recorder.state.hosts.values())
       this.tasks.start(() => this.caller.abandon(call));
@@ -76,7 +76,7 @@ export class Fleet implements Hosts {
   /** One invitation is open at all times. A host that takes it stays in that call for as long as it is lent. */
   private invite(): void {
     this.tasks.start(async (closing) => {
-      const id = `supervise-${this.context.recorder.state.run}-host-${randomUUID()}`;
+      const id = `supervise-${this.context.recorder.state.run.id}-host-${randomUUID()}`;
       const bounds = this.jobs.bounds();
       const input: Invitation = { protocol: PROTOCOL, queue: id, silenceMs: bounds.silenceMs };
       const presence = new AbortController();
@@ -126,7 +126,7 @@ export class Fleet implements Hosts {
 
   /** Clears away the reports that nobody waits for any more. */
   private async sweep(): Promise<void> {
-    const { attempts, running } = this.context.recorder.state;
+    const { byId: attempts, running } = this.context.recorder.state.attempts;
     const byJob = new Map([...attempts.values()].map((attempt) => [attemptJob(attempt.id), attempt]));
     for (const job of (await this.post.collect().catch(unlessUnreachable)) ?? []) {
       const attempt = byJob.get(job);

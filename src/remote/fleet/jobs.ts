@@ -124,6 +124,6 @@ export class Jobs {
   }
 
   private callId(job: string): string {
-    return `supervise-${this.context.recorder.state.run}-${job}`;
+    return `supervise-${this.context.recorder.state.run.id}-${job}`;
   }
 }

@@ -72,7 +72,7 @@ export class Member {
     const { recorder, settings } = this.context;
     const { isMetered } = this;
     this.resting = undefined;
-    if (this.isOut || isMetered === undefined || recorder.state.ended) return;
+    if (this.isOut || isMetered === undefined || recorder.state.run.ended) return;
     const gateWidth = gateWidthOf({ ...settings, slots: { ...settings.slots, ...this.card.slots } });
     const { workers } = this.card;
     recorder.record({ type: 'host-joined', host: this.name, call: this.id, workers, gateWidth, isMetered });
@@ -85,6 +85,6 @@ export class Member {
 
   private leave(reason: string): void {
     const { recorder } = this.context;
-    if (!recorder.state.ended) recorder.record({ type: 'host-left', host: this.name, reason });
+    if (!recorder.state.run.ended) recorder.record({ type: 'host-left', host: this.name, reason });
   }
 }

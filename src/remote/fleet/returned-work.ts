@@ -12,7 +12,7 @@ export async function keepWork(
 ): Promise<string | undefined> {
   const commit = workOf({ events });
   if (commit === undefined || (await git.commitOf(`${commit}^`)) !== attempt.base) return undefined;
-  await git.run(['update-ref', attemptRef(recorder.state.run, attempt.id), commit]);
+  await git.run(['update-ref', attemptRef(recorder.state.run.id, attempt.id), commit]);
   return commit;
 }
 
@@ -29,6 +29,6 @@ export async function refuseLate(
   const { recorder } = context;
   const isTakenAlready = attempt.summary !== undefined;
   if (isTakenAlready) return;
-  const ref = (await keepWork(context, attempt, report)) && attemptRef(recorder.state.run, attempt.id);
+  const ref = (await keepWork(context, attempt, report)) && attemptRef(recorder.state.run.id, attempt.id);
   recorder.record(...unbilled(attempt, report.usage), { type: 'result-refused', attempt: attempt.id, ref });
 }

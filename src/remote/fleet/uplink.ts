@@ -42,7 +42,7 @@ export async function openUplink(
     remote: { address, repo: exchange?.url ?? repository.root },
     hostsFor(context) {
       requireFilesUnderLimit(context);
-      const post = new Transfer(repository.git, exchange, context.recorder.state.run);
+      const post = new Transfer(repository.git, exchange, context.recorder.state.run.id);
       return new Fleet(context, caller, post, invitationQueue(project));
     },
     close: () => caller.close().catch(letProcessEnd),

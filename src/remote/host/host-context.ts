@@ -69,7 +69,7 @@ export async function openHostContext(
     context,
     pool,
     gates: new GateRunner(context, pool),
-    availability: { limitedAgents: new Map(), policy },
+    availability: { agents: { limited: new Map() }, policy },
     isMetered,
   };
 }

@@ -102,7 +102,7 @@ function restMs({ state, limitedAgent }: Relay, attempt: Attempt): number | unde
     availableAgentFor(state, limitedAgent, attempt.claim ? 'reviewer' : 'worker', now)
   )
     return undefined;
-  return (state.limitedAgents.get(limitedAgent)?.until ?? now) - now;
+  return (state.agents.limited.get(limitedAgent)?.until ?? now) - now;
 }
 
 function takeLog(path: string): string {

@@ -1,7 +1,8 @@
 import { setMaxListeners } from 'node:events';
+import type { LimitFunction } from 'p-limit';
+import pLimit from 'p-limit';
 import { UserError } from '../../base/user-error.js';
 import { MAX_WORKERS } from '../../core/run/commands.js';
-import { Mutex } from '../../git/mutex.js';
 import { NetworkError } from '../../git/network.js';
 import { pause } from '../pause.js';
 import { type HostHeartbeat, type Invitation, jobRefSchema } from '../protocol.js';
@@ -35,7 +36,7 @@ export interface HostProcess {
 export class Membership {
   private readonly over = new AbortController();
   /** A job that was given up may still be saving its work in the seat that the next is sent to. */
-  private readonly seats = new Map<number, Mutex>();
+  private readonly seats = new Map<number, LimitFunction>();
   private opening: Promise<HostContext> | undefined;
   private premises: HostContext | undefined;
 
@@ -102,9 +103,9 @@ export class Membership {
     const { task } = order;
     const errand = { clone, premises, notes, ticket, signal, beatWith, say: loan.say };
     if (task.kind !== 'attempt') return doGate(errand, task);
-    const seat = this.seats.get(task.attempt.worker) ?? new Mutex();
+    const seat = this.seats.get(task.attempt.worker) ?? pLimit(1);
     this.seats.set(task.attempt.worker, seat);
-    await seat.run(async () => (signal.aborted ? undefined : doAttempt(errand, task)));
+    await seat(async () => (signal.aborted ? undefined : doAttempt(errand, task)));
   }
 
   private card(isLeaving: boolean): HostHeartbeat {

@@ -1,17 +1,15 @@
-import type { Availability } from '../../core/agents/availability.js';
 import { noteUsageLimit } from '../../core/agents/fold.js';
 import { progressOf } from '../../core/attempts/fold.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import type { Event } from '../../core/events.js';
 import { addUsage, NO_USAGE } from '../../core/run/usage.js';
-import type { State } from '../../core/state.js';
 import type { Redactor } from '../../engine/secrets/redactor.js';
 import { type Progress, relayedEventSchema } from '../protocol.js';
 
 /** Far below what Temporal takes in one heartbeat. Events that do not fit wait for the report. */
 const MAX_BEAT_CHARACTERS = 32_000;
 
-export type HostAvailability = Availability & Pick<State, 'policy'>;
+export type HostAvailability = Parameters<typeof noteUsageLimit>[0];
 
 /** Stands in for the journal during one attempt on a host, and keeps what the supervisor is to be told. */
 export class Relay {

@@ -1,9 +1,9 @@
 import type { Recorded } from '../../core/events.js';
-import { apply, followsDowntime, initialState } from '../../core/fold.js';
+import { apply, followsDowntime } from '../../core/fold.js';
 import type { GateResult } from '../../core/gates/events.js';
 import type { GateRun } from '../../core/gates/state.js';
 import { itemOf } from '../../core/queue/queries.js';
-import type { State } from '../../core/state.js';
+import { initialState, type State } from '../../core/state.js';
 
 /** A run's state, and what the state forgets about how it got there. */
 export interface History {
@@ -54,8 +54,9 @@ export function historyOf(events: Recorded[], now?: number): History | undefined
   };
   for (const event of events.slice(first + 1)) advance(history, event);
   // What was recorded after the run's end is no break in it.
-  if (history.state.ended && history.breaks.at(-1)?.aliveMs === history.state.aliveMs) history.breaks.pop();
-  history.isAlive = now !== undefined && !history.state.ended;
+  if (history.state.run.ended && history.breaks.at(-1)?.aliveMs === history.state.run.aliveMs)
+    history.breaks.pop();
+  history.isAlive = now !== undefined && !history.state.run.ended;
   if (now !== undefined && history.isAlive) passTime(history, now);
   return history;
 }
@@ -65,7 +66,7 @@ function advance(history: History, event: Recorded): void {
   const isStart = event.type === 'supervisor-started';
   if (!followsDowntime(event)) passTime(history, event.at);
   else if (state.policy.gateWidth > 0) noteBreak(history, event.at);
-  if (isStart) for (const id of state.gates.keys()) end(history.gateSpans.get(id), state);
+  if (isStart) for (const id of state.gates.running.keys()) end(history.gateSpans.get(id), state);
   apply(state, event);
   remember(history, event);
 }
@@ -73,41 +74,41 @@ function advance(history: History, event: Recorded): void {
 /** The fold alone decides how much of a gap counts as time alive. */
 function passTime(history: History, to: number): void {
   const { state, stageMs } = history;
-  const { aliveMs, lastEventAt } = state;
+  const { aliveMs, lastEventAt } = state.run;
   if (to <= lastEventAt) return;
   apply(state, { type: 'heartbeat', at: to });
-  const elapsedMs = state.aliveMs - aliveMs;
+  const elapsedMs = state.run.aliveMs - aliveMs;
   if (elapsedMs === 0) {
     noteBreak(history, to, lastEventAt);
     return;
   }
-  for (const { phase } of state.running.values())
+  for (const { phase } of state.attempts.running.values())
     stageMs[phase === 'setup' ? 'setup' : 'attempt'] += elapsedMs;
-  const gated = new Set([...state.gates.values()].flatMap(({ items }) => items));
-  for (const entry of [...state.chain.map((candidate) => candidate.entry), ...state.waiting]) {
+  const gated = new Set([...state.gates.running.values()].flatMap(({ items }) => items));
+  for (const entry of [...state.queue.chain.map((candidate) => candidate.entry), ...state.queue.waiting]) {
     const item = itemOf(entry);
     if (item !== undefined) stageMs[gated.has(item) ? 'gate' : 'queue'] += elapsedMs;
   }
 }
 
 /** Gaps with no time alive between them are one break. */
-function noteBreak({ state, breaks }: History, to: number, from = state.lastEventAt): void {
+function noteBreak({ state, breaks }: History, to: number, from = state.run.lastEventAt): void {
   const last = breaks.at(-1);
-  if (last?.aliveMs === state.aliveMs) last.to = to;
-  else breaks.push({ aliveMs: state.aliveMs, from, to });
+  if (last?.aliveMs === state.run.aliveMs) last.to = to;
+  else breaks.push({ aliveMs: state.run.aliveMs, from, to });
 }
 
 function remember({ state, attemptSpans, gateSpans, warnings }: History, event: Recorded): void {
   switch (event.type) {
     case 'attempt-started':
-      attemptSpans.set(event.attempt, { fromMs: state.aliveMs });
+      attemptSpans.set(event.attempt, { fromMs: state.run.aliveMs });
       break;
     case 'attempt-ended':
       end(attemptSpans.get(event.attempt), state);
       break;
     case 'gate-started': {
-      const run = state.gates.get(event.gate);
-      if (run) gateSpans.set(event.gate, { fromMs: state.aliveMs, run });
+      const run = state.gates.running.get(event.gate);
+      if (run) gateSpans.set(event.gate, { fromMs: state.run.aliveMs, run });
       break;
     }
     case 'gate-ended': {
@@ -123,6 +124,6 @@ function remember({ state, attemptSpans, gateSpans, warnings }: History, event: 
   }
 }
 
-function end(span: Span | undefined, { aliveMs }: State): void {
-  if (span) span.toMs ??= aliveMs;
+function end(span: Span | undefined, { run }: State): void {
+  if (span) span.toMs ??= run.aliveMs;
 }

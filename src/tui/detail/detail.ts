@@ -20,7 +20,7 @@ export class Detail {
     readonly subject: Subject,
     private readonly onLoad: () => void,
   ) {
-    const status = client.state.items.get(subject.item ?? '')?.status;
+    const status = client.state.plan.items.get(subject.item ?? '')?.status;
     // Of an item that is not moving, the first thing to know is why.
     if (status === 'waiting' || status === 'parked' || status === 'skipped')
       this.tabIndex = this.tabs.length - 1;

@@ -37,7 +37,7 @@ export function tabsOf(client: FleetClient, { item, gate, need }: Subject): { ti
 }
 
 function itemTabs(client: FleetClient, id: string): { title: Line; tabs: Tab[] } {
-  const itemState = client.state.items.get(id);
+  const itemState = client.state.plan.items.get(id);
   const attempts = itemState?.attempts ?? [];
   const gates = client.history.gates.filter(({ items }) => items.includes(id)).reverse();
   const perAttempt = (name: string, open: (attempt: number, onLoad: () => void) => Text): Tab =>

@@ -50,10 +50,10 @@ export function attemptsText(client: FleetClient, id: string): Text {
     isLog: false,
     read() {
       const { state } = client;
-      const itemState = state.items.get(id);
-      if (readAt !== state.lastEventAt)
+      const itemState = state.plan.items.get(id);
+      if (readAt !== state.run.lastEventAt)
         lines = itemState ? itemLines(state, itemState) : faint('It has left the plan.');
-      readAt = state.lastEventAt;
+      readAt = state.run.lastEventAt;
       return lines;
     },
   };

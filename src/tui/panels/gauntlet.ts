@@ -41,7 +41,9 @@ export function gauntletPanels(state: State): Panel[] {
       span(last ? (gapOf(last) ?? last.reason) : '', 'faint'),
     ];
   };
-  const costs = [...state.usageByRole].map(([role, usage]) => `${role} ${formatUsage(usage)}`).join(' · ');
+  const costs = [...state.run.usageByRole]
+    .map(([role, usage]) => `${role} ${formatUsage(usage)}`)
+    .join(' · ');
   const rows = [
     ...all.map((progress) => ({
       key: progress.piece.id,

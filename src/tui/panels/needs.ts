@@ -24,7 +24,7 @@ export function needsPanel(state: State): Panel {
     rows: needs.map((need) => ({
       key: `${need.kind} ${need.subject}`,
       need,
-      item: need.kind !== 'target' && state.items.has(need.subject ?? '') ? need.subject : undefined,
+      item: need.kind !== 'target' && state.plan.items.has(need.subject ?? '') ? need.subject : undefined,
       draw(columns) {
         const [key, action] = WAYS_ON[need.kind] ?? ['enter', 'more'];
         const left = [

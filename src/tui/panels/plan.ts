@@ -18,7 +18,7 @@ export const STATUS_LOOKS: Record<ItemStatus, [mark: string, Tone]> = {
 export function planPanel(state: State, filter: string): Panel {
   const sought = filter.toLowerCase();
   const groups = new Map(Object.keys(STATUS_LOOKS).map((status) => [status, [] as ItemState[]]));
-  for (const itemState of state.items.values()) {
+  for (const itemState of state.plan.items.values()) {
     const { id, title } = itemState.item;
     const isShown = sought === '' || `${itemState.status} ${id} ${title}`.toLowerCase().includes(sought);
     if (isShown) groups.get(itemState.status)?.push(itemState);
@@ -50,7 +50,7 @@ export function planPanel(state: State, filter: string): Panel {
       item: itemState.item.id,
       draw: (columns) => draw(itemState, columns),
     })),
-    wantedRows: Math.max(1, state.items.size),
+    wantedRows: Math.max(1, state.plan.items.size),
     whenEmpty: filter === '' ? 'No items' : 'No item matches',
   };
 }

@@ -21,7 +21,7 @@ const VERDICTS: Record<NonNullable<GateRecord['end']>['verdict'], [string, Tone]
 
 /** From the top: what waits for a gate run, the runs under way, and those that ended. */
 export function queuePanel({ state, history }: FleetClient, now: number): Panel {
-  const queued = state.waiting.length + state.chain.length;
+  const queued = state.queue.waiting.length + state.queue.chain.length;
   const ended = history.gates.slice(0, LISTED_GATES).filter(({ end }) => end);
   return {
     id: 'queue',
@@ -29,7 +29,7 @@ export function queuePanel({ state, history }: FleetClient, now: number): Panel 
     note: queued > 0 ? `${queued} queued` : undefined,
     rows: [
       ...ungatedRow(state),
-      ...[...[...state.gates.values()].reverse(), ...ended].map((gate) => gateRow(gate, now)),
+      ...[...[...state.gates.running.values()].reverse(), ...ended].map((gate) => gateRow(gate, now)),
     ],
     wantedRows: fleetGateWidth(state) + SPARE_ROWS,
     whenEmpty: 'Empty',
@@ -66,12 +66,12 @@ function gateRow(gate: GateRecord, now: number): Row {
 }
 
 function ungatedRow(state: State): Row[] {
-  const gated = new Set([...state.gates.values()].flatMap(({ items }) => items));
-  const entries = [...state.chain.map(({ entry }) => entry), ...state.waiting];
+  const gated = new Set([...state.gates.running.values()].flatMap(({ items }) => items));
+  const entries = [...state.queue.chain.map(({ entry }) => entry), ...state.queue.waiting];
   const names = entries.map(nameOf).filter((name) => !gated.has(name));
   if (names.length === 0) return [];
   const draw = () => [...cell('○ next', 8), span(listOf(names, LISTED_ITEMS))];
-  return [{ key: 'next', item: names.find((name) => state.items.has(name)), draw }];
+  return [{ key: 'next', item: names.find((name) => state.plan.items.has(name)), draw }];
 }
 
 function nameOf(entry: QueueEntry): string {

@@ -51,5 +51,7 @@ function summaryRow({ name, size, holders, waiters }: Slot, nameColumns: number)
 function subjectOf({ state }: FleetClient, label: string): Subject {
   const [kind, number] = label.split(' ');
   if (kind === 'gate') return { gate: Number(number) };
-  return { item: [...state.running.values()].find((attempt) => nameOfWorker(attempt) === label)?.item };
+  return {
+    item: [...state.attempts.running.values()].find((attempt) => nameOfWorker(attempt) === label)?.item,
+  };
 }

@@ -30,7 +30,8 @@ interface Cells {
 }
 
 export function workersPanel(client: FleetClient, now: number): Panel {
-  const { running, policy, hosts } = client.state;
+  const { policy, hosts } = client.state;
+  const { running } = client.state.attempts;
   const size = fleetSize(client.state);
   const machines = [{ name: undefined, workers: policy.workers }, ...presentHosts(client.state)];
   const attempts = [...running.values()];
@@ -69,7 +70,7 @@ export function workersPanel(client: FleetClient, now: number): Panel {
     if (absence)
       rows.push({ key: `host ${host}`, host, worker: 0, draw: () => [span(`${host}: ${absence}`, 'warn')] });
   }
-  const { consult } = client.state;
+  const { consult } = client.state.scheduler;
   if (consult)
     rows.push({ key: 'scheduler', worker: 0, draw: () => [span(`${describeConsult(consult)}…`, 'accent')] });
   return {
@@ -78,7 +79,7 @@ export function workersPanel(client: FleetClient, now: number): Panel {
     note: `${running.size} of ${Math.max(size, running.size)} busy`,
     heading: (columns) => retone(layOut(HEADING, columns), 'faint'),
     rows: rows.sort(byPlace),
-    wantedRows: 1 + Math.max(1, rows.length, Math.min(size, client.state.backlog.size)),
+    wantedRows: 1 + Math.max(1, rows.length, Math.min(size, client.state.plan.backlog.size)),
     whenEmpty: 'All idle',
   };
 }
@@ -105,7 +106,7 @@ function busyCells(client: FleetClient, attempt: Attempt, now: number): Cells {
   const line = client.live.activity[attempt.id];
   // An agent's JSON answer or bill is meant for us, not for people.
   const activity = line?.startsWith('{"') ? undefined : line;
-  const title = client.state.items.get(attempt.item)?.item.title ?? '';
+  const title = client.state.plan.items.get(attempt.item)?.item.title ?? '';
   const delay = slot ? `${slot.name.split(' ')[0]} slot` : quietness(client, attempt, now);
   return {
     worker: placeName(attempt),

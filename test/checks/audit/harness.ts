@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import type { AuditRequest } from '../../../src/checks/audit/auditor.js';
+import type { AuditRequest } from '../../../src/checks/audit/task.js';
 import auditOnThisThread from '../../../src/checks/audit/worker.js';
 import { Git } from '../../../src/git/git.js';
 

@@ -23,7 +23,7 @@ test('a usage limit pauses its agent alone, until the reset, and charges nothing
   limit(run, 'main', 60_000);
   expect(runningAt(run, 59_999)).toEqual(['b']);
   expect(runningAt(run, 60_000)).toEqual(['b', 'a']);
-  expect(run.state.countedAttempts).toBe(2);
+  expect(run.state.attempts.counted).toBe(2);
 });
 
 test('with no reset time it is a quarter of an hour, and one that has passed backs off', () => {
@@ -49,7 +49,7 @@ test('the fallback takes over until it is limited too, and runTime ends the wait
     run.now = now;
     run.record({ type: 'heartbeat' });
   }
-  expect([run.running, run.state.ended?.state]).toEqual([[], 'budget-limited']);
+  expect([run.running, run.state.run.ended?.state]).toEqual([[], 'budget-limited']);
 });
 
 test('nothing starts that could not be reviewed, and resume tries at once', () => {
@@ -70,7 +70,7 @@ test('an outage backs off with its jitter and halves the workers, which come bac
   run.endAttempts(BUSY);
   expect([runningAt(run, 3501).length, runningAt(run, 3502).length]).toEqual([0, 2]);
   const widths = Array.from({ length: 7 }, () => {
-    const [attempt] = run.state.running.values();
+    const [attempt] = run.state.attempts.running.values();
     run.record(...concludeAttempt(run.state, attempt, { outcome: { kind: 'done' }, slotWaitMs: 0 }, run.now));
     return run.running.length;
   });

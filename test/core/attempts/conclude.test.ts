@@ -14,5 +14,5 @@ test("a fix item's follow-ups do not name it, as the plan does not hold it", () 
   const claim = { answer: { followUps: [{ title: 'more' }] }, message: '' };
   run.record({ type: 'agent-finished', attempt: 1, claim });
   run.endAttempts();
-  expect(run.state.items.get('more')?.item.after).toEqual([]);
+  expect(run.state.plan.items.get('more')?.item.after).toEqual([]);
 });

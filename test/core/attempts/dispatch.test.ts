@@ -16,5 +16,5 @@ test.each([
   run.endGate('green');
   expect(run.running).toEqual([]);
   run.land();
-  expect([...run.state.running.values()]).toMatchObject([{ item: 'b', base: 'base a' }]);
+  expect([...run.state.attempts.running.values()]).toMatchObject([{ item: 'b', base: 'base a' }]);
 });

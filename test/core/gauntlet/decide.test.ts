@@ -21,8 +21,8 @@ test('winning most pieces in round 0 ends the run, and again when it is resumed'
   run.judge('b', 'lost');
   run.judge('c', 'won');
   run.record({ type: 'supervisor-started', pid: 2, rules: run.state.policy });
-  expect(run.state.ended).toMatchObject({ state: 'unmet', reason: expect.stringContaining('too soft') });
-  expect(run.state.items.size).toBe(0);
+  expect(run.state.run.ended).toMatchObject({ state: 'unmet', reason: expect.stringContaining('too soft') });
+  expect(run.state.plan.items.size).toBe(0);
 });
 
 test('the builder gets the last three gaps; the sixth loss parks the piece, and a retry takes it up again', () => {
@@ -33,7 +33,11 @@ test('the builder gets the last three gaps; the sixth loss parks the piece, and 
     expect(run.running).toEqual([`a.round-${round + 1}`]);
     run.buildAll();
   }
-  expect(run.state.items.get('a.round-6').item.detail.match(/gap \d/g)).toEqual(['gap 5', 'gap 4', 'gap 3']);
+  expect(run.state.plan.items.get('a.round-6').item.detail.match(/gap \d/g)).toEqual([
+    'gap 5',
+    'gap 4',
+    'gap 3',
+  ]);
 
   run.judge('a', 'lost', 'gap 6');
   expect(run.statuses).toEqual(['parked', 'won']);
@@ -44,7 +48,7 @@ test('the builder gets the last three gaps; the sixth loss parks the piece, and 
   run.record(...handleCommand(run.state, { name: 'retry', item: 'a.round-7', allow: [] }).events);
   run.buildAll();
   run.judge('a', 'won');
-  expect(run.state.ended).toMatchObject({ state: 'achieved', reason: '2 of 2 pieces beat the bar' });
+  expect(run.state.run.ended).toMatchObject({ state: 'achieved', reason: '2 of 2 pieces beat the bar' });
 });
 
 test('each scenario becomes one item, up to a limit, and the piece is won only once they have landed', () => {
@@ -54,16 +58,16 @@ test('each scenario becomes one item, up to a limit, and the piece is won only o
   run.judge('a', 'won', 'gap', ['empty input.', ...'abcdefghij']);
   expect(run.statuses).toEqual(['testing']);
   expect(run.running).toHaveLength(MAX_TESTS_PER_PIECE - 1);
-  expect(run.state.ended).toBeUndefined();
+  expect(run.state.run.ended).toBeUndefined();
   run.buildAll();
-  expect(run.state.ended?.state).toBe('achieved');
+  expect(run.state.run.ended?.state).toBe('achieved');
 });
 
 test('a trial is cancelled when the run ends, holds the end up until it is gone, and is redone afterwards', () => {
   const run = new GauntletRun(['a']).pinBars();
   run.record(...handleCommand(run.state, { name: 'stop' }).events);
   expect(run.trials).toMatchObject([{ id: 2, isCancelled: true }]);
-  expect(run.state.ended).toBeUndefined();
+  expect(run.state.run.ended).toBeUndefined();
   run.record({ type: 'supervisor-started', pid: 2, rules: run.state.policy });
   expect(run.trials).toMatchObject([{ id: 3, round: 0, isCancelled: false }]);
 });
@@ -78,7 +82,7 @@ test("an outage or a critic's usage limit makes the run wait, and costs the piec
   ] as const) {
     const outcome = { kind: 'unavailable', reason: 'busy', isUsageLimit, until: liftsAt } as const;
     run.record(...events, ...dropTrial(run.state, run.trials[0], outcome));
-    expect([run.trials, run.state.ended, needsYou(run.state)]).toEqual([[], undefined, []]);
+    expect([run.trials, run.state.run.ended, needsYou(run.state)]).toEqual([[], undefined, []]);
     run.now = liftsAt;
     run.record({ type: 'heartbeat' });
     expect(run.trials).toMatchObject([{ round: 0 }]);
@@ -92,5 +96,5 @@ test('a trial that fails is tried once more, and then stops the run', () => {
   fail();
   expect(run.trials).toHaveLength(1);
   fail();
-  expect(run.state.ended).toMatchObject({ cannotRun: true, reason: 'a could not be judged: no answer' });
+  expect(run.state.run.ended).toMatchObject({ cannotRun: true, reason: 'a could not be judged: no answer' });
 });

@@ -9,12 +9,12 @@ import { item, Run } from '../harness.js';
 const joined = (host, workers, gateWidth = 1) =>
   ({ type: 'host-joined', host, call: host, workers, gateWidth, isMetered: false }) as const;
 const items = (count) => Array.from({ length: count }, (_, index) => item(`i${index}`));
-const places = (run) => [...run.state.running.values()].map(nameOfWorker);
+const places = (run) => [...run.state.attempts.running.values()].map(nameOfWorker);
 
 test('attempts spread over the machines by their share of busy workers', () => {
   const run = new Run(items(4), { workers: 0 });
   expect(run.running).toEqual([]);
-  expect(run.state.ended).toBeUndefined();
+  expect(run.state.run.ended).toBeUndefined();
   run.record(joined('big', 6), joined('small', 2));
   expect(places(run)).toEqual(['worker 1 on big', 'worker 1 on small', 'worker 2 on big', 'worker 3 on big']);
 });

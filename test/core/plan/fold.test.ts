@@ -22,7 +22,7 @@ test('an item that is cut from the plan as it lands, and pasted back, is not don
 test('an item that is cut from the plan as it lands is dropped if the line cannot move', () => {
   const run = landing();
   run.record(CUT, { type: 'line-unmoved' });
-  expect([run.state.items.size, run.state.line.move]).toEqual([0, undefined]);
+  expect([run.state.plan.items.size, run.state.line.move]).toEqual([0, undefined]);
 });
 
 test('an item that is cut and pasted back while it runs stays in the run', () => {

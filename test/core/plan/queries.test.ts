@@ -12,7 +12,7 @@ test.each([
     run.record({ type: 'heartbeat' });
   }
   expect(aliveMs(run.state, run.now + 5)).toBe(2 * HEARTBEAT_MS + 5);
-  expect(run.state.ending).toBeUndefined();
+  expect(run.state.run.ending).toBeUndefined();
 });
 
 test('the time between two supervisors is no time alive', () => {

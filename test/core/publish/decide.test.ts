@@ -70,7 +70,7 @@ test('landings during a push go out together in the next', () => {
   run.endPush();
   run.endPush();
   expect(run.all('pushed').map(({ commit }) => commit)).toEqual(['base a', 'base a b c']);
-  expect(run.state.ended?.state).toBe('achieved');
+  expect(run.state.run.ended?.state).toBe('achieved');
 });
 
 test('the back-off doubles up to the poll, and a landing does not cut it short', () => {
@@ -109,7 +109,7 @@ test.each([
 ])('a remote that %s gets a bounded last try', (_, tryMs, tries) => {
   const run = new PushingRun(['a']);
   run.landNext();
-  while (!run.state.ended && run.now < 10 * EVERY_MS) {
+  while (!run.state.run.ended && run.now < 10 * EVERY_MS) {
     if (run.pushing === undefined) run.wait(100);
     else {
       run.now += tryMs;
@@ -117,7 +117,7 @@ test.each([
     }
   }
   expect(run.all('sync-started').filter(({ push }) => push)).toHaveLength(1 + tries);
-  expect(run.state.ended).toMatchObject({
+  expect(run.state.run.ended).toMatchObject({
     state: 'unmet',
     reason: 'main is not pushed: origin could not be reached: no answer',
   });
@@ -126,12 +126,12 @@ test.each([
 test('an attended run keeps trying until its time is up', () => {
   const run = new PushingRun(['a'], { attended: true });
   run.landNext();
-  while (!run.state.ended && run.now < 100 * EVERY_MS) {
+  while (!run.state.run.ended && run.now < 100 * EVERY_MS) {
     run.now += 10_000;
     run.record(run.pushing ? { type: 'sync-ended', trouble: AWAY } : { type: 'heartbeat' });
   }
   expect(run.now).toBeGreaterThanOrEqual(run.state.policy.limits.runTimeMs);
-  expect(run.state.ended?.reason).toContain('main is not pushed');
+  expect(run.state.run.ended?.reason).toContain('main is not pushed');
 });
 
 test('a remote that never rests does not starve the workers or the queue', () => {
@@ -160,7 +160,7 @@ test('a conflict with the remote stops pushing, and not landing', () => {
   expect(needsYou(run.state)).toMatchObject([{ kind: 'conflict', subject: 'origin/main' }]);
   run.landNext();
   expect(run.all('sync-started').filter(({ push }) => push)).toEqual([]);
-  expect(run.state.ended).toMatchObject({
+  expect(run.state.run.ended).toMatchObject({
     state: 'unmet',
     remedy: 'supervise resolve origin/main && supervise',
   });
@@ -182,7 +182,7 @@ test('the pull request opens with the first push, is throttled, and hears of the
   run.record({ type: 'sync-ended' }, { type: 'pr-update-ended' });
   publishNext();
   expect(updates()).toEqual([undefined, undefined, 'achieved']);
-  expect(run.state.ended).toBeUndefined();
+  expect(run.state.run.ended).toBeUndefined();
   run.record({ type: 'pr-update-ended' });
-  expect(run.state.ended?.state).toBe('achieved');
+  expect(run.state.run.ended?.state).toBe('achieved');
 });

@@ -28,11 +28,11 @@ function landingB(after: string[]): Run {
 test('a split that keeps the item beside its parts is asked for once', () => {
   const run = withScheduler(new Run([item('a')]), 1);
   run.endAttempts({ kind: 'failed', reason: 'too much' });
-  const consult = run.state.consult as Consult;
+  const consult = run.state.scheduler.consult as Consult;
   const answer = { items: [{ id: 'a' }, { id: 'part', title: 'Part' }] };
   const events = applyAnswer(run.state, consult, itemsInQuestion(run.state, consult), answer);
   run.record(...events, { type: 'consult-ended' });
-  expect(run.state.consult).toBeUndefined();
+  expect(run.state.scheduler.consult).toBeUndefined();
   expect(run.running).toEqual(['a', 'part']);
 });
 
@@ -41,14 +41,14 @@ test('drift that asks first has its replan set aside', () => {
   const run = withScheduler(new Run([item('a')]), 1, { drift });
   for (const reason of ['first', 'second'])
     run.record(driftNoticed(run.state, { signal: 'review', response: 'reset', reason, items: [] }));
-  expect(run.state.drifts.map(({ status }) => status)).toEqual(['asking', 'reported']);
+  expect(run.state.drift.noticed.map(({ status }) => status)).toEqual(['asking', 'reported']);
 });
 
 test('a reset also takes back a dependant that was landing when it was asked for', () => {
   const run = landingB(['a']);
   tell(run, resetA);
   run.land();
-  expect(run.state.items.get('reset')?.reset?.remaining).toEqual(['base a b', 'base a']);
+  expect(run.state.plan.items.get('reset')?.reset?.remaining).toEqual(['base a b', 'base a']);
 });
 
 test('a landing that was put off does not go ahead of a reset', () => {
@@ -65,7 +65,7 @@ test('a skipped reset is dropped for good', () => {
   tell(run, resetA);
   run.endAttempts({ kind: 'failed', reason: 'no' });
   tell(run, { name: 'skip', item: 'reset' });
-  expect(run.state.items.has('reset')).toBe(false);
+  expect(run.state.plan.items.has('reset')).toBe(false);
 });
 
 test('a stage does not hold up what an earlier one waits for', () => {
@@ -92,12 +92,12 @@ test('a reset that the gates refuse stays parked, whoever else failed in that wa
   tell(run, resetA);
   run.endAttempts({ kind: 'failed', reason: 'test failed', evidence: 'Error: a test fails' });
   expect(run.withStatus('parked')).toEqual(['reset']);
-  expect(run.state.watch.failures.size).toBe(0);
+  expect(run.state.drift.tallies.failures.size).toBe(0);
 });
 
 test("a person's reordering outweighs the scheduler's order, and an addition does not", () => {
   const run = new Run(['a', 'b', 'c', 'd'].map((id) => item(id)));
-  const backlog = () => [...run.state.backlog].map((itemState) => itemState.item.id).join('');
+  const backlog = () => [...run.state.plan.backlog].map((itemState) => itemState.item.id).join('');
   const order = ['d', 'c', 'b', 'a'].map((id) => ({ id, after: [], touches: [] }));
   run.record({ type: 'items-ordered', order, isFallback: false });
 

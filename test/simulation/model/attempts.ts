@@ -16,11 +16,11 @@ const CRASHED: Outcome = { kind: 'interrupted', reason: 'the supervisor died' };
 const USAGE = { inputTokens: 60, outputTokens: 40, cachedTokens: 500, costUsd: 1 };
 
 export const runAttempt = (it: Supervisor, id: number): Task =>
-  follow(it, id, COURSES[(it.state.running.get(id) as Attempt).kind]);
+  follow(it, id, COURSES[(it.state.attempts.running.get(id) as Attempt).kind]);
 export const recoverAttempt = (it: Supervisor, id: number): Task => follow(it, id, salvage);
 
 function* follow(it: Supervisor, id: number, course: Course): Task {
-  const attempt = it.state.running.get(id) as Attempt;
+  const attempt = it.state.attempts.running.get(id) as Attempt;
   const outcome = yield* course(it, attempt);
   it.record(...concludeAttempt(it.state, attempt, { outcome, slotWaitMs: 0 }, it.world.now));
 }
@@ -50,7 +50,7 @@ const work: Course = function* (it, attempt) {
 };
 
 const tryOffer: Course = function* (it, attempt) {
-  const next = it.state.items.get(attempt.item)?.next;
+  const next = it.state.plan.items.get(attempt.item)?.next;
   assert(next?.kind === 'check', 'there is no resolution to check');
   it.record(
     { type: 'agent-finished', attempt: attempt.id, claim: { answer: { outcome: 'no-change' }, message: '' } },
@@ -61,7 +61,7 @@ const tryOffer: Course = function* (it, attempt) {
 
 const revert: Course = function* (it, { id, item, base }) {
   const { world } = it;
-  const reset = it.state.items.get(item)?.reset;
+  const reset = it.state.plan.items.get(item)?.reset;
   const remaining = [...(reset?.remaining ?? [])];
   let tip = reset?.from ?? base;
   yield world.dice.between(10, 200);
@@ -87,7 +87,7 @@ const salvage: Course = function* (it, attempt) {
 
 const check: Course = function* (it, attempt) {
   const outcome = judgeClaim(attempt.claim as NonNullable<Attempt['claim']>, attempt.work !== undefined);
-  const isRegressionFix = it.state.items.get(attempt.item)?.item.verify !== undefined;
+  const isRegressionFix = it.state.plan.items.get(attempt.item)?.item.verify !== undefined;
   const hasVerify = isRegressionFix || it.world.dice.chance(0.3);
   if (!hasVerify || (outcome.kind !== 'done' && outcome.kind !== 'no-change')) return outcome;
   yield it.world.dice.between(10, 500);
@@ -119,7 +119,7 @@ function answer({ world, state }: Supervisor): WorkerAnswer {
     outcome: world.strikes('outcomes', 0.3)
       ? dice.pick(['no-change', 'blocked', 'question'] as const)
       : 'done',
-    after: dice.some([...state.items.keys(), 'unknown'], 0.15),
+    after: dice.some([...state.plan.items.keys(), 'unknown'], 0.15),
     sign: world.strikes('follow-ups', 0.15) ? `sign ${dice.between(1, 4)}` : undefined,
     followUps: world.strikes('follow-ups', 0.3) ? [proposal(), proposal()] : undefined,
   };
@@ -128,7 +128,7 @@ function answer({ world, state }: Supervisor): WorkerAnswer {
 function saveWork(it: Supervisor, { id, item, kind, base, claim }: Attempt): void {
   const { world } = it;
   const { repository, dice } = world;
-  const itemState = it.state.items.get(item);
+  const itemState = it.state.plan.items.get(item);
   assert(kind !== 'resolve' || itemState?.conflict, 'there is no conflict to resolve');
   const mayMend = itemState?.origin === 'fix' && !world.strikes('regressions', 0.8);
   const isEmpty = claim?.answer.outcome === 'no-change' || world.strikes('outcomes', 0.05);

@@ -57,8 +57,8 @@ export function reconcile(it: Supervisor): void {
 }
 
 export function readPlan(it: Supervisor): void {
-  const { items } = it.state;
-  const plan = amended(it.world.plan, it.state.changes.values());
+  const { items } = it.state.plan;
+  const plan = amended(it.world.plan, it.state.plan.changes.values());
   const declaresOrder = plan.some(({ after }) => after.length > 0);
   const facts = ({ done, after, detail, touches, stage, skipped }: Item, hasLanded: boolean) =>
     JSON.stringify([hasLanded || done, after, detail, touches, stage, skipped]);
@@ -68,7 +68,7 @@ export function readPlan(it: Supervisor): void {
   });
   const ids = plan.map(({ id }) => id);
   const listed = [...items.values()].filter(({ isListed }) => isListed).map(({ item }) => item.id);
-  if (changed.length > 0 || ids.join() !== listed.join() || declaresOrder !== it.state.declaresOrder)
+  if (changed.length > 0 || ids.join() !== listed.join() || declaresOrder !== it.state.plan.declaresOrder)
     it.record({ type: 'plan-read', ids, changed, declaresOrder });
 }
 
@@ -103,10 +103,10 @@ function* catchUp(it: Supervisor): Task {
 
 function writeBack(it: Supervisor): void {
   const { world, state } = it;
-  const changes = [...state.changes.values()].filter(({ hasLanded }) => hasLanded);
+  const changes = [...state.plan.changes.values()].filter(({ hasLanded }) => hasLanded);
   world.plan = amended(world.plan, changes);
   for (const { id, done } of world.plan) {
-    if (done || !state.items.get(id)?.landed) continue;
+    if (done || !state.plan.items.get(id)?.landed) continue;
     world.announce({ type: 'fleet-ticks', item: id });
     world.editItem(id, { done: true });
   }

@@ -34,7 +34,7 @@ export class Person {
       it.record({ type: 'specs-read', digest: `${world.now}`, changed: ['spec'] });
     if (world.strikes('resets', 0.1)) this.reset(it);
     if (world.strikes('conflicts', 0.4)) this.resolve(it);
-    if (it.state.drifts.length > 0 && world.dice.chance(0.2)) this.answerDrift(it);
+    if (it.state.drift.noticed.length > 0 && world.dice.chance(0.2)) this.answerDrift(it);
   }
 
   /** Does what the closing message would ask for, short of the commands. */
@@ -51,8 +51,8 @@ export class Person {
   }
 
   retryAll(it: Supervisor): void {
-    for (const _ of it.state.drifts) this.answerDrift(it);
-    for (const { item, status, reset } of [...it.state.backlog]) {
+    for (const _ of it.state.drift.noticed) this.answerDrift(it);
+    for (const { item, status, reset } of [...it.state.plan.backlog]) {
       // No retry helps a reset whose result is red.
       if (reset && status === 'parked') tell(it, { name: 'skip', item: item.id });
       else if (status === 'parked' || status === 'skipped') {
@@ -73,7 +73,7 @@ export class Person {
 
   /** Back to an earlier tag: all that landed after it goes. */
   reset(it: Supervisor): void {
-    const landings = [...it.state.items.values()].flatMap(({ item, landed }) =>
+    const landings = [...it.state.plan.items.values()].flatMap(({ item, landed }) =>
       landed ? { item: item.id, ...landed } : [],
     );
     const latest = landings.sort((a, b) => b.order - a.order).slice(0, this.world.dice.between(1, 3));
@@ -84,7 +84,9 @@ export class Person {
   private resolve(it: Supervisor): void {
     const { world } = this;
     const { repository, dice } = world;
-    const itemState = dice.pick([...it.state.backlog].filter(({ parked, conflict }) => parked && conflict));
+    const itemState = dice.pick(
+      [...it.state.plan.backlog].filter(({ parked, conflict }) => parked && conflict),
+    );
     if (!itemState?.conflict) return;
     const item = itemState.item.id;
     if (dice.chance(0.3)) {
@@ -177,7 +179,9 @@ export class Person {
     const { dice } = this.world;
     const { move } = state.line;
     const landing = move?.kind === 'landing' ? move.landing.items.map(({ item }) => item) : [];
-    return dice.pick(landing.length > 0 && dice.chance(0.7) ? landing : [...state.items.keys(), 'unknown']);
+    return dice.pick(
+      landing.length > 0 && dice.chance(0.7) ? landing : [...state.plan.items.keys(), 'unknown'],
+    );
   }
 
   private randomCommand(it: Supervisor): Command {
@@ -186,7 +190,7 @@ export class Person {
     const item = this.aim(it);
     if (dice.chance(0.04)) return { name: 'stop' };
     return dice.pick<Command>([
-      { name: state.paused ? 'resume' : 'pause' },
+      { name: state.run.paused ? 'resume' : 'pause' },
       { name: 'resume' },
       { name: 'scale', workers: dice.between(0, 6) },
       { name: 'kill', item },

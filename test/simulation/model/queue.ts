@@ -19,7 +19,7 @@ const RED: GateResult = {
 export function build(it: Supervisor, ids: string[]): Task {
   // The engine reads these the moment that the action is recorded.
   const onto = chainTip(it.state).commit;
-  const entries = it.state.waiting.filter((entry) => ids.includes(entry.id));
+  const entries = it.state.queue.waiting.filter((entry) => ids.includes(entry.id));
   return (function* () {
     yield it.world.dice.between(10, 300);
     let tip = onto;
@@ -45,7 +45,7 @@ function buildOne({ world, state }: Supervisor, onto: string, entry: QueueEntry)
     const { tree, conflicts } = repository.merge(onto, entry.attempt.work?.commit ?? onto);
     if (conflicts.length > 0) return conflicts;
     const { item } = entry.attempt;
-    const reverts = state.items.get(item)?.reset?.reverts.map(({ commit }) => commit);
+    const reverts = state.plan.items.get(item)?.reset?.reverts.map(({ commit }) => commit);
     return repository.point(repository.commit({ parents, tree, item, reverts }));
   }
   const isUntracked = dice.chance(0.3);
@@ -57,7 +57,7 @@ function buildOne({ world, state }: Supervisor, onto: string, entry: QueueEntry)
 
 export function* runGate(it: Supervisor, id: number): Task {
   const { world } = it;
-  const { point, purpose, host } = it.state.gates.get(id) as GateRun;
+  const { point, purpose, host } = it.state.gates.running.get(id) as GateRun;
   yield world.dice.pick([1000, world.dice.between(50, 3000)]);
   const fails = purpose === 'regression' ? hasRegressed : isBroken;
   const isRed =
@@ -65,7 +65,7 @@ export function* runGate(it: Supervisor, id: number): Task {
     (purpose === 'goal' && world.strikes('red-goal', 0.8)) ||
     world.strikes('flaky-gates', 0.25);
   const reused =
-    purpose !== 'fresh' && !it.state.disagreement && world.dice.chance(0.5) ? ['cache'] : undefined;
+    purpose !== 'fresh' && !it.state.gates.disagreement && world.dice.chance(0.5) ? ['cache'] : undefined;
   // A gate may finish just as it is cancelled.
   const isCutShort = (it.aborted.has(`gate ${id}`) && world.dice.chance(0.8)) || isLost(it, host);
   const result: GateResult = isCutShort

@@ -49,7 +49,7 @@ function answer({ world, state }: Supervisor, { id, reason }: Consult, shown: It
   }));
   const items = [...kept, ...added];
   const earlier = (at: number) => items.slice(0, at).map((item) => item.id);
-  const others = [...state.items.keys()].filter((other) => !shown.some((item) => item.id === other));
+  const others = [...state.plan.items.keys()].filter((other) => !shown.some((item) => item.id === other));
   return {
     items: items.map((item, at) =>
       dice.chance(0.5)

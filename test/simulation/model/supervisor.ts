@@ -62,7 +62,8 @@ export class Supervisor {
     reconcile(this);
     this.record({ type: 'supervisor-started', pid: 1, rules: this.world.policy });
     for (const _ of look(this));
-    for (const id of this.state.running.keys()) this.start(`attempt ${id}`, recoverAttempt(this, id));
+    for (const id of this.state.attempts.running.keys())
+      this.start(`attempt ${id}`, recoverAttempt(this, id));
   }
 
   record(...events: Event[]): void {
@@ -101,7 +102,7 @@ export class Supervisor {
       else tasks.delete(name);
       if (step.done && name === 'lane') lane.shift();
     }
-    if (world.now - state.lastEventAt >= HEARTBEAT_MS) this.record({ type: 'heartbeat' });
+    if (world.now - state.run.lastEventAt >= HEARTBEAT_MS) this.record({ type: 'heartbeat' });
     this.decideAll();
     const commit = nextTargetCommit(state);
     if (commit !== undefined && commit !== state.target.held?.commit) this.look();
@@ -109,7 +110,7 @@ export class Supervisor {
   }
 
   look(): void {
-    if (this.lane.length === 0 && !this.state.ended) this.lane.push(look(this));
+    if (this.lane.length === 0 && !this.state.run.ended) this.lane.push(look(this));
   }
 
   private hasHadLastLook(): boolean {

@@ -7,24 +7,24 @@ import type { History } from '../history.js';
 type Spender = [name: Text, usage: Usage];
 
 export function cost({ state }: History): Section {
-  if (!formatUsage(state.usage)) {
+  if (!formatUsage(state.run.usage)) {
     const text = 'No agent reported tokens or a cost, so the cost is unknown.';
     return { title: 'Cost', blocks: [{ kind: 'paragraph', text }] };
   }
   // From the attempts, because an item that left the plan was paid for all the same.
   const byItem = new Map<string, Usage>();
-  for (const { item, usage } of state.attempts.values()) {
+  for (const { item, usage } of state.attempts.byId.values()) {
     byItem.set(item, addUsage(byItem.get(item) ?? NO_USAGE, usage));
   }
   const items = [...byItem].map(([id, usage]): Spender => {
-    const itemState = state.items.get(id);
+    const itemState = state.plan.items.get(id);
     return [itemState ? itemName(itemState.item) : [{ code: id }, ' (withdrawn)'], usage];
   });
-  const blocks: Block[] = [spending('Role', [...state.usageByRole], state.usage)];
-  if (items.length > 0) blocks.push(spending('Item', items, state.usage));
+  const blocks: Block[] = [spending('Role', [...state.run.usageByRole], state.run.usage)];
+  if (items.length > 0) blocks.push(spending('Item', items, state.run.usage));
   if (
-    state.usage.costUsd &&
-    [...byItem.values(), ...state.usageByRole.values()].some((one) => !one.costUsd)
+    state.run.usage.costUsd &&
+    [...byItem.values(), ...state.run.usageByRole.values()].some((one) => !one.costUsd)
   ) {
     blocks.push({ kind: 'note', text: 'The total leaves out the costs that are unknown.' });
   }

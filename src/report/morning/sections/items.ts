@@ -8,7 +8,7 @@ import type { History } from '../history.js';
 
 /** What this run landed, in order. An item that a person ticked has no commit, and is left out. */
 export function landed({ state }: History): Section | undefined {
-  const rows = [...state.items.values()]
+  const rows = [...state.plan.items.values()]
     .flatMap((itemState) => (itemState.landed ? { known: itemState, ...itemState.landed } : []))
     .sort((a, b) => a.at - b.at)
     .map(({ known: itemState, commit, at }) => [
@@ -35,7 +35,7 @@ const ORDER: ItemStatus[] = ['parked', 'running', 'queued', 'waiting', 'skipped'
 
 export function notLanded({ state, isAlive }: History): Section | undefined {
   const explain = explainer(state);
-  const rows = [...state.backlog]
+  const rows = [...state.plan.backlog]
     .filter(({ status }) => status !== 'landed')
     .sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))
     .map((itemState) => [

@@ -15,7 +15,7 @@ import type { History } from '../history.js';
 export function needsYou(history: History): Section {
   const { state } = history;
   const dependants = dependantsOf(state);
-  const parked = [...state.backlog].filter(({ status }) => status === 'parked');
+  const parked = [...state.plan.backlog].filter(({ status }) => status === 'parked');
   const unpublished = publishingNeeds(state);
   const cards = [
     ...troubles(state)
@@ -26,13 +26,13 @@ export function needsYou(history: History): Section {
   ];
   const next = nextStep(history, cards.length > 0);
   if (cards.length > 0) return { title: 'Needs you', blocks: [{ kind: 'cards', cards }, ...next] };
-  const isFine = state.ended?.state === 'achieved' || (history.isAlive && !state.paused);
+  const isFine = state.run.ended?.state === 'achieved' || (history.isAlive && !state.run.paused);
   return { title: isFine ? 'Nothing needs you' : 'Needs you', blocks: next };
 }
 
 /** What holds up the run as a whole. An end that only counts the parked items adds nothing to their cards. */
 function troubles(state: State): End[] {
-  const { ended } = state;
+  const { ended } = state.run;
   const stuckTarget = whyTargetIsBlocked(state);
   const hasCause = ended && (ended.remedy || ended.evidence || ended.cannotRun);
   return [
@@ -79,18 +79,18 @@ function nextStep({ state, isAlive }: History, hasCards: boolean): Block[] {
     { kind: 'paragraph', text },
     { kind: 'commands', lines: [command] },
   ];
-  if (state.ended?.state === 'achieved') {
-    const since = state.line.commit === state.base ? '' : `${shortId(state.base)}..`;
+  if (state.run.ended?.state === 'achieved') {
+    const since = state.line.commit === state.run.base ? '' : `${shortId(state.run.base)}..`;
     return step('To read what landed:', `git log --stat ${since}${shellQuote(state.target.name)}`);
   }
   if (!isAlive) return step(hasCards ? 'Then carry on:' : 'To carry on:', 'supervise');
-  if (state.paused) return step('The fleet is paused. To go on:', 'supervise resume');
+  if (state.run.paused) return step('The fleet is paused. To go on:', 'supervise resume');
   return hasCards ? [] : step('The fleet is at work. To see where it is now:', 'supervise status');
 }
 
 function dependantsOf(state: State): Map<string, string[]> {
-  const dependants = new Map([...state.backlog].map(({ item }) => [item.id, [] as string[]]));
-  for (const itemState of state.backlog) {
+  const dependants = new Map([...state.plan.backlog].map(({ item }) => [item.id, [] as string[]]));
+  for (const itemState of state.plan.backlog) {
     if (itemState.status !== 'waiting') continue;
     for (const id of prerequisites(itemState)) dependants.get(id)?.push(itemState.item.id);
   }

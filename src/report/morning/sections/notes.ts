@@ -8,7 +8,7 @@ export function flakyGates({ state }: History): Section | undefined {
   return tableSection(
     'Flaky gates',
     [{ title: 'Gate that failed, then passed on the same tree' }, { title: 'Times', isFigure: true }],
-    [...state.flaky].map(([name, count]) => [{ code: name }, String(count)]),
+    [...state.gates.flaky].map(([name, count]) => [{ code: name }, String(count)]),
   );
 }
 
@@ -24,7 +24,7 @@ export function signs({ state }: History): Section | undefined {
   return tableSection(
     'Signs',
     [{ title: 'Added to every prompt' }, { title: 'Why' }],
-    state.signs.map(({ text, reason }) => [text, reason]),
+    state.plan.signs.map(({ text, reason }) => [text, reason]),
   );
 }
 
@@ -32,7 +32,7 @@ export function drift({ state }: History): Section | undefined {
   return tableSection(
     'Drift',
     [{ title: 'What was noticed' }, { title: 'Response' }, { title: 'When', isFigure: true }],
-    state.drifts.map((noticed) => {
+    state.drift.noticed.map((noticed) => {
       const isOpen = noticed.status === 'reported' || noticed.status === 'asking';
       const response = [noticed.note ?? noticed.status, isOpen && adviceOn(noticed)]
         .filter(Boolean)
@@ -46,7 +46,7 @@ export function doubts({ state }: History): Section | undefined {
   return tableSection(
     'Worth a look',
     [{ title: 'Landed item' }, { title: 'What the audit could not judge' }],
-    [...state.items.values()].flatMap(({ item, landed, attempts }) =>
+    [...state.plan.items.values()].flatMap(({ item, landed, attempts }) =>
       (landed ? (attempts.at(-1)?.doubts ?? []) : []).map((finding) => [
         { code: item.id },
         describeFinding(finding),

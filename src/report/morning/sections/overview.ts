@@ -22,8 +22,8 @@ const VERDICTS: Record<RunStatus, { label: string; tone: Tone }> = {
 export function overview(history: History): Block[] {
   const { state, isAlive } = history;
   const { landed, parked } = countByStatus(state);
-  const tokens = countedTokens(state.usage);
-  const period = formatPeriod(state.startedAt, state.lastEventAt);
+  const tokens = countedTokens(state.run.usage);
+  const period = formatPeriod(state.run.startedAt, state.run.lastEventAt);
   return [
     {
       kind: 'note',
@@ -33,12 +33,12 @@ export function overview(history: History): Block[] {
     {
       kind: 'figures',
       figures: [
-        { label: 'Landed', value: `${landed} of ${state.items.size}` },
+        { label: 'Landed', value: `${landed} of ${state.plan.items.size}` },
         { label: 'Parked', value: String(parked) },
-        { label: 'Time', value: formatDuration(state.aliveMs) },
-        { label: 'Attempts', value: String(state.countedAttempts) },
+        { label: 'Time', value: formatDuration(state.run.aliveMs) },
+        { label: 'Attempts', value: String(state.attempts.counted) },
         { label: 'Tokens', value: tokens > 0 ? formatCount(tokens) : 'unknown' },
-        { label: 'Cost', value: state.usage.costUsd ? formatCost(state.usage) : 'unknown' },
+        { label: 'Cost', value: state.run.usage.costUsd ? formatCost(state.run.usage) : 'unknown' },
       ],
     },
     ...publishingLines(state).map((text): Block => ({ kind: 'note', text })),
@@ -46,8 +46,8 @@ export function overview(history: History): Block[] {
 }
 
 function reasonFor({ state, isAlive }: History): string {
-  if (state.ended) return state.ended.reason;
+  if (state.run.ended) return state.run.ended.reason;
   if (!isAlive) return 'its supervisor died';
-  const underWay = `${plural(state.running.size, 'attempt')} and ${plural(state.gates.size, 'gate run')} under way`;
-  return state.ending?.reason ?? state.paused ?? underWay;
+  const underWay = `${plural(state.attempts.running.size, 'attempt')} and ${plural(state.gates.running.size, 'gate run')} under way`;
+  return state.run.ending?.reason ?? state.run.paused ?? underWay;
 }

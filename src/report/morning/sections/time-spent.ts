@@ -7,7 +7,7 @@ export function timeSpent({ state, stageMs, gateSpans }: History): Section | und
   if (totalMs === 0) return undefined;
   const slotWaitMs = Math.min(
     stageMs.attempt,
-    sum([...state.attempts.values()].map((one) => one.slotWaitMs)),
+    sum([...state.attempts.byId.values()].map((one) => one.slotWaitMs)),
   );
   const stages: [stage: string, meaning: string, ms: number][] = [
     ['Set-up', 'preparing a worktree', stageMs.setup],
@@ -16,7 +16,7 @@ export function timeSpent({ state, stageMs, gateSpans }: History): Section | und
     ['Queue', 'finished, and waiting to be gated or to land', stageMs.queue],
     ['Gate', 'in a gate run', stageMs.gate],
   ];
-  const gatesMs = sum([...gateSpans.values()].map(({ fromMs, toMs = state.aliveMs }) => toMs - fromMs));
+  const gatesMs = sum([...gateSpans.values()].map(({ fromMs, toMs = state.run.aliveMs }) => toMs - fromMs));
   return {
     title: 'Where the time went',
     blocks: [

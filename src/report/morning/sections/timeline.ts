@@ -12,7 +12,7 @@ const TICKS = [0, 0.25, 0.5, 0.75, 1];
 const LEGEND = { good: 'done or green', bad: 'failed or red', busy: 'running', idle: 'blocked or cut short' };
 
 export function timeline(history: History): Section | undefined {
-  const { aliveMs } = history.state;
+  const { aliveMs } = history.state.run;
   const lanes = [...workerLanes(history), ...gateLanes(history)];
   if (lanes.length === 0 || aliveMs === 0) return undefined;
   const chart: Timeline = {
@@ -27,7 +27,7 @@ export function timeline(history: History): Section | undefined {
 
 function workerLanes(history: History): Lane[] {
   const lanes = new Map<string, Lane>();
-  const attempts = [...history.state.attempts.values()].sort(byPlace);
+  const attempts = [...history.state.attempts.byId.values()].sort(byPlace);
   for (const attempt of attempts) {
     const span = history.attemptSpans.get(attempt.id);
     if (!span) continue;
@@ -62,9 +62,9 @@ function gateLanes(history: History): Lane[] {
 }
 
 function bar({ state }: History, span: Span, label: string, name: string, [tone, text]: Result): Bar {
-  const { fromMs, toMs = state.aliveMs } = span;
+  const { fromMs, toMs = state.run.aliveMs } = span;
   const detail = `${name}, ${formatDuration(toMs - fromMs)}: ${text}`;
-  return { from: fromMs / state.aliveMs, to: toMs / state.aliveMs, tone, label, detail };
+  return { from: fromMs / state.run.aliveMs, to: toMs / state.run.aliveMs, tone, label, detail };
 }
 
 function attemptResult({ outcome, refusal }: Attempt): Result | undefined {

@@ -1,0 +1,22 @@
+import type { Git } from '../../git/git.js';
+import type { GitPlace } from './read-git.js';
+
+export interface AuditRequest {
+  git: Git;
+  base: string;
+  commit: string;
+  /** Globs or folders that may not change. */
+  protect: string[];
+  /** Rules that are off. */
+  allow: string[];
+  /** The shell lines of the gates and the goal. */
+  gates: string[];
+  /** Literal values that must never land, whatever is allowed. */
+  secrets: string[];
+}
+
+export interface AuditTask extends Omit<AuditRequest, 'git'>, GitPlace {
+  scope: 'contents' | 'names';
+  /** Git's whole output, where that has been read already. */
+  diff?: Uint8Array;
+}

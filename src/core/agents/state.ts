@@ -1,0 +1,18 @@
+/** Whether agents can work now: outages, usage limits and crashes. */
+export interface AgentsState {
+  /** Nothing is dispatched before `until`. */
+  holdOff?: { until: number; reason: string };
+  /** Set from an outage until all the workers are back. `cutAt` is when they were last halved. */
+  throttle?: { workers: number; cutAt: number };
+  /** The agents that met a usage limit, by name. Each is paused before its `until`. */
+  limited: Map<string, { until: number; staleResets: number }>;
+  /** Attempts in a row that never got going. */
+  falseStarts: number;
+  setupFailures: number;
+  /** When agents were recently killed by signals that the supervisor did not send. */
+  signalDeaths: number[];
+}
+
+export function newAgentsState(): AgentsState {
+  return { limited: new Map(), falseStarts: 0, setupFailures: 0, signalDeaths: [] };
+}

@@ -1,0 +1,37 @@
+import type { EventOf } from '../events.js';
+import type { End, GateFlags, LimitFlags, PublishFlags } from './events.js';
+import { NO_USAGE, type Usage } from './usage.js';
+
+export interface RunState {
+  id: string;
+  /** The commit at which the green line started. */
+  base: string;
+  startedAt: number;
+  gateFlags?: GateFlags;
+  limitFlags?: LimitFlags;
+  publishFlags?: PublishFlags;
+  /** The next command starts a new run. */
+  isAbandoned?: boolean;
+  /** Time alive up to `lastEventAt`. */
+  aliveMs: number;
+  lastEventAt: number;
+  /** Why the run is paused. */
+  paused?: string;
+  /** Set while the run winds down. */
+  ending?: End;
+  ended?: End;
+  usage: Usage;
+  usageByRole: Map<string, Usage>;
+}
+
+export function newRunState({ run, base, at }: EventOf<'run-started'>): RunState {
+  return {
+    id: run,
+    base,
+    startedAt: at,
+    aliveMs: 0,
+    lastEventAt: at,
+    usage: NO_USAGE,
+    usageByRole: new Map(),
+  };
+}

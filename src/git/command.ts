@@ -1,0 +1,16 @@
+/** Git with these arguments, or else `script` under `sh -e` with them. */
+export interface Launch {
+  script?: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+  input?: string | Uint8Array;
+  timeoutMs: number;
+  maxBytes: number;
+}
+
+export interface GitResult {
+  exitCode: number | undefined;
+  stdout: Buffer;
+  stderr: string;
+}
