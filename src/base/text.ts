@@ -39,7 +39,7 @@ export function formatDuration(ms: number): string {
 }
 
 /** `a, b, c and 4 more`. */
-export function listOf(names: string[], most = 3): string {
+export function listOf(names: readonly string[], most = 3): string {
   const shown = names.slice(0, most).join(', ');
   return names.length > most ? `${shown} and ${names.length - most} more` : shown;
 }

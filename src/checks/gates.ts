@@ -4,7 +4,7 @@ import { type Check, type JobSandbox, runCheck } from './check.js';
 
 export interface GateOptions {
   /** The names of the gates that may fail. */
-  excused: string[];
+  excused: readonly string[];
   /** Puts back the tracked files that this gate changed, and returns them. */
   undoEdits(gate: string): Promise<string[]>;
 }
@@ -12,7 +12,7 @@ export interface GateOptions {
 /** Runs the gates in order, each on the commit's own files, and stops at the first that fails with no excuse. */
 export async function runGates(
   sandbox: JobSandbox,
-  gates: (Check & { name: string })[],
+  gates: readonly (Check & { name: string })[],
   options: GateOptions,
 ): Promise<GateResult> {
   const excused: string[] = [];

@@ -16,7 +16,7 @@ export interface Flags extends LimitFlags, PublishFlags {
   target?: string;
   agent?: string;
   agentCommand?: string;
-  gate?: string[];
+  gate?: readonly string[];
   noGates?: boolean;
   temporal?: string;
   repo?: string;

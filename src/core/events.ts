@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { attemptEvents } from './attempts/events.js';
 import { conflictEvents } from './conflicts/events.js';
+import type { Stored } from './define-event.js';
 import { driftEvents } from './drift/events.js';
 import { gateEvents } from './gates/events.js';
 import { gauntletEvents } from './gauntlet/events.js';
@@ -32,7 +33,7 @@ export const eventSchema = z.discriminatedUnion('type', [
 ]);
 
 /** All that can happen in a run: both what the core decided and what came of it. */
-export type Event = z.infer<typeof eventSchema>;
+export type Event = Stored<typeof eventSchema>;
 
 /** An event in the journal. `at` is in epoch milliseconds. */
 export type Recorded = Event & { at: number };

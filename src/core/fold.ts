@@ -15,7 +15,7 @@ import { repairReducers } from './repair/fold.js';
 import { aliveMs } from './run/clock.js';
 import { runReducers } from './run/fold.js';
 import { schedulerReducers } from './scheduler/fold.js';
-import { initialState, type State } from './state.js';
+import { initialState, type MutableState } from './state.js';
 
 const reducers: Reducers = {
   ...runReducers,
@@ -35,10 +35,10 @@ const reducers: Reducers = {
 };
 
 /** Updates the state in place: a copy per event would make a long journal quadratic. */
-export function apply(state: State, event: Recorded): void {
+export function apply(state: MutableState, event: Recorded): void {
   if (!followsDowntime(event) && !state.run.ended) state.run.aliveMs = aliveMs(state, event.at);
   state.run.lastEventAt = event.at;
-  const reduce = reducers[event.type] as (state: State, event: Recorded) => void;
+  const reduce = reducers[event.type] as (state: MutableState, event: Recorded) => void;
   reduce(state, event);
 }
 
@@ -47,7 +47,7 @@ export function followsDowntime({ type }: Recorded): boolean {
 }
 
 /** Undefined for a journal that holds no run. `earlier` is the fold of what came before, and is used up. */
-export function fold(events: Iterable<Recorded>, earlier?: State): State | undefined {
+export function fold(events: Iterable<Recorded>, earlier?: MutableState): MutableState | undefined {
   let state = earlier;
   for (const event of events) {
     if (event.type === 'run-started') state = initialState(event);

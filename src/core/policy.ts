@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { roleAgentsSchema } from './agents/role-agents.js';
+import type { Stored } from './define-event.js';
 import { SIGNALS } from './drift/events.js';
 
 /** A threshold that is absent turns its signal off. */
@@ -15,7 +16,7 @@ const driftPolicySchema = z.object({
   /** The signals whose response waits for a person's yes. */
   ask: z.array(z.enum(SIGNALS)),
 });
-export type DriftPolicy = z.infer<typeof driftPolicySchema>;
+export type DriftPolicy = Stored<typeof driftPolicySchema>;
 
 const pushPolicySchema = z.object({
   remote: z.string(),
@@ -24,7 +25,7 @@ const pushPolicySchema = z.object({
   /** `fork` is the last commit that the target shared with `base` when the supervisor started. */
   pr: z.object({ base: z.string(), fork: z.string() }).optional(),
 });
-export type PushPolicy = z.infer<typeof pushPolicySchema>;
+export type PushPolicy = Stored<typeof pushPolicySchema>;
 
 export const policySchema = z.object({
   workers: z.number(),
@@ -68,7 +69,7 @@ export const policySchema = z.object({
 });
 
 /** The part of the settings that decisions depend on. It is journalled, so a view needs no settings file. */
-export type Policy = z.infer<typeof policySchema>;
+export type Policy = Stored<typeof policySchema>;
 
 /** Nothing is decided under this: it stands until the first `supervisor-started`. */
 export const POLICY_BEFORE_A_SUPERVISOR: Policy = {

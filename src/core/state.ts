@@ -1,3 +1,4 @@
+import type { DeepReadonly } from '../base/deep-readonly.js';
 import { type AgentsState, newAgentsState } from './agents/state.js';
 import type { AttemptsState } from './attempts/state.js';
 import { type DriftState, newTallies } from './drift/state.js';
@@ -39,7 +40,8 @@ export interface MutableState {
   remote: RemoteState;
 }
 
-export type State = MutableState;
+/** The state as everything but a reducer sees it. */
+export type State = DeepReadonly<MutableState>;
 
 export function initialState(start: EventOf<'run-started'>): MutableState {
   const { base, key, targetCommit } = start;

@@ -6,13 +6,13 @@ import { validId } from './ids.js';
 import { applyEdits } from './text-edits.js';
 
 export interface PlanEdits {
-  tick?: ItemName[];
-  untick?: ItemName[];
+  tick?: readonly ItemName[];
+  untick?: readonly ItemName[];
   /** Open items to take out, along with other items' references to them. */
-  remove?: ItemName[];
-  add?: Item[];
+  remove?: readonly ItemName[];
+  add?: readonly Item[];
   /** Open items to rewrite in place. Each keeps the id that it has in the file. */
-  replace?: Replacement[];
+  replace?: readonly Replacement[];
 }
 
 interface Replacement {
@@ -51,11 +51,11 @@ export function editPlan(bytes: Uint8Array, path: string, edits: PlanEdits): Uin
 }
 
 /** A fresh plan in the plan's own syntax. */
-export function newPlan(items: Item[], title: string): Uint8Array {
+export function newPlan(items: readonly Item[], title: string): Uint8Array {
   return editPlan(Buffer.from(`# ${toSingleLine(title) || 'Plan'}\n`), 'plan.md', { add: items });
 }
 
-function withTicks(bytes: Uint8Array, path: string, tick: ItemName[]): Uint8Array {
+function withTicks(bytes: Uint8Array, path: string, tick: readonly ItemName[]): Uint8Array {
   const draft = ticked.get(bytes) ?? new Draft(bytes, path);
   ticked.set(bytes, draft);
   const result = applyEdits(bytes, draft.plan.saved, marks(draft, tick, true));
@@ -63,7 +63,7 @@ function withTicks(bytes: Uint8Array, path: string, tick: ItemName[]): Uint8Arra
   return result.bytes;
 }
 
-function marks(draft: Draft, names: ItemName[], isDone: boolean): TextEdit[] {
+function marks(draft: Draft, names: readonly ItemName[], isDone: boolean): TextEdit[] {
   const entries = new Set(names.flatMap((name) => draft.find(name) ?? []));
   return [...entries].filter((entry) => entry.fields.done !== isDone).flatMap((entry) => entry.mark(isDone));
 }
@@ -73,7 +73,7 @@ function holderOf(draft: Draft, { id, title }: Item): Entry | undefined {
   return (draft.byId.get(validId(id)) ?? namesakes)?.[0];
 }
 
-function withAdded(draft: Draft, items: Item[]): Draft {
+function withAdded(draft: Draft, items: readonly Item[]): Draft {
   const missing = new Map<string, Item>();
   for (const item of items) {
     const id = validId(item.id);
@@ -97,7 +97,7 @@ function withReplaced(draft: Draft, replacements: Replacement[]): Draft {
   return withIdsKept(draft.edited(edits), draft.plan.entries);
 }
 
-function withRemoved(draft: Draft, names: ItemName[]): Draft {
+function withRemoved(draft: Draft, names: readonly ItemName[]): Draft {
   const gone = new Set(names.flatMap((name) => draft.findOpen(name) ?? []));
   if (gone.size === 0) return draft;
   const ids = new Set([...gone].map(({ id }) => id));

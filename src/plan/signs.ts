@@ -23,7 +23,7 @@ export function readSigns(bytes: Uint8Array): string[] {
 }
 
 /** Appends the signs that the file lacks, and changes no other byte. */
-export function appendSigns(bytes: Uint8Array | undefined, signs: Sign[]): Uint8Array {
+export function appendSigns(bytes: Uint8Array | undefined, signs: readonly Sign[]): Uint8Array {
   const file = bytes ?? Buffer.from(NEW_FILE);
   const present = new Set(readSigns(file).map(signKey));
   const missing = signs.filter(({ text }) => !present.has(signKey(text)));

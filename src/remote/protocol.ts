@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { attemptEvents } from '../core/attempts/events.js';
 import { outcomeSchema } from '../core/attempts/outcome.js';
+import type { Stored } from '../core/define-event.js';
 import { gateResultSchema } from '../core/gates/events.js';
 import { noticeEvent } from '../core/run/events.js';
 import { usageSchema } from '../core/run/usage.js';
@@ -65,7 +66,7 @@ export const taskSchema = z.discriminatedUnion('kind', [
   /** A new host's first job. `isGreen`: the commit has passed these gates on another machine. */
   z.object({ kind: z.literal('admission'), gate: gateJobSchema, isGreen: z.boolean() }),
 ]);
-export type Task = z.infer<typeof taskSchema>;
+export type Task = Stored<typeof taskSchema>;
 
 export const jobSpecSchema = z.object({
   task: taskSchema,
@@ -75,7 +76,7 @@ export const jobSpecSchema = z.object({
   /** The untracked files that worktrees get. Those that are not among `files` are the host's to provide. */
   copies: z.array(innerPath),
 });
-export type JobSpec = z.infer<typeof jobSpecSchema>;
+export type JobSpec = Omit<z.infer<typeof jobSpecSchema>, 'task'> & { task: Task };
 
 export const relayedEventSchema = z.discriminatedUnion('type', [...attemptEvents, noticeEvent]);
 export type RelayedEvent = z.infer<typeof relayedEventSchema>;
@@ -96,7 +97,7 @@ export const attemptReportSchema = progressSchema.extend({
   restMs: z.number().optional(),
   log: z.string(),
 });
-export type AttemptReport = z.infer<typeof attemptReportSchema>;
+export type AttemptReport = Stored<typeof attemptReportSchema>;
 
 export const gateReportSchema = z.object({
   result: gateResultSchema,
@@ -104,7 +105,7 @@ export const gateReportSchema = z.object({
   isMetered: z.boolean(),
   log: z.string(),
 });
-export type GateReport = z.infer<typeof gateReportSchema>;
+export type GateReport = Stored<typeof gateReportSchema>;
 
 /** Its commit names the queue of invitations, so a host is only ever invited to runs whose code it can fetch. */
 export const PROJECT_REF = 'refs/supervise/project';

@@ -111,7 +111,7 @@ function driftRow(drift: NoticedDrift): string {
   return notes.join('\n    ');
 }
 
-function section<Row>(title: string, rows: Row[], render: (row: Row) => string): string {
+function section<Row>(title: string, rows: readonly Row[], render: (row: Row) => string): string {
   if (rows.length === 0) return '';
   const more = rows.length > MAX_ROWS ? [`… and ${rows.length - MAX_ROWS} more: supervise status`] : [];
   return [title, ...rows.slice(0, MAX_ROWS).map(render), ...more].join('\n  ');

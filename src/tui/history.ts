@@ -17,7 +17,7 @@ export interface Happening {
 export interface GateRecord {
   id: number;
   purpose: GatePurpose;
-  items: string[];
+  items: readonly string[];
   host?: string;
   startedAt: number;
   end?: { at: number; verdict: GateResult['verdict']; reason?: string };

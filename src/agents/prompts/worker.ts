@@ -12,17 +12,17 @@ export interface WorkerFacts {
   specs?: string;
   /** The text of AGENTS.md. */
   instructions?: string;
-  signs: string[];
+  signs: readonly string[];
   gates: { name: string; run: string }[];
   /** The paths of the plan and the settings, whose changes never land. */
-  guarded: string[];
+  guarded: readonly string[];
   /** Open items that it may declare itself blocked on. */
-  otherItems: { id: string; title: string }[];
+  otherItems: readonly { id: string; title: string }[];
   /** Failed attempts. `commit` holds that attempt's saved work. */
-  history: { attempt: number; reason: string; evidence?: string; commit?: string }[];
+  history: readonly { attempt: number; reason: string; evidence?: string; commit?: string }[];
   /** An interrupted attempt's unfinished work is already in the worktree. */
   carried: boolean;
-  replies: { question: string; answer: string }[];
+  replies: readonly { question: string; answer: string }[];
   /** Absolute folders, such as the main checkout. An agent that reads their names goes and works there. */
   hiddenPaths: string[];
 }

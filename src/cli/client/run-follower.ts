@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import type { Recorded } from '../../core/events.js';
 import { apply } from '../../core/fold.js';
-import { initialState, type State } from '../../core/state.js';
+import { initialState, type MutableState, type State } from '../../core/state.js';
 import { type Live, NOTHING_LIVE } from '../../core/views/live.js';
 import { watchLive } from '../../engine/control/live-feed.js';
 import { lockHolder } from '../../engine/control/lock.js';
@@ -22,7 +22,7 @@ export class RunFollower {
   link: FleetClient['link'] = 'up';
   /** Hears the events that come after it is set. */
   onEvent: ((event: Recorded) => void) | undefined;
-  private folded: State | undefined;
+  private folded: MutableState | undefined;
   private journal = { inode: 0, offset: 0 };
   private socket: Socket | undefined;
   private readonly listeners = new Set<() => void>();

@@ -4,7 +4,7 @@ import { apply, fold } from '../../core/fold.js';
 import { progressOfPieces } from '../../core/gauntlet/progress.js';
 import { nameOfWorker } from '../../core/hosts/placement.js';
 import { findItem } from '../../core/run/commands.js';
-import { initialState, type State } from '../../core/state.js';
+import { initialState, type MutableState, type State } from '../../core/state.js';
 import { readJournal } from '../../engine/journal/journal.js';
 import { readLog } from '../../engine/storage/log-file.js';
 import { attemptLog, consultLog, gateLog, type Paths, trialLog } from '../../engine/storage/paths.js';
@@ -23,7 +23,7 @@ export async function logs(item: string | undefined): Promise<void> {
 }
 
 function printProgress(events: Recorded[]): void {
-  let state: State | undefined;
+  let state: MutableState | undefined;
   for (const event of events) {
     if (event.type === 'run-started') state = initialState(event);
     if (!state) continue;

@@ -23,7 +23,7 @@ export interface PendingConflict {
   commit: string;
   /** Default: the green line. */
   ours?: string;
-  files: string[];
+  files: readonly string[];
   isItem: boolean;
   isRemote?: boolean;
 }

@@ -3,7 +3,7 @@ import type { EventOf } from '../events.js';
 import { fleetSize } from '../hosts/placement.js';
 import type { Policy } from '../policy.js';
 import { backoffMs, recentDeaths } from '../run/backoff.js';
-import type { State } from '../state.js';
+import type { MutableState } from '../state.js';
 import { workersAllowed } from './availability.js';
 import type { AgentsState } from './state.js';
 
@@ -28,7 +28,7 @@ export function noteUsageLimit(
 }
 
 /** An outage halves the workers, and each attempt that then gets its answers brings one back. */
-export function adjustThrottle(state: State, outcome: Outcome, startedAt: number, at: number): void {
+export function adjustThrottle(state: MutableState, outcome: Outcome, startedAt: number, at: number): void {
   const { throttle } = state.agents;
   // An attempt from before the last cut says nothing of what the service takes now.
   if (throttle && startedAt < throttle.cutAt) return;
@@ -40,13 +40,13 @@ export function adjustThrottle(state: State, outcome: Outcome, startedAt: number
   }
 }
 
-export function forgetOutages(state: State): void {
+export function forgetOutages(state: MutableState): void {
   state.agents.holdOff = undefined;
   state.agents.throttle = undefined;
   state.agents.limited.clear();
 }
 
-export function noteFleetHealth(state: State, outcome: Outcome, at: number): void {
+export function noteFleetHealth(state: MutableState, outcome: Outcome, at: number): void {
   const { limits } = state.policy;
   if (outcome.kind === 'signalled')
     state.agents.signalDeaths = [...recentDeaths(state.agents.signalDeaths, limits, at), at];

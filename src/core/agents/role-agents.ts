@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Stored } from '../define-event.js';
 import type { Role } from './agent-spec.js';
 
 const name = z.string();
@@ -17,7 +18,7 @@ export const roleAgentsSchema = z.object({
   /** `isWorkerOnly`: a command need not know how to answer in another role. */
   fallback: z.object({ name, isWorkerOnly: z.boolean() }).optional(),
 });
-export type RoleAgents = z.infer<typeof roleAgentsSchema>;
+export type RoleAgents = Stored<typeof roleAgentsSchema>;
 
 export function fallbackFor(casting: RoleAgents | undefined, role: Role): string | undefined {
   const fallback = casting?.fallback;

@@ -113,7 +113,7 @@ function checkBlock(
 /** A limit per item and one for the fleet: nested restart limits alone would multiply. */
 function signalBreakers(state: State, itemState: ItemState, reason: string, now: number): Event[] {
   const { limits } = state.policy;
-  const deaths = (times: number[]): number => recentDeaths(times, limits, now).length + 1;
+  const deaths = (times: readonly number[]): number => recentDeaths(times, limits, now).length + 1;
   const period = formatDuration(limits.signalPeriodMs);
   const events: Event[] = [];
   if (deaths(itemState.signalDeaths) >= limits.signalDeaths) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { event } from '../define-event.js';
+import { event, type Stored } from '../define-event.js';
 import { usageSchema } from '../run/usage.js';
 import { findingSchema } from './findings.js';
 import { outcomeSchema, workSchema } from './outcome.js';
@@ -7,14 +7,14 @@ import { stopSchema } from './stop-reason.js';
 import { workerAnswerSchema } from './worker-answer.js';
 
 const phaseSchema = z.enum(['setup', 'agent', 'checks']);
-export type Phase = z.infer<typeof phaseSchema>;
+export type Phase = Stored<typeof phaseSchema>;
 
 /**
  * `work` is a worker's go at an item, and `resolve` the resolver's at its conflict. `check` tries a person's
  * resolution, and `revert` makes a reset's commit.
  */
 const kindSchema = z.enum(['work', 'resolve', 'check', 'revert']);
-export type AttemptKind = z.infer<typeof kindSchema>;
+export type AttemptKind = Stored<typeof kindSchema>;
 
 const claimSchema = z.object({
   answer: workerAnswerSchema,
@@ -26,7 +26,7 @@ const claimSchema = z.object({
 });
 
 /** What an agent said when it finished of its own accord. */
-export type Claim = z.infer<typeof claimSchema>;
+export type Claim = Stored<typeof claimSchema>;
 
 /** Attempts are numbered across the whole run. */
 const attempt = z.number();

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { didYouMean } from '../../base/did-you-mean.js';
 import { oneLine } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
+import type { Stored } from '../define-event.js';
 
 export const AUDIT_RULES = [
   'protected-path',
@@ -35,7 +36,7 @@ export const findingSchema = z.object({
   isCertain: z.boolean(),
 });
 
-export type Finding = z.infer<typeof findingSchema>;
+export type Finding = Stored<typeof findingSchema>;
 
 /** `src/a.ts:12: a conflict marker is left (conflict-marker)`. */
 export function describeFinding({ rule, path, line, message }: Finding): string {
@@ -43,7 +44,7 @@ export function describeFinding({ rule, path, line, message }: Finding): string 
 }
 
 /** `where` starts the message: a flag, or an item. */
-export function requireAuditRules(names: string[], where: string): void {
+export function requireAuditRules(names: readonly string[], where: string): void {
   const unknown = names.find((name) => !AUDIT_RULES.some((rule) => rule === name));
   if (unknown === undefined) return;
   throw new UserError(

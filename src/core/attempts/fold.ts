@@ -2,11 +2,11 @@ import { adjustThrottle, noteFleetHealth, noteUsageLimit } from '../agents/fold.
 import { noteFailure } from '../drift/tallies.js';
 import type { Event } from '../events.js';
 import { rankBacklog, withdraw } from '../plan/fold.js';
-import type { ItemState } from '../plan/state.js';
+import type { MutableItemState } from '../plan/state.js';
 import type { Reducers } from '../reducers.js';
 import { backoffMs, recentDeaths } from '../run/backoff.js';
 import { addUsage, NO_USAGE } from '../run/usage.js';
-import type { State } from '../state.js';
+import type { MutableState } from '../state.js';
 import { isRefunded, type Outcome } from './outcome.js';
 import type { Attempt } from './state.js';
 
@@ -91,16 +91,22 @@ export function progressOf(event: Event): Partial<Attempt> {
   }
 }
 
-function noteProgress(state: State, event: Event & { attempt: number }): void {
+function noteProgress(state: MutableState, event: Event & { attempt: number }): void {
   update(state, event.attempt, progressOf(event));
 }
 
-function update(state: State, id: number, fields: Partial<Attempt>): void {
+function update(state: MutableState, id: number, fields: Partial<Attempt>): void {
   const attempt = state.attempts.running.get(id);
   if (attempt) Object.assign(attempt, fields);
 }
 
-function moveOn(state: State, itemState: ItemState, attempt: Attempt, outcome: Outcome, at: number): void {
+function moveOn(
+  state: MutableState,
+  itemState: MutableItemState,
+  attempt: Attempt,
+  outcome: Outcome,
+  at: number,
+): void {
   const { limits } = state.policy;
   itemState.status = 'waiting';
   if (!isRefunded(outcome) && outcome.kind !== 'signalled') itemState.next = undefined;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Stored } from '../define-event.js';
 
 /** Why something was turned down, and the output that shows it. */
 export const failureSchema = z.object({
@@ -7,7 +8,7 @@ export const failureSchema = z.object({
   /** What the person can do about it, where the cause is known. */
   remedy: z.string().optional(),
 });
-export type Failure = z.infer<typeof failureSchema>;
+export type Failure = Stored<typeof failureSchema>;
 
 export const outcomeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('done') }),
@@ -43,7 +44,7 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
 ]);
 
 /** How an attempt ended, after our own checks. */
-export type Outcome = z.infer<typeof outcomeSchema>;
+export type Outcome = Stored<typeof outcomeSchema>;
 
 /** An attempt that never got a fair go counts against no limit. */
 export function isRefunded(outcome: Outcome): boolean {
@@ -59,4 +60,4 @@ export const workSchema = z.object({
 });
 
 /** What an attempt changed, safe on a ref. */
-export type SavedWork = z.infer<typeof workSchema>;
+export type SavedWork = Stored<typeof workSchema>;

@@ -35,9 +35,9 @@ export interface Attempt {
   /** What was done, for the commit message. Set once the worktree's state is saved. */
   summary?: string;
   /** What was noticed while its work was saved. The audit weighs these with its own. */
-  findings?: Finding[];
+  findings?: readonly Finding[];
   /** What the audit could not judge. */
-  doubts?: Finding[];
+  doubts?: readonly Finding[];
   outcome?: Outcome;
   /** Why the merge queue sent its work back. */
   refusal?: Failure & { isRed: boolean };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Stored } from '../define-event.js';
 
 export const stopSchema = z.object({
   kind: z.enum([
@@ -18,4 +19,4 @@ export const stopSchema = z.object({
 });
 
 /** Why the watchdog ended a process. */
-export type Stop = z.infer<typeof stopSchema>;
+export type Stop = Stored<typeof stopSchema>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Stored } from '../define-event.js';
 
 export const followUpSchema = z.object({ title: z.string().trim().min(1), detail: z.string().optional() });
 
@@ -11,7 +12,7 @@ export const workerAnswerSchema = z.object({
 });
 
 /** What a worker claims about its attempt. */
-export type WorkerAnswer = z.infer<typeof workerAnswerSchema>;
+export type WorkerAnswer = Stored<typeof workerAnswerSchema>;
 
 /** Takes the slips whose meaning is plain: null for nothing, one value for a list, a number for an id, a bare title. */
 export function tidyWorkerAnswer(given: object): Record<string, unknown> {

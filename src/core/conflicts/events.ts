@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { workSchema } from '../attempts/outcome.js';
-import { event } from '../define-event.js';
+import { event, type Stored } from '../define-event.js';
 
 /** A person's resolution: `work` is the merge of `theirs`, as one commit on `base`. With none, `base` stands. */
 export const manualResolutionSchema = z.object({
@@ -8,7 +8,7 @@ export const manualResolutionSchema = z.object({
   base: z.string(),
   work: workSchema.optional(),
 });
-export type ManualResolution = z.infer<typeof manualResolutionSchema>;
+export type ManualResolution = Stored<typeof manualResolutionSchema>;
 
 export const conflictEvents = [
   event('resolver-asked', { item: z.string(), hint: z.string() }),

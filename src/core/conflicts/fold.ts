@@ -1,6 +1,6 @@
-import type { ItemState } from '../plan/state.js';
+import type { MutableItemState } from '../plan/state.js';
 import type { Reducers } from '../reducers.js';
-import type { State } from '../state.js';
+import type { MutableState } from '../state.js';
 
 export const conflictReducers = {
   'resolver-asked': (state, { item, hint }) => unpark(state, item, { kind: 'resolve', hint }),
@@ -13,7 +13,7 @@ export const conflictReducers = {
   },
 } satisfies Partial<Reducers>;
 
-function unpark(state: State, id: string, next: ItemState['next']): void {
+function unpark(state: MutableState, id: string, next: MutableItemState['next']): void {
   const itemState = state.plan.items.get(id);
   if (itemState?.status === 'parked')
     Object.assign(itemState, { status: 'waiting', parked: undefined, next });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { failureSchema } from '../attempts/outcome.js';
-import { event } from '../define-event.js';
+import { event, type Stored } from '../define-event.js';
 
 export const SIGNALS = [
   'sameFailure',
@@ -25,7 +25,7 @@ const driftSchema = failureSchema.extend({
   status: z.enum(['asking', 'pending', 'handled', 'reported', 'dismissed']),
   fingerprint: z.string().optional(),
 });
-export type Drift = z.infer<typeof driftSchema>;
+export type Drift = Stored<typeof driftSchema>;
 
 export const driftEvents = [
   event('drift-noticed', { drift: driftSchema }),

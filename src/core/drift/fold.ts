@@ -1,6 +1,6 @@
 import { rankBacklog, reopen } from '../plan/fold.js';
 import type { Reducers } from '../reducers.js';
-import type { State } from '../state.js';
+import type { MutableState } from '../state.js';
 import type { Drift } from './events.js';
 import { noteDrift } from './tallies.js';
 
@@ -37,6 +37,6 @@ export const driftReducers = {
   },
 } satisfies Partial<Reducers>;
 
-function countReplan(state: State, status: Drift['status']): void {
+function countReplan(state: MutableState, status: Drift['status']): void {
   if (status === 'pending') state.scheduler.replans += 1;
 }

@@ -1,8 +1,8 @@
 import type { Failure } from '../attempts/outcome.js';
 import type { Attempt } from '../attempts/state.js';
 import { isInPlan } from '../plan/queries.js';
-import type { ItemState } from '../plan/state.js';
-import type { State } from '../state.js';
+import type { MutableItemState } from '../plan/state.js';
+import type { MutableState } from '../state.js';
 import type { Drift } from './events.js';
 import { failureFingerprint } from './fingerprint.js';
 import type { DriftTallies } from './state.js';
@@ -10,7 +10,7 @@ import type { DriftTallies } from './state.js';
 const MAX_FINGERPRINTS = 200;
 const MAX_RECENT = 100;
 
-export function noteFailure({ drift, plan }: State, attempt: Attempt, failure: Failure): void {
+export function noteFailure({ drift, plan }: MutableState, attempt: Attempt, failure: Failure): void {
   const { item } = attempt;
   drift.tallies.failuresSinceLanding = [
     ...drift.tallies.failuresSinceLanding,
@@ -39,7 +39,10 @@ export function noteFailure({ drift, plan }: State, attempt: Attempt, failure: F
     drift.tallies.failures.delete(oldest);
 }
 
-export function noteLanding({ policy, drift }: State, { item, attempts, landed }: ItemState): void {
+export function noteLanding(
+  { policy, drift }: MutableState,
+  { item, attempts, landed }: MutableItemState,
+): void {
   drift.tallies.lastLandingAt = landed?.at;
   drift.tallies.failuresSinceLanding = [];
   drift.tallies.landings += 1;
@@ -60,7 +63,7 @@ export function noteEnd(tallies: DriftTallies, item: string, isParked: boolean):
   );
 }
 
-export function noteDrift({ line, drift }: State, { signal, fingerprint }: Drift): void {
+export function noteDrift({ line, drift }: MutableState, { signal, fingerprint }: Drift): void {
   switch (signal) {
     case 'sameFailure': {
       const common = drift.tallies.failures.get(fingerprint ?? '');

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { failureSchema } from '../attempts/outcome.js';
-import { event } from '../define-event.js';
+import { event, type Stored } from '../define-event.js';
 import { pointSchema } from '../green-line/events.js';
 
 const purposeSchema = z.enum(['line', 'batch', 'bisect', 'retest', 'goal', 'regression', 'fresh']);
-export type GatePurpose = z.infer<typeof purposeSchema>;
+export type GatePurpose = Stored<typeof purposeSchema>;
 
 const gateFailureSchema = failureSchema.extend({ name: z.string(), inSetup: z.boolean() });
-export type GateFailure = z.infer<typeof gateFailureSchema>;
+export type GateFailure = Stored<typeof gateFailureSchema>;
 
 export const gateResultSchema = z.discriminatedUnion('verdict', [
   z.object({
@@ -20,7 +20,7 @@ export const gateResultSchema = z.discriminatedUnion('verdict', [
   z.object({ verdict: z.literal('red'), failure: gateFailureSchema }),
   z.object({ verdict: z.literal('cancelled') }),
 ]);
-export type GateResult = z.infer<typeof gateResultSchema>;
+export type GateResult = Stored<typeof gateResultSchema>;
 
 const gate = z.number();
 

@@ -1,6 +1,6 @@
 import { dropUnlanding } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
-import type { State } from '../state.js';
+import type { MutableState } from '../state.js';
 import type { GateResult } from './events.js';
 import type { GateRun } from './state.js';
 
@@ -29,13 +29,13 @@ export const gateReducers = {
 } satisfies Partial<Reducers>;
 
 /** A person may have mended the machine since, so red is worth asking again. Green stays green. */
-export function forgetRedVerdicts(state: State): void {
+export function forgetRedVerdicts(state: MutableState): void {
   for (const [key, verdict] of state.gates.verdicts) if (!verdict.isGreen) state.gates.verdicts.delete(key);
   if (state.gates.goal?.failure) state.gates.goal = undefined;
 }
 
 /** A gate that has passed on the line binds from then on, so verdicts that excused it no longer hold. */
-export function reinstateGates(state: State): void {
+export function reinstateGates(state: MutableState): void {
   const verdict = state.gates.verdicts.get(state.line.key);
   if (state.mission?.kind !== 'goal' || !verdict?.isGreen) return;
   const excused = (verdict.excused ?? []).filter((name) => state.gates.excused?.includes(name) ?? true);
@@ -46,7 +46,7 @@ export function reinstateGates(state: State): void {
   }
 }
 
-function recordVerdict(state: State, run: GateRun, result: GateResult): void {
+function recordVerdict(state: MutableState, run: GateRun, result: GateResult): void {
   const {
     purpose,
     point: { key, commit },
@@ -81,7 +81,11 @@ function recordVerdict(state: State, run: GateRun, result: GateResult): void {
   }
 }
 
-function recordReuse(state: State, { purpose, point: { key, commit } }: GateRun, result: GateResult): void {
+function recordReuse(
+  state: MutableState,
+  { purpose, point: { key, commit } }: GateRun,
+  result: GateResult,
+): void {
   if (result.verdict === 'red' && purpose === 'fresh') {
     state.gates.disagreement = { key };
     for (const [other, verdict] of state.gates.verdicts)

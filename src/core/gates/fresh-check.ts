@@ -6,7 +6,7 @@ import type { GateFailure } from './events.js';
 import { startGate } from './start.js';
 
 /** What the checkout in which a tree passed had kept from earlier trees. */
-export function reusedFor({ gates }: State, { key }: Point): string[] {
+export function reusedFor({ gates }: State, { key }: Point): readonly string[] {
   const verdict = gates.verdicts.get(key);
   return (verdict?.isGreen && verdict.reused) || [];
 }
@@ -17,7 +17,7 @@ export function checkFreshCheckout(state: State): Event[] | undefined {
 }
 
 /** For a tree that passed in a reused checkout, and has failed in a brand-new one. */
-export function explainDisagreement(failure: GateFailure, reused: string[]): string {
+export function explainDisagreement(failure: GateFailure, reused: readonly string[]): string {
   const caches = reused.filter((name) => name !== REUSED_SETUP);
   const causes = [
     ...(caches.length < reused.length

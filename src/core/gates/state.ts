@@ -11,7 +11,7 @@ export interface GatesState {
   /** The latest verdict on the goal, from its command or from the reviewer. */
   goal?: { key: string; failure?: GateFailure };
   /** In a goal: the gates that have not passed on the green line yet, and so may fail. Until the first verdict, all. */
-  excused?: string[];
+  excused?: readonly string[];
   /** `isSuspect`: the regression check failed on the green line, and has not passed since. */
   regression: { passedAt: string; landingsSince: number; isSuspect: boolean };
   /** The last tip of the green line that passed with nothing reused. */
@@ -24,14 +24,14 @@ export interface GateRun {
   id: number;
   purpose: GatePurpose;
   point: Point;
-  items: string[];
+  items: readonly string[];
   host?: string;
   startedAt: number;
   isCancelled: boolean;
 }
 
 export type GateVerdict =
-  | { isGreen: true; excused?: string[]; reused?: string[] }
+  | { isGreen: true; excused?: readonly string[]; reused?: readonly string[] }
   | { isGreen: false; reds: number; failure: GateFailure };
 
 export function newGatesState(base: string): GatesState {

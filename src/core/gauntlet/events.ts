@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { outcomeSchema } from '../attempts/outcome.js';
-import { event } from '../define-event.js';
+import { event, type Stored } from '../define-event.js';
 
 const trialSchema = z.object({
   id: z.number(),
@@ -13,18 +13,18 @@ const trialSchema = z.object({
 });
 
 /** The supervisor's own work on a piece: pinning its bar, or judging one round. */
-export type Trial = z.infer<typeof trialSchema>;
+export type Trial = Stored<typeof trialSchema>;
 
 const sideSchema = z.enum(['A', 'B']);
-export type Folder = z.infer<typeof sideSchema>;
+export type Folder = Stored<typeof sideSchema>;
 
 const choiceSchema = z.enum(['ours', 'bar', 'none']);
-export type CriticChoice = z.infer<typeof choiceSchema>;
+export type CriticChoice = Stored<typeof choiceSchema>;
 
 const voteSchema = z.object({ choice: choiceSchema, gap: z.string(), scenarios: z.array(z.string()) });
 
 /** What one critic's answers come to. */
-export type Vote = z.infer<typeof voteSchema>;
+export type Vote = Stored<typeof voteSchema>;
 
 const hearingSchema = z.object({
   stage: z.enum(['first', 'swapped', 'confirming']),
@@ -35,7 +35,7 @@ const hearingSchema = z.object({
 });
 
 /** One showing of the two sides to a jury, which may be a jury of one. */
-export type Hearing = z.infer<typeof hearingSchema>;
+export type Hearing = Stored<typeof hearingSchema>;
 
 const judgementSchema = z.object({
   verdict: z.enum(['won', 'lost', 'no-verdict']),
@@ -46,7 +46,7 @@ const judgementSchema = z.object({
   hearings: z.array(hearingSchema),
 });
 
-export type Judgement = z.infer<typeof judgementSchema>;
+export type Judgement = Stored<typeof judgementSchema>;
 
 const trial = z.number();
 

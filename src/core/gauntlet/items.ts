@@ -42,7 +42,7 @@ export function roundItem({ piece, rounds, round }: PieceProgress): Item {
 }
 
 /** Newest first. A capture that was not worth a critic's time leaves the gap before it open. */
-export function recentGaps(rounds: Round[]): string[] {
+export function recentGaps(rounds: readonly Round[]): string[] {
   const isTelling = ({ verdict, hash, hearings }: Round): boolean =>
     verdict !== 'won' && (hash === undefined || hearings.length > 0);
   const gaps = rounds.filter(isTelling).map((round) => withKey(biggestGap(round)));
@@ -102,6 +102,6 @@ function keyTo(ours: string): string {
   return `ours was ${ours}`;
 }
 
-function bullets(lines: string[]): string {
+function bullets(lines: readonly string[]): string {
   return lines.map((line) => `- ${line}`).join('\n');
 }

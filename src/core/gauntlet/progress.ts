@@ -33,7 +33,7 @@ export function itemId(piece: Piece, kind: 'round' | 'test', number: number): st
 }
 
 /** The failure scenarios that are to become tests, in the order that they were first named. */
-export function scenariosOf(rounds: Round[]): { text: string; ours: string }[] {
+export function scenariosOf(rounds: readonly Round[]): { text: string; ours: string }[] {
   const named = rounds
     .flatMap(({ hearings }) => hearings)
     .flatMap(({ votes, ours }) =>

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import type { Stored } from '../define-event.js';
 
 const boundSchema = z.object({ min: z.number().optional(), max: z.number().optional() });
-export type Bound = z.infer<typeof boundSchema>;
+export type Bound = Stored<typeof boundSchema>;
 
 const pieceSchema = z.object({
   id: z.string(),
@@ -16,7 +17,7 @@ const pieceSchema = z.object({
 });
 
 /** One part of the product, and the real thing that it must beat. */
-export type Piece = z.infer<typeof pieceSchema>;
+export type Piece = Stored<typeof pieceSchema>;
 
 export const gauntletSchema = z.object({
   kind: z.literal('gauntlet'),
@@ -30,4 +31,4 @@ export const gauntletSchema = z.object({
   protect: z.array(z.string()),
 });
 
-export type Gauntlet = z.infer<typeof gauntletSchema>;
+export type Gauntlet = Stored<typeof gauntletSchema>;

@@ -1,3 +1,4 @@
+import type { DeepReadonly } from '../../base/deep-readonly.js';
 import type { Judgement, Trial } from './events.js';
 
 /** What a gauntlet has found so far. Empty in any other run. */
@@ -9,7 +10,7 @@ export interface GauntletState {
 
 export interface PieceRecord {
   bar?: { hash: string; capture: string };
-  rounds: Round[];
+  rounds: readonly Round[];
   /** Trials in a row that failed, since this supervisor started. */
   failedTrials: number;
 }
@@ -29,6 +30,6 @@ export function newGauntletState(): GauntletState {
   return { pieces: new Map(), trials: new Map(), lastTrial: 0 };
 }
 
-export function recordOf({ pieces }: GauntletState, piece: string): PieceRecord {
+export function recordOf({ pieces }: DeepReadonly<GauntletState>, piece: string): PieceRecord {
   return pieces.get(piece) ?? { rounds: [], failedTrials: 0 };
 }

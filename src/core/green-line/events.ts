@@ -1,19 +1,19 @@
 import { z } from 'zod';
-import { event } from '../define-event.js';
+import { event, type Stored } from '../define-event.js';
 
 /** A commit, and the id of its tree without the plan file. Verdicts are kept by that key. */
 export const pointSchema = z.object({ commit: z.string(), key: z.string() });
-export type Point = z.infer<typeof pointSchema>;
+export type Point = Stored<typeof pointSchema>;
 
 const landingSchema = z.object({
   point: pointSchema,
   entries: z.array(z.string()),
   items: z.array(z.object({ item: z.string(), commit: z.string() })),
 });
-export type Landing = z.infer<typeof landingSchema>;
+export type Landing = Stored<typeof landingSchema>;
 
 const relationSchema = z.enum(['on-line', 'ahead', 'rewritten']);
-export type Relation = z.infer<typeof relationSchema>;
+export type Relation = Stored<typeof relationSchema>;
 
 export const lineEvents = [
   event('landing-started', { landing: landingSchema }),

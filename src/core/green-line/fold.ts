@@ -7,7 +7,7 @@ import type { QueueEntry } from '../queue/state.js';
 import type { Reducers } from '../reducers.js';
 import { finishReset, widenReset } from '../repair/fold.js';
 import { openReset } from '../repair/queries.js';
-import type { State } from '../state.js';
+import type { MutableState } from '../state.js';
 import type { Landing, Point } from './events.js';
 
 export const lineReducers = {
@@ -73,7 +73,7 @@ export const lineReducers = {
   },
 } satisfies Partial<Reducers>;
 
-export function joinLine(state: State, point: Point): void {
+export function joinLine(state: MutableState, point: Point): void {
   dropCandidates(state, 0);
   if (isGreen(state, state.line)) state.repair.lastGreenCommit = state.line.commit;
   if (point.key !== state.line.key) state.gates.regression.landingsSince += 1;
@@ -84,14 +84,14 @@ export function joinLine(state: State, point: Point): void {
 }
 
 /** The line stays where it was, so an item that left the plan during the landing can go after all. */
-export function abandonMove(state: State): void {
+export function abandonMove(state: MutableState): void {
   state.line.move = undefined;
   // These candidates were spared only because they were landing.
   if (openReset(state) || isRegressionSuspected(state)) dropCandidates(state, 0);
   for (const itemState of state.plan.items.values()) if (itemState.isWithdrawn) withdraw(state, itemState);
 }
 
-function takeLanded(state: State, landing: Landing): QueueEntry[] {
+function takeLanded(state: MutableState, landing: Landing): QueueEntry[] {
   const count = landing.entries.length;
   if (state.queue.chain[count - 1]?.commit === landing.point.commit) {
     const landed = state.queue.chain.splice(0, count);

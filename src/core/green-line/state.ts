@@ -19,7 +19,7 @@ export interface TargetBranch {
   accepted: string | null;
   relation: Relation;
   /** The files in which its new commits conflict with the line. */
-  conflicts?: string[];
+  conflicts?: readonly string[];
   resolution?: ManualResolution;
   /** Why it could not be moved to `commit`. */
   held?: { commit: string; reason: string };

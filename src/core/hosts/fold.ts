@@ -1,5 +1,5 @@
 import type { Reducers } from '../reducers.js';
-import type { State } from '../state.js';
+import type { MutableState } from '../state.js';
 
 export const hostReducers = {
   'host-joined': (state, { host: name, call, workers, gateWidth, isMetered }) => {
@@ -15,6 +15,6 @@ export const hostReducers = {
 } satisfies Partial<Reducers>;
 
 /** A host serves one supervisor, and joins the next anew. */
-export function forgetHosts(state: State): void {
+export function forgetHosts(state: MutableState): void {
   for (const host of state.hosts.values()) host.absence ??= 'it has not joined this supervisor';
 }

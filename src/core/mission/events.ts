@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { failureSchema } from '../attempts/outcome.js';
-import { event } from '../define-event.js';
+import { event, type Stored } from '../define-event.js';
 import { gauntletSchema } from '../gauntlet/spec.js';
 
 export const missionSchema = z.discriminatedUnion('kind', [
@@ -23,7 +23,7 @@ export const missionSchema = z.discriminatedUnion('kind', [
 ]);
 
 /** What a run pursues when it has no plan file. Its items come up as it goes, and live in the journal. */
-export type Mission = z.infer<typeof missionSchema>;
+export type Mission = Stored<typeof missionSchema>;
 
 export const missionEvents = [
   /** The same mission, asked for again with other options. */

@@ -1,4 +1,4 @@
-import type { State } from '../state.js';
+import type { MutableState } from '../state.js';
 import type { PlanChange } from './state.js';
 
 export const NO_CHANGE: PlanChange = {
@@ -13,7 +13,10 @@ export const NO_CHANGE: PlanChange = {
 };
 
 /** Keeps a change to the plan or the signs until the person's files hold it, and sends it through the merge queue. */
-export function queueChange(state: State, fields: Pick<PlanChange, 'subject'> & Partial<PlanChange>): void {
+export function queueChange(
+  state: MutableState,
+  fields: Pick<PlanChange, 'subject'> & Partial<PlanChange>,
+): void {
   state.plan.lastChange += 1;
   const id = `change-${state.plan.lastChange}`;
   const change = { ...NO_CHANGE, id, ...fields };

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { event } from '../define-event.js';
+import { event, type Stored } from '../define-event.js';
 import { itemSchema } from './item.js';
 
 const signSchema = z.object({ text: z.string(), reason: z.string() });
-export type Sign = z.infer<typeof signSchema>;
+export type Sign = Stored<typeof signSchema>;
 
 /** The first three are in the plan file. The others belong to the run alone. */
 const originSchema = z.enum([
@@ -16,10 +16,10 @@ const originSchema = z.enum([
   'step',
   'gauntlet',
 ]);
-export type Origin = z.infer<typeof originSchema>;
+export type Origin = Stored<typeof originSchema>;
 
 const parkKindSchema = z.enum(['attempts', 'question', 'blocked', 'signals', 'conflict']);
-export type ParkKind = z.infer<typeof parkKindSchema>;
+export type ParkKind = Stored<typeof parkKindSchema>;
 
 const item = z.string();
 

@@ -3,13 +3,13 @@ import { forgetRedVerdicts } from '../gates/fold.js';
 import { isLanding } from '../green-line/queries.js';
 import { removeItemEntry } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
-import type { State } from '../state.js';
+import type { MutableState } from '../state.js';
 import { queueChange } from './changes.js';
 import type { Origin } from './events.js';
 import { chainLengths, findCycle } from './graph.js';
 import type { Item } from './item.js';
 import { isInPlan, prerequisites } from './queries.js';
-import type { ItemState } from './state.js';
+import type { MutableItemState } from './state.js';
 
 export const planReducers = {
   'plan-read': (state, { ids, changed, declaresOrder = false }) => {
@@ -17,7 +17,7 @@ export const planReducers = {
     // A person's order outweighs the scheduler's, though not its dependencies.
     if (isReordered(state, ids)) for (const itemState of state.plan.backlog) itemState.rank = undefined;
     for (const item of changed) adoptItem(state, item);
-    const inFileOrder = new Map<string, ItemState>();
+    const inFileOrder = new Map<string, MutableItemState>();
     for (const id of ids) {
       const itemState = state.plan.items.get(id);
       if (!itemState) continue;
@@ -102,19 +102,19 @@ export const planReducers = {
 } satisfies Partial<Reducers>;
 
 /** Longest chain of dependants first, then the scheduler's order, then the file's. */
-export function rankBacklog(state: State): void {
+export function rankBacklog(state: MutableState): void {
   const open = [...state.plan.items.values()].filter((itemState) => itemState.status !== 'landed');
   breakCycles(open);
   const lengths = chainLengths(
     open.map((itemState) => ({ id: itemState.item.id, after: prerequisites(itemState) })),
   );
-  const lengthOf = (itemState: ItemState): number => lengths.get(itemState.item.id) ?? 1;
-  const rankOf = (itemState: ItemState): number => itemState.rank ?? state.scheduler.lastRank + 1;
+  const lengthOf = (itemState: MutableItemState): number => lengths.get(itemState.item.id) ?? 1;
+  const rankOf = (itemState: MutableItemState): number => itemState.rank ?? state.scheduler.lastRank + 1;
   state.plan.backlog = new Set(open.sort((a, b) => lengthOf(b) - lengthOf(a) || rankOf(a) - rankOf(b)));
 }
 
 /** An edit to the plan may contradict what a worker or the scheduler worked out before. The plan's word stands. */
-function breakCycles(open: ItemState[]): void {
+function breakCycles(open: MutableItemState[]): void {
   const guessed = open.filter((itemState) => prerequisites(itemState).length > itemState.item.after.length);
   while (guessed.length > 0) {
     const cycle = new Set(
@@ -133,7 +133,7 @@ function breakCycles(open: ItemState[]): void {
 }
 
 /** Forgets the item, or marks it to be forgotten once its attempt or its landing is over. */
-export function withdraw(state: State, itemState: ItemState): void {
+export function withdraw(state: MutableState, itemState: MutableItemState): void {
   const { id } = itemState.item;
   itemState.isWithdrawn = true;
   state.scheduler.splits.delete(id);
@@ -144,13 +144,13 @@ export function withdraw(state: State, itemState: ItemState): void {
   state.plan.backlog.delete(itemState);
 }
 
-function isReordered({ plan }: State, ids: string[]): boolean {
+function isReordered({ plan }: MutableState, ids: readonly string[]): boolean {
   const stays = new Set(ids);
   const before = [...plan.items].filter(([id, { isListed }]) => isListed && stays.has(id));
   return ids.filter((id) => plan.items.get(id)?.isListed).some((id, index) => id !== before[index]?.[0]);
 }
 
-function adoptItem(state: State, item: Item): void {
+function adoptItem(state: MutableState, item: Item): void {
   const itemState = state.plan.items.get(item.id);
   if (!itemState) {
     state.plan.items.set(item.id, newItemState(item, 'plan'));
@@ -176,7 +176,7 @@ function adoptItem(state: State, item: Item): void {
 }
 
 /** The fields of an item of ours that the plan's format could not hold. */
-function lostInWriting(ours: Item, read: Item): ItemState['inferred'] {
+function lostInWriting(ours: Item, read: Item): MutableItemState['inferred'] {
   const lists = (['after', 'touches', 'allow'] as const).filter(
     (field) => read[field].length < ours[field].length,
   );
@@ -186,7 +186,7 @@ function lostInWriting(ours: Item, read: Item): ItemState['inferred'] {
   };
 }
 
-function skip(state: State, itemState: ItemState): void {
+function skip(state: MutableState, itemState: MutableItemState): void {
   removeItemEntry(state, itemState.item.id);
   state.scheduler.splits.delete(itemState.item.id);
   itemState.status = 'skipped';
@@ -194,7 +194,7 @@ function skip(state: State, itemState: ItemState): void {
 }
 
 /** Gives the item its attempts back. */
-export function reopen(state: State, itemState: ItemState): void {
+export function reopen(state: MutableState, itemState: MutableItemState): void {
   state.scheduler.splits.delete(itemState.item.id);
   if (itemState.status !== 'queued' && itemState.status !== 'landed') {
     itemState.status = hasLiveAttempt(itemState) ? 'running' : 'waiting';
@@ -207,11 +207,11 @@ export function reopen(state: State, itemState: ItemState): void {
   itemState.notBefore = 0;
 }
 
-function hasLiveAttempt(itemState: ItemState): boolean {
+function hasLiveAttempt(itemState: MutableItemState): boolean {
   return itemState.attempts.some((attempt) => !attempt.outcome);
 }
 
-export function newItemState(item: Item, origin: Origin): ItemState {
+export function newItemState(item: Item, origin: Origin): MutableItemState {
   return {
     item,
     origin,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Stored } from '../define-event.js';
 
 export const itemSchema = z.object({
   id: z.string(),
@@ -17,7 +18,7 @@ export const itemSchema = z.object({
 });
 
 /** One piece of work, as the plan states it. */
-export type Item = z.infer<typeof itemSchema>;
+export type Item = Stored<typeof itemSchema>;
 
 export function newItem(fields: Pick<Item, 'id' | 'title'> & Partial<Item>): Item {
   return { detail: '', done: false, after: [], touches: [], allow: [], ...fields };

@@ -3,7 +3,7 @@ import type { State } from '../state.js';
 import type { Item } from './item.js';
 import type { ItemState, ItemStatus } from './state.js';
 
-export function prerequisites({ item, inferred, blockedOn }: ItemState): string[] {
+export function prerequisites({ item, inferred, blockedOn }: ItemState): readonly string[] {
   return blockedOn.length === 0 && !inferred?.after
     ? item.after
     : [...item.after, ...(inferred?.after ?? []), ...blockedOn];

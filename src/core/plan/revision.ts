@@ -6,7 +6,7 @@ import type { Item } from './item.js';
 
 export type PlanRead = Extract<Event, { type: 'plan-read' }>;
 
-export function diffItems(before: Item[], after: Item[]): Revision {
+export function diffItems(before: readonly Item[], after: readonly Item[]): Revision {
   const earlier = new Map(before.map((item) => [item.id, item]));
   const kept = new Set(after.map(({ id }) => id));
   return {

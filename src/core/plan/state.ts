@@ -1,3 +1,4 @@
+import type { DeepReadonly } from '../../base/deep-readonly.js';
 import type { Attempt } from '../attempts/state.js';
 import type { ManualResolution } from '../conflicts/events.js';
 import type { Reverts } from '../repair/events.js';
@@ -9,9 +10,9 @@ export interface PlanState {
   /** The plan file, from the repository's top or absolute. Empty for a mission. */
   path: string;
   /** In file order, then the fleet's own additions. */
-  items: Map<string, ItemState>;
+  items: Map<string, MutableItemState>;
   /** The items that have not landed, in the order of dispatch. */
-  backlog: Set<ItemState>;
+  backlog: Set<MutableItemState>;
   /** The plan says what depends on what, so the scheduler need not. */
   declaresOrder: boolean;
   signs: Sign[];
@@ -25,15 +26,15 @@ export interface PlanState {
 export interface PlanChange extends Revision {
   id: string;
   subject: string;
-  untick: ItemName[];
-  signs: Sign[];
+  untick: readonly ItemName[];
+  signs: readonly Sign[];
   /** The green line holds it. */
   hasLanded: boolean;
 }
 
 export type ItemStatus = 'waiting' | 'running' | 'queued' | 'landed' | 'parked' | 'skipped';
 
-export interface ItemState {
+export interface MutableItemState {
   item: Item;
   origin: Origin;
   status: ItemStatus;
@@ -54,13 +55,13 @@ export interface ItemState {
   /** Its place in the scheduler's order. */
   rank?: number;
   /** For a reset: what it takes back, what is still to revert, and the commit that has come of the rest. */
-  reset?: { reverts: Reverts; remaining: string[]; from?: string };
+  reset?: { reverts: Reverts; remaining: readonly string[]; from?: string };
   /** Why a reset reopened it. */
   revertedFor?: string;
   /** Files that it conflicted in, which count as its `touches`. */
   contested: string[];
   /** Its work that no longer merges. It stands until the item lands or is redone. */
-  conflict?: { commit: string; files: string[]; summary: string; ours?: string };
+  conflict?: { commit: string; files: readonly string[]; summary: string; ours?: string };
   /** What its next attempt is, where that is not a worker's. */
   next?: { kind: 'resolve'; hint?: string } | { kind: 'check'; offer: ManualResolution };
   resolverRuns: number;
@@ -69,6 +70,8 @@ export interface ItemState {
   /** Absent for an item that a person ticked. */
   landed?: { commit: string; at: number; order: number };
 }
+
+export type ItemState = DeepReadonly<MutableItemState>;
 
 export function newPlanState(path: string): PlanState {
   return {

@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { manualResolutionSchema } from '../conflicts/events.js';
-import { event } from '../define-event.js';
+import { event, type Stored } from '../define-event.js';
 import { pointSchema } from '../green-line/events.js';
 import { endSchema } from '../run/events.js';
 
 /** `rewritten`: it has dropped commits that the green line holds. `dropped-here`: it holds some that the target dropped. */
 const relationSchema = z.enum(['on-line', 'ahead', 'rewritten', 'dropped-here', 'unrelated']);
-export type RemoteRelation = z.infer<typeof relationSchema>;
+export type RemoteRelation = Stored<typeof relationSchema>;
 
 const publishErrorSchema = z.object({ kind: z.enum(['unreachable', 'refused', 'gh']), reason: z.string() });
-export type PublishError = z.infer<typeof publishErrorSchema>;
+export type PublishError = Stored<typeof publishErrorSchema>;
 
 const pullRequestSchema = z.object({
   url: z.string(),
@@ -17,7 +17,7 @@ const pullRequestSchema = z.object({
   /** The last commit that it held. */
   head: z.string().optional(),
 });
-export type PullRequest = z.infer<typeof pullRequestSchema>;
+export type PullRequest = Stored<typeof pullRequestSchema>;
 
 /** The run would end now, but for this try. */
 const isLast = z.boolean().optional();

@@ -1,7 +1,7 @@
 import { joinLine } from '../green-line/fold.js';
 import type { Policy } from '../policy.js';
 import type { Reducers } from '../reducers.js';
-import type { State } from '../state.js';
+import type { MutableState } from '../state.js';
 import { reportedStateOf } from './queries.js';
 import { beginTry, endTry } from './retry.js';
 import { newRemoteState } from './state.js';
@@ -62,7 +62,7 @@ export const publishReducers = {
 } satisfies Partial<Reducers>;
 
 /** A new supervisor looks for itself, and owes nothing to the last one's back-off. */
-export function reopenRemote(state: State, { push }: Policy): void {
+export function reopenRemote(state: MutableState, { push }: Policy): void {
   const before = state.policy.push;
   const isAnother = push && before && push.remote !== before.remote;
   const known = isAnother ? newRemoteState() : state.remote;

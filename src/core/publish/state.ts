@@ -11,7 +11,7 @@ export interface RemoteState {
   relation: RemoteRelation;
   /** The last commit there that the line held. */
   accepted?: string;
-  conflicts?: string[];
+  conflicts?: readonly string[];
   resolution?: ManualResolution;
   /** The last commit that the target followed to, until it is pushed or the remote moves. */
   due?: string;

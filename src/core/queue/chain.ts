@@ -1,8 +1,8 @@
-import type { State } from '../state.js';
+import type { MutableState } from '../state.js';
 import type { QueueEntry } from './state.js';
 
 /** Sends the candidates from `index` on back to wait: what they were built on is gone. */
-export function dropCandidates(state: State, index: number): void {
+export function dropCandidates(state: MutableState, index: number): void {
   const dropped = state.queue.chain.splice(index);
   state.queue.waiting.unshift(...dropped.map((candidate) => candidate.entry));
   const remaining = new Set(state.queue.chain.map((candidate) => candidate.commit));
@@ -13,7 +13,7 @@ export function dropCandidates(state: State, index: number): void {
 }
 
 /** Takes the entries that match out of the merge queue, wherever they are in it. */
-export function removeEntries(state: State, matches: (entry: QueueEntry) => boolean): QueueEntry[] {
+export function removeEntries(state: MutableState, matches: (entry: QueueEntry) => boolean): QueueEntry[] {
   const first = state.queue.chain.findIndex((candidate) => matches(candidate.entry));
   if (first !== -1) dropCandidates(state, first);
   const removed = state.queue.waiting.filter(matches);
@@ -21,12 +21,12 @@ export function removeEntries(state: State, matches: (entry: QueueEntry) => bool
   return removed;
 }
 
-export function removeItemEntry(state: State, id: string): void {
+export function removeItemEntry(state: MutableState, id: string): void {
   removeEntries(state, (entry) => entry.kind === 'item' && entry.attempt.item === id);
 }
 
 /** Drops every candidate that it is not too late to call back. */
-export function dropUnlanding(state: State): void {
+export function dropUnlanding(state: MutableState): void {
   const { move } = state.line;
   dropCandidates(state, move?.kind === 'landing' ? move.landing.entries.length : 0);
 }

@@ -90,7 +90,7 @@ function buildable(state: State, room: number): string[] {
 }
 
 /** An item that was refused before makes a batch of its own. */
-function batchSize(candidates: Candidate[]): number {
+function batchSize(candidates: readonly Candidate[]): number {
   const alone = candidates.findIndex(({ entry }) => entry.kind === 'item' && entry.isAlone);
   return alone === -1 ? candidates.length : Math.max(alone, 1);
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { failureSchema } from '../attempts/outcome.js';
-import { event } from '../define-event.js';
+import { event, type Stored } from '../define-event.js';
 import { pointSchema } from '../green-line/events.js';
 
 const conflictSchema = z.object({
@@ -10,13 +10,13 @@ const conflictSchema = z.object({
   /** Only lock files conflict, and a command can make those again. */
   isMechanical: z.boolean().optional(),
 });
-export type Conflict = z.infer<typeof conflictSchema>;
+export type Conflict = Stored<typeof conflictSchema>;
 
 const builtSchema = z.union([
   z.object({ entry: z.string(), candidate: pointSchema }),
   z.object({ entry: z.string(), conflict: conflictSchema }),
 ]);
-export type Built = z.infer<typeof builtSchema>;
+export type Built = Stored<typeof builtSchema>;
 
 export const queueEvents = [
   event('build-started', { onto: z.string(), entries: z.array(z.string()) }),

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { event } from '../define-event.js';
+import { event, type Stored } from '../define-event.js';
 
 const culpritSchema = z.object({ commit: z.string(), subject: z.string(), item: z.string().optional() });
-export type Culprit = z.infer<typeof culpritSchema>;
+export type Culprit = Stored<typeof culpritSchema>;
 
 /** The landings that a reset takes back, newest first. */
 export const revertsSchema = z.array(z.object({ item: z.string(), commit: z.string() }));
-export type Reverts = z.infer<typeof revertsSchema>;
+export type Reverts = Stored<typeof revertsSchema>;
 
 export const repairEvents = [
   event('search-started', { good: z.string(), bad: z.string(), isRegression: z.boolean() }),

@@ -3,10 +3,10 @@ import { queueChange } from '../plan/changes.js';
 import { newItemState, rankBacklog, reopen, withdraw } from '../plan/fold.js';
 import { newItem } from '../plan/item.js';
 import { prerequisites } from '../plan/queries.js';
-import type { ItemState } from '../plan/state.js';
+import type { MutableItemState } from '../plan/state.js';
 import { dropUnlanding, removeEntries } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
-import type { State } from '../state.js';
+import type { MutableState } from '../state.js';
 import { openReset } from './queries.js';
 
 export const repairReducers = {
@@ -28,7 +28,7 @@ export const repairReducers = {
     state.repair.resetItem = id;
     dropUnlanding(state);
     // Work that was built on what is going away is done again. It stays on its refs.
-    const isAffected = (itemState: ItemState | undefined): boolean =>
+    const isAffected = (itemState: MutableItemState | undefined): boolean =>
       itemState !== undefined && prerequisites(itemState).some((other) => ids.includes(other));
     for (const entry of removeEntries(
       state,
@@ -44,15 +44,15 @@ export const repairReducers = {
 } satisfies Partial<Reducers>;
 
 /** It was landing when the reset was asked for. If it builds on what is going away, it goes too. */
-export function widenReset(state: State, itemState: ItemState, commit: string): void {
-  const reset = openReset(state)?.reset;
+export function widenReset(state: MutableState, itemState: MutableItemState, commit: string): void {
+  const reset = state.plan.items.get(openReset(state)?.item.id ?? '')?.reset;
   if (!reset?.reverts.some(({ item }) => prerequisites(itemState).includes(item))) return;
   reset.reverts = [{ item: itemState.item.id, commit }, ...reset.reverts];
   reset.remaining = [commit, ...reset.remaining];
 }
 
 /** The reset has landed: what it took back is open again, in the run and in the plan. */
-export function finishReset(state: State, reset: ItemState): void {
+export function finishReset(state: MutableState, reset: MutableItemState): void {
   const reverted = (reset.reset?.reverts ?? []).flatMap(({ item }) => state.plan.items.get(item) ?? []);
   state.plan.items.delete(reset.item.id);
   state.repair.resetItem = undefined;

@@ -9,9 +9,9 @@ export function requestReset(state: State, reverts: Reverts, reason: string): Ev
 }
 
 /** The landings of these items and of all that was built on them, newest first. */
-export function withDependants(state: State, culprits: string[]): Reverts {
+export function withDependants(state: State, culprits: readonly string[]): Reverts {
   const toRevert = new Set(culprits);
-  const reverts: Reverts = [];
+  const reverts: Reverts[number][] = [];
   const landed = [...state.plan.items.values()].filter((itemState) => itemState.landed);
   // An item lands after its prerequisites, so one pass in that order finds them all.
   for (const itemState of landed.sort((a, b) => (a.landed?.order ?? 0) - (b.landed?.order ?? 0))) {

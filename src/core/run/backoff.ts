@@ -7,6 +7,6 @@ export function backoffMs(limits: Policy['limits'], failures: number): number {
   return Math.min(limits.backoffMs * 2 ** Math.min(failures - 1, 30), MAX_BACKOFF_MS);
 }
 
-export function recentDeaths(times: number[], limits: Policy['limits'], now: number): number[] {
+export function recentDeaths(times: readonly number[], limits: Policy['limits'], now: number): number[] {
   return times.filter((time) => now - time < limits.signalPeriodMs);
 }

@@ -4,6 +4,7 @@ import { oneLine, plural, shellQuote } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { requireAuditRules } from '../attempts/findings.js';
 import { type ManualResolution, manualResolutionSchema } from '../conflicts/events.js';
+import type { Stored } from '../define-event.js';
 import type { Event } from '../events.js';
 import { isLanding } from '../green-line/queries.js';
 import { addSign, MAX_SIGNS } from '../plan/signs.js';
@@ -36,7 +37,7 @@ export const commandSchema = z.discriminatedUnion('name', [
 ]);
 
 /** What a person can tell a run. */
-export type Command = z.infer<typeof commandSchema>;
+export type Command = Stored<typeof commandSchema>;
 
 export interface CommandResult {
   events: Event[];
@@ -119,7 +120,7 @@ function kill(itemState: ItemState): CommandResult {
   };
 }
 
-function retry(itemState: ItemState, allow: string[]): CommandResult {
+function retry(itemState: ItemState, allow: readonly string[]): CommandResult {
   requireAuditRules(allow, '--allow');
   if (itemState.status === 'landed') throw notNow(itemState, 'Add a new item to the plan for further work.');
   return {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { failureSchema } from '../attempts/outcome.js';
-import { event } from '../define-event.js';
+import { event, type Stored } from '../define-event.js';
 import { missionSchema } from '../mission/events.js';
 import { policySchema } from '../policy.js';
 
@@ -12,7 +12,7 @@ export const endSchema = failureSchema.extend({
   cannotRun: z.boolean().optional(),
 });
 
-export type End = z.infer<typeof endSchema>;
+export type End = Stored<typeof endSchema>;
 
 /** The flags that chose the gates, so that a later command can gate its commit in the same way. */
 const gateFlagsSchema = z.object({
@@ -20,7 +20,7 @@ const gateFlagsSchema = z.object({
   noGates: z.boolean().optional(),
   config: z.string().optional(),
 });
-export type GateFlags = z.infer<typeof gateFlagsSchema>;
+export type GateFlags = Stored<typeof gateFlagsSchema>;
 
 /** As typed. A mission that is resumed with no flags keeps them. */
 export const limitFlagsSchema = z
@@ -34,13 +34,13 @@ export const limitFlagsSchema = z
     replans: z.string(),
   })
   .partial();
-export type LimitFlags = z.infer<typeof limitFlagsSchema>;
+export type LimitFlags = Stored<typeof limitFlagsSchema>;
 
 /** As typed, and false for `--no-…`. A run that is resumed without them keeps them. */
 export const publishFlagsSchema = z
   .object({ push: z.string().or(z.literal(false)), pr: z.boolean() })
   .partial();
-export type PublishFlags = z.infer<typeof publishFlagsSchema>;
+export type PublishFlags = Stored<typeof publishFlagsSchema>;
 
 export const noticeEvent = event('notice', { level: z.enum(['info', 'warning']), text: z.string() });
 

@@ -7,7 +7,7 @@ import type { Policy } from '../policy.js';
 import { reopenRemote } from '../publish/fold.js';
 import { dropCandidates } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
-import type { State } from '../state.js';
+import type { MutableState } from '../state.js';
 
 export const runReducers = {
   'run-started': () => {},
@@ -65,7 +65,7 @@ export const runReducers = {
   },
 } satisfies Partial<Reducers>;
 
-function adoptPolicy(state: State, policy: Policy): void {
+function adoptPolicy(state: MutableState, policy: Policy): void {
   if (policy.gatesDigest !== state.policy.gatesDigest) state.gates.verdicts.clear();
   if (!policy.regression) state.gates.regression.isSuspect = false;
   if (policy.until !== state.policy.until) state.gates.goal = undefined;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Stored } from '../define-event.js';
 
 export const usageSchema = z.object({
   /** Not counting `cachedTokens`. */
@@ -11,7 +12,7 @@ export const usageSchema = z.object({
   estimated: z.boolean().optional(),
 });
 
-export type Usage = z.infer<typeof usageSchema>;
+export type Usage = Stored<typeof usageSchema>;
 
 /** Sums of the same costs in another order differ by less. */
 const ROUNDING_USD = 1e-9;

@@ -71,15 +71,15 @@ export function answeredItems(answer: unknown, { staying, revisable }: AnswerCon
     if (ids.has(item.id)) throw new BadAnswer(`The id ${item.id} is used twice.`);
     ids.add(item.id);
   }
-  for (const [index, item] of items.entries()) {
+  const linked = items.map((item, index): Item => {
     const unknown = item.after.filter((other) => !ids.has(other) && !stays.has(other));
     if (unknown.length > 0 && given[index]?.after) {
       throw new BadAnswer(`${item.id} comes after the unknown id ${listOf(unknown)}.`);
     }
-    item.after = item.after.filter((other) => !unknown.includes(other));
-  }
-  requireNoCycle([...staying, ...items]);
-  return items;
+    return { ...item, after: item.after.filter((other) => !unknown.includes(other)) };
+  });
+  requireNoCycle([...staying, ...linked]);
+  return linked;
 }
 
 export function requireNoCycle(items: Pick<Item, 'id' | 'after'>[]): void {

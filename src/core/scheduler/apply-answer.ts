@@ -137,7 +137,7 @@ function takeOrder(answer: unknown, { staying, revisable }: AnswerContext): Even
 
 function split(state: State, whole: Item, answered: Item[]): Event[] {
   if (answered.length === 0) throw new BadAnswer('A split needs at least one new item.');
-  const union = (a: string[], b: string[]): string[] => [...new Set([...a, ...b])];
+  const union = (a: readonly string[], b: readonly string[]): string[] => [...new Set([...a, ...b])];
   const parts = withVerify(answered, whole).map((part) => ({
     ...part,
     after: union(whole.after, part.after),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { outcomeSchema } from '../attempts/outcome.js';
-import { event } from '../define-event.js';
+import { event, type Stored } from '../define-event.js';
 import { itemSchema } from '../plan/item.js';
 
 const consultSchema = z.object({
@@ -12,20 +12,20 @@ const consultSchema = z.object({
 });
 
 /** One question to the scheduler, or to the reviewer about the run's course. */
-export type Consult = z.infer<typeof consultSchema>;
+export type Consult = Stored<typeof consultSchema>;
 
 const nameSchema = z.object({ id: z.string(), title: z.string() });
-export type ItemName = z.infer<typeof nameSchema>;
+export type ItemName = Stored<typeof nameSchema>;
 
 const revisionSchema = z.object({
   add: z.array(itemSchema),
   replace: z.array(z.object({ was: nameSchema, item: itemSchema })),
   remove: z.array(nameSchema),
 });
-export type Revision = z.infer<typeof revisionSchema>;
+export type Revision = Stored<typeof revisionSchema>;
 
 const orderingSchema = z.object({ id: z.string(), after: z.array(z.string()), touches: z.array(z.string()) });
-export type Ordering = z.infer<typeof orderingSchema>;
+export type Ordering = Stored<typeof orderingSchema>;
 
 export const schedulerEvents = [
   event('consult-started', { consult: consultSchema }),

@@ -2,10 +2,12 @@ import { z } from 'zod';
 import { describeFinding } from '../../core/attempts/findings.js';
 import { type Failure, failureSchema, isRefunded } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
+import type { Stored } from '../../core/define-event.js';
 import { gauntletOf } from '../../core/gauntlet/progress.js';
 import { itemSchema } from '../../core/plan/item.js';
 import { effectiveItem } from '../../core/plan/queries.js';
 import type { ItemState } from '../../core/plan/state.js';
+import type { ItemName } from '../../core/scheduler/events.js';
 import type { State } from '../../core/state.js';
 import { attemptRef } from '../../git/refs.js';
 import type { RunContext } from '../context.js';
@@ -48,7 +50,7 @@ export const assignmentSchema = z.object({
 });
 
 /** All that an attempt needs to know of the run. It is plain data, so the attempt can run on any machine. */
-export type Assignment = z.infer<typeof assignmentSchema>;
+export type Assignment = Stored<typeof assignmentSchema>;
 type Briefing = Assignment['briefing'];
 
 export interface AssignedAttempt {
@@ -109,7 +111,7 @@ function unfinishedWork({ attempts }: ItemState, evenIfFailed: boolean): string 
 }
 
 function otherItems(state: State, itemState: ItemState): Briefing['otherItems'] {
-  const others: Briefing['otherItems'] = [];
+  const others: ItemName[] = [];
   for (const { item, status } of state.plan.backlog) {
     if (others.length === MAX_OTHER_ITEMS) break;
     if (item !== itemState.item && status !== 'skipped') others.push({ id: item.id, title: item.title });

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../base/user-error.js';
+import type { Stored } from '../../core/define-event.js';
 import { type Command, commandSchema } from '../../core/run/commands.js';
 import type { Live } from '../../core/views/live.js';
 import { LiveFeed } from './live-feed.js';
@@ -21,13 +22,13 @@ const requestSchema = z.union([
 ]);
 
 /** What has one reply. */
-export type Request = Exclude<z.infer<typeof requestSchema>, { name: 'watch' }>;
+export type Request = Exclude<Stored<typeof requestSchema>, { name: 'watch' }>;
 
 const responseSchema = z.union([
   z.object({ reply: z.string() }),
   z.object({ problem: z.string(), remedy: z.string() }),
 ]);
-type Response = z.infer<typeof responseSchema>;
+type Response = Stored<typeof responseSchema>;
 
 export interface Controlled {
   handleCommand(command: Command): string;

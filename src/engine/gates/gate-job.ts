@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Stored } from '../../core/define-event.js';
 import type { GatePurpose } from '../../core/gates/events.js';
 import type { RunContext } from '../context.js';
 import type { GateRequest } from '../run/runner.js';
@@ -24,7 +25,7 @@ export const gateJobSchema = z.object({
 });
 
 /** All that a gate run needs to know of the run, as plain data. */
-export type GateJob = z.infer<typeof gateJobSchema>;
+export type GateJob = Stored<typeof gateJobSchema>;
 
 export function gateJobFor(context: RunContext, { id, purpose, point, items }: GateRequest): GateJob {
   const { mission } = context.recorder.state;

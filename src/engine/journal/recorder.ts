@@ -1,6 +1,6 @@
 import type { Event, Recorded } from '../../core/events.js';
 import { apply } from '../../core/fold.js';
-import type { State } from '../../core/state.js';
+import type { MutableState, State } from '../../core/state.js';
 import type { Redactor } from '../secrets/redactor.js';
 import type { JournalWriter } from './journal.js';
 
@@ -10,11 +10,15 @@ export type Listener = (event: Recorded, state: State) => void;
 export class Recorder {
   private readonly listeners = new Set<Listener>();
 
+  readonly state: State;
+
   constructor(
-    readonly state: State,
+    private readonly mutableState: MutableState,
     private readonly journal: JournalWriter,
     private readonly redactor: Redactor,
-  ) {}
+  ) {
+    this.state = mutableState;
+  }
 
   /** The events go out in one write, so a crash keeps all of them or none. */
   record(...events: Event[]): void {
@@ -25,7 +29,7 @@ export class Recorder {
     this.journal.append(redacted);
     for (const [index, event] of redacted.entries()) {
       // The person's own items stay as they wrote them: a redacted `verify` would not run.
-      apply(this.state, (event.type === 'plan-read' && recorded[index]) || event);
+      apply(this.mutableState, (event.type === 'plan-read' && recorded[index]) || event);
       for (const listener of this.listeners) listener(event, this.state);
     }
   }

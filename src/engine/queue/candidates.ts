@@ -92,7 +92,7 @@ export class CandidateBuilder {
   }
 
   /** A new signs file is committed only beside a committed plan, and never over a file of the person's. */
-  private async amendSigns(files: Draft['files'], signs: Sign[], onto: string): Promise<boolean> {
+  private async amendSigns(files: Draft['files'], signs: readonly Sign[], onto: string): Promise<boolean> {
     const { planFiles, repository } = this.context;
     const path = planFiles.signsPath;
     if (signs.length === 0 || path.startsWith('../')) return false;

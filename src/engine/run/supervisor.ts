@@ -221,7 +221,7 @@ export class Supervisor {
     return (host !== undefined && this.remote) || this.local;
   }
 
-  private build(ids: string[]): void {
+  private build(ids: readonly string[]): void {
     const { recorder } = this.context;
     const onto = chainTip(recorder.state);
     const entries = recorder.state.queue.waiting.filter((entry) => ids.includes(entry.id));

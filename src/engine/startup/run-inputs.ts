@@ -1,6 +1,6 @@
 import type { Mission } from '../../core/mission/events.js';
 import type { PublishFlags } from '../../core/run/events.js';
-import type { State } from '../../core/state.js';
+import type { MutableState } from '../../core/state.js';
 import type { Plan } from '../../plan/read.js';
 import type { JournalContents } from '../journal/journal.js';
 import type { PlanFiles } from '../plan/plan-files.js';
@@ -10,7 +10,7 @@ import type { Project } from './project.js';
 export interface RunInputs extends Project {
   journal: JournalContents;
   /** The run to carry on with, if there is one. */
-  resumed: State | undefined;
+  resumed: MutableState | undefined;
   target: { name: string; commit: string | null };
   mission: Mission | undefined;
   planFiles: PlanFiles;

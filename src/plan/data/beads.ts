@@ -185,6 +185,6 @@ function targets({ dependencies }: Issue, type: string): string[] {
     .map((edge) => edge.depends_on_id);
 }
 
-function blocksEdges(id: string, after: string[]): Values[] {
+function blocksEdges(id: string, after: readonly string[]): Values[] {
   return after.map((other) => ({ issue_id: id, depends_on_id: other, type: 'blocks' }));
 }

@@ -39,7 +39,7 @@ export interface Task {
   mark(isDone: boolean): Values;
   /** The keys that hold this detail in place of the present one. */
   describe(detail: string): Values;
-  link?(after: string[]): Values;
+  link?(after: readonly string[]): Values;
   forget?(ids: Set<string>): TextEdit[];
 }
 

@@ -1,3 +1,4 @@
+import type { DeepReadonly } from '../../base/deep-readonly.js';
 import type { AttemptResult } from '../../core/attempts/conclude.js';
 import type { Outcome } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
@@ -118,7 +119,7 @@ export class RemoteRunner implements Runner {
     this.log(attemptLog(paths, attempt.id), `${progress.activity}\n`);
   }
 
-  private replay(attempt: Attempt, { events, usage }: Progress): void {
+  private replay(attempt: Attempt, { events, usage }: DeepReadonly<Progress>): void {
     const news = events.slice(this.replayed.get(attempt.id) ?? 0);
     this.replayed.set(attempt.id, (this.replayed.get(attempt.id) ?? 0) + news.length);
     this.context.recorder.record(...admissible(attempt, news), ...unbilled(attempt, usage));

@@ -1,3 +1,4 @@
+import type { DeepReadonly } from '../../base/deep-readonly.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import type { Event } from '../../core/events.js';
 import { addUsage, NO_USAGE, usageBeyond } from '../../core/run/usage.js';
@@ -17,7 +18,7 @@ export function unbilled(attempt: Attempt, byRole: Progress['usage']): Event[] {
 }
 
 /** A host may tell of the progress of its own attempt, and decides nothing. */
-export function admissible({ id, host }: Attempt, events: RelayedEvent[]): Event[] {
+export function admissible({ id, host }: Attempt, events: DeepReadonly<RelayedEvent[]>): Event[] {
   return events.flatMap((event): Event[] => {
     switch (event.type) {
       case 'notice':

@@ -3,11 +3,11 @@ import { apply, followsDowntime } from '../../core/fold.js';
 import type { GateResult } from '../../core/gates/events.js';
 import type { GateRun } from '../../core/gates/state.js';
 import { itemOf } from '../../core/queue/queries.js';
-import { initialState, type State } from '../../core/state.js';
+import { initialState, type MutableState, type State } from '../../core/state.js';
 
 /** A run's state, and what the state forgets about how it got there. */
 export interface History {
-  state: State;
+  state: MutableState;
   isAlive: boolean;
   /** By attempt. */
   attemptSpans: Map<number, Span>;
