@@ -1,4 +1,5 @@
-import type { AgentSpec, Role } from '../core/agents/agent-spec.js';
+import type { AgentSpec } from '../core/agents/agent-spec.js';
+import type { Role } from '../core/agents/roles.js';
 import type { Stop } from '../core/attempts/stop-reason.js';
 import type { Usage } from '../core/run/usage.js';
 import type { Exit, JobLimits, Launcher, Mount } from '../process/types.js';

@@ -4,13 +4,14 @@ import { UserError } from '../base/user-error.js';
 import type { AgentSpec } from '../core/agents/agent-spec.js';
 import type { LimitFlags, PublishFlags } from '../core/run/events.js';
 import { agentName } from './agent.js';
-import type { Limits } from './limits.js';
+import { LIMITS_WITH_FLAGS, type Limits } from './limit-table.js';
+import { schemaOfLimit } from './limits.js';
 import { gitRemote, type RemoteSettings, temporalAddress } from './remote.js';
 import { branchName, pathName, workerCount } from './schema.js';
-import { count, dollars, durationMs, text } from './values.js';
+import { text } from './values.js';
 
 /** The command line's settings, as typed. */
-export interface Flags extends LimitFlags, PublishFlags {
+export interface Flags extends PublishFlags {
   workers?: string;
   plan?: string;
   target?: string;
@@ -21,6 +22,7 @@ export interface Flags extends LimitFlags, PublishFlags {
   temporal?: string;
   repo?: string;
   config?: string;
+  limits?: LimitFlags;
 }
 
 export interface CheckedFlags {
@@ -53,17 +55,11 @@ export function checkFlags(flags: Flags): CheckedFlags {
   };
 }
 
-function limitsOf(flags: Flags): Partial<Limits> {
-  const limits = {
-    attempts: checked('--attempts', count(1).optional(), flags.attempts),
-    attemptTimeMs: checked('--attempt-time', durationMs().optional(), flags.attemptTime),
-    runTimeMs: checked('--run-time', durationMs().optional(), flags.runTime),
-    runAttempts: checked('--run-attempts', count(1).optional(), flags.runAttempts),
-    tokens: checked('--tokens', count(1).optional(), flags.tokens),
-    costUsd: checked('--cost', dollars({ mayBeZero: false }).optional(), flags.cost),
-    replans: checked('--replans', count(0).optional(), flags.replans),
-  };
-  return Object.fromEntries(Object.entries(limits).filter(([, value]) => value !== undefined));
+function limitsOf({ limits = {} }: Flags): Partial<Limits> {
+  const given = LIMITS_WITH_FLAGS.filter(({ setting }) => limits[setting] !== undefined);
+  return Object.fromEntries(
+    given.map((limit) => [limit.field, checked(limit.flag, schemaOfLimit(limit), limits[limit.setting])]),
+  );
 }
 
 function agentOf({ agent, agentCommand }: Flags): AgentSpec | undefined {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type OptionalRole, ROLE_TRAITS } from '../core/agents/roles.js';
 import { AUDIT_RULES } from '../core/attempts/findings.js';
 import { agentSchema } from './agent.js';
 import { driftSchema } from './drift.js';
@@ -29,6 +30,10 @@ const innerPath = scalar('a path or glob inside the repository, from its top, su
 );
 
 const role = orOff(agentSchema).optional();
+const roles = Object.fromEntries(ROLE_TRAITS.map(([name]) => [name, role])) as Record<
+  OptionalRole,
+  typeof role
+>;
 const jury = z
   .union([count(1, 9), z.array(agentSchema).min(1).max(9)], 'a number from 1 to 9, or a list of agents')
   .default(1);
@@ -68,7 +73,7 @@ export const settingsSchema = section({
   agents: namedAgentsSchema.prefault({}),
   fallback: agentSchema.optional(),
   escalate: escalateSchema.optional(),
-  roles: section({ scheduler: role, reviewer: role, resolver: role, critic: role }).prefault({}),
+  roles: section(roles).prefault({}),
   jury: section({ reviewer: jury, critic: jury }).prefault({}),
   setup: orOff(setup).optional(),
   keep: list(innerPath).optional(),

@@ -1,14 +1,15 @@
 import { homedir } from 'node:os';
 import { basename, relative, resolve } from 'node:path';
 import { UserError } from '../base/user-error.js';
-import { type AgentSpec, type Role, SMALL_MODELS } from '../core/agents/agent-spec.js';
+import { type AgentSpec, SMALL_MODELS } from '../core/agents/agent-spec.js';
+import { type OptionalRole, ROLE_TRAITS } from '../core/agents/roles.js';
 import type { DriftPolicy, PushPolicy } from '../core/policy.js';
 import { detectCaches } from './detect/caches.js';
 import { nodeSetup } from './detect/node.js';
 import { readSettingsFile } from './file.js';
 import { checkFlags, type Flags } from './flags.js';
 import { type ChosenGates, checkedSlots, chooseGates, type Gate } from './gates.js';
-import type { Limits } from './limits.js';
+import type { Limits } from './limit-table.js';
 import { chooseEscalation } from './other-agents.js';
 import { choosePublishing } from './publishing.js';
 import { chooseRemote, type RemoteSettings } from './remote.js';
@@ -44,7 +45,7 @@ export interface Settings extends ChosenGates {
   /** Takes an item after a failed attempt. */
   escalate?: AgentSpec;
   /** A role that is absent is off. */
-  roles: Partial<Record<Exclude<Role, 'worker'>, AgentSpec>>;
+  roles: Partial<Record<OptionalRole, AgentSpec>>;
   /** Who judges, by majority. Empty where the role is off. */
   juries: Record<'reviewer' | 'critic', AgentSpec[]>;
   setup?: string;
@@ -141,15 +142,14 @@ function juryOf(given: number | AgentSpec[], spec: AgentSpec | undefined): Agent
   return spec ? Array.from({ length: given }, () => spec) : [];
 }
 
+/** A role that the file does not name gets the run's agent, unless that is a command, which may know only how to work. */
 function chooseRoles(given: FileSettings['roles'], agent: AgentSpec): Settings['roles'] {
-  const fallback = 'use' in agent ? agent : null;
   const roles: Settings['roles'] = {};
-  for (const role of ['scheduler', 'reviewer', 'resolver', 'critic'] as const) {
-    const spec = given[role] === undefined ? fallback : given[role];
+  for (const [role, { usesSmallModel }] of ROLE_TRAITS) {
+    const spec = given[role];
     if (spec) roles[role] = spec;
-  }
-  if (given.reviewer === undefined && fallback) {
-    roles.reviewer = { ...fallback, model: SMALL_MODELS[fallback.use] ?? fallback.model };
+    else if (spec === undefined && 'use' in agent)
+      roles[role] = usesSmallModel ? { ...agent, model: SMALL_MODELS[agent.use] ?? agent.model } : agent;
   }
   return roles;
 }

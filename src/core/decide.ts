@@ -5,6 +5,7 @@ import { decideGauntlet } from './gauntlet/decide.js';
 import { decideLine } from './green-line/decide.js';
 import { decidePublishing, joinRemoteFirst, joinRemoteWhenIdle } from './publish/decide.js';
 import { decideQueue } from './queue/decide.js';
+import { decideSearch } from './repair/search.js';
 import { cancellations } from './run/decide-cancel.js';
 import { finish, windDown } from './run/decide-end.js';
 import { decideConsult } from './scheduler/decide.js';
@@ -17,6 +18,7 @@ const RULES: Rule[] = [
   windDown,
   cancellations,
   decideLine,
+  decideSearch,
   joinRemoteFirst,
   decideDrift,
   decideQueue,
@@ -28,13 +30,24 @@ const RULES: Rule[] = [
   finish,
 ];
 
+/** `supervise reset` starts a supervisor that gates and lands the reset, and does nothing else. */
+const RESET_ONLY_RULES: Rule[] = [
+  windDown,
+  cancellations,
+  decideLine,
+  decideSearch,
+  decideQueue,
+  dispatch,
+  finish,
+];
+
 /**
  * The next actions, as the events that record them. The caller journals and applies them, starts the
  * work that they name, and asks again until there are none.
  */
 export function decide(state: State, now: number): Event[] {
   if (state.run.ended) return [];
-  for (const rule of RULES) {
+  for (const rule of state.policy.isResetOnly ? RESET_ONLY_RULES : RULES) {
     const actions = rule(state, now);
     if (actions.length > 0) return actions;
   }

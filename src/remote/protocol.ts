@@ -1,6 +1,7 @@
 // All that a supervisor and a host say to each other. Names and progress go through Temporal; orders, reports and
 // code go through git, as parcels.
 import { z } from 'zod';
+import { assignmentSchema } from '../core/attempts/assignment.js';
 import { attemptEvents } from '../core/attempts/events.js';
 import { outcomeSchema } from '../core/attempts/outcome.js';
 import type { Stored } from '../core/define-event.js';
@@ -8,7 +9,6 @@ import { gateResultSchema } from '../core/gates/events.js';
 import { noticeEvent } from '../core/run/events.js';
 import { usageSchema } from '../core/run/usage.js';
 import { liveSchema } from '../core/views/live.js';
-import { assignmentSchema } from '../engine/attempts/assignment.js';
 import { gateJobSchema } from '../engine/gates/gate-job.js';
 import { sharedSettingsSchema } from './shared-settings.js';
 

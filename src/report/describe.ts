@@ -141,7 +141,7 @@ function describeGate({ purpose, items, point }: EventOf<'gate-started'>): strin
   if (purpose === 'regression') return `the regression check, on ${what}`;
   if (purpose === 'fresh') return `${what} once more, in a brand-new checkout`;
   if (purpose === 'retest') return `${what} again, in case the gate is flaky`;
-  return purpose === 'bisect' ? `bisecting, ${what}` : what;
+  return purpose === 'bisect' || purpose === 'search' ? `bisecting, ${what}` : what;
 }
 
 function describeObstacle(state: State): string | undefined {

@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lastObjectIn } from '../../src/agents/json-objects.js';
-import { checkPrompts, type WorkerFacts, workerPrompt } from '../../src/agents/prompts/worker.js';
+import { checkPrompts } from '../../src/agents/prompts/check.js';
+import { type WorkerFacts, workerPrompt } from '../../src/agents/prompts/worker.js';
 import { newItem } from '../../src/core/plan/item.js';
 import { scratchFolder } from './harness.js';
 

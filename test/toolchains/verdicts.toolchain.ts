@@ -2,8 +2,8 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { openAgentContext } from '../../src/engine/agents/context.js';
 import { GateRunner } from '../../src/engine/gates/runner.js';
-import { launcherFor, makeFolders } from '../../src/engine/startup/open-run.js';
 import { openProject } from '../../src/engine/startup/project.js';
 import { Pool } from '../../src/engine/worktrees/pool.js';
 import { Project, SUPERVISE } from '../support/project.js';
@@ -82,16 +82,10 @@ async function judge(language: Language, steps, settings = {}) {
 
 async function openGates({ root, env }: Project) {
   const project = await openProject({ cwd: root, env, flags: {} });
-  await makeFolders(project);
   const context = {
-    ...project,
-    env,
-    launcher: await launcherFor(project.settings, project.paths.jobs, [process.execPath, SUPERVISE]),
+    ...(await openAgentContext(project, { env, copies: new Set(), self: [process.execPath, SUPERVISE] })),
     recorder: { record: () => {}, warn: (text) => expect.unreachable(text) },
-    records: { checkout: root },
-    copies: new Set<string>(),
-    secrets: [],
-    activity: new Map(),
+    planFiles: { checkout: root },
   };
   const runner = new GateRunner(context, new Pool(context));
   const checks = project.settings.gates.map((gate) => ({ ...gate, title: gate.name }));

@@ -1,6 +1,6 @@
 import { assetPath } from '../../base/asset-path.js';
 import { shellQuote } from '../../base/text.js';
-import { mayWrite } from '../../core/agents/agent-spec.js';
+import { mayWrite } from '../../core/agents/roles.js';
 import type { Adapter, Billing, CliSpec, Environment, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
 import { type LocalSettings, readLocalSettings } from './local-settings.js';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { mayWrite } from '../../core/agents/agent-spec.js';
+import { mayWrite } from '../../core/agents/roles.js';
 import type { Adapter, Billing, CliSpec, Environment, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
 import { openWriterSandbox, READER_SANDBOX } from './sandbox.js';

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { assetPath } from '../../base/asset-path.js';
-import { mayWrite } from '../../core/agents/agent-spec.js';
+import { mayWrite } from '../../core/agents/roles.js';
 import type { Adapter, Billing, CliSpec, Environment, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
 import { GeminiStream } from './stream.js';

@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { parse } from 'jsonc-parser';
 import { assetPath } from '../../base/asset-path.js';
-import { mayWrite } from '../../core/agents/agent-spec.js';
+import { mayWrite } from '../../core/agents/roles.js';
 import type { Adapter, CliSpec, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
 import { OpenCodeStream } from './stream.js';

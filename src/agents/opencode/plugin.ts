@@ -1,5 +1,5 @@
 // OpenCode loads this into its own process, so it loads no library. Every export is taken for a plugin.
-import { mayWrite } from '../../core/agents/agent-spec.js';
+import { mayWrite } from '../../core/agents/roles.js';
 import { type ShellCall, slottedCall } from '../shell-call.js';
 
 const READING_TOOLS = ['read', 'glob', 'grep', 'list', 'lsp', 'task', 'skill', 'todowrite', 'invalid'];

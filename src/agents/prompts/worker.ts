@@ -1,9 +1,5 @@
 import type { Item } from '../../core/plan/item.js';
-import { barPrompt, criticPrompt } from './critic.js';
 import { definePrompt, EXAMPLE_ITEM } from './define.js';
-import { resolverPrompt } from './resolver.js';
-import { goalPrompt, reviewerPrompt } from './reviewer.js';
-import { coursePrompt, schedulerPrompt, specsPrompt } from './scheduler.js';
 
 export interface WorkerFacts {
   item: Item;
@@ -27,7 +23,7 @@ export interface WorkerFacts {
   hiddenPaths: string[];
 }
 
-const worker = definePrompt<Omit<WorkerFacts, 'hiddenPaths'>>('worker.md', {
+export const workerTemplate = definePrompt<Omit<WorkerFacts, 'hiddenPaths'>>('worker.md', {
   item: EXAMPLE_ITEM,
   attempt: 1,
   specs: '',
@@ -43,21 +39,5 @@ const worker = definePrompt<Omit<WorkerFacts, 'hiddenPaths'>>('worker.md', {
 
 /** `overrides` is the folder in which a project may keep its own `worker.md`. */
 export function workerPrompt({ hiddenPaths, ...view }: WorkerFacts, overrides: string): string {
-  return worker.render(view, overrides, hiddenPaths);
-}
-
-/** Throws a UserError for a broken template, so that a run can refuse to start. */
-export function checkPrompts(overrides: string): void {
-  for (const prompt of [
-    worker,
-    resolverPrompt,
-    schedulerPrompt,
-    coursePrompt,
-    specsPrompt,
-    reviewerPrompt,
-    goalPrompt,
-    criticPrompt,
-    barPrompt,
-  ])
-    prompt.check(overrides);
+  return workerTemplate.render(view, overrides, hiddenPaths);
 }

@@ -3,6 +3,7 @@ import { mkdir, opendir, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { execa } from 'execa';
+import { err, ok, type Result } from '../../base/result.js';
 import { oneLine } from '../../base/text.js';
 import { messageOf } from '../../base/user-error.js';
 import type { Failure } from '../../core/attempts/outcome.js';
@@ -15,24 +16,28 @@ const MAX_BYTES = 64 * 1024 * 1024;
 export type Capture = Map<string, Buffer>;
 
 /** Runs a line that writes files to `$SUPERVISE_OUT`, which is the folder `out` while it runs. */
-export async function runCapture(sandbox: JobSandbox, check: Check, out: string): Promise<Capture | Failure> {
+export async function runCapture(
+  sandbox: JobSandbox,
+  check: Check,
+  out: string,
+): Promise<Result<Capture, Failure>> {
   await removeFolder(out);
   await mkdir(out, { recursive: true });
   try {
     const result = await runCheck({ ...sandbox, env: { ...sandbox.env, SUPERVISE_OUT: out } }, check);
-    if (result.verdict === 'cancelled') return { reason: `${check.title} was cancelled` };
-    if (result.verdict === 'failed') return result.failure;
+    if (result.verdict === 'cancelled') return err({ reason: `${check.title} was cancelled` });
+    if (result.verdict === 'failed') return err(result.failure);
     const capture = await readCapture(out);
-    if (!(capture instanceof Map)) return { reason: `${check.title} is unusable: ${capture.reason}` };
-    const hasContent = [...capture.values()].some(({ length }) => length > 0);
-    return hasContent ? capture : { reason: `${check.title} wrote nothing to $SUPERVISE_OUT` };
+    if (!capture.ok) return err({ reason: `${check.title} is unusable: ${capture.error.reason}` });
+    const hasContent = [...capture.value.values()].some(({ length }) => length > 0);
+    return hasContent ? capture : err({ reason: `${check.title} wrote nothing to $SUPERVISE_OUT` });
   } finally {
     await removeFolder(out);
   }
 }
 
 /** Leaves out git's own folder, which would tell whose the files are. */
-export async function readCapture(folder: string): Promise<Capture | Failure> {
+export async function readCapture(folder: string): Promise<Result<Capture, Failure>> {
   const files: [string, Buffer][] = [];
   let [entries, bytes] = [0, 0];
   const visit = async (inner: string): Promise<void> => {
@@ -53,9 +58,9 @@ export async function readCapture(folder: string): Promise<Capture | Failure> {
   try {
     await visit('');
   } catch (error) {
-    return { reason: oneLine(messageOf(error).replaceAll(folder, '.')) };
+    return err({ reason: oneLine(messageOf(error).replaceAll(folder, '.')) });
   }
-  return new Map(files.sort(([a], [b]) => (a < b ? -1 : 1)));
+  return ok(new Map(files.sort(([a], [b]) => (a < b ? -1 : 1))));
 }
 
 /** Replaces whatever the folder held. */

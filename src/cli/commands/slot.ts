@@ -1,6 +1,7 @@
 import { loadSettings } from '../../config/settings.js';
 import { lockHolder } from '../../engine/control/lock.js';
-import { prepareSlots, runUnderSlot } from '../../process/slot-command.js';
+import { runUnderSlot } from '../../process/slot-command.js';
+import { prepareSlots } from '../../process/slots/files.js';
 import { currentRepository } from '../current-repository.js';
 
 /** A person's own build or test shares the slots of a live run. With none alive, the settings give the sizes. */

@@ -8,6 +8,7 @@ import type { Command } from '../../core/run/commands.js';
 import type { State } from '../../core/state.js';
 import { MergeInProgress } from '../../engine/conflicts/merge-in-progress.js';
 import type { Project } from '../../engine/startup/project.js';
+import { conflictPath } from '../../engine/worktrees/lease.js';
 import { findLeftoverMarkers } from '../../git/conflicted-merge.js';
 import { ATTEMPT_REFS } from '../../git/refs.js';
 import { snapshot } from '../../git/snapshot.js';
@@ -40,16 +41,12 @@ export async function openConflictSession(
   const records = [state.plan.path, settings.signs].filter(
     (path) => !(pending.isRemote && pending.files.includes(path)),
   );
-  const merge = await MergeInProgress.resume(
-    repository,
-    join(paths.conflicts, `conflict-${theirs.slice(0, 12)}`),
-    {
-      ours: pending.ours ?? state.line.commit,
-      theirs,
-      lockFiles: settings.lockFiles,
-      settled: { paths: records, side: isItem ? 'ours' : 'theirs' },
-    },
-  );
+  const merge = await MergeInProgress.resume(repository, conflictPath(paths, theirs), {
+    ours: pending.ours ?? state.line.commit,
+    theirs,
+    lockFiles: settings.lockFiles,
+    settled: { paths: records, side: isItem ? 'ours' : 'theirs' },
+  });
   const cwd = merge.worktree.path;
   const runInTerminal = async (file: string, args: string[]): Promise<void> => {
     await execa(file, args, {

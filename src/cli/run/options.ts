@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { LIMITS_WITH_FLAGS } from '../../config/limit-table.js';
 
 /** The flags of every command that starts a run. */
 export function withRunOptions(command: Command): Command {
-  return command
+  command
     .option('--target <branch>', 'the branch to land on (default: the one checked out)')
     .option('--push <remote>', 'push the target there after each landing, never by force')
     .option('--no-push', 'push nothing, whatever the settings or the unfinished run say')
@@ -21,14 +22,10 @@ export function withRunOptions(command: Command): Command {
     .option('--dry-run', 'show what would run, and change nothing')
     .option('--new', 'leave the unfinished run behind, and start afresh')
     .option('--fix-baseline', 'if the gates are red at the start, make them green first')
-    .optionsGroup('Limits, as under `limits` in supervise.yaml:')
-    .option('--attempts <n>', 'attempts at one item')
-    .option('--attempt-time <duration>', 'time for one attempt')
-    .option('--run-time <duration>', "the run's time alive")
-    .option('--run-attempts <n>', 'attempts in the run')
-    .option('--tokens <n>', 'tokens in the run')
-    .option('--cost <dollars>', 'cost of the run')
-    .option('--replans <n>', 'times that the plan is made again');
+    .optionsGroup('Limits, as under `limits` in supervise.yaml:');
+  for (const { flag, type, help } of LIMITS_WITH_FLAGS)
+    command.option(`${flag} <${type === 'count' ? 'n' : type}>`, help);
+  return command;
 }
 
 export function collect(value: string, earlier: string[] = []): string[] {

@@ -2,7 +2,7 @@ import { UserError } from '../../base/user-error.js';
 import { reread } from '../../config/mission.js';
 import { fold } from '../../core/fold.js';
 import { describeSource } from '../../core/mission/mission.js';
-import { limitFlagsSchema, publishFlagsSchema } from '../../core/run/events.js';
+import { publishFlagsSchema } from '../../core/run/events.js';
 import { LockHeldError, lockHolder } from '../../engine/control/lock.js';
 import { inspectRun } from '../../engine/startup/inspect.js';
 import {
@@ -16,7 +16,7 @@ import type { RunInputs } from '../../engine/startup/run-inputs.js';
 import type { Authorship } from '../../git/preflight.js';
 import { requireTemporal } from '../../remote/load-transport.js';
 import { liveRestarter } from '../background/protocol.js';
-import type { RunFlags } from './flags.js';
+import { limitFlagsAmong, type RunFlags } from './flags.js';
 
 /** A run that has passed the start-up checks. */
 export interface PreparedRun {
@@ -44,7 +44,7 @@ export function requestOf(flags: RunFlags, cwd: string, env: Record<string, stri
       temporal,
       repo,
       noGates: flags.gates === false,
-      ...limitFlagsSchema.parse(flags),
+      limits: limitFlagsAmong(flags),
       ...publishFlagsSchema.parse(flags),
     },
     isNew: flags.new === true,

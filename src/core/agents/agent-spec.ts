@@ -1,13 +1,6 @@
 export const AGENT_NAMES = ['claude', 'codex', 'gemini', 'opencode'] as const;
 export type AgentName = (typeof AGENT_NAMES)[number];
 
-export type Role = 'worker' | 'scheduler' | 'reviewer' | 'resolver' | 'critic';
-
-/** The other roles only read. */
-export function mayWrite(role: string | undefined): boolean {
-  return role === 'worker' || role === 'resolver';
-}
-
 /** US dollars per million tokens, for an agent that reports no cost. */
 export interface Prices {
   input: number;

@@ -2,8 +2,8 @@ import { fleetSize } from '../hosts/placement.js';
 import type { ItemState } from '../plan/state.js';
 import type { Policy } from '../policy.js';
 import type { State } from '../state.js';
-import type { Role } from './agent-spec.js';
 import { fallbackFor } from './role-agents.js';
+import type { Role } from './roles.js';
 
 /** What it takes to tell who is at a usage limit, and who stands in. */
 export interface Availability {

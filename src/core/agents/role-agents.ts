@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Stored } from '../define-event.js';
-import type { Role } from './agent-spec.js';
+import type { Role } from './roles.js';
 
 const name = z.string();
 

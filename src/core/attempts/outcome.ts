@@ -61,3 +61,11 @@ export const workSchema = z.object({
 
 /** What an attempt changed, safe on a ref. */
 export type SavedWork = Stored<typeof workSchema>;
+
+/** Undefined for an attempt that succeeded, or has not ended. */
+export function failureIn(outcome: Outcome | undefined): Failure | undefined {
+  return outcome?.kind === 'done' || outcome?.kind === 'no-change' ? undefined : outcome;
+}
+
+/** An outcome other than success. */
+export type Unsuccessful = Exclude<Outcome, { kind: 'done' | 'no-change' }>;

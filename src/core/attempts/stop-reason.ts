@@ -20,3 +20,7 @@ export const stopSchema = z.object({
 
 /** Why the watchdog ended a process. */
 export type Stop = Stored<typeof stopSchema>;
+
+export function describeStop({ reason }: Stop): string {
+  return `was ended by the watchdog: ${reason}`;
+}

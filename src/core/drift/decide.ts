@@ -11,7 +11,7 @@ import { detectDrift, driftNoticed } from './signals.js';
 
 /** Notices drift, and makes the responses that need no agent. Regenerating is the scheduler's. */
 export function decideDrift(state: State): Event[] {
-  if (state.run.ending || state.policy.isResetOnly) return [];
+  if (state.run.ending) return [];
   const latecomers = holdLatecomers(state);
   if (latecomers.length > 0) return latecomers;
 

@@ -3,7 +3,8 @@ import { failureSchema } from '../attempts/outcome.js';
 import { event, type Stored } from '../define-event.js';
 import { pointSchema } from '../green-line/events.js';
 
-const purposeSchema = z.enum(['line', 'batch', 'bisect', 'retest', 'goal', 'regression', 'fresh']);
+/** `bisect` narrows down a red batch in the queue, and `search` the commit that made the green line red. */
+const purposeSchema = z.enum(['line', 'batch', 'bisect', 'retest', 'goal', 'regression', 'fresh', 'search']);
 export type GatePurpose = Stored<typeof purposeSchema>;
 
 const gateFailureSchema = failureSchema.extend({ name: z.string(), inSetup: z.boolean() });

@@ -1,7 +1,9 @@
+import { modeOf } from '../mission/modes.js';
 import { dropUnlanding } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
 import type { MutableState } from '../state.js';
 import type { GateResult } from './events.js';
+import { checksOf } from './rules.js';
 import type { GateRun } from './state.js';
 
 export const gateReducers = {
@@ -37,7 +39,7 @@ export function forgetRedVerdicts(state: MutableState): void {
 /** A gate that has passed on the line binds from then on, so verdicts that excused it no longer hold. */
 export function reinstateGates(state: MutableState): void {
   const verdict = state.gates.verdicts.get(state.line.key);
-  if (state.mission?.kind !== 'goal' || !verdict?.isGreen) return;
+  if (!modeOf(state).excusesGates || !verdict?.isGreen) return;
   const excused = (verdict.excused ?? []).filter((name) => state.gates.excused?.includes(name) ?? true);
   state.gates.excused = excused;
   for (const [key, other] of state.gates.verdicts) {
@@ -66,7 +68,7 @@ function recordVerdict(state: MutableState, run: GateRun, result: GateResult): v
     key,
     failure ? { isGreen: false, reds, failure } : { isGreen: true, excused, reused },
   );
-  if (purpose !== 'regression') recordReuse(state, run, result);
+  if (checksOf(state, purpose) === 'gates') recordReuse(state, run, result);
   reinstateGates(state);
   if (purpose === 'regression') {
     state.gates.regression.isSuspect = failure !== undefined;

@@ -1,6 +1,7 @@
+import { firstFree } from '../../base/first-free.js';
 import { listOf, plural } from '../../base/text.js';
 import { agentLimitingRole, availableAgentFor } from '../agents/availability.js';
-import type { Outcome } from '../attempts/outcome.js';
+import { failureIn, type Unsuccessful } from '../attempts/outcome.js';
 import type { Event } from '../events.js';
 import { startGate } from '../gates/start.js';
 import { isHealthy } from '../green-line/queries.js';
@@ -21,7 +22,7 @@ const TRIAL_TRIES = 2;
 /** Pins every bar, then judges every piece as it is, and from there lets each piece go at its own pace. */
 export function decideGauntlet(state: State, now: number): Event[] {
   const gauntlet = gauntletOf(state);
-  if (!gauntlet || state.policy.isResetOnly) return [];
+  if (!gauntlet) return [];
   if (state.run.ending) {
     const running = [...state.gauntlet.trials.values()].filter(({ isCancelled }) => !isCancelled);
     return running.map(({ id }) => ({ type: 'trial-cancelled', trial: id }));
@@ -60,14 +61,14 @@ export function hasTrialsLeft(state: State): boolean {
 }
 
 /** The end of a trial that came to nothing. All pieces share the critics, so one that keeps failing stops the run. */
-export function dropTrial(state: State, trial: Trial, outcome: Outcome): Event[] {
+export function dropTrial(state: State, trial: Trial, outcome: Unsuccessful): Event[] {
   const dropped: Event = { type: 'trial-dropped', trial: trial.id, outcome };
   if (outcome.kind === 'interrupted' || outcome.kind === 'unavailable') return [dropped];
   const isSpent = recordOf(state.gauntlet, trial.piece).failedTrials + 1 >= TRIAL_TRIES;
   if (outcome.kind !== 'unusable' && !isSpent) return [dropped];
   return haltTrial(state, trial, {
-    reason: `${trial.piece} could not be judged: ${'reason' in outcome ? outcome.reason : 'no answer'}`,
-    evidence: 'evidence' in outcome ? outcome.evidence : undefined,
+    reason: `${trial.piece} could not be judged: ${outcome.reason}`,
+    evidence: failureIn(outcome)?.evidence,
   });
 }
 
@@ -125,9 +126,7 @@ function startTrial(state: State, all: PieceProgress[]): Event[] {
   const { trials, lastTrial } = state.gauntlet;
   const [due] = dueTrials(state, all);
   if (!due || trials.size >= Math.min(state.policy.workers || 1, MAX_TRIALS_AT_ONCE)) return [];
-  const taken = new Set([...trials.values()].map(({ seat }) => seat));
-  let seat = 1;
-  while (taken.has(seat)) seat += 1;
+  const seat = firstFree(new Set([...trials.values()].map(({ seat }) => seat)));
   const round = due.status === 'pinning' ? undefined : due.round;
   const trial = { id: lastTrial + 1, piece: due.piece.id, round, commit: state.line.commit, seat };
   return [{ type: 'trial-started', trial }];

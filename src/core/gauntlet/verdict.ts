@@ -1,8 +1,12 @@
 import { z } from 'zod';
 import { oneLine } from '../../base/text.js';
 import { BadAnswer, parseAnswer } from '../agents/bad-answer.js';
+import { tally } from '../agents/jury.js';
+import type { Failure } from '../attempts/outcome.js';
+import type { State } from '../state.js';
 import type { CriticChoice, Folder, Hearing, Judgement, Vote } from './events.js';
 import type { Bound } from './spec.js';
+import { recordOf } from './state.js';
 
 const MAX_GAP_CHARACTERS = 1000;
 const MAX_SCENARIO_CHARACTERS = 400;
@@ -34,19 +38,30 @@ export function voteOf(answer: unknown, questions: number, ours: Folder): Vote {
   };
 }
 
-export function majorityOf(jurors: number): number {
-  return Math.floor(jurors / 2) + 1;
+/** Undefined while the jurors that have not been `asked` could decide it. */
+export function juryChoice(votes: Vote[], asked: number, jurors: number): CriticChoice | undefined {
+  const isOurs = tally({ inFavour: votes.filter(({ choice }) => choice === 'ours').length, asked, jurors });
+  if (isOurs === undefined) return undefined;
+  if (isOurs) return 'ours';
+  return votes.some(({ choice }) => choice === 'bar') ? 'bar' : 'none';
 }
 
-/**
- * Ours needs a majority of the whole jury, so a juror who gave no vote counts against it.
- * Undefined while the jurors that are not yet `asked` could decide it.
- */
-export function juryChoice(votes: Vote[], asked: number, jurors: number): CriticChoice | undefined {
-  const forOurs = votes.filter(({ choice }) => choice === 'ours').length;
-  if (forOurs >= majorityOf(jurors)) return 'ours';
-  if (forOurs + jurors - asked >= majorityOf(jurors)) return undefined;
-  return votes.some(({ choice }) => choice === 'bar') ? 'bar' : 'none';
+/** Ours must win each hearing in turn. Undefined once it has lost one, or won all. */
+export function nextStage(hearings: readonly Hearing[]): Hearing['stage'] | undefined {
+  return hearings.every(({ choice }) => choice === 'ours') ? STAGES[hearings.length] : undefined;
+}
+
+/** A round that no critic heard. */
+export function lostUnheard(failure: Failure, hash?: string): Judgement {
+  return { ...failure, verdict: 'lost', hash, hearings: [] };
+}
+
+/** A capture that has lost before loses again: critics are noisy, and would in the end choose it by chance. */
+export function judgeRepeatedCapture(state: State, piece: string, hash: string): Judgement | undefined {
+  const twin = recordOf(state.gauntlet, piece).rounds.find(
+    (round) => round.hash === hash && round.verdict !== 'won',
+  );
+  return twin && lostUnheard({ reason: `its capture is the same as in round ${twin.number}` }, hash);
 }
 
 const LOSSES: Record<Hearing['stage'], string> = {

@@ -28,3 +28,19 @@ export function nextTargetCommit(state: State): string | undefined {
   // The base of a repository with no commits is ours, and alone not worth a commit on the target.
   return isBehind && line.commit !== state.run.base && isGreen(state, line) ? line.commit : undefined;
 }
+
+/** The target is behind the green line, and nothing is known to be in its way. */
+export function isTargetAboutToFollow(state: State): boolean {
+  const commit = nextTargetCommit(state);
+  return commit !== undefined && state.target.held?.commit !== commit;
+}
+
+/** The target holds all that has landed, so the user's plan may be ticked. */
+export function isTargetCurrent(state: State): boolean {
+  return (state.target.commit ?? state.run.base) === state.line.commit && isGreen(state, state.line);
+}
+
+/** The user's new commits join first, so that a conflict with them is an item's to redo and not the user's to resolve. */
+export function mustJoinBeforeLanding({ target }: State): boolean {
+  return target.relation !== 'on-line' && !target.conflicts;
+}

@@ -1,4 +1,6 @@
+import { firstFree } from '../../base/first-free.js';
 import type { GatePurpose } from '../gates/events.js';
+import { modeOf } from '../mission/modes.js';
 import type { ItemState } from '../plan/state.js';
 import type { State } from '../state.js';
 import type { Host } from './state.js';
@@ -35,9 +37,9 @@ export function fleetGateWidth(state: State): number {
   return presentHosts(state).reduce((sum, { gateWidth }) => sum + gateWidth, state.policy.gateWidth);
 }
 
-/** Merging, resets and the mending of a red line stay with the merge queue, and a loop with its notes. */
-export function canRunRemotely({ mission }: State, { reset, next, origin }: ItemState): boolean {
-  return !reset && !next && origin !== 'fix' && mission?.kind !== 'loop';
+/** Resolutions, resets and the fix for a red green line stay on the machine that has the merge queue. */
+export function canRunRemotely(state: State, { reset, next, origin }: ItemState): boolean {
+  return !reset && !next && origin !== 'fix' && modeOf(state).runsRemotely;
 }
 
 /** The free workers, from which a dispatch takes one after another. */
@@ -69,8 +71,7 @@ export class FreeWorkers {
     const machine = leastLoaded([...hosts, here], (host) => this.busyOn(host).size);
     if (!machine) return undefined;
     const busy = this.busyOn(machine.host);
-    let worker = 1;
-    while (busy.has(worker)) worker += 1;
+    const worker = firstFree(busy);
     busy.add(worker);
     return { ...machine, worker };
   }

@@ -1,5 +1,9 @@
+import type { Claim } from '../attempts/events.js';
+import { describeFinding } from '../attempts/findings.js';
+import type { Failure } from '../attempts/outcome.js';
 import { startGate } from '../gates/start.js';
 import { newItem } from '../plan/item.js';
+import type { ItemState } from '../plan/state.js';
 import type { State } from '../state.js';
 import type { MissionStep } from './mission.js';
 
@@ -52,4 +56,29 @@ export function isPromised(message: string, promise: string, prompt: string): bo
     // "I will print:" on the line above is as much a quotation as quotes are.
     return !/\b(if|when|once|until|will|would|not)\b.*:$/i.test(before);
   });
+}
+
+/** The prompt is the person's, word for word. Only what the agent could not find out for itself is added. */
+export function notesForIteration({ line, gates }: State, { attempts, replies }: ItemState): string {
+  const last = attempts.at(-2);
+  const failed = last?.work && last.outcome?.kind === 'failed' ? last.outcome : undefined;
+  const failure: Failure | undefined = last?.refusal ?? failed;
+  const unmet = gates.goal?.key === line.key ? gates.goal.failure : undefined;
+  const notes = [
+    ...(last?.findings ?? []).filter(({ isCertain }) => !isCertain).map(describeFinding),
+    ...(failure
+      ? [`The last iteration's changes have not landed: ${failure.reason}\n${failure.evidence ?? ''}`]
+      : []),
+    ...(unmet ? [`The work was called complete, but ${unmet.reason}\n${unmet.evidence ?? ''}`] : []),
+    ...replies.map(({ question, answer }) => `You asked: ${question}\nThe answer: ${answer}`),
+  ];
+  return notes.map((note) => `\n\n---\n${note.trimEnd()}\n`).join('');
+}
+
+/** An iteration's claim. Only the promise makes one that changed nothing count. */
+export function iterationClaim(claim: Claim, isComplete: boolean, promise: string): Claim {
+  const { outcome, note } = claim.answer;
+  const counted = isComplete ? 'no-change' : undefined;
+  const answer = { note, outcome: outcome === 'question' ? outcome : counted } as const;
+  return { ...claim, answer, isComplete, message: claim.message.replaceAll(promise, '') };
 }

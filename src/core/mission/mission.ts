@@ -28,3 +28,15 @@ export function isSameMission(a: Mission, b: Mission): boolean {
     mission.kind === 'goal' ? mission.text : mission.kind === 'loop' ? mission.prompt : mission.file;
   return a.kind === b.kind && essence(a) === essence(b);
 }
+
+/** The file that describes the mission, absolute or from the repository's top. */
+export function fileOfMission(mission: Mission): string | undefined {
+  switch (mission.kind) {
+    case 'goal':
+      return undefined;
+    case 'loop':
+      return mission.prompt;
+    case 'gauntlet':
+      return mission.file;
+  }
+}

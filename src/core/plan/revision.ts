@@ -67,3 +67,25 @@ export function hasSameText(a: Item, b: Item | undefined): boolean {
     JSON.stringify([title, detail, after.toSorted(), touches, verify, allow]);
   return b !== undefined && essence(a) === essence(b);
 }
+
+/** A field that is undefined is absent after a trip through the journal. */
+function isSameItem(a: Item, b: Item): boolean {
+  const keys = new Set([...Object.keys(a), ...Object.keys(b)]) as Set<keyof Item>;
+  return [...keys].every((key) => isSameValue(a[key], b[key]));
+}
+
+/** The event that brings the run in step with the plan's items, if they differ. */
+export function planReadEvents({ plan }: State, items: readonly Item[], declaresOrder: boolean): PlanRead[] {
+  const changed = items.filter((item) => {
+    const before = plan.items.get(item.id);
+    return !before || !isSameItem(before.item, before.landed ? { ...item, done: before.item.done } : item);
+  });
+  const ids = items.map(({ id }) => id);
+  const listed = [...plan.items.values()].filter(({ isListed }) => isListed).map(({ item }) => item.id);
+  const isInStep = changed.length === 0 && isSameValue(ids, listed) && declaresOrder === plan.declaresOrder;
+  return isInStep ? [] : [{ type: 'plan-read', ids, changed, declaresOrder }];
+}
+
+function isSameValue(a: unknown, b: unknown): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
+}

@@ -117,3 +117,8 @@ export function publishingNeeds(state: State): End[] {
       : [];
   });
 }
+
+/** Checked again after the fetch that comes before each push. */
+export function mayPush({ remote, target }: State, commit: string): boolean {
+  return remote.relation === 'on-line' && remote.commit !== commit && target.relation !== 'rewritten';
+}

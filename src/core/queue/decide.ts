@@ -1,7 +1,8 @@
 import type { Event } from '../events.js';
+import { firstUnprobed, isProbed, nextProbe } from '../gates/bisect.js';
 import type { GatePurpose } from '../gates/events.js';
 import { confirmedFailure, isGreen } from '../gates/queries.js';
-import { isBeingGated, startGate } from '../gates/start.js';
+import { startGate } from '../gates/start.js';
 import { isHealthy } from '../green-line/queries.js';
 import { fleetGateWidth } from '../hosts/placement.js';
 import { exclusiveItem } from '../repair/queries.js';
@@ -47,22 +48,22 @@ function land(state: State): Event[] {
   ];
 }
 
-/** Narrows the stretch before the first red candidate, until that one stands directly on the line. */
+/** Bisects the candidates up to the first red one, and refuses that once it stands directly on the green line. */
 function findCulprit(state: State, firstRed: number): Event[] {
-  const { batch, gateWidth } = state.policy;
-  const from = firstUncovered(state, firstRed);
-  if (from < firstRed) {
-    // One slot cuts the suspects in halves, and two in thirds.
-    const share = Math.floor((firstRed - from + 1) / (gateWidth + 1));
-    return probe(state, 'bisect', from, from + Math.min(Math.max(share, 1), batch) - 1);
+  const suspects = state.queue.chain.slice(0, firstRed + 1);
+  const next = nextProbe(state, suspects, state.policy.batch);
+  switch (next.kind) {
+    case 'narrow':
+      return probe(state, 'bisect', next.from, next.to);
+    case 'confirm':
+      return probe(state, 'retest', next.from, next.to);
+    case 'wait':
+      return [];
+    case 'found': {
+      const { reason, evidence } = next.failure;
+      return suspects.flatMap(({ entry }) => refuseRed(state, entry, { reason, evidence }));
+    }
   }
-  const red = state.queue.chain[firstRed];
-  const failure = red && confirmedFailure(state, red);
-  // A spare slot need not wait for the probes before it: if they pass, this retest is due next.
-  if (!failure) return probe(state, 'retest', firstRed, firstRed);
-  return firstRed === 0
-    ? refuseRed(state, red.entry, { reason: failure.reason, evidence: failure.evidence })
-    : [];
 }
 
 /** Builds candidates for what waits, and gates the next batch of them. */
@@ -74,7 +75,7 @@ function extend(state: State): Event[] {
     const entries = buildable(state, policy.batch * (fleetGateWidth(state) + 1) - chain.length);
     if (entries.length > 0) return [{ type: 'build-started', onto: chainTip(state).commit, entries }];
   }
-  const from = firstUncovered(state, chain.length);
+  const from = firstUnprobed(state, chain, policy.batch);
   const size = batchSize(chain.slice(from, from + state.queue.window));
   const isAboutToGrow = state.queue.isBuilding && from + size === chain.length && size < state.queue.window;
   return size === 0 || isAboutToGrow ? [] : probe(state, 'batch', from, from + size - 1);
@@ -93,16 +94,6 @@ function buildable(state: State, room: number): string[] {
 function batchSize(candidates: readonly Candidate[]): number {
   const alone = candidates.findIndex(({ entry }) => entry.kind === 'item' && entry.isAlone);
   return alone === -1 ? candidates.length : Math.max(alone, 1);
-}
-
-function isProbed(state: State, candidate: Candidate): boolean {
-  return state.gates.verdicts.has(candidate.key) || isBeingGated(state, candidate);
-}
-
-/** A probe speaks for all the candidates under it, unless `batch: 1` asks for a verdict on each. */
-function firstUncovered(state: State, before: number): number {
-  const probed = state.queue.chain.slice(0, before).map((candidate) => isProbed(state, candidate));
-  return state.policy.batch === 1 ? [...probed, false].indexOf(false) : probed.lastIndexOf(true) + 1;
 }
 
 function probe(state: State, purpose: GatePurpose, from: number, to: number): Event[] {

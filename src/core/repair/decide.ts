@@ -32,7 +32,7 @@ export function decideRedLine(state: State, failure: GateFailure): Event[] {
       ? (state.gates.lastFreshCommit ?? state.run.base)
       : state.repair.lastGreenCommit;
   const good = isRegression ? state.gates.regression.passedAt : lastGreen;
-  if (good !== undefined && search?.bad !== line.commit) {
+  if (good !== undefined && good !== line.commit && search?.bad !== line.commit) {
     return state.gates.running.size > 0
       ? []
       : [{ type: 'search-started', good, bad: line.commit, isRegression }];
@@ -55,17 +55,18 @@ export function decideRedLine(state: State, failure: GateFailure): Event[] {
 
 function revertCulprit(state: State, fix: ItemState, { evidence }: GateFailure): Event[] {
   const culprit = state.repair.search?.culprit;
-  const item = culprit?.item;
-  if (
-    fix.status !== 'parked' ||
-    !culprit ||
-    item === undefined ||
-    !state.plan.items.get(item)?.landed ||
-    !mayReplan(state)
-  )
-    return [];
+  const item = culprit?.item ?? '';
+  const landed = state.plan.items.get(item)?.landed;
+  if (fix.status !== 'parked' || !culprit || !landed || !mayReplan(state)) return [];
+  const isProposed = state.drift.noticed.some(
+    (drift) =>
+      drift.signal === 'redLine' &&
+      drift.response === 'reset' &&
+      drift.items.includes(item) &&
+      drift.at >= landed.at,
+  );
+  if (isProposed) return [];
   const reason = `${nameOf(culprit)} made the green line red, and ${fix.item.id} could not mend it`;
-  if (state.drift.noticed.some((drift) => drift.reason === reason)) return [];
   return [driftNoticed(state, { signal: 'redLine', response: 'reset', reason, evidence, items: [item] })];
 }
 

@@ -10,12 +10,19 @@ import type { MutableState } from '../state.js';
 import { openReset } from './queries.js';
 
 export const repairReducers = {
-  'search-started': (state, { bad }) => {
-    state.repair.search = { bad, isRunning: true };
+  'search-started': ({ repair }, { good, bad, isRegression }) => {
+    repair.search = { good, bad, isRegression, isRunning: true };
   },
 
-  'search-ended': (state, { bad, culprit, isCancelled }) => {
-    state.repair.search = isCancelled ? undefined : { bad, isRunning: false, culprit };
+  'suspects-listed': ({ repair: { search } }, { bad, suspects }) => {
+    if (search?.bad === bad) search.suspects = suspects;
+  },
+
+  'search-ended': ({ repair }, { culprit, isCancelled }) => {
+    repair.search =
+      repair.search && !isCancelled
+        ? { ...repair.search, isRunning: false, suspects: undefined, culprit }
+        : undefined;
   },
 
   'reset-requested': (state, { item: id, reason, reverts }) => {

@@ -3,6 +3,7 @@ import type { Event } from '../events.js';
 import { isHealthy } from '../green-line/queries.js';
 import { prerequisites } from '../plan/queries.js';
 import { openReset } from '../repair/queries.js';
+import { openSuspects } from '../repair/search.js';
 import type { State } from '../state.js';
 
 /** Ends the attempts and gates whose result nobody wants any more. */
@@ -52,7 +53,7 @@ function isRebuilding(state: State): boolean {
 /** Speculation behind a red candidate holds the same fault. */
 function wantedKeys(state: State): Set<string> {
   if (state.run.ending?.state === 'stopped') return new Set();
-  const keys = new Set([state.line.key]);
+  const keys = new Set([state.line, ...openSuspects(state)].map(({ key }) => key));
   for (const { key } of state.queue.chain) {
     keys.add(key);
     if (state.gates.verdicts.get(key)?.isGreen === false) break;

@@ -3,7 +3,7 @@ import type { Event } from '../events.js';
 import { checkFreshCheckout } from '../gates/fresh-check.js';
 import { startGate } from '../gates/start.js';
 import { checkRegression, isRegressionDue } from '../green-line/decide.js';
-import { isHealthy, nextTargetCommit } from '../green-line/queries.js';
+import { isHealthy, isTargetAboutToFollow } from '../green-line/queries.js';
 import { decideMission } from '../mission/decide.js';
 import { countByStatus } from '../plan/queries.js';
 import { publishAndEnd } from '../publish/decide.js';
@@ -94,11 +94,6 @@ function isBusy(state: State): boolean {
     state.scheduler.consult !== undefined ||
     state.repair.search?.isRunning === true
   );
-}
-
-function isTargetAboutToFollow(state: State): boolean {
-  const commit = nextTargetCommit(state);
-  return commit !== undefined && state.target.held?.commit !== commit;
 }
 
 function ended(end: End): Event[] {

@@ -22,18 +22,8 @@ const gateFlagsSchema = z.object({
 });
 export type GateFlags = Stored<typeof gateFlagsSchema>;
 
-/** As typed. A mission that is resumed with no flags keeps them. */
-export const limitFlagsSchema = z
-  .object({
-    attempts: z.string(),
-    attemptTime: z.string(),
-    runTime: z.string(),
-    runAttempts: z.string(),
-    tokens: z.string(),
-    cost: z.string(),
-    replans: z.string(),
-  })
-  .partial();
+/** As typed, by the limit's name in the settings. A mission that is resumed with no flags keeps them. */
+const limitFlagsSchema = z.record(z.string(), z.string());
 export type LimitFlags = Stored<typeof limitFlagsSchema>;
 
 /** As typed, and false for `--no-…`. A run that is resumed without them keeps them. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { listOf, oneLine, shellQuote } from '../../base/text.js';
 import { BadAnswer, parseAnswer } from '../agents/bad-answer.js';
 import { verdictSchema } from '../agents/jury.js';
-import type { Outcome } from '../attempts/outcome.js';
+import type { Unsuccessful } from '../attempts/outcome.js';
 import { driftNoticed } from '../drift/signals.js';
 import type { Event } from '../events.js';
 import { isLanding } from '../green-line/queries.js';
@@ -98,11 +98,10 @@ export function withoutAnswer(state: State, { reason, items, drift }: Consult, w
 }
 
 /** The end of a consult that its agent's own failure cut short. One that never got a fair go is asked again. */
-export function concludeConsult(state: State, consult: Consult, outcome: Outcome): Event[] {
+export function concludeConsult(state: State, consult: Consult, outcome: Unsuccessful): Event[] {
   const ended: Event = { type: 'consult-ended', outcome };
   if (outcome.kind === 'interrupted' || outcome.kind === 'unavailable') return [ended];
-  if (outcome.kind !== 'unusable')
-    return [...withoutAnswer(state, consult, 'reason' in outcome ? outcome.reason : ''), ended];
+  if (outcome.kind !== 'unusable') return [...withoutAnswer(state, consult, outcome.reason), ended];
   return state.run.ending
     ? [ended]
     : [ended, { type: 'run-ending', end: { state: 'stopped', cannotRun: true, reason: outcome.reason } }];

@@ -1,5 +1,6 @@
 import { listOf } from '../../base/text.js';
 import { claimedPaths, unlandedWork } from '../attempts/dispatch.js';
+import { failureIn } from '../attempts/outcome.js';
 import { lineFailure } from '../green-line/queries.js';
 import { overlaps } from '../plan/path-overlap.js';
 import { awaitsOrder, currentStage, neededByStage, stageOf, unlandedPrerequisites } from '../plan/queries.js';
@@ -43,8 +44,8 @@ export function explainer(state: State): (itemState: ItemState) => string | unde
     if (rival) return `touches the same files as ${rival.item.id}`;
 
     const last = itemState.attempts.at(-1);
-    const failure = last?.refusal ?? last?.outcome;
-    return failure && 'reason' in failure ? `attempt ${last?.number}: ${failure.reason}` : undefined;
+    const failure = last?.refusal ?? failureIn(last?.outcome);
+    return failure ? `attempt ${last?.number}: ${failure.reason}` : undefined;
   };
 }
 

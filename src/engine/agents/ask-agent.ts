@@ -4,13 +4,13 @@ import { z } from 'zod';
 import { runAgent } from '../../agents/run-agent.js';
 import type { AgentResult } from '../../agents/types.js';
 import type { JobSandbox } from '../../checks/check.js';
-import type { AgentSpec, Role } from '../../core/agents/agent-spec.js';
+import type { AgentSpec } from '../../core/agents/agent-spec.js';
+import type { Role } from '../../core/agents/roles.js';
 import { checkoutsOf } from '../../git/repository.js';
 import { fingerprint } from '../../git/snapshot.js';
 import type { Worktree } from '../../git/worktree.js';
-import type { AgentContext } from '../context.js';
-import { Redactor } from '../secrets/redactor.js';
 import { agentLimits } from './choose-agent.js';
+import type { AgentContext } from './context.js';
 import { availableAgent } from './role-agents.js';
 import { Transcript } from './transcript.js';
 
@@ -45,7 +45,7 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
   const hiddenPaths = [sandbox.cwd, repository.root, planFiles.checkout ?? repository.root, paths.home];
   const transcript = new Transcript(context, sandbox.log, { role, attempt });
   // A CLI that streams its text in pieces shows a secret whole only once they are joined.
-  const redactor = new Redactor(context.secrets);
+  const redactor = context.redactor;
   try {
     const result = await runAgent({
       ...sandbox,

@@ -5,8 +5,9 @@ import { oneLine } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import type { Settings } from '../../config/settings.js';
 import { AGENT_NAMES, type AgentSpec } from '../../core/agents/agent-spec.js';
+import { ROLE_TRAITS } from '../../core/agents/roles.js';
 import type { Item } from '../../core/plan/item.js';
-import type { JobLimits } from '../../process/types.js';
+import type { JobLimits } from '../../process/limit-checks.js';
 
 /** A CLI that we have an adapter for speaks within seconds. A command may have nothing to say until it is done. */
 const CLI_STARTUP_MS = 2 * 60_000;
@@ -47,17 +48,13 @@ export function choices({ agent, agents }: Settings): Map<string, AgentSpec> {
 /** The agents without which a run of these items does not start. */
 export function neededAgents(settings: Settings, items: Item[]): AgentSpec[] {
   const { roles, fallback, escalate } = settings;
-  if (settings.workers === 0) return [roles.scheduler, roles.resolver].filter((spec) => spec !== undefined);
+  const hasWorkers = settings.workers > 0;
+  const others = ROLE_TRAITS.filter(
+    ([, { neededBy }]) => neededBy === 'every-run' || (neededBy && hasWorkers),
+  ).flatMap(([role]) => roles[role] ?? []);
+  if (!hasWorkers) return others;
   const workers = items.filter((item) => !item.done).map((item) => agentFor(settings, item));
-  const specs = [
-    ...workers,
-    roles.scheduler,
-    roles.reviewer,
-    roles.resolver,
-    ...settings.juries.reviewer,
-    fallback,
-    escalate,
-  ];
+  const specs = [...workers, ...others, ...settings.juries.reviewer, fallback, escalate];
   return [...new Set(specs)].filter((spec) => spec !== undefined);
 }
 

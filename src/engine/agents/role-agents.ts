@@ -1,9 +1,10 @@
 import type { Settings } from '../../config/settings.js';
-import type { AgentSpec, Role } from '../../core/agents/agent-spec.js';
+import type { AgentSpec } from '../../core/agents/agent-spec.js';
 import { availableAgentFor } from '../../core/agents/availability.js';
 import type { RoleAgents } from '../../core/agents/role-agents.js';
-import type { AgentContext } from '../context.js';
+import type { Role } from '../../core/agents/roles.js';
 import { choices, type NamedAgent, nameOfAgent } from './choose-agent.js';
+import type { AgentContext } from './context.js';
 
 export function roleAgentsOf(settings: Settings): RoleAgents {
   const { agent, escalate, fallback, roles } = settings;

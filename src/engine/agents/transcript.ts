@@ -3,7 +3,7 @@ import { digestOutput } from '../../base/output-digest.js';
 import { oneLine } from '../../base/text.js';
 import { Excerpt } from '../../checks/check.js';
 import { addUsage, type Usage } from '../../core/run/usage.js';
-import type { AgentContext } from '../context.js';
+import type { AgentContext } from './context.js';
 
 /**
  * Usage is billed this long after it is reported. An agent that reports as it ends has then finished before a limit

@@ -1,8 +1,8 @@
 import { plural } from '../../base/text.js';
+import type { AssignedAttempt, Assignment } from '../../core/attempts/assignment.js';
 import { describeFinding } from '../../core/attempts/findings.js';
 import type { Outcome } from '../../core/attempts/outcome.js';
 import type { AttemptContext } from '../context.js';
-import type { AssignedAttempt, Assignment } from './assignment.js';
 
 /** Undefined if the audit refuses nothing. What it is unsure of goes on record, for the reviewer and the report. */
 export async function auditAttempt(

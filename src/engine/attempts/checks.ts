@@ -1,14 +1,14 @@
 import { listOf } from '../../base/text.js';
 import { runCheck } from '../../checks/check.js';
+import type { AssignedAttempt } from '../../core/attempts/assignment.js';
 import type { Claim } from '../../core/attempts/events.js';
 import { describeFinding } from '../../core/attempts/findings.js';
+import { cancelledOutcome, judgeClaim } from '../../core/attempts/judge.js';
 import type { Outcome } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import { findLeftoverMarkers } from '../../git/conflicted-merge.js';
-import { cancelledOutcome, judgeClaim } from '../agents/judge-exit.js';
 import type { AttemptContext } from '../context.js';
 import type { CheckOutWork } from '../worktrees/provisioner.js';
-import type { AssignedAttempt } from './assignment.js';
 import { auditAttempt } from './audit.js';
 import { review } from './review.js';
 
@@ -32,13 +32,12 @@ export async function checkAttempt(
 
   const { item } = assignment;
   // A person's resolution is their own word on work that was audited and reviewed already.
-  const isPersons = attempt.kind === 'check';
+  const isManual = attempt.kind === 'check';
   const refusal =
-    (await checkMarkers(context, finished)) ??
-    (isPersons ? undefined : await auditAttempt(context, finished));
+    (await checkMarkers(context, finished)) ?? (isManual ? undefined : await auditAttempt(context, finished));
   if (refusal) return refusal;
 
-  const isReviewed = !isPersons && context.settings.juries.reviewer.length > 0;
+  const isReviewed = !isManual && context.settings.juries.reviewer.length > 0;
   const unverified =
     item.verify === undefined ? undefined : await verify(context, attempt, item.verify, checkOutWork);
   return (
@@ -64,11 +63,11 @@ async function verify(
   run: string,
   checkOutWork: CheckOutWork,
 ): Promise<Outcome | undefined> {
-  const bench = await checkOutWork();
-  if ('kind' in bench) return bench;
+  const prepared = await checkOutWork();
+  if (!prepared.ok) return prepared.error;
   const { gateTimeMs, attemptTimeMs } = context.settings.limits;
   context.activity.set(attempt.id, `verify: ${run}`);
-  const result = await runCheck(bench.sandbox, {
+  const result = await runCheck(prepared.value.sandbox, {
     title: 'verify',
     run,
     slot: 'test',

@@ -2,9 +2,9 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { WorkerFacts } from '../../agents/prompts/worker.js';
 import { cleanText } from '../../base/encoding.js';
+import type { Assignment } from '../../core/attempts/assignment.js';
 import type { Worktree } from '../../git/worktree.js';
-import type { AgentContext } from '../context.js';
-import type { Assignment } from './assignment.js';
+import type { AgentContext } from '../agents/context.js';
 
 export const INSTRUCTIONS_FILE = 'AGENTS.md';
 

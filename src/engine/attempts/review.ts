@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import { type ReviewFacts, reviewerPrompt } from '../../agents/prompts/reviewer.js';
 import { oneLine } from '../../base/text.js';
 import { parseAnswer } from '../../core/agents/bad-answer.js';
-import { verdictSchema } from '../../core/agents/jury.js';
+import { tally, verdictSchema } from '../../core/agents/jury.js';
 import { describeFinding } from '../../core/attempts/findings.js';
+import { cancelledOutcome } from '../../core/attempts/judge.js';
 import { isRefunded, type Outcome } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import type { Item } from '../../core/plan/item.js';
 import { boundedDiff } from '../../git/bounded-diff.js';
 import { askUntilValid } from '../agents/ask-until-valid.js';
-import { cancelledOutcome } from '../agents/judge-exit.js';
-import type { AgentContext } from '../context.js';
+import type { AgentContext } from '../agents/context.js';
 import type { CheckOutWork, PreparedWorktree } from '../worktrees/provisioner.js';
 
 const MAX_DIFF_BYTES = 100_000;
@@ -26,35 +26,37 @@ export async function review(
 ): Promise<Outcome | undefined> {
   const { settings, activity } = context;
   const jury = settings.juries.reviewer;
-  const majority = Math.floor(jury.length / 2) + 1;
   const objections: string[] = [];
   // No juror sees what the builder, `verify` or another juror left lying about.
-  const checkOut = (): Promise<PreparedWorktree | Outcome> => checkOutWork({ skipsSetup: true });
+  const checkOut = (): ReturnType<CheckOutWork> => checkOutWork({ skipsSetup: true });
 
-  for (const [asked, spec] of jury.entries()) {
+  for (const [index, spec] of jury.entries()) {
     activity.set(attempt.id, 'review');
-    const bench = await checkOut();
-    if ('kind' in bench) return bench;
-    bench.sandbox.log('Review:\n');
-    const facts = await factsFor(context, attempt, item, bench);
-    const ending = await askUntilValid(context, {
-      ...bench,
+    const checkedOut = await checkOut();
+    if (!checkedOut.ok) return checkedOut.error;
+    const prepared = checkedOut.value;
+    prepared.sandbox.log('Review:\n');
+    const facts = await factsFor(context, attempt, item, prepared);
+    const answer = await askUntilValid(context, {
+      ...prepared,
       role: 'reviewer',
       spec,
       attempt: attempt.id,
       schema: verdictSchema,
-      reset: async () => void (await checkOut()),
+      reset: checkOut,
       prompt: (rejection, ...where) => reviewerPrompt.render({ ...facts, rejection }, ...where),
-      take: (answer) => parseAnswer(verdictSchema, answer),
+      take: (given) => parseAnswer(verdictSchema, given),
     });
-    if (bench.sandbox.signal.aborted) return cancelledOutcome(attempt);
-    if ('kind' in ending && isRefunded(ending)) return ending;
-
+    if (prepared.sandbox.signal.aborted) return cancelledOutcome(attempt);
+    if (!answer.ok && isRefunded(answer.error)) return answer.error;
     // A missing or malformed answer is never a pass.
-    if ('kind' in ending) objections.push('reason' in ending ? ending.reason : 'no answer');
-    else if (!ending.result.pass) objections.push(oneLine(ending.result.reason, MAX_REASON_CHARACTERS));
-    if (asked + 1 - objections.length >= majority) return undefined;
-    if (objections.length > jury.length - majority) break;
+    if (!answer.ok) objections.push(answer.error.reason);
+    else if (!answer.value.pass) objections.push(oneLine(answer.value.reason, MAX_REASON_CHARACTERS));
+
+    const asked = index + 1;
+    const passes = tally({ inFavour: asked - objections.length, asked, jurors: jury.length });
+    if (passes) return undefined;
+    if (passes === false) break;
   }
   return { kind: 'failed', reason: `the review failed: ${[...new Set(objections)].join(' / ')}` };
 }

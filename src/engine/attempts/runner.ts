@@ -1,27 +1,28 @@
 import { workerPrompt } from '../../agents/prompts/worker.js';
+import { err, ok, type Result } from '../../base/result.js';
 import { oneLine } from '../../base/text.js';
+import type { Assignment } from '../../core/attempts/assignment.js';
 import type { AttemptResult } from '../../core/attempts/conclude.js';
 import type { Claim } from '../../core/attempts/events.js';
-import type { Failure, Outcome } from '../../core/attempts/outcome.js';
+import { cancelledOutcome, judgeCrash } from '../../core/attempts/judge.js';
+import { type Failure, failureIn, type Outcome, type Unsuccessful } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import type { ManualResolution } from '../../core/conflicts/events.js';
 import { Worktree } from '../../git/worktree.js';
 import { askAgent } from '../agents/ask-agent.js';
 import { agentFor, unknownAgent } from '../agents/choose-agent.js';
-import { cancelledOutcome, judgeCrash, judgeExit } from '../agents/judge-exit.js';
+import { judgeExit } from '../agents/judge-exit.js';
 import type { AttemptContext } from '../context.js';
 import { LogFile } from '../storage/log-file.js';
-import { attemptLog, workerPath } from '../storage/paths.js';
-import type { WorktreeLease } from '../worktrees/lease.js';
-import type { Pool } from '../worktrees/pool.js';
-import type { PreparedWorktree, PrepareOptions } from '../worktrees/provisioner.js';
-import type { Assignment } from './assignment.js';
+import { attemptLog } from '../storage/paths.js';
+import { locateWorktree, type WorktreeLease } from '../worktrees/lease.js';
+import type { PreparedWorktree, PrepareOptions, Provisioner } from '../worktrees/provisioner.js';
 import { carryWork } from './carry-work.js';
 import { checkAttempt } from './checks.js';
 import { promptFactsFor } from './prompt-facts.js';
 import { saveWork } from './work/save-work.js';
 
-type Act = (prepared: PreparedWorktree) => Promise<Outcome | Claim>;
+type AgentStep = (prepared: PreparedWorktree) => Promise<Result<Claim, Unsuccessful>>;
 
 /** One attempt, from a clean worktree to checked work on a ref. */
 export class AttemptRunner {
@@ -30,7 +31,7 @@ export class AttemptRunner {
 
   constructor(
     private readonly context: AttemptContext,
-    private readonly pool: Pool,
+    private readonly provisioner: Provisioner,
     private readonly attempt: Attempt,
     /** Asked again at each step, so that an edit of the plan or the signs counts from the next. */
     private readonly assignment: () => Assignment,
@@ -40,8 +41,7 @@ export class AttemptRunner {
     const { item, keepsCopies } = assignment();
     this.lease = {
       label: `worker ${attempt.worker}`,
-      path: workerPath(paths, attempt.worker),
-      index: attempt.worker - 1,
+      ...locateWorktree(paths, { kind: 'worker', number: attempt.worker }),
       log: new LogFile(attemptLog(paths, attempt.id), settings.limits.logBytes),
       signal,
       keepsCopies,
@@ -57,9 +57,9 @@ export class AttemptRunner {
     };
   }
 
-  /** `act` takes the place of the worker agent. */
-  work(act?: Act): Promise<AttemptResult> {
-    return this.report(this.perform(act));
+  /** `agentStep` takes the place of the worker agent. */
+  work(agentStep?: AgentStep): Promise<AttemptResult> {
+    return this.report(this.perform(agentStep));
   }
 
   /** A person's resolution faces the same checks as an agent's. They may keep nothing of the item's work. */
@@ -81,7 +81,8 @@ export class AttemptRunner {
   async report(work: Promise<Outcome>): Promise<AttemptResult> {
     try {
       const outcome = await work;
-      if ('reason' in outcome) this.lease.log.line(`Ended: ${oneLine(outcome.reason, 1000)}`);
+      const failure = failureIn(outcome);
+      if (failure) this.lease.log.line(`Ended: ${oneLine(failure.reason, 1000)}`);
       return { outcome, slotWaitMs: this.slotWaitMs };
     } finally {
       this.lease.log.close();
@@ -89,23 +90,23 @@ export class AttemptRunner {
     }
   }
 
-  private async perform(act: Act | undefined): Promise<Outcome> {
+  private async perform(agentStep: AgentStep | undefined): Promise<Outcome> {
     const { context, attempt } = this;
     const { item, carry, isFresh } = this.assignment();
     const refusal = unknownAgent(context.settings, item);
     if (refusal) return { kind: 'blocked', reason: refusal.problem, after: [] };
-    const bench = await this.prepare(attempt.base, { isFresh });
-    if ('kind' in bench) return bench;
+    const prepared = await this.prepare(attempt.base, { isFresh });
+    if (!prepared.ok) return prepared.error;
+    const { worktree } = prepared.value;
+    const carried = carry !== undefined && (await carryWork(worktree, attempt.base, carry));
+    context.recorder.record({ type: 'agent-started', attempt: attempt.id, worktree: worktree.path });
 
-    const carried = carry !== undefined && (await carryWork(bench.worktree, attempt.base, carry));
-    context.recorder.record({ type: 'agent-started', attempt: attempt.id, worktree: bench.worktree.path });
-    const ending = await (act ? act(bench) : this.runWorker(bench, carried));
-    if (!('kind' in ending))
-      context.recorder.record({ type: 'agent-finished', attempt: attempt.id, claim: ending });
-
-    const unsaved = await this.save(bench.worktree);
-    if ('kind' in ending) return ending;
-    return unsaved ? { kind: 'failed', ...unsaved } : this.check(ending);
+    const claim = await (agentStep ? agentStep(prepared.value) : this.runWorker(prepared.value, carried));
+    if (claim.ok)
+      context.recorder.record({ type: 'agent-finished', attempt: attempt.id, claim: claim.value });
+    const unsaved = await this.save(worktree);
+    if (!claim.ok) return claim.error;
+    return unsaved ? { kind: 'failed', ...unsaved } : this.check(claim.value);
   }
 
   private async salvage(): Promise<Outcome> {
@@ -119,16 +120,22 @@ export class AttemptRunner {
     return attempt.claim && attempt.summary !== undefined ? this.check(attempt.claim) : judgeCrash(attempt);
   }
 
-  private async prepare(commit: string, options?: PrepareOptions): Promise<PreparedWorktree | Outcome> {
-    const { setup, worktree, sandbox } = await this.pool.prepare(this.lease, commit, options);
-    if (this.lease.signal.aborted) return cancelledOutcome(this.attempt);
+  private async prepare(
+    commit: string,
+    options?: PrepareOptions,
+  ): Promise<Result<PreparedWorktree, Unsuccessful>> {
+    const { setup, worktree, sandbox } = await this.provisioner.prepare(this.lease, commit, options);
+    if (this.lease.signal.aborted) return err(cancelledOutcome(this.attempt));
     // A broken set-up may be the very thing that a fix item is there to mend.
-    if (setup.verdict !== 'failed' || this.assignment().isFix) return { worktree, sandbox };
+    if (setup.verdict !== 'failed' || this.assignment().isFix) return ok({ worktree, sandbox });
     // In work that is being checked, it is that work's fault.
-    return { kind: commit === this.attempt.base ? 'setup-failed' : 'failed', ...setup.failure };
+    return err({ kind: commit === this.attempt.base ? 'setup-failed' : 'failed', ...setup.failure });
   }
 
-  private async runWorker(prepared: PreparedWorktree, carried: boolean): Promise<Outcome | Claim> {
+  private async runWorker(
+    prepared: PreparedWorktree,
+    carried: boolean,
+  ): Promise<Result<Claim, Unsuccessful>> {
     const { context, attempt } = this;
     const assignment = this.assignment();
     const facts = {
@@ -149,7 +156,7 @@ export class AttemptRunner {
   private save(worktree: Worktree): Promise<Failure | undefined> {
     return saveWork(
       this.context,
-      this.pool,
+      this.provisioner,
       { attempt: this.attempt, assignment: this.assignment() },
       worktree,
     );

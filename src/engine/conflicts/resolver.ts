@@ -1,14 +1,16 @@
 import { type ResolverFacts, resolverPrompt } from '../../agents/prompts/resolver.js';
+import { err, ok, type Result } from '../../base/result.js';
 import { listOf, oneLine } from '../../base/text.js';
 import { runCheck } from '../../checks/check.js';
 import type { Claim } from '../../core/attempts/events.js';
-import type { Outcome } from '../../core/attempts/outcome.js';
+import { cancelledOutcome } from '../../core/attempts/judge.js';
+import type { Unsuccessful } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import type { ItemState } from '../../core/plan/state.js';
 import { authorsOf } from '../../git/authors.js';
 import type { Git } from '../../git/git.js';
 import { askAgent } from '../agents/ask-agent.js';
-import { cancelledOutcome, judgeExit } from '../agents/judge-exit.js';
+import { judgeExit } from '../agents/judge-exit.js';
 import type { RunContext } from '../context.js';
 import type { PreparedWorktree } from '../worktrees/provisioner.js';
 import { MergeInProgress } from './merge-in-progress.js';
@@ -21,11 +23,11 @@ export async function resolveConflict(
   attempt: Attempt,
   itemState: ItemState,
   { worktree, sandbox }: PreparedWorktree,
-): Promise<Outcome | Claim> {
+): Promise<Result<Claim, Unsuccessful>> {
   const { settings, planFiles } = context;
   const theirs = itemState.conflict?.commit;
   if (theirs === undefined || (await worktree.git.commitOf(theirs)) === undefined) {
-    return { kind: 'failed', reason: 'the conflicted work is no longer in the repository' };
+    return err({ kind: 'failed', reason: 'the conflicted work is no longer in the repository' });
   }
   const merge = await MergeInProgress.start(worktree, {
     ours: attempt.base,
@@ -36,7 +38,7 @@ export async function resolveConflict(
 
   if (merge.conflicts.length > 0) {
     const spec = settings.roles.resolver;
-    if (!spec) return { kind: 'failed', reason: 'the resolver is off' };
+    if (!spec) return err({ kind: 'failed', reason: 'the resolver is off' });
     worktree.shareIndex();
     const facts = await factsFor(context, itemState, merge, theirs);
     const prompt = resolverPrompt.render.bind(null, facts);
@@ -49,10 +51,10 @@ export async function resolveConflict(
       attempt: attempt.id,
     });
     const ending = judgeExit(attempt, { ...reply, answer: undefined }, reply.evidence);
-    if ('kind' in ending) return ending;
+    if (!ending.ok) return ending;
     const undecided = await merge.undecided();
     if (undecided.length > 0)
-      return { kind: 'failed', reason: `the resolver left ${listOf(undecided)} undecided` };
+      return err({ kind: 'failed', reason: `the resolver left ${listOf(undecided)} undecided` });
   }
   for (const run of merge.regenerators) {
     const check = {
@@ -62,15 +64,15 @@ export async function resolveConflict(
       timeoutMs: settings.limits.gateTimeMs,
     };
     const result = await runCheck(sandbox, check);
-    if (result.verdict === 'cancelled') return cancelledOutcome(attempt);
-    if (result.verdict === 'failed') return { kind: 'failed', ...result.failure };
+    if (result.verdict === 'cancelled') return err(cancelledOutcome(attempt));
+    if (result.verdict === 'failed') return err({ kind: 'failed', ...result.failure });
   }
-  return {
+  return ok({
     answer: {
       note: resolvedNote(itemState, merge.conflicts.length > 0 ? 'the resolver agent' : 'remaking it'),
     },
     message: '',
-  };
+  });
 }
 
 /** The commit message's body for resolved work. */

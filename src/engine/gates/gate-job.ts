@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Stored } from '../../core/define-event.js';
 import type { GatePurpose } from '../../core/gates/events.js';
+import { checksOf, excusedGates, needsFreshCheckout } from '../../core/gates/rules.js';
 import type { RunContext } from '../context.js';
 import type { GateRequest } from '../run/runner.js';
 
@@ -27,21 +28,20 @@ export const gateJobSchema = z.object({
 /** All that a gate run needs to know of the run, as plain data. */
 export type GateJob = Stored<typeof gateJobSchema>;
 
-export function gateJobFor(context: RunContext, { id, purpose, point, items }: GateRequest): GateJob {
-  const { mission } = context.recorder.state;
-  const { excused, disagreement } = context.recorder.state.gates;
-  const checks = checksFor(context, purpose);
-  // A gate that was red when a goal began is part of its condition, so that partial progress can land.
-  const isLenient = mission?.kind === 'goal' && purpose !== 'goal' && purpose !== 'regression';
+export function gateJobFor(context: RunContext, gate: GateRequest): GateJob {
+  const { state } = context.recorder;
+  const checks = checksFor(context, gate.purpose);
   return {
-    id,
-    commit: point.commit,
+    id: gate.id,
+    commit: gate.point.commit,
     checks,
-    excused: isLenient ? (excused ?? checks.map(({ name }) => name)) : [],
-    triesSetup: context.settings.setup !== undefined && items.length === 0,
-    // A red line stops all other work, so a stale cache must not be able to confirm one.
-    isFresh:
-      purpose === 'fresh' || disagreement !== undefined || (purpose === 'retest' && items.length === 0),
+    excused: excusedGates(
+      state,
+      gate.purpose,
+      checks.map(({ name }) => name),
+    ),
+    triesSetup: context.settings.setup !== undefined && gate.items.length === 0,
+    isFresh: needsFreshCheckout(state, gate),
   };
 }
 
@@ -50,9 +50,15 @@ function checksFor({ settings, recorder }: RunContext, purpose: GatePurpose): Ga
   const slow = (name: string, run: string | undefined, timeoutMs = limits.gateTimeMs): GateJob['checks'] =>
     run === undefined ? [] : [{ name, title: name, run, slot: 'test', timeoutMs }];
   const all = gates.map((gate) => ({ ...gate, title: `gate ${gate.name}` }));
-  const { excused } = recorder.state.gates;
-  if (purpose === 'goal')
-    return [...slow('goal.until', goal?.until), ...all.filter(({ name }) => excused?.includes(name))];
-  if (purpose === 'regression') return slow('regression', regression?.run, regression?.timeout);
-  return all;
+  switch (checksOf(recorder.state, purpose)) {
+    case 'gates':
+      return all;
+    case 'goal':
+      return [
+        ...slow('goal.until', goal?.until),
+        ...all.filter(({ name }) => recorder.state.gates.excused?.includes(name)),
+      ];
+    case 'regression':
+      return slow('regression', regression?.run, regression?.timeout);
+  }
 }

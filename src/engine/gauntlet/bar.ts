@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { barPrompt } from '../../agents/prompts/critic.js';
+import { err, type Result } from '../../base/result.js';
 import { oneLine } from '../../base/text.js';
 import { type Capture, hashOf, inFolder, readCapture, writeCapture } from '../../checks/gauntlet/capture.js';
 import { parseAnswer } from '../../core/agents/bad-answer.js';
@@ -21,8 +22,9 @@ export async function pinBar(trialContext: TrialContext): Promise<Event[]> {
   const halt = (fault: Fault): Event[] => haltTrial(state, trial, fault);
   const remedy = `Mend the bar of ${piece.id} in ${gauntlet.file}, then run: supervise`;
 
-  const bar = await capture(trialContext, `the capture of the bar of ${piece.id}`, piece.bar.capture);
-  if (!(bar instanceof Map)) return halt({ ...bar, remedy });
+  const captured = await capture(trialContext, `the capture of the bar of ${piece.id}`, piece.bar.capture);
+  if (!captured.ok) return halt({ ...captured.error, remedy });
+  const bar = captured.value;
   const hash = hashOf(bar);
   const { sha256 } = piece.bar;
   if (sha256 !== undefined && sha256 !== hash)
@@ -40,20 +42,20 @@ export async function pinBar(trialContext: TrialContext): Promise<Event[]> {
     prompt: (rejection, ...where) => barPrompt.render({ shows: piece.bar.shows, rejection }, ...where),
     take: (answer) => parseAnswer(verdictSchema, answer),
   });
-  if ('kind' in ending) return dropTrial(state, trial, ending);
+  if (!ending.ok) return dropTrial(state, trial, ending.error);
   await writeCapture(folderOf(trialContext), bar);
-  if (!ending.result.pass) {
-    const reason = `the bar of ${piece.id} does not show what it should: ${oneLine(ending.result.reason, 600)}`;
+  if (!ending.value.pass) {
+    const reason = `the bar of ${piece.id} does not show what it should: ${oneLine(ending.value.reason, 600)}`;
     return halt({ reason, evidence: `What was captured is in ${folderOf(trialContext)}`, remedy });
   }
   return [{ type: 'bar-pinned', trial: trial.id, piece: piece.id, hash, capture: piece.bar.capture }];
 }
 
 /** The bar as it was pinned. It is hashed anew for every round. */
-export async function loadBar(trialContext: TrialContext): Promise<Capture | Fault> {
+export async function loadBar(trialContext: TrialContext): Promise<Result<Capture, Fault>> {
   const bar = await readCapture(folderOf(trialContext));
   const pinned = recordOf(trialContext.context.recorder.state.gauntlet, trialContext.piece.id).bar;
-  return bar instanceof Map && hashOf(bar) === pinned?.hash ? bar : changed(trialContext);
+  return bar.ok && hashOf(bar.value) === pinned?.hash ? bar : err(changed(trialContext));
 }
 
 function changed(trialContext: TrialContext): Fault {

@@ -1,12 +1,13 @@
 import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Result } from '../../base/result.js';
 import type { JobSandbox } from '../../checks/check.js';
 import { layOut } from '../../checks/gauntlet/blind.js';
 import { type Capture, removeFolder } from '../../checks/gauntlet/capture.js';
-import type { Outcome } from '../../core/attempts/outcome.js';
+import type { Unsuccessful } from '../../core/attempts/outcome.js';
 import { askUntilValid, type ValidatedQuestion } from '../agents/ask-until-valid.js';
-import type { AgentContext } from '../context.js';
+import type { AgentContext } from '../agents/context.js';
 
 /** What a shell or a package manager leaves in the environment to say which project it was in. */
 const PROJECT_VARIABLE = /^(OLDPWD|INIT_CWD|npm_(package_|config_local_prefix|lifecycle_).*)$/;
@@ -15,11 +16,11 @@ const PROJECT_VARIABLE = /^(OLDPWD|INIT_CWD|npm_(package_|config_local_prefix|li
  * Asks an agent about some files, in a new folder that holds nothing else. The folder is in the system's
  * temporary one, because our own folders are named after the project and lie beside its worktrees.
  */
-export async function askAboutFiles<Result>(
+export async function askAboutFiles<Value>(
   context: AgentContext,
   files: Capture,
-  { sandbox, ...question }: Omit<ValidatedQuestion<Result>, 'worktree' | 'reset'>,
-): Promise<{ result: Result } | Outcome> {
+  { sandbox, ...question }: Omit<ValidatedQuestion<Value>, 'worktree' | 'reset'>,
+): Promise<Result<Value, Unsuccessful>> {
   const outer = realpathSync(mkdtempSync(join(tmpdir(), 'viewing-')));
   const cwd = join(outer, 'files');
   const reset = (): Promise<void> => layOut(cwd, files);

@@ -3,8 +3,8 @@ import { oneLine, plural } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import type { Settings } from '../../config/settings.js';
 import type { AgentSpec } from '../../core/agents/agent-spec.js';
+import { majorityOf } from '../../core/agents/jury.js';
 import type { Gauntlet } from '../../core/gauntlet/spec.js';
-import { majorityOf } from '../../core/gauntlet/verdict.js';
 
 /** Only for the estimate, which says that it assumes so. */
 const ASSUMED_ROUNDS = 3;

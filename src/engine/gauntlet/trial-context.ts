@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Result } from '../../base/result.js';
 import type { Check, JobSandbox } from '../../checks/check.js';
 import { type Capture, runCapture } from '../../checks/gauntlet/capture.js';
 import type { Failure } from '../../core/attempts/outcome.js';
@@ -20,7 +21,11 @@ export function checkOf({ context }: TrialContext, title: string, run: string): 
 }
 
 /** Both sides are captured in the same way, so that nothing of ours marks either. */
-export function capture(trialContext: TrialContext, title: string, run: string): Promise<Capture | Failure> {
+export function capture(
+  trialContext: TrialContext,
+  title: string,
+  run: string,
+): Promise<Result<Capture, Failure>> {
   const out = join(trialContext.context.paths.scratch, `capture-${trialContext.trial.seat}`);
   return runCapture(trialContext.sandbox, checkOf(trialContext, title, run), out);
 }

@@ -1,14 +1,13 @@
-import { join } from 'node:path';
 import type { Event } from '../../core/events.js';
 import { dropTrial, haltTrial } from '../../core/gauntlet/decide.js';
 import type { Trial } from '../../core/gauntlet/events.js';
 import { gauntletOf } from '../../core/gauntlet/progress.js';
-import { MAX_WORKERS } from '../../core/run/commands.js';
 import type { RunContext } from '../context.js';
 import { requireDiskSpace } from '../storage/disk.js';
 import { LogFile } from '../storage/log-file.js';
 import { trialLog } from '../storage/paths.js';
-import type { Pool } from '../worktrees/pool.js';
+import { locateWorktree } from '../worktrees/lease.js';
+import type { Provisioner } from '../worktrees/provisioner.js';
 import { loadBar, pinBar } from './bar.js';
 import { judgeRound } from './round.js';
 import type { TrialContext } from './trial-context.js';
@@ -16,7 +15,7 @@ import type { TrialContext } from './trial-context.js';
 /** Pins a bar or judges a round, in a checkout of the green line that no agent works in, and records the result. */
 export async function runTrial(
   context: RunContext,
-  pool: Pool,
+  provisioner: Provisioner,
   trial: Trial,
   signal: AbortSignal,
 ): Promise<void> {
@@ -28,20 +27,17 @@ export async function runTrial(
 
   const log = new LogFile(trialLog(paths, trial.id), settings.limits.logBytes);
   try {
-    const path = join(paths.gates, `trial-${trial.seat}`);
     const lease = {
+      ...locateWorktree(paths, { kind: 'trial', number: trial.seat }),
       label: `trial ${trial.id}`,
-      path,
-      index: 2 * MAX_WORKERS + trial.seat,
-      env: {},
       log,
       signal,
     };
-    const { sandbox, setup } = await pool.prepare(lease, trial.commit);
+    const { sandbox, setup } = await provisioner.prepare(lease, trial.commit);
     const events =
       setup.verdict === 'failed'
         ? dropTrial(state, trial, { kind: 'failed', ...setup.failure })
-        : await conduct({ context, gauntlet, piece, trial, sandbox });
+        : await pinOrJudge({ context, gauntlet, piece, trial, sandbox });
     // A command that we cut short, or that met a full disk, says nothing about the piece.
     requireDiskSpace(paths);
     const interrupted = dropTrial(state, trial, { kind: 'interrupted', reason: 'the run is ending' });
@@ -51,14 +47,14 @@ export async function runTrial(
   }
 }
 
-async function conduct(trialContext: TrialContext): Promise<Event[]> {
+async function pinOrJudge(trialContext: TrialContext): Promise<Event[]> {
   const { trial, context } = trialContext;
   const { id, piece, round } = trial;
   if (round === undefined) return pinBar(trialContext);
   const bar = await loadBar(trialContext);
-  if (!(bar instanceof Map)) return haltTrial(context.recorder.state, trial, bar);
-  const judgement = await judgeRound(trialContext, bar);
-  return 'kind' in judgement
-    ? dropTrial(context.recorder.state, trial, judgement)
-    : [{ type: 'piece-judged', trial: id, piece, round, judgement }];
+  if (!bar.ok) return haltTrial(context.recorder.state, trial, bar.error);
+  const judgement = await judgeRound(trialContext, bar.value);
+  return judgement.ok
+    ? [{ type: 'piece-judged', trial: id, piece, round, judgement: judgement.value }]
+    : dropTrial(context.recorder.state, trial, judgement.error);
 }

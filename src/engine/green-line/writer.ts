@@ -1,24 +1,21 @@
+import { basename, dirname } from 'node:path';
 import pLimit from 'p-limit';
 import { messageOf, UserError } from '../../base/user-error.js';
-import { isGreen } from '../../core/gates/queries.js';
 import type { Landing, Relation } from '../../core/green-line/events.js';
-import { nextTargetCommit } from '../../core/green-line/queries.js';
+import { isTargetCurrent, mustJoinBeforeLanding, nextTargetCommit } from '../../core/green-line/queries.js';
+import { type Amendments, landedAmendments } from '../../core/plan/amendments.js';
 import { editByUser, revisionSummary } from '../../core/plan/revision.js';
 import { followLine } from '../../git/follow.js';
 import type { GreenBranch } from '../../git/green-line.js';
 import { type Branch, GREEN_BRANCH, readBranches, saveAside } from '../../git/refs.js';
 import type { RunContext } from '../context.js';
-import { Beads } from '../plan/beads.js';
-import type { Amendments } from '../plan/plan-files.js';
 import { isDiskFull } from '../storage/disk.js';
-import { within } from '../storage/paths.js';
-import { joinTarget } from './join.js';
-import { joinRemote } from './join-remote.js';
+import { parseWorktreeName } from '../worktrees/lease.js';
+import { joinRemote, joinTarget } from './join.js';
 
 /** The only mover of the green line and the target. It does one thing at a time, and looks before each. */
 export class GreenLineWriter {
   private readonly mutex = pLimit(1);
-  private readonly beads: Beads;
   private target: Branch | undefined;
   /** The person's plan and signs may lack something that has landed. */
   private owesWriteBack = true;
@@ -30,7 +27,6 @@ export class GreenLineWriter {
     private readonly context: RunContext,
     private readonly greenBranch: GreenBranch,
   ) {
-    this.beads = new Beads(context);
     this.owesPlanRead = context.recorder.state.remote.accepted !== undefined;
   }
 
@@ -51,8 +47,7 @@ export class GreenLineWriter {
       const { recorder } = this.context;
       const { state } = recorder;
       await this.observe();
-      // A person's commits join first, so that a conflict with them is an item's to redo and not theirs to resolve.
-      if (state.target.relation !== 'on-line' && !state.target.conflicts) {
+      if (mustJoinBeforeLanding(state)) {
         recorder.record({ type: 'line-unmoved' });
         return;
       }
@@ -126,7 +121,7 @@ export class GreenLineWriter {
     const branches = await readBranches(repository, [target.name, GREEN_BRANCH]);
     this.target = branches.get(target.name);
     // An agent's worktree on the target is nobody's checkout: its next reset detaches it.
-    if (this.target && this.isOurs(this.target.checkout)) this.target.checkout = undefined;
+    if (this.target && this.isFleetWorktree(this.target.checkout)) this.target.checkout = undefined;
     planFiles.checkout = this.target ? this.target.checkout : repository.root;
     await this.guardGreen(branches.get(GREEN_BRANCH));
 
@@ -140,7 +135,7 @@ export class GreenLineWriter {
     const { repository, recorder } = this.context;
     const { line } = recorder.state;
     const { base } = recorder.state.run;
-    if (green?.checkout && !this.isOurs(green.checkout)) {
+    if (green?.checkout && !this.isFleetWorktree(green.checkout)) {
       throw new UserError(
         `${GREEN_BRANCH} was checked out in ${green.checkout}, and cannot move while it is`,
         'Switch that checkout to another branch, or detach it, then run the same command.',
@@ -167,11 +162,9 @@ export class GreenLineWriter {
     const { repository, recorder, planFiles } = this.context;
     const { state } = recorder;
     const to = nextTargetCommit(state);
-    const isCurrent =
-      (state.target.commit ?? state.run.base) === state.line.commit && isGreen(state, state.line);
-    if (to === undefined && !(isCurrent && this.owesWriteBack)) return;
+    if (to === undefined && !(isTargetCurrent(state) && this.owesWriteBack)) return;
 
-    const amendments = planFiles.landed(state);
+    const amendments = landedAmendments(state);
     if (to !== undefined) {
       const { name: branch, commit: from, held } = state.target;
       const reason = await followLine(repository, {
@@ -205,24 +198,26 @@ export class GreenLineWriter {
     // A rewording that was saved a moment ago outweighs our own.
     if (recorder.state.plan.changes.size > 0) await this.readPlan();
     try {
-      this.owesWriteBack = !(await planFiles.writeBack(this.target?.commit, amendments));
+      this.owesWriteBack = !(await planFiles.writeBack(this.target?.commit, amendments, {
+        env: this.context.env,
+        warn: (text) => recorder.warn(text),
+      }));
     } catch (error) {
       if (isDiskFull(error)) throw error;
       this.owesWriteBack = false;
       recorder.warn(`${planFiles.plan} could not be ticked: ${messageOf(error)}`);
       return;
     }
-    await this.beads.update(amendments);
     if (this.owesWriteBack || amendments.changes.length === 0) return;
     recorder.record({ type: 'records-written', changes: amendments.changes.map(({ id }) => id) });
     await this.readPlan();
   }
 
-  private isOurs(checkout: string | undefined): boolean {
+  private isFleetWorktree(checkout: string | undefined): boolean {
     const { workers, gates } = this.context.paths;
+    if (checkout === undefined) return false;
     return (
-      checkout !== undefined &&
-      [workers, gates].some((pool) => /^(worker|gate)-\d/.test(within(pool, checkout) ?? ''))
+      [workers, gates].includes(dirname(checkout)) && parseWorktreeName(basename(checkout)) !== undefined
     );
   }
 }

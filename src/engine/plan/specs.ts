@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fields } from '../../git/git.js';
-import type { AgentContext } from '../context.js';
+import type { AgentContext } from '../agents/context.js';
 
 /** Specs that are the whole repository, or lie outside it, are only named to agents. */
 export function hasSpecsFolder({ specs }: AgentContext['settings']): boolean {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { UserError } from '../../base/user-error.js';
 import type { Recorded } from '../../core/events.js';
 import type { PublishError } from '../../core/publish/events.js';
+import { mayPush } from '../../core/publish/queries.js';
 import type { End } from '../../core/run/events.js';
 import { GitError } from '../../git/git.js';
 import { type Call, NetworkError } from '../../git/network.js';
@@ -65,8 +66,8 @@ export class Publisher {
   private async push(branch: RemoteBranch, commit: string): Promise<PublishError | undefined> {
     const { repository, recorder, paths } = this.context;
     const { state } = recorder;
-    const { commit: onto = null, relation } = state.remote;
-    if (relation !== 'on-line' || onto === commit || state.target.relation === 'rewritten') return undefined;
+    const onto = state.remote.commit ?? null;
+    if (!mayPush(state, commit)) return undefined;
     if (onto !== null && !(await repository.git.isAncestor(onto, commit))) return undefined;
     try {
       await branch.push(commit, onto, join(paths.store, 'push-hook'));

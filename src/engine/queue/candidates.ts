@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { regenerator } from '../../checks/lock-files.js';
 import type { Point } from '../../core/green-line/events.js';
+import { type Amendments, landedAmendments } from '../../core/plan/amendments.js';
 import { NO_CHANGE } from '../../core/plan/changes.js';
 import type { Sign } from '../../core/plan/events.js';
 import { isInPlan } from '../../core/plan/queries.js';
@@ -12,7 +13,6 @@ import { describeConflict, mergeInTurn, mergeTrees } from '../../git/merge.js';
 import { type Draft, type FileContent, writeCommits } from '../../git/write-commits.js';
 import { appendSigns } from '../../plan/signs.js';
 import type { RunContext } from '../context.js';
-import type { Amendments } from '../plan/plan-files.js';
 import { changeMessage, itemMessage, resetMessage } from './commit-message.js';
 
 /** Turns the queue's entries into commits, one on top of another, each with its tick and its trailer. */
@@ -86,7 +86,7 @@ export class CandidateBuilder {
     const { planFiles } = this.context;
     const plan = files.get(planFiles.plan);
     if (!plan) return false;
-    const bytes = planFiles.amendStored(plan.bytes, amendments);
+    const bytes = planFiles.source.amendCommitted(plan.bytes, amendments);
     files.set(planFiles.plan, { mode: plan.mode, bytes });
     return !sameBytes(bytes, plan.bytes);
   }
@@ -115,7 +115,10 @@ export class CandidateBuilder {
         ? undefined
         : await readBlob(repository.git, commit, planFiles.planPath);
     return (
-      plan && { mode: plan.mode, bytes: planFiles.amendStored(plan.bytes, planFiles.landed(recorder.state)) }
+      plan && {
+        mode: plan.mode,
+        bytes: planFiles.source.amendCommitted(plan.bytes, landedAmendments(recorder.state)),
+      }
     );
   }
 

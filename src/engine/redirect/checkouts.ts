@@ -5,7 +5,7 @@ import { escapeRegExp } from '../../base/text.js';
 import { fields } from '../../git/git.js';
 import { checkoutsOf } from '../../git/repository.js';
 import { SCRIPTS_FOLDER } from '../../process/scripts.js';
-import type { AgentContext } from '../context.js';
+import type { AgentContext } from '../agents/context.js';
 import { canonical, within } from '../storage/paths.js';
 
 /** A checkout of the person's, whose files no job may take for the project's source. */

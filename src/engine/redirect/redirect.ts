@@ -4,7 +4,7 @@ import { assetPath } from '../../base/asset-path.js';
 import { isUnder } from '../../base/path-globs.js';
 import { SCRIPTS_FOLDER } from '../../process/scripts.js';
 import type { Mount } from '../../process/types.js';
-import type { AgentContext } from '../context.js';
+import type { AgentContext } from '../agents/context.js';
 import { findCheckouts, type PersonsCheckout, withRealPaths } from './checkouts.js';
 import { redirectEnvironment, redirectText } from './environment.js';
 import { findSearchPathLinks, type LinkIntoCheckout, writeOverlay } from './links.js';

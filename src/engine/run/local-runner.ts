@@ -1,8 +1,10 @@
+import assert from 'node:assert';
+import type { Assignment } from '../../core/attempts/assignment.js';
 import type { AttemptResult } from '../../core/attempts/conclude.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import type { GateResult } from '../../core/gates/events.js';
 import type { ItemState } from '../../core/plan/state.js';
-import { type Assignment, assignmentFor } from '../attempts/assignment.js';
+import { readAssignment } from '../attempts/assignment.js';
 import { AttemptRunner } from '../attempts/runner.js';
 import { resolveConflict, resolvedNote } from '../conflicts/resolver.js';
 import type { RunContext } from '../context.js';
@@ -10,7 +12,7 @@ import { gateJobFor } from '../gates/gate-job.js';
 import { GateRunner } from '../gates/runner.js';
 import { runLoopIteration } from '../mission/loop-iteration.js';
 import { revertLandings } from '../repair/revert.js';
-import { workerPath } from '../storage/paths.js';
+import { locateWorktree } from '../worktrees/lease.js';
 import type { Pool } from '../worktrees/pool.js';
 import type { GateRequest, Runner } from './runner.js';
 
@@ -29,16 +31,19 @@ export class LocalRunner implements Runner {
     const { context } = this;
     const { mission } = context.recorder.state;
     const runner = this.runnerFor(attempt, itemState, signal);
-    if (itemState.reset) return runner.report(revertLandings(context, attempt, itemState));
-    if (itemState.next?.kind === 'check')
-      return runner.checkResolution(itemState.next.offer, resolvedNote(itemState, 'hand'));
-    if (attempt.kind !== 'work')
-      return runner.work((prepared) => resolveConflict(context, attempt, itemState, prepared));
-    if (mission?.kind === 'loop' && itemState.origin === 'step')
-      return runner.work((prepared) =>
-        runLoopIteration(context, mission, { attempt, known: itemState }, prepared),
-      );
-    return runner.work();
+    switch (attempt.kind) {
+      case 'revert':
+        return runner.report(revertLandings(context, attempt, itemState));
+      case 'check':
+        assert(itemState.next?.kind === 'check');
+        return runner.checkResolution(itemState.next.offer, resolvedNote(itemState, 'hand'));
+      case 'resolve':
+        return runner.work((prepared) => resolveConflict(context, attempt, itemState, prepared));
+      case 'work':
+        return mission?.kind === 'loop' && itemState.origin === 'step'
+          ? runner.work((prepared) => runLoopIteration(context, mission, { attempt, itemState }, prepared))
+          : runner.work();
+    }
   }
 
   recover(attempt: Attempt, itemState: ItemState, signal: AbortSignal): Promise<AttemptResult> {
@@ -55,11 +60,15 @@ export class LocalRunner implements Runner {
     const { line } = recorder.state;
     const { backlog } = recorder.state.plan;
     const workers = Array.from({ length: Math.min(settings.workers, backlog.size) }, (_, index) => index + 1);
-    await Promise.all(workers.map((worker) => this.pool.warm(workerPath(paths, worker), line.commit)));
+    await Promise.all(
+      workers.map((number) =>
+        this.pool.warm(locateWorktree(paths, { kind: 'worker', number }).path, line.commit),
+      ),
+    );
   }
 
   private runnerFor(attempt: Attempt, itemState: ItemState, signal: AbortSignal): AttemptRunner {
-    const assignment = (): Assignment => assignmentFor(this.context, attempt, itemState);
+    const assignment = (): Assignment => readAssignment(this.context, attempt, itemState);
     return new AttemptRunner(this.context, this.pool, attempt, assignment, signal);
   }
 }

@@ -1,12 +1,10 @@
 import { concludeAttempt } from '../../core/attempts/conclude.js';
-import { decide } from '../../core/decide.js';
-import type { Recorded } from '../../core/events.js';
+import type { Event, EventOf } from '../../core/events.js';
 import { concludeGate } from '../../core/gates/conclude.js';
-import { nextTargetCommit } from '../../core/green-line/queries.js';
 import { chainTip } from '../../core/queue/queries.js';
-import { HEARTBEAT_MS } from '../../core/run/clock.js';
 import { type Command, handleCommand } from '../../core/run/commands.js';
 import type { End } from '../../core/run/events.js';
+import { MAX_STEPS_IN_A_ROW, nextStep } from '../../core/run/next-step.js';
 import type { GreenBranch } from '../../git/green-line.js';
 import type { RunContext } from '../context.js';
 import { runTrial } from '../gauntlet/trial.js';
@@ -15,7 +13,7 @@ import { Notifier } from '../notify/notifier.js';
 import { Publisher } from '../publish/publisher.js';
 import type { Reporter } from '../publish/pull-request.js';
 import { CandidateBuilder } from '../queue/candidates.js';
-import { searchCulprit } from '../repair/culprit.js';
+import { listSuspects } from '../repair/list-suspects.js';
 import { runConsult } from '../scheduler/consult.js';
 import { requireDiskSpace } from '../storage/disk.js';
 import { followEdits } from '../watch/live-edits.js';
@@ -38,7 +36,28 @@ export class Supervisor {
   private readonly lineWriter: GreenLineWriter;
   private remote: Runner | undefined;
   private isStepDue = false;
-  private lastLookAt: string | undefined;
+  private finalSyncAt: string | undefined;
+
+  /** What each of the core's actions starts or stops. The publisher has its own. */
+  private readonly performers: { [Type in Event['type']]?: (event: EventOf<Type>) => void } = {
+    'attempt-started': ({ attempt }) => this.runAttempt(attempt, 'attempt'),
+    'attempt-cancelled': ({ attempt }) => this.tasks.cancel(`attempt ${attempt}`),
+    'build-started': ({ entries }) => this.build(entries),
+    'gate-started': ({ gate }) => this.runGate(gate),
+    'gate-cancelled': ({ gate }) => this.tasks.cancel(`gate ${gate}`),
+    'landing-started': ({ landing }) => this.advanceLine(() => this.lineWriter.land(landing)),
+    'join-started': ({ commit }) => this.advanceLine(() => this.lineWriter.join(commit)),
+    'remote-join-started': ({ commit }) => this.advanceLine(() => this.lineWriter.joinRemote(commit)),
+    'consult-started': ({ consult }) =>
+      this.tasks.start((signal) => runConsult(this.context, this.pool, consult, signal), 'consult'),
+    'consult-cancelled': () => this.tasks.cancel('consult'),
+    'trial-started': ({ trial }) =>
+      this.tasks.start((signal) => runTrial(this.context, this.pool, trial, signal), `trial ${trial.id}`),
+    'trial-cancelled': ({ trial }) => this.tasks.cancel(`trial ${trial}`),
+    'search-started': (search) =>
+      this.tasks.start(async () => this.context.recorder.record(await listSuspects(this.context, search))),
+    'run-ended': () => this.tasks.close(),
+  };
 
   constructor(
     readonly context: RunContext,
@@ -59,15 +78,15 @@ export class Supervisor {
     const specs = new SpecsWatch(this.context);
     await Promise.all([this.lineWriter.syncBranches(), specs.read()]);
     recorder.listen((event) => {
-      this.perform(event);
+      this.performers[event.type]?.(event as never);
       publisher.perform(event);
       this.stepSoon();
     });
     if (hosts) this.tasks.start((signal) => hosts.serve(signal));
     for (const id of recorder.state.attempts.running.keys()) this.runAttempt(id, 'recover');
     const watcher = followEdits(this.context, {
-      onPlan: () => this.moveLine(() => this.lineWriter.notePlanEdit()),
-      onSpecs: () => this.moveLine(() => this.lineWriter.inTurn(() => specs.read())),
+      onPlan: () => this.startLineTask(() => this.lineWriter.notePlanEdit()),
+      onSpecs: () => this.startLineTask(() => this.lineWriter.inTurn(() => specs.read())),
       runStep: (step) => this.tasks.runStep(step),
     });
     this.context.auditor.warm();
@@ -117,79 +136,17 @@ export class Supervisor {
 
   private step(): void {
     const { recorder } = this.context;
-    const { state } = recorder;
-    if (Date.now() - state.run.lastEventAt >= HEARTBEAT_MS) recorder.record({ type: 'heartbeat' });
-    for (let actions = decide(state, Date.now()); actions.length > 0; actions = decide(state, Date.now())) {
-      if (actions[0]?.type === 'run-ended' && !this.hasHadLastLook()) break;
-      recorder.record(...actions);
+    for (let count = 0; count < MAX_STEPS_IN_A_ROW; count++) {
+      const step = nextStep(recorder.state, Date.now(), {
+        isIdle: this.lineWriter.isIdle,
+        finalSyncAt: this.finalSyncAt,
+      });
+      if (step.kind === 'wait') return;
+      if (step.kind === 'final-sync') this.finalSyncAt = recorder.state.line.commit;
+      if (step.kind === 'record') recorder.record(...step.events);
+      else this.syncBranches();
     }
-    const commit = nextTargetCommit(state);
-    if (commit !== undefined && commit !== state.target.held?.commit) this.syncBranches();
-  }
-
-  /** The person's plan may still be owed a tick, so a run ends only after a look at the line as it now is. */
-  private hasHadLastLook(): boolean {
-    const { commit } = this.context.recorder.state.line;
-    if (!this.lineWriter.isIdle) return false;
-    if (this.lastLookAt === commit) return true;
-    this.lastLookAt = commit;
-    this.syncBranches();
-    return false;
-  }
-
-  private perform(event: Recorded): void {
-    const { tasks, lineWriter } = this;
-    switch (event.type) {
-      case 'attempt-started':
-        this.runAttempt(event.attempt, 'attempt');
-        break;
-      case 'attempt-cancelled':
-        tasks.cancel(`attempt ${event.attempt}`);
-        break;
-      case 'build-started':
-        this.build(event.entries);
-        break;
-      case 'gate-started':
-        this.runGate(event.gate);
-        if (this.context.recorder.state.attempts.lastId === 0) tasks.start(() => this.local.warm());
-        break;
-      case 'gate-cancelled':
-        tasks.cancel(`gate ${event.gate}`);
-        break;
-      case 'landing-started':
-        this.advanceLine(() => lineWriter.land(event.landing));
-        break;
-      case 'join-started':
-        this.advanceLine(() => lineWriter.join(event.commit));
-        break;
-      case 'remote-join-started':
-        this.advanceLine(() => lineWriter.joinRemote(event.commit));
-        break;
-      case 'consult-started':
-        tasks.start((signal) => runConsult(this.context, this.pool, event.consult, signal), 'consult');
-        break;
-      case 'consult-cancelled':
-        tasks.cancel('consult');
-        break;
-      case 'trial-started':
-        tasks.start(
-          (signal) => runTrial(this.context, this.pool, event.trial, signal),
-          `trial ${event.trial.id}`,
-        );
-        break;
-      case 'trial-cancelled':
-        tasks.cancel(`trial ${event.trial}`);
-        break;
-      case 'search-started':
-        tasks.start((signal) => searchCulprit(this.context, this.local, event, signal), 'search');
-        break;
-      case 'run-ending':
-        tasks.cancel('search');
-        break;
-      case 'run-ended':
-        tasks.close();
-        break;
-    }
+    throw new Error(`The rules did not settle in ${MAX_STEPS_IN_A_ROW} steps`);
   }
 
   private runAttempt(id: number, how: 'attempt' | 'recover'): void {
@@ -214,6 +171,7 @@ export class Supervisor {
       if (result.verdict === 'red') requireDiskSpace(paths);
       recorder.record(...concludeGate(recorder.state, id, result));
     }, `gate ${id}`);
+    if (recorder.state.attempts.lastId === 0) this.tasks.start(() => this.local.warm());
   }
 
   /** A run that is resumed without its hosts finds nothing of their attempts here, and starts those again. */
@@ -232,19 +190,19 @@ export class Supervisor {
   }
 
   private syncBranches(): void {
-    if (this.lineWriter.isIdle) this.moveLine(() => this.lineWriter.syncBranches());
+    if (this.lineWriter.isIdle) this.startLineTask(() => this.lineWriter.syncBranches());
   }
 
   private advanceLine(move: () => Promise<void>): void {
     const { state } = this.context.recorder;
-    this.moveLine(async () => {
+    this.startLineTask(async () => {
       await move();
       this.stepSoon();
       if (state.attempts.running.size > 0) await this.pool.updateRefs(state.line.commit);
     });
   }
 
-  private moveLine(move: () => Promise<void>): void {
+  private startLineTask(move: () => Promise<void>): void {
     this.tasks.start(() => move().finally(() => this.stepSoon()));
   }
 }

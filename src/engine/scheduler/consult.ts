@@ -6,7 +6,7 @@ import {
   schedulerPrompt,
 } from '../../agents/prompts/scheduler.js';
 import { oneLine } from '../../base/text.js';
-import type { Failure } from '../../core/attempts/outcome.js';
+import { type Failure, failureIn } from '../../core/attempts/outcome.js';
 import type { Item } from '../../core/plan/item.js';
 import { schedulerAnswerSchema } from '../../core/scheduler/answer.js';
 import {
@@ -22,7 +22,7 @@ import { askUntilValid } from '../agents/ask-until-valid.js';
 import type { RunContext } from '../context.js';
 import { LogFile } from '../storage/log-file.js';
 import { consultLog } from '../storage/paths.js';
-import type { Pool } from '../worktrees/pool.js';
+import type { Provisioner } from '../worktrees/provisioner.js';
 import { openReadOnlyCheckout } from '../worktrees/read-only-checkout.js';
 
 const REASONS: Record<Consult['reason'], string> = {
@@ -40,7 +40,7 @@ const MAX_COURSE_BYTES = 200_000;
 /** Puts one question to the scheduler, or to the reviewer about the run's course, and records what comes of it. */
 export async function runConsult(
   context: RunContext,
-  pool: Pool,
+  provisioner: Provisioner,
   consult: Consult,
   signal: AbortSignal,
 ): Promise<void> {
@@ -61,7 +61,7 @@ export async function runConsult(
     ...(split && { SUPERVISE_ITEM: split.id, SUPERVISE_ITEM_TITLE: oneLine(split.title, 10_000) }),
   };
   try {
-    const { specs, ...checkout } = await openReadOnlyCheckout(context, pool, state.line.commit, {
+    const { specs, ...checkout } = await openReadOnlyCheckout(context, provisioner, state.line.commit, {
       env,
       log,
       signal,
@@ -83,7 +83,7 @@ export async function runConsult(
       take: (answer) =>
         recorder.record(...applyAnswer(state, consult, shown, answer), { type: 'consult-ended' }),
     });
-    if ('kind' in ending) recorder.record(...concludeConsult(state, consult, ending));
+    if (!ending.ok) recorder.record(...concludeConsult(state, consult, ending.error));
   } finally {
     log.close();
   }
@@ -115,7 +115,7 @@ function factsFor(
   const [whole = ''] = consult.items;
   const last = reason === 'split' ? state.plan.items.get(whole)?.attempts.at(-1) : undefined;
   const unmet = reason === 'goal' ? state.gates.goal?.failure : undefined;
-  const failure = unmet ?? last?.refusal ?? last?.outcome;
+  const failure = unmet ?? last?.refusal ?? failureIn(last?.outcome);
   return {
     plan: reason === 'goal',
     wish: state.mission?.kind === 'goal' ? goalText(state, state.mission.text, unmet) : undefined,
@@ -123,7 +123,7 @@ function factsFor(
     split: reason === 'split',
     drift: reason === 'drift',
     problem: drift?.reason ?? state.scheduler.splits.get(whole),
-    evidence: drift?.evidence ?? (failure && 'evidence' in failure ? failure.evidence : undefined),
+    evidence: drift?.evidence ?? failure?.evidence,
     items: shown.map((item) => itemLine(item, state)),
     others: otherItems(state, new Set(shown.map(({ id }) => id))),
     signs: planFiles.signs(state),

@@ -1,28 +1,23 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Auditor } from '../../checks/audit/auditor.js';
 import { underMission } from '../../config/mission.js';
-import { loadSettings, type Settings } from '../../config/settings.js';
+import { loadSettings } from '../../config/settings.js';
+import { modeOf } from '../../core/mission/modes.js';
 import type { Policy } from '../../core/policy.js';
-import { limitFlagsSchema } from '../../core/run/events.js';
 import { findCopies, untrackedUnder } from '../../git/copies.js';
 import { clearStaleRefLocks, GreenBranch } from '../../git/green-line.js';
 import type { Authorship } from '../../git/preflight.js';
 import { takesVersionFromTags } from '../../git/version-tags.js';
-import { openLauncher } from '../../process/launcher.js';
-import type { Launcher } from '../../process/types.js';
 import { billsFor } from '../agents/billing.js';
+import { openAgentContext } from '../agents/context.js';
 import { LOOP_NOTES } from '../attempts/work/notes.js';
 import type { RunContext } from '../context.js';
 import { JournalWriter } from '../journal/journal.js';
 import { Recorder } from '../journal/recorder.js';
 import { hasSpecsFolder } from '../plan/specs.js';
 import { Supervisor } from '../run/supervisor.js';
-import { secretValues } from '../secrets/find-secrets.js';
-import { Redactor, redacting } from '../secrets/redactor.js';
 import { requireDiskSpace } from '../storage/disk.js';
-import { within } from '../storage/paths.js';
-import { POOL_IGNORE } from '../worktrees/leftovers.js';
 import { beginRun } from './new-run.js';
 import { policyFor } from './policy.js';
 import { cleanUpPreviousSupervisor } from './previous-supervisor.js';
@@ -48,40 +43,31 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
   const { authorship, attended, isResetOnly, remote } = options;
   const { env, flags, cwd } = options.request;
   const orphans = await cleanUpPreviousSupervisor(repository, paths);
-  await Promise.all([clearStaleRefLocks(repository), makeFolders(inputs)]);
+  mkdirSync(paths.home, { recursive: true, mode: 0o700 });
   requireDiskSpace(paths);
   repository.git.launcher.keepShells(repository.git.env, join(paths.home, 'git-input'));
-
-  const [launcher, copies, greenBranch] = await Promise.all([
-    launcherFor(settings, paths.jobs, options.self),
-    findAllCopies(inputs),
+  const [copies] = await Promise.all([findAllCopies(inputs), clearStaleRefLocks(repository)]);
+  const [agentContext, greenBranch] = await Promise.all([
+    openAgentContext(inputs, { env, copies, self: options.self }),
     usesTags(inputs).then((tags) => GreenBranch.open(repository, tags)),
   ]);
-  const sources = { root: repository.root, settings, env, copies };
-  const secrets = secretValues(sources);
-  const redactor = new Redactor(secrets);
+  const { redactor } = agentContext;
   const writer = { git: repository.git, authorship, planPath: planFiles.planPath };
   const rescued = journal.damaged.length > 0 ? await saveWorktrees(inputs, copies) : [];
   const recorder = resumed
     ? new Recorder(resumed, new JournalWriter(paths.journal, journal.wholeBytes), redactor)
     : await beginRun(inputs, writer, copies, redactor);
-  const activity = new Map<number, string>();
   // A project with no commit has nothing yet that could pass a gate.
   const fixBaseline = options.fixBaseline || inputs.target.commit === null;
-  const isMetered = billsFor(sources, inputs.plan.items).some(({ metered }) => metered);
+  const isMetered = billsFor({ root: repository.root, settings, env, copies }, inputs.plan.items).some(
+    ({ metered }) => metered,
+  );
   const context: RunContext = {
-    repository,
-    settings,
-    paths,
-    env,
-    launcher: redacting(launcher, redactor),
+    ...agentContext,
     recorder,
     planFiles,
     writer,
     auditor: new Auditor(),
-    copies,
-    secrets,
-    activity,
     loadSettings: () => underMission(loadSettings(repository.root, flags, cwd), inputs.mission),
     policy: () =>
       policyFor(settings, {
@@ -104,7 +90,7 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
     pid: process.pid,
     rules: context.policy(),
     gateFlags,
-    limitFlags: limitFlagsSchema.parse(flags),
+    limitFlags: flags.limits ?? {},
     publishFlags: inputs.publishFlags,
   });
 
@@ -121,29 +107,6 @@ async function usesTags({ repository, settings, target }: RunInputs): Promise<bo
   return settings.tags ?? !(await takesVersionFromTags(repository.git, target.commit, lines));
 }
 
-export function launcherFor(settings: Settings, directory: string, self: string[]): Promise<Launcher> {
-  const { isolation, slots, gates, limits } = settings;
-  const heavy = structuredClone(settings.heavy);
-  for (const { slot, run } of gates) heavy[slot] = [...(heavy[slot] ?? []), run];
-  const slotHoldMs = Math.max(
-    ...gates.map(({ timeoutMs }) => timeoutMs),
-    gates.length > 0 ? 0 : limits.gateTimeMs,
-  );
-  return openLauncher({ directory, isolation, slots, heavy, slotHoldMs, graceMs: limits.graceMs, self });
-}
-
-/** A folder must exist before it can be mounted. */
-export async function makeFolders({ repository, paths }: Project): Promise<void> {
-  for (const folder of [paths.home, paths.workers, paths.gates, paths.scratch]) {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-  }
-
-  const inside = within(repository.root, paths.workers);
-  if (inside === undefined || existsSync(join(paths.workers, '.gitignore'))) return;
-  const ignored = await repository.git.tryRun(['check-ignore', '--quiet', '--', join(inside, 'worker-1/')]);
-  if (ignored.exitCode === 1) writeFileSync(join(paths.workers, '.gitignore'), POOL_IGNORE);
-}
-
 /** Specs that were never committed would be missing from every worktree, so they are copied too. */
 export async function findAllCopies({
   repository,
@@ -151,6 +114,6 @@ export async function findAllCopies({
   mission,
 }: Project & Partial<RunInputs>): Promise<Set<string>> {
   const specs = hasSpecsFolder(settings) ? await untrackedUnder(repository, [settings.specs]) : [];
-  const notes = mission?.kind === 'loop' ? await untrackedUnder(repository, LOOP_NOTES) : [];
+  const notes = modeOf({ mission }).hasOwnNotes ? await untrackedUnder(repository, LOOP_NOTES) : [];
   return new Set([...(await findCopies(repository, settings.copy)), ...specs, ...notes]);
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Settings } from '../../config/settings.js';
-import type { Policy } from '../../core/policy.js';
+import { type Policy, policySchema } from '../../core/policy.js';
 import { roleAgentsOf } from '../agents/role-agents.js';
 
 const METERED_DEFAULTS = { tokens: 200_000_000, costUsd: 100 };
@@ -45,19 +45,12 @@ export function gateWidthOf({ gates, slots }: Settings): number {
   return gates.length === 0 ? 1 : Math.min(...gates.map(({ slot }) => slots[slot] ?? 1));
 }
 
+/** The limits that the core decides by. */
 export function limitsInForce({ limits }: Settings, isMetered: boolean): Policy['limits'] {
   const defaults = isMetered ? METERED_DEFAULTS : undefined;
-  return {
-    attempts: limits.attempts,
-    runTimeMs: limits.runTimeMs,
-    runAttempts: limits.runAttempts,
+  return policySchema.shape.limits.parse({
+    ...limits,
     tokens: limits.tokens ?? defaults?.tokens,
     costUsd: limits.costUsd ?? defaults?.costUsd,
-    replans: limits.replans,
-    followUps: limits.followUps,
-    signalDeaths: limits.signalDeaths,
-    fleetSignalDeaths: limits.fleetSignalDeaths,
-    signalPeriodMs: limits.signalPeriodMs,
-    backoffMs: limits.backoffMs,
-  };
+  });
 }

@@ -1,4 +1,5 @@
-import { type Flags, loadSettings, type Settings } from '../../config/settings.js';
+import type { Flags } from '../../config/flags.js';
+import { loadSettings, type Settings } from '../../config/settings.js';
 import type { Mission } from '../../core/mission/events.js';
 import { requireNoMergeInProgress, requireRecentGit } from '../../git/preflight.js';
 import { openRepository, type Repository } from '../../git/repository.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { requireAgent } from '../../agents/probe.js';
-import { checkPrompts } from '../../agents/prompts/worker.js';
+import { checkPrompts } from '../../agents/prompts/check.js';
 import { UserError } from '../../base/user-error.js';
 import { requireGates, requireWorkers } from '../../config/settings.js';
 import { requireAuditRules } from '../../core/attempts/findings.js';

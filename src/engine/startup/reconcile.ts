@@ -1,4 +1,5 @@
 import { UserError } from '../../base/user-error.js';
+import { missedLanding } from '../../core/green-line/recover.js';
 import { type GreenBranch, readLine } from '../../git/green-line.js';
 import { GREEN_BRANCH, GREEN_REF } from '../../git/refs.js';
 import { keyOf } from '../../git/write-commits.js';
@@ -23,16 +24,10 @@ export async function reconcileLine(context: RunContext, greenBranch: GreenBranc
   if (line.move?.kind === 'join') return greenBranch.moveTo(line.commit);
   if (!(await repository.git.isAncestor(line.commit, green))) return;
 
-  const commits = await readLine(repository, line.commit, green);
-  const last = commits.findLastIndex(({ item, planChange: records, reset }) => item ?? records ?? reset);
-  const ours = commits.slice(0, last + 1);
-  const tip = ours.at(-1)?.commit;
-  if (tip === undefined) return;
-  const landing = {
-    point: { commit: tip, key: await keyOf(writer, tip) },
-    entries: ours.flatMap(({ planChange: records }) => records ?? []),
-    items: ours.flatMap(({ commit, reset, item = reset?.item }) => (item ? { item, commit } : [])),
-  };
+  const missed = missedLanding(await readLine(repository, line.commit, green));
+  if (!missed) return;
+  const { tip, entries, items } = missed;
+  const landing = { point: { commit: tip, key: await keyOf(writer, tip) }, entries, items };
   recorder.inform(`${GREEN_BRANCH} holds work that the journal had missed`);
   recorder.record({ type: 'landed', landing });
 }

@@ -6,6 +6,7 @@ import { linkedWorktrees } from '../../git/repository.js';
 import { snapshot } from '../../git/snapshot.js';
 import { Worktree } from '../../git/worktree.js';
 import type { RunContext } from '../context.js';
+import { parseWorktreeName } from '../worktrees/lease.js';
 import type { RunInputs } from './run-inputs.js';
 
 /** A damaged journal cannot tell which worktrees hold unsaved work, so each goes to a ref. Returns those refs. */
@@ -15,8 +16,8 @@ export async function saveWorktrees(
 ): Promise<string[]> {
   const refs: string[] = [];
   for (const { path } of linkedWorktrees(repository)) {
-    const isWorker = dirname(path) === paths.workers && /^worker-\d+$/.test(basename(path));
-    const worktree = isWorker ? Worktree.find(repository, path) : undefined;
+    const name = dirname(path) === paths.workers ? parseWorktreeName(basename(path)) : undefined;
+    const worktree = name?.isWorker && !name.isSetAside ? Worktree.find(repository, path) : undefined;
     const base = worktree && (target.commit ?? (await worktree.git.commitOf('HEAD')));
     if (!worktree || !base) continue;
     const { work } = await snapshot(worktree, {

@@ -41,14 +41,6 @@ export function pathsFor(commonDir: string, env: NodeJS.ProcessEnv, worktrees?: 
   };
 }
 
-export function workerPath({ workers }: Paths, worker: number): string {
-  return join(workers, `worker-${worker}`);
-}
-
-export function gatePath({ gates }: Paths, lease: number | string): string {
-  return join(gates, `gate-${lease}`);
-}
-
 export function attemptLog({ logs }: Paths, attempt: number): string {
   return join(logs, `attempt-${attempt}.log`);
 }

@@ -15,18 +15,20 @@ interface Reactions {
 /** Watches the person's plan, settings and specs. Signs need no watching: every prompt reads them afresh. */
 export function followEdits(
   context: RunContext,
-  { onPlan, onSpecs, runStep: guard }: Reactions,
+  { onPlan, onSpecs, runStep }: Reactions,
 ): { close(): Promise<void> } {
   const { repository, planFiles, settings, recorder } = context;
   const { root } = repository;
   const reloadSettings = settingsReloader(context);
-  const folders = planFiles.plan === '' ? [] : [...new Set([root, planFiles.checkout ?? root])];
   const groups = [
-    { paths: folders.map((folder) => resolve(folder, planFiles.plan)), onChange: onPlan },
-    { paths: [settings.file], onChange: () => guard(reloadSettings) },
+    { paths: [settings.file], onChange: () => runStep(reloadSettings) },
     { paths: hasSpecsFolder(settings) ? [resolve(root, settings.specs)] : [], onChange: onSpecs },
   ];
-  return watchFiles(root, groups, (error) =>
-    guard(() => recorder.warn(`Edits may go unnoticed: ${messageOf(error)}`)),
-  );
+  const onError = (error: unknown): void =>
+    runStep(() => recorder.warn(`Edits may go unnoticed: ${messageOf(error)}`));
+  const watchers = [
+    planFiles.source.watch({ checkout: planFiles.checkout }, onPlan, onError),
+    watchFiles(root, groups, onError),
+  ];
+  return { close: async () => void (await Promise.all(watchers.map((watcher) => watcher.close()))) };
 }

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { prefixesOf } from '../../base/path-globs.js';
 import type { Worktree } from '../../git/worktree.js';
+import type { AgentContext } from '../agents/context.js';
 import { LOOP_NOTES } from '../attempts/work/notes.js';
-import type { AgentContext } from '../context.js';
 import type { Reads } from './access-times.js';
 import { copyInto, isTrueCopy } from './copies.js';
 import { type Checkout, whyStale } from './setup.js';

@@ -1,12 +1,10 @@
 import type { JobSandbox } from '../../checks/check.js';
 import type { Worktree } from '../../git/worktree.js';
 import type { Mount } from '../../process/types.js';
-import type { AgentContext } from '../context.js';
+import type { AgentContext } from '../agents/context.js';
 import type { Redirect } from '../redirect/redirect.js';
 import { canonical } from '../storage/paths.js';
 import type { WorktreeLease } from './lease.js';
-
-const PORTS_EACH = 10;
 
 /** How a process in this worktree is contained. */
 export function sandboxFor(
@@ -30,7 +28,7 @@ export function sandboxFor(
     env: {
       ...redirect.environment(worktree.path),
       ...lease.env,
-      SUPERVISE_PORT: String(context.settings.ports + lease.index * PORTS_EACH),
+      SUPERVISE_PORT: String(context.settings.ports + lease.portOffset),
     },
     mounts: mountsOf(context, worktree, redirect),
     redirect: (line) => redirect.line(line, worktree.path),

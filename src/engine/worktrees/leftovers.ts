@@ -15,12 +15,10 @@ import { linkedWorktrees, type Repository } from '../../git/repository.js';
 import type { JournalContents } from '../journal/journal.js';
 import { readIfPresent } from '../storage/files.js';
 import type { Paths } from '../storage/paths.js';
+import { parseWorktreeName } from './lease.js';
 
 /** Hides a pool inside the repository from the person's `git status`. */
 export const POOL_IGNORE = '/worker-*\n/.gitignore\n';
-
-const POOLED = /^(worker|gate|trial)-\d+$/;
-const SET_ASIDE = /^(worker|gate|trial)-\d+\.(kept|lost|nested)-|^conflict-\w{12}/;
 
 /** With no git remote, what a host handed in after the run had stopped is nowhere else. */
 const UNREAD_REPORT = /^refs\/supervise\/parcels\/[^/]+\/reports\/attempt-/;
@@ -54,7 +52,7 @@ export async function findLeftovers(
   );
   const worktrees = poolFolders(paths, state).map((path) =>
     folder(path, {
-      unlanded: SET_ASIDE.test(basename(path)) ? 'files that no ref holds' : unsaved.get(path),
+      unlanded: parseWorktreeName(basename(path))?.isSetAside ? 'files that no ref holds' : unsaved.get(path),
       isNeeded: isInDoubt,
     }),
   );
@@ -79,8 +77,7 @@ export async function removeLeftovers(
   const removed = new Set(leftovers.map(({ name }) => name));
   for (const { path, gitDir } of linkedWorktrees(repository)) {
     const isOurs = removed.has(path) || [paths.workers, paths.gates].includes(dirname(path));
-    if (isOurs && /^(worker|gate|trial|conflict)-\w/.test(basename(path)) && !existsSync(path))
-      rmSync(gitDir, { recursive: true });
+    if (isOurs && parseWorktreeName(basename(path)) && !existsSync(path)) rmSync(gitDir, { recursive: true });
   }
   removeIgnoreFile(paths.workers);
   const input = leftovers.map(({ kind, name }) => (kind === 'ref' ? `delete ${name}\n` : '')).join('');
@@ -104,7 +101,7 @@ function poolFolders(paths: Paths, state: State | undefined): string[] {
   return [...new Set([paths.workers, join(paths.home, 'workers'), paths.gates, paths.conflicts, ...used])]
     .filter((pool) => existsSync(pool))
     .flatMap((pool) => readdirSync(pool).map((name) => join(pool, name)))
-    .filter((path) => POOLED.test(basename(path)) || SET_ASIDE.test(basename(path)));
+    .filter((path) => parseWorktreeName(basename(path)));
 }
 
 async function findRefs(

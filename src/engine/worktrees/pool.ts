@@ -7,29 +7,32 @@ import { GitError } from '../../git/git.js';
 import { rereadRefs } from '../../git/job-refs.js';
 import { linkedWorktrees } from '../../git/repository.js';
 import { Worktree } from '../../git/worktree.js';
-import type { AgentContext } from '../context.js';
+import type { AgentContext } from '../agents/context.js';
 import { Redirect } from '../redirect/redirect.js';
 import { isDiskFull } from '../storage/disk.js';
 import { type Cleaned, clean } from './clean.js';
 import { sandboxFor } from './job-sandbox.js';
 import type { WorktreeLease } from './lease.js';
-import type { Prepared, PrepareOptions } from './provisioner.js';
+import type { PreparedWorktree, PrepareOptions, ProvisionedWorktree, Provisioner } from './provisioner.js';
 import { runSetup } from './setup.js';
 import { Keep, sweep } from './untracked.js';
 
 const PASSED: CheckResult = { verdict: 'passed', slotWaitMs: 0 };
 const KEEP_NOTHING = new Keep([]);
 
-/** One worktree for each seat, made on first use and reset for each later one. */
-export class Pool {
+/** One worktree for each worker and each gate slot, made on first use and reset for each later one. */
+export class Pool implements Provisioner {
   private readonly worktrees = new Map<string, Worktree>();
   private readonly warming = new Map<string, Promise<unknown>>();
   private redirect: Promise<Redirect> | undefined;
 
   constructor(private readonly context: AgentContext) {}
 
-  /** The seat's worktree with `commit`, its submodules, its copies, its set-up and `keep`, and nothing else. */
-  async prepare(lease: WorktreeLease, commit: string, options: PrepareOptions = {}): Promise<Prepared> {
+  async prepare(
+    lease: WorktreeLease,
+    commit: string,
+    options: PrepareOptions = {},
+  ): Promise<ProvisionedWorktree> {
     const { context } = this;
     if (options.isFresh) await this.remove(lease.path);
     const cleaned = await this.reset(lease.path, commit, async (worktree, untracked) => {
@@ -49,8 +52,12 @@ export class Pool {
     return this.setUp(lease, cleaned, line, sandbox);
   }
 
-  /** The commit's own files, and no more. */
-  checkOut(path: string, commit: string): Promise<Worktree> {
+  async checkOut(lease: WorktreeLease, commit: string): Promise<PreparedWorktree> {
+    const worktree = await this.resetWithoutSetup(lease.path, commit);
+    return { worktree, sandbox: await this.sandboxFor(lease, worktree) };
+  }
+
+  private resetWithoutSetup(path: string, commit: string): Promise<Worktree> {
     return this.reset(path, commit, async (worktree, paths) => {
       await sweep({ root: path, paths }, KEEP_NOTHING, () => false);
       return worktree;
@@ -58,7 +65,7 @@ export class Pool {
   }
 
   /** How a process in this worktree is contained. It depends on what the worktree holds now. */
-  async sandboxFor(lease: WorktreeLease, worktree: Worktree): Promise<JobSandbox> {
+  private async sandboxFor(lease: WorktreeLease, worktree: Worktree): Promise<JobSandbox> {
     return sandboxFor(this.context, lease, worktree, await this.openRedirect());
   }
 
@@ -78,12 +85,11 @@ export class Pool {
   /** Makes a worktree that is about to be needed, unless it exists. If that fails, its first use says why. */
   async warm(path: string, commit: string): Promise<void> {
     if (existsSync(path) || this.warming.has(path)) return;
-    const made = this.checkOut(path, commit).catch(() => {});
+    const made = this.resetWithoutSetup(path, commit).catch(() => {});
     this.warming.set(path, made);
     await made;
   }
 
-  /** Moves a worktree out of the pool as it is, because it holds work that no ref can. Returns where to. */
   retire(worktree: Worktree): string {
     const path = `${worktree.path}.kept-${Date.now()}`;
     this.worktrees.delete(worktree.path);
@@ -112,7 +118,7 @@ export class Pool {
     cleaned: Cleaned,
     line: string,
     sandbox: JobSandbox,
-  ): Promise<Prepared> {
+  ): Promise<ProvisionedWorktree> {
     const { worktree, kept, stale } = cleaned;
     if (stale) sandbox.log(`The set-up runs again, as ${stale.reason}\n`);
     const redirect = await this.openRedirect();
@@ -127,14 +133,14 @@ export class Pool {
   }
 
   /** Checks out `commit` and lets `finish` deal with the untracked paths. A worktree that resists is replaced. */
-  private async reset<Result>(
+  private async reset<Value>(
     path: string,
     commit: string,
-    finish: (worktree: Worktree, untracked: string[]) => Promise<Result>,
-  ): Promise<Result> {
+    finish: (worktree: Worktree, untracked: string[]) => Promise<Value>,
+  ): Promise<Value> {
     await this.warming.get(path);
     const { repository, recorder } = this.context;
-    const use = async (worktree: Worktree): Promise<Result> => {
+    const use = async (worktree: Worktree): Promise<Value> => {
       this.worktrees.set(path, worktree);
       return finish(worktree, await worktree.checkOut(commit));
     };

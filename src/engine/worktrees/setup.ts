@@ -3,7 +3,7 @@ import { readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { type CheckResult, type JobSandbox, runCheck } from '../../checks/check.js';
 import type { Worktree } from '../../git/worktree.js';
-import type { AgentContext } from '../context.js';
+import type { AgentContext } from '../agents/context.js';
 import type { Redirect } from '../redirect/redirect.js';
 import { checkSetupStaysInside, explainSetupFailure } from '../redirect/setup-check.js';
 import { type Reads, watchReads } from './access-times.js';

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UserError } from '../../base/user-error.js';
+import type { AgentContext } from '../../engine/agents/context.js';
 import { INSTRUCTIONS_FILE } from '../../engine/attempts/prompt-facts.js';
-import type { AgentContext } from '../../engine/context.js';
 import { Redactor } from '../../engine/secrets/redactor.js';
 import type { JobSpec, Task } from '../protocol.js';
 import { PROMPTS_FOLDER, shareSettings } from '../shared-settings.js';

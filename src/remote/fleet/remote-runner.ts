@@ -1,11 +1,11 @@
 import type { DeepReadonly } from '../../base/deep-readonly.js';
 import type { AttemptResult } from '../../core/attempts/conclude.js';
+import { cancelledOutcome } from '../../core/attempts/judge.js';
 import type { Outcome } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import type { GateResult } from '../../core/gates/events.js';
 import type { ItemState } from '../../core/plan/state.js';
-import { cancelledOutcome } from '../../engine/agents/judge-exit.js';
-import { assignmentFor } from '../../engine/attempts/assignment.js';
+import { readAssignment } from '../../engine/attempts/assignment.js';
 import type { RunContext } from '../../engine/context.js';
 import { gateJobFor } from '../../engine/gates/gate-job.js';
 import type { GateRequest, Runner } from '../../engine/run/runner.js';
@@ -48,7 +48,7 @@ export class RemoteRunner implements Runner {
     const { context } = this;
     const member = this.members.get(attempt.host ?? '');
     if (!member) return this.settle(attempt, { fault: 'it has left' });
-    const assignment = assignmentFor(context, attempt, itemState);
+    const assignment = readAssignment(context, attempt, itemState);
     const { id, item, number, worker, base } = attempt;
     const earlier = [assignment.carry, ...assignment.briefing.history.map(({ commit }) => commit)];
 

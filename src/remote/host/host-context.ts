@@ -8,11 +8,9 @@ import { UserError } from '../../base/user-error.js';
 import { Auditor } from '../../checks/audit/auditor.js';
 import { chooseAgent, loadSettings, type Settings } from '../../config/settings.js';
 import { billsFor } from '../../engine/agents/billing.js';
+import { openAgentContext } from '../../engine/agents/context.js';
 import type { AttemptContext } from '../../engine/context.js';
 import { GateRunner } from '../../engine/gates/runner.js';
-import { secretValues } from '../../engine/secrets/find-secrets.js';
-import { Redactor, redacting } from '../../engine/secrets/redactor.js';
-import { launcherFor, makeFolders } from '../../engine/startup/open-run.js';
 import { policyFor } from '../../engine/startup/policy.js';
 import { editInPlace } from '../../engine/storage/files.js';
 import { copyInto } from '../../engine/worktrees/copies.js';
@@ -44,26 +42,13 @@ export async function openHostContext(
   const settings = settingsOn(loan, loadSettings(root, {}, root), order);
   const copies = new Set(order.copies);
   if (loan.copyFrom !== undefined) await copyInto(loan.copyFrom, root, copies);
-  await makeFolders({ repository, settings, paths });
-
-  const sources = { root, settings, env, copies };
-  const secrets = secretValues(sources);
-  const launcher = redacting(await launcherFor(settings, paths.jobs, loan.self), new Redactor(secrets));
   const context: AttemptContext = {
-    repository,
-    settings,
-    paths,
-    env,
-    launcher,
-    copies,
-    secrets,
+    ...(await openAgentContext({ repository, settings, paths }, { env, copies, self: loan.self })),
     recorder: { record: () => {}, warn: say, inform: say },
-    planFiles: { checkout: undefined },
-    activity: new Map(),
     auditor: new Auditor(),
   };
   const pool = new Pool(context);
-  const isMetered = billsFor(sources, []).some(({ metered }) => metered);
+  const isMetered = billsFor({ root, settings, env, copies }, []).some(({ metered }) => metered);
   const policy = policyFor(settings, { attended: false, fixBaseline: false, isResetOnly: false, isMetered });
   return {
     context,

@@ -3,7 +3,6 @@ import { availableAgentFor } from '../../core/agents/availability.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import { NO_USAGE } from '../../core/run/usage.js';
 import { AttemptRunner } from '../../engine/attempts/runner.js';
-import { Redactor } from '../../engine/secrets/redactor.js';
 import { requireDiskSpace } from '../../engine/storage/disk.js';
 import { readLog, removeLog } from '../../engine/storage/log-file.js';
 import { attemptLog, gateLog } from '../../engine/storage/paths.js';
@@ -40,7 +39,7 @@ export async function doAttempt(
     usage: NO_USAGE,
   };
   const progress = note?.progress ?? { usage: {}, events: [] };
-  const redactor = new Redactor(context.secrets);
+  const redactor = context.redactor;
   const relay = new Relay(attempt, progress, availability, redactor, () => notes.write({ ticket, progress }));
   beatWith(() => relay.beat(context.activity.get(attempt.id)));
 
@@ -88,7 +87,7 @@ export async function doGate(
       `${result.failure.evidence ?? ''}\nInstall what it needs, then run the same command.`.trim(),
     );
   }
-  const value: GateReport = new Redactor(context.secrets).data({ result, isMetered, log });
+  const value: GateReport = context.redactor.data({ result, isMetered, log });
   if (!signal.aborted) await pushReport(clone, ticket, { value, commits: [] }, { signal, say });
   say(
     `${task.kind === 'gate' ? `Gate run ${task.gate.id}` : 'The green line, gated here'}: ${result.verdict}`,

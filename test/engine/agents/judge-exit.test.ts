@@ -16,8 +16,10 @@ test.each([
     { followUps: [{ title: 'Docs', detail: null }, 'Tests'] },
     { followUps: [{ title: 'Docs' }, { title: 'Tests' }] },
   ],
-])('takes the plain meaning of the answer %j', (given, meant) => expect(judge(given).answer).toEqual(meant));
+])('takes the plain meaning of the answer %j', (given, meant) =>
+  expect(judge(given).value.answer).toEqual(meant),
+);
 
 test.each([{ outcome: 'finished' }, { outcome: 'done', followUps: [7] }])('fails the answer %j', (given) =>
-  expect(judge(given)).toMatchObject({ kind: 'failed', reason: "the agent's answer is not valid" }),
+  expect(judge(given).error).toMatchObject({ kind: 'failed', reason: "the agent's answer is not valid" }),
 );

@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { landedAmendments } from '../../../src/core/plan/amendments.js';
 import { PlanFiles } from '../../../src/engine/plan/plan-files.js';
 import { Run } from '../../core/harness.js';
 
@@ -17,12 +18,12 @@ test("our own ticks need no new parse, and a person's edit beside them is read",
   run.endGate('green');
   run.land();
 
-  await planFiles.writeBack(undefined, planFiles.landed(run.state));
+  await planFiles.writeBack(undefined, landedAmendments(run.state));
   expect(readFileSync(path, 'utf8')).toBe('- [x] a\n- [ ] b\n');
   expect(await planFiles.read(undefined, run.state)).toBe(first);
 
   writeFileSync(path, '- [x] a\n- [x] b\n');
-  await planFiles.writeBack(undefined, planFiles.landed(run.state));
+  await planFiles.writeBack(undefined, landedAmendments(run.state));
   expect(readFileSync(path, 'utf8')).toBe('- [x] a\n- [x] b\n');
   expect((await planFiles.read(undefined, run.state)).items.map(({ done }) => done)).toEqual([true, true]);
 });

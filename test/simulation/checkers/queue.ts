@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { isBroken, keyOf } from '../model/repository.js';
+import { hasRegressed, isBroken, keyOf } from '../model/repository.js';
 import type { Checker } from './checker.js';
 
 /** A red tree gets one more run to test for flakiness, and a fresh start after a restart or a retry. A green one gets one more only in a new checkout. */
@@ -61,5 +61,25 @@ export const noGoodWorkIsRefused: Checker = ({ repository, faults }) => {
     const key = keyOf(tree);
     const isUnlucky = faults.has('flaky-gates') && reds.filter((red) => red === key).length >= 2;
     assert(isBroken(tree) || isUnlucky, 'good work is refused');
+  };
+};
+
+/** Only a flaky gate can mislead the search. */
+export const culpritBrokeTheLine: Checker = ({ repository, faults }) => {
+  let search: { good: string; isRegression: boolean };
+  return (fact) => {
+    if (fact.type === 'search-started') search = fact;
+    if (fact.type !== 'search-ended' || !fact.culprit || faults.has('flaky-gates')) return;
+    const fails = (commit: string) =>
+      (search.isRegression ? hasRegressed : isBroken)(repository.tree(commit));
+    const { commit } = fact.culprit;
+    assert(fails(commit), 'the culprit passes');
+    const suspects = repository.between(search.good, commit);
+    const parents = repository.read(commit).parents.filter((parent) => suspects.includes(parent));
+    const [only] = parents;
+    assert(
+      repository.read(commit).parents.length > 1 || !only || !fails(only),
+      'the culprit only inherited the fault',
+    );
   };
 };

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { concludeAttempt } from '../../../src/core/attempts/conclude.js';
+import { cancelledOutcome, judgeClaim, judgeCrash } from '../../../src/core/attempts/judge.js';
 import type { Outcome } from '../../../src/core/attempts/outcome.js';
 import type { Attempt } from '../../../src/core/attempts/state.js';
 import type { WorkerAnswer } from '../../../src/core/attempts/worker-answer.js';
-import { cancelledOutcome, judgeClaim } from '../../../src/engine/agents/judge-exit.js';
 import { isLost } from './hosts.js';
 import { hasRegressed } from './repository.js';
 import { FILES } from './scenario.js';
@@ -12,7 +12,6 @@ import type { Supervisor, Task } from './supervisor.js';
 /** How one kind of attempt goes, from its start or from where a crash left it. */
 type Course = (it: Supervisor, attempt: Attempt) => Generator<number, Outcome>;
 
-const CRASHED: Outcome = { kind: 'interrupted', reason: 'the supervisor died' };
 const USAGE = { inputTokens: 60, outputTokens: 40, cachedTokens: 500, costUsd: 1 };
 
 export const runAttempt = (it: Supervisor, id: number): Task =>
@@ -78,11 +77,11 @@ const revert: Course = function* (it, { id, item, base }) {
 const COURSES = { work, resolve: work, check: tryOffer, revert };
 
 const salvage: Course = function* (it, attempt) {
-  if (attempt.worktree === undefined && !attempt.claim) return CRASHED;
+  if (attempt.worktree === undefined && !attempt.claim) return judgeCrash(attempt);
   yield it.world.dice.between(10, 100);
   if (attempt.summary === undefined) saveWork(it, attempt);
   if (attempt.claim) return yield* check(it, attempt);
-  return attempt.cancelled ? cancelledOutcome(attempt) : CRASHED;
+  return judgeCrash(attempt);
 };
 
 const check: Course = function* (it, attempt) {

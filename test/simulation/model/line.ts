@@ -1,7 +1,12 @@
-import { isGreen } from '../../../src/core/gates/queries.js';
 import type { Landing, Relation } from '../../../src/core/green-line/events.js';
-import { nextTargetCommit } from '../../../src/core/green-line/queries.js';
-import type { Item } from '../../../src/core/plan/item.js';
+import {
+  isTargetCurrent,
+  mustJoinBeforeLanding,
+  nextTargetCommit,
+} from '../../../src/core/green-line/queries.js';
+import { missedLanding } from '../../../src/core/green-line/recover.js';
+import { landedAmendments } from '../../../src/core/plan/amendments.js';
+import { planReadEvents } from '../../../src/core/plan/revision.js';
 import { amended } from './plan-file.js';
 import type { Supervisor, Task } from './supervisor.js';
 
@@ -15,8 +20,7 @@ export function* land(it: Supervisor, landing: Landing): Task {
   const { world, state } = it;
   yield world.dice.between(5, 200);
   observe(it);
-  if (state.target.relation !== 'on-line' && !state.target.conflicts)
-    return it.record({ type: 'line-unmoved' });
+  if (mustJoinBeforeLanding(state)) return it.record({ type: 'line-unmoved' });
   world.move('green', landing.point.commit);
   yield world.dice.between(5, 200);
   it.record({ type: 'landed', landing });
@@ -47,29 +51,23 @@ export function reconcile(it: Supervisor): void {
     repository.green = line.commit;
     return;
   }
-  const landing: Landing = { point: repository.point(repository.green), entries: [], items: [] };
-  for (let commit = repository.green; commit !== line.commit; commit = repository.read(commit).parents[0]) {
-    const { item, records } = repository.read(commit);
-    if (item) landing.items.unshift({ item, commit });
-    if (records) landing.entries.unshift(records);
-  }
-  it.record({ type: 'landed', landing });
+  const commits = repository.between(line.commit, repository.green).map((commit) => {
+    const { item, records: planChange } = repository.read(commit);
+    return { commit, item, planChange };
+  });
+  const { tip, entries, items } = missedLanding(commits);
+  it.record({ type: 'landed', landing: { point: repository.point(tip), entries, items } });
 }
 
 export function readPlan(it: Supervisor): void {
-  const { items } = it.state.plan;
   const plan = amended(it.world.plan, it.state.plan.changes.values());
-  const declaresOrder = plan.some(({ after }) => after.length > 0);
-  const facts = ({ done, after, detail, touches, stage, skipped }: Item, hasLanded: boolean) =>
-    JSON.stringify([hasLanded || done, after, detail, touches, stage, skipped]);
-  const changed = plan.filter((item) => {
-    const itemState = items.get(item.id);
-    return !itemState || facts(itemState.item, !!itemState.landed) !== facts(item, !!itemState.landed);
-  });
-  const ids = plan.map(({ id }) => id);
-  const listed = [...items.values()].filter(({ isListed }) => isListed).map(({ item }) => item.id);
-  if (changed.length > 0 || ids.join() !== listed.join() || declaresOrder !== it.state.plan.declaresOrder)
-    it.record({ type: 'plan-read', ids, changed, declaresOrder });
+  it.record(
+    ...planReadEvents(
+      it.state,
+      plan,
+      plan.some(({ after }) => after.length > 0),
+    ),
+  );
 }
 
 function observe(it: Supervisor): void {
@@ -86,8 +84,7 @@ function* catchUp(it: Supervisor): Task {
   const { world, state } = it;
   const { repository } = world;
   const to = nextTargetCommit(state);
-  const isCurrent = state.target.commit === state.line.commit && isGreen(state, state.line);
-  if (to === undefined && !(isCurrent && it.owesWriteBack)) return;
+  if (to === undefined && !(isTargetCurrent(state) && it.owesWriteBack)) return;
   if (to !== undefined) {
     yield world.dice.between(5, 50);
     if (repository.isDirty || repository.target !== state.target.commit) {
@@ -103,10 +100,10 @@ function* catchUp(it: Supervisor): Task {
 
 function writeBack(it: Supervisor): void {
   const { world, state } = it;
-  const changes = [...state.plan.changes.values()].filter(({ hasLanded }) => hasLanded);
+  const { changes, ticks } = landedAmendments(state);
   world.plan = amended(world.plan, changes);
   for (const { id, done } of world.plan) {
-    if (done || !state.plan.items.get(id)?.landed) continue;
+    if (done || !ticks.some((item) => item.id === id)) continue;
     world.announce({ type: 'fleet-ticks', item: id });
     world.editItem(id, { done: true });
   }

@@ -1,6 +1,7 @@
 import type { EventOf } from '../../../src/core/events.js';
 import { concludeGate } from '../../../src/core/gates/conclude.js';
 import type { GateResult } from '../../../src/core/gates/events.js';
+import { checksOf, needsFreshCheckout } from '../../../src/core/gates/rules.js';
 import type { GateRun } from '../../../src/core/gates/state.js';
 import type { Point } from '../../../src/core/green-line/events.js';
 import type { Built } from '../../../src/core/queue/events.js';
@@ -57,15 +58,16 @@ function buildOne({ world, state }: Supervisor, onto: string, entry: QueueEntry)
 
 export function* runGate(it: Supervisor, id: number): Task {
   const { world } = it;
-  const { point, purpose, host } = it.state.gates.running.get(id) as GateRun;
+  const gate = it.state.gates.running.get(id) as GateRun;
+  const { point, purpose, host } = gate;
   yield world.dice.pick([1000, world.dice.between(50, 3000)]);
-  const fails = purpose === 'regression' ? hasRegressed : isBroken;
+  const checks = checksOf(it.state, purpose);
+  const fails = checks === 'regression' ? hasRegressed : isBroken;
   const isRed =
     fails(world.repository.tree(point.commit)) ||
     (purpose === 'goal' && world.strikes('red-goal', 0.8)) ||
     world.strikes('flaky-gates', 0.25);
-  const reused =
-    purpose !== 'fresh' && !it.state.gates.disagreement && world.dice.chance(0.5) ? ['cache'] : undefined;
+  const reused = !needsFreshCheckout(it.state, gate) && world.dice.chance(0.5) ? ['cache'] : undefined;
   // A gate may finish just as it is cancelled.
   const isCutShort = (it.aborted.has(`gate ${id}`) && world.dice.chance(0.8)) || isLost(it, host);
   const result: GateResult = isCutShort
@@ -73,18 +75,17 @@ export function* runGate(it: Supervisor, id: number): Task {
     : isRed
       ? RED
       : { verdict: 'green', reused };
-  if (result.verdict === 'green' && purpose !== 'goal' && purpose !== 'regression')
+  if (result.verdict === 'green' && checks === 'gates')
     world.announce({ type: 'gate-passes', commit: point.commit });
   it.record(...concludeGate(it.state, id, result));
 }
 
-export function* searchCulprit(it: Supervisor, { good, bad, isRegression }: EventOf<'search-started'>): Task {
+export function* listSuspects(it: Supervisor, { good, bad }: EventOf<'search-started'>): Task {
   const { repository, dice } = it.world;
-  yield dice.between(50, 3000);
-  const fails = isRegression ? hasRegressed : isBroken;
-  const suspects = [...repository.history(bad)].filter((commit) => !repository.holds(good, commit));
-  const commit = suspects.findLast((suspect) => fails(repository.tree(suspect))) ?? bad;
-  const { item, reverts } = repository.read(commit);
-  const culprit = good === bad ? undefined : { commit, subject: '', item: reverts ? undefined : item };
-  it.record({ type: 'search-ended', bad, culprit, isCancelled: it.aborted.has('search') });
+  yield dice.between(5, 200);
+  const suspects = [good, ...repository.between(good, bad)].map((commit) => {
+    const { item, reverts, parents } = repository.read(commit);
+    return { ...repository.point(commit), parents, subject: '', item: reverts ? undefined : item };
+  });
+  it.record({ type: 'suspects-listed', bad, suspects });
 }

@@ -1,4 +1,5 @@
 import type { PublishError, RemoteRelation } from '../../../src/core/publish/events.js';
+import { mayPush } from '../../../src/core/publish/queries.js';
 import type { Supervisor, Task } from './supervisor.js';
 
 export function* sync(it: Supervisor, commit: string | undefined): Task {
@@ -16,8 +17,8 @@ function* lookAndPush(
   if (world.strikes('outages', 0.5)) return { kind: 'unreachable', reason: 'no answer' };
   look(it);
   const onto = repository.remote;
-  if (commit === undefined || commit === onto || !repository.holds(commit, onto)) return undefined;
-  if (state.remote.relation !== 'on-line' || state.target.relation === 'rewritten') return undefined;
+  if (commit === undefined || !repository.holds(commit, onto)) return undefined;
+  if (!mayPush(state, commit)) return undefined;
   yield dice.between(5, 1500);
   if (repository.remote !== onto) return void look(it);
   if (world.strikes('outages', 0.3)) return { kind: 'refused', reason: 'declined' };

@@ -67,6 +67,12 @@ export class Repository {
     return found;
   }
 
+  /** What `to` holds and `from` does not, parents first. */
+  between(from: string, to: string): string[] {
+    const [old, held] = [this.history(from), this.history(to)];
+    return [...this.commits.keys()].filter((commit) => held.has(commit) && !old.has(commit));
+  }
+
   holds(commit: string, ancestor: string): boolean {
     return this.history(commit).has(ancestor);
   }

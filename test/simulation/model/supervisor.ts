@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
-import { decide } from '../../../src/core/decide.js';
 import { type Event, type EventOf, eventSchema, type Recorded } from '../../../src/core/events.js';
 import { apply, fold } from '../../../src/core/fold.js';
-import { nextTargetCommit } from '../../../src/core/green-line/queries.js';
-import { HEARTBEAT_MS } from '../../../src/core/run/clock.js';
+import { nextStep } from '../../../src/core/run/next-step.js';
 import type { State } from '../../../src/core/state.js';
 import { recoverAttempt, runAttempt } from './attempts.js';
 import { join, land, look, readPlan, reconcile } from './line.js';
-import { build, runGate, searchCulprit } from './queue.js';
+import { build, listSuspects, runGate } from './queue.js';
 import { joinRemote, sync, updatePullRequest } from './remote.js';
 import { runConsult } from './scheduler.js';
 import type { World } from './world.js';
@@ -17,7 +15,7 @@ export type Task = Generator<number, void>;
 
 export class Crash extends Error {}
 
-const MAX_ROUNDS_OF_DECISIONS = 100;
+const MAX_STEPS = 100;
 
 /** What the engine does for each action. A new action needs one more line here. */
 const PERFORMERS: { [Type in Event['type']]?: (it: Supervisor, event: EventOf<Type>) => void } = {
@@ -26,8 +24,7 @@ const PERFORMERS: { [Type in Event['type']]?: (it: Supervisor, event: EventOf<Ty
   'build-started': (it, { entries }) => it.start('build', build(it, entries)),
   'gate-started': (it, { gate }) => it.start(`gate ${gate}`, runGate(it, gate)),
   'gate-cancelled': (it, { gate }) => it.cancel(`gate ${gate}`),
-  'search-started': (it, search) => it.start('search', searchCulprit(it, search)),
-  'run-ending': (it) => it.cancel('search'),
+  'search-started': (it, search) => it.start('search', listSuspects(it, search)),
   'consult-started': (it, { consult }) => it.start('consult', runConsult(it, consult)),
   'consult-cancelled': (it) => it.cancel('consult'),
   'landing-started': (it, { landing }) => it.lane.push(land(it, landing)),
@@ -45,7 +42,7 @@ export class Supervisor {
   /** The line keeper's moves, which run one at a time. */
   readonly lane: Task[] = [];
   owesWriteBack = true;
-  private lastLookAt: string | undefined;
+  private finalSyncAt: string | undefined;
 
   constructor(
     readonly world: World,
@@ -94,7 +91,7 @@ export class Supervisor {
 
   /** Runs all that is due, then decides. */
   turn(): void {
-    const { world, state, tasks, lane } = this;
+    const { world, tasks, lane } = this;
     for (const [name, running] of tasks) {
       if (running.dueAt > world.now) continue;
       const step = running.task.next();
@@ -102,10 +99,7 @@ export class Supervisor {
       else tasks.delete(name);
       if (step.done && name === 'lane') lane.shift();
     }
-    if (world.now - state.run.lastEventAt >= HEARTBEAT_MS) this.record({ type: 'heartbeat' });
-    this.decideAll();
-    const commit = nextTargetCommit(state);
-    if (commit !== undefined && commit !== state.target.held?.commit) this.look();
+    this.step();
     if (lane[0] && !tasks.has('lane')) this.start('lane', lane[0]);
   }
 
@@ -113,19 +107,16 @@ export class Supervisor {
     if (this.lane.length === 0 && !this.state.run.ended) this.lane.push(look(this));
   }
 
-  private hasHadLastLook(): boolean {
-    if (this.lane.length > 0) return false;
-    if (this.lastLookAt === this.state.line.commit) return true;
-    this.lastLookAt = this.state.line.commit;
-    this.look();
-    return false;
-  }
-
-  private decideAll(): void {
-    for (let round = 0; round < MAX_ROUNDS_OF_DECISIONS; round++) {
-      const actions = decide(this.state, this.world.now);
-      if (actions.length === 0 || (actions[0].type === 'run-ended' && !this.hasHadLastLook())) return;
-      this.record(...actions);
+  private step(): void {
+    for (let count = 0; count < MAX_STEPS; count++) {
+      const step = nextStep(this.state, this.world.now, {
+        isIdle: this.lane.length === 0,
+        finalSyncAt: this.finalSyncAt,
+      });
+      if (step.kind === 'wait') return;
+      if (step.kind === 'final-sync') this.finalSyncAt = this.state.line.commit;
+      if (step.kind === 'record') this.record(...step.events);
+      else this.look();
     }
     assert.fail('decide reaches no fixed point');
   }

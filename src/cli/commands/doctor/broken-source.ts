@@ -4,8 +4,8 @@ import { isGenerated, isMakeBelieve } from '../../../checks/audit/paths.js';
 import { runCheck } from '../../../checks/check.js';
 import { isSourceFile } from '../../../checks/source-files.js';
 import { isManifest } from '../../../config/manifests.js';
-import type { AgentContext } from '../../../engine/context.js';
-import type { Prepared } from '../../../engine/worktrees/provisioner.js';
+import type { AgentContext } from '../../../engine/agents/context.js';
+import type { ProvisionedWorktree } from '../../../engine/worktrees/provisioner.js';
 import { restoreTrackedFiles } from '../../../engine/worktrees/restore.js';
 import { writeObject } from '../../../git/blobs.js';
 import type { Git } from '../../../git/git.js';
@@ -24,7 +24,7 @@ git -c user.name=supervise -c user.email=supervise@localhost commit-tree --no-gp
 
 interface Trial {
   commit: string;
-  prepare(commit: string): Promise<Prepared>;
+  prepare(commit: string): Promise<ProvisionedWorktree>;
 }
 
 /** Gates that pass on broken source test something else, such as an installed copy, and would land anything. */

@@ -1,21 +1,20 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { checkPrompts } from '../../../agents/prompts/worker.js';
+import { checkPrompts } from '../../../agents/prompts/check.js';
 import { oneLine, plural } from '../../../base/text.js';
 import { NoPlanError } from '../../../base/user-error.js';
 import { requireGates } from '../../../config/settings.js';
 import type { Item } from '../../../core/plan/item.js';
 import { billsFor } from '../../../engine/agents/billing.js';
 import { neededAgents } from '../../../engine/agents/choose-agent.js';
-import type { AgentContext } from '../../../engine/context.js';
-import { acquireLock } from '../../../engine/control/lock.js';
+import type { AgentContext } from '../../../engine/agents/context.js';
 import { specFiles } from '../../../engine/plan/specs.js';
 import { type SecretSources, secretsAmong, secretValues } from '../../../engine/secrets/find-secrets.js';
-import { Redactor, redacting } from '../../../engine/secrets/redactor.js';
+import { Redactor } from '../../../engine/secrets/redactor.js';
 import { inspectRun } from '../../../engine/startup/inspect.js';
-import { findAllCopies, launcherFor, makeFolders } from '../../../engine/startup/open-run.js';
+import { findAllCopies } from '../../../engine/startup/open-run.js';
+import { outsideARun } from '../../../engine/startup/outside-a-run.js';
 import { limitsInForce } from '../../../engine/startup/policy.js';
-import { cleanUpPreviousSupervisor } from '../../../engine/startup/previous-supervisor.js';
 import {
   openProject,
   type Project,
@@ -129,33 +128,14 @@ async function checkPlan(checkup: Checkup, project: Project): Promise<Item[]> {
   }
 }
 
-/** It holds the repository's lock, since the slots and job records are those of a run. */
-async function withAgentContext(
+function withAgentContext(
   checkup: Checkup,
   project: Project,
   env: Record<string, string>,
   sources: SecretSources,
   use: (context: AgentContext, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
-  const { repository, settings, paths } = project;
-  await interruptible(async (signal) => {
-    const lock = acquireLock(paths.store);
-    try {
-      await Promise.all([cleanUpPreviousSupervisor(repository, paths), makeFolders(project)]);
-      const secrets = secretValues(sources);
-      const context: AgentContext = {
-        ...project,
-        env,
-        secrets,
-        launcher: redacting(await launcherFor(settings, paths.jobs, SELF), new Redactor(secrets)),
-        planFiles: { checkout: undefined },
-        copies: new Set(sources.copies),
-        activity: new Map(),
-        recorder: { record: () => {}, warn: (text) => checkup.note('worktree', text) },
-      };
-      await use(context, signal);
-    } finally {
-      lock.release();
-    }
-  });
+  const recorder = { record: () => {}, warn: (text: string) => checkup.note('worktree', text) };
+  const options = { env, self: SELF, copies: new Set(sources.copies), recorder };
+  return interruptible((signal) => outsideARun(project, options, (context) => use(context, signal)));
 }

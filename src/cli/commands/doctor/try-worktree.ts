@@ -3,12 +3,11 @@ import { join } from 'node:path';
 import { formatDuration, listOf, plural } from '../../../base/text.js';
 import { type CheckResult, runCheck } from '../../../checks/check.js';
 import { describeEdits } from '../../../checks/gates.js';
-import { MAX_WORKERS } from '../../../core/run/commands.js';
-import type { AgentContext } from '../../../engine/context.js';
+import type { AgentContext } from '../../../engine/agents/context.js';
 import { LogFile, olderHalf } from '../../../engine/storage/log-file.js';
-import { gatePath } from '../../../engine/storage/paths.js';
+import { locateWorktree } from '../../../engine/worktrees/lease.js';
 import { Pool } from '../../../engine/worktrees/pool.js';
-import type { Prepared } from '../../../engine/worktrees/provisioner.js';
+import type { ProvisionedWorktree } from '../../../engine/worktrees/provisioner.js';
 import { restoreTrackedFiles } from '../../../engine/worktrees/restore.js';
 import { proveGatesCanFail } from './broken-source.js';
 import type { Checkup } from './checkup.js';
@@ -25,7 +24,7 @@ export async function tryWorktree(
 ): Promise<void> {
   const { settings, paths } = context;
   const pool = new Pool(context);
-  const path = gatePath(paths, 'doctor');
+  const { path, portOffset } = locateWorktree(paths, { kind: 'doctor' });
   const logPath = join(paths.store, 'doctor.log');
   for (const old of [logPath, olderHalf(logPath)]) rmSync(old, { force: true });
   const log = new LogFile(logPath, settings.limits.logBytes);
@@ -43,7 +42,7 @@ export async function tryWorktree(
   };
 
   try {
-    const lease = { label: 'doctor', path, index: MAX_WORKERS, env: {}, log, signal };
+    const lease = { label: 'doctor', path, portOffset, log, signal };
     const prepared = await pool.prepare(lease, commit, { isFresh: true });
     if (
       !report('set-up', settings.setup ?? 'none needed', prepared.setup, `Correct "setup". ${IGNORED_FILES}.`)
@@ -74,7 +73,11 @@ export async function tryWorktree(
   }
 }
 
-function describeInputs(checkup: Checkup, { settings }: AgentContext, { record, sandbox }: Prepared): void {
+function describeInputs(
+  checkup: Checkup,
+  { settings }: AgentContext,
+  { record, sandbox }: ProvisionedWorktree,
+): void {
   if (!record) return;
   const { reads } = record.facts;
   if (reads) {

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { UserError } from '../../../base/user-error.js';
-import type { Flags } from '../../../config/settings.js';
+import type { Flags } from '../../../config/flags.js';
 import { loadSettings } from '../../../config/settings.js';
 import { readIfPresent } from '../../../engine/storage/files.js';
 import { openRepository } from '../../../git/repository.js';

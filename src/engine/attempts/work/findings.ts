@@ -1,9 +1,9 @@
 import { listOf } from '../../../base/text.js';
+import type { AssignedAttempt } from '../../../core/attempts/assignment.js';
 import type { Finding } from '../../../core/attempts/findings.js';
 import { addedLines } from '../../../git/bounded-diff.js';
 import { keepIgnored, type Snapshot } from '../../../git/snapshot.js';
 import type { Worktree } from '../../../git/worktree.js';
-import type { AssignedAttempt } from '../assignment.js';
 import { findIgnoredSource, type Origins } from './ignored-source.js';
 import { areOnlyNotes, isNotes } from './notes.js';
 import { findDroppedWork, findUndoneWork } from './undone-work.js';
@@ -112,7 +112,7 @@ function onlyNotes({ saved, attempt, assignment }: SavedWork): Finding[] {
   if (
     attempt.kind !== 'work' ||
     isDeclared ||
-    assignment.isLoop ||
+    assignment.hasOwnNotes ||
     !areOnlyNotes(saved.files, assignment.item)
   )
     return [];

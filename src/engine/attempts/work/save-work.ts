@@ -2,33 +2,34 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isUnder } from '../../../base/path-globs.js';
 import { listOf, oneLine } from '../../../base/text.js';
+import type { AssignedAttempt } from '../../../core/attempts/assignment.js';
 import type { Failure } from '../../../core/attempts/outcome.js';
 import { GitError } from '../../../git/git.js';
 import { snapshot } from '../../../git/snapshot.js';
 import type { Worktree } from '../../../git/worktree.js';
 import type { AttemptContext } from '../../context.js';
 import { summarise } from '../../queue/commit-message.js';
-import { Redactor } from '../../secrets/redactor.js';
 import { isDiskFull } from '../../storage/disk.js';
-import { gatePath } from '../../storage/paths.js';
 import { isEditedCopy } from '../../worktrees/copies.js';
+import { locateWorktree } from '../../worktrees/lease.js';
 import { pacer } from '../../worktrees/pace.js';
-import type { Pool } from '../../worktrees/pool.js';
+import type { Provisioner } from '../../worktrees/provisioner.js';
 import { SetupRecord } from '../../worktrees/setup-record.js';
 import { Keep } from '../../worktrees/untracked.js';
-import type { AssignedAttempt } from '../assignment.js';
 import { allowedRules } from '../audit.js';
 import { findingsOnWork } from './findings.js';
 
 /** Puts all that an attempt left on a ref. Where that cannot be done, it keeps the worktree and says so. */
 export async function saveWork(
   context: AttemptContext,
-  pool: Pool,
+  provisioner: Provisioner,
   job: AssignedAttempt,
   worktree: Worktree,
 ): Promise<Failure | undefined> {
   const keep = (reason: string, evidence?: string): Failure => {
-    context.recorder.warn(`${job.attempt.item}: ${reason}. Its worktree is kept as ${pool.retire(worktree)}`);
+    context.recorder.warn(
+      `${job.attempt.item}: ${reason}. Its worktree is kept as ${provisioner.retire(worktree)}`,
+    );
     return { reason, evidence };
   };
   if (!worktree.isPresent()) return { reason: 'its worktree was deleted' };
@@ -55,7 +56,9 @@ async function commitWork(
   const record = SetupRecord.read(worktree);
   const keep = new Keep(settings.keep);
   // A loop's copies are its agent's notes.
-  const edited = assignment.isLoop ? [] : await editedCopies(context, worktree, record, attempt.startedAt);
+  const edited = assignment.hasOwnNotes
+    ? []
+    : await editedCopies(context, worktree, record, attempt.startedAt);
   // Any other copy may hold keys, and so enters no commit.
   const editedSpecs = new Set(edited.filter((path) => isUnder(path, settings.specs)));
 
@@ -77,7 +80,9 @@ async function commitWork(
     saved,
     editedCopies: edited.filter((path) => !editedSpecs.has(path) && !saved.existing.includes(path)),
     isBuiltElsewhere: (path) =>
-      [repository.root, gatePath(paths, 1)].some((top) => existsSync(join(top, path))),
+      [repository.root, locateWorktree(paths, { kind: 'gate', number: 1 }).path].some((top) =>
+        existsSync(join(top, path)),
+      ),
     isAccountedFor: (path) => copies.has(path) || keep.matches(path) || record?.outputs.has(path) === true,
   });
   const reported = findings.filter(({ rule }) => !allowed.includes(rule));
@@ -85,7 +90,7 @@ async function commitWork(
     type: 'work-saved',
     attempt: attempt.id,
     work: saved.work,
-    summary: summarise(attempt.claim, new Redactor(context.secrets).data(saved)),
+    summary: summarise(attempt.claim, context.redactor.data(saved)),
     findings: reported.length > 0 ? reported : undefined,
   });
   if (saved.guarded.length > 0)

@@ -1,0 +1,25 @@
+import type { State } from '../state.js';
+import type { Sign } from './events.js';
+import type { Item } from './item.js';
+import { isInPlan } from './queries.js';
+import type { PlanChange } from './state.js';
+
+/** What the fleet has to say in the plan and the signs. */
+export interface Amendments {
+  changes: PlanChange[];
+  ticks: Item[];
+}
+
+export function signsOf({ changes }: Amendments): Sign[] {
+  return changes.flatMap(({ signs }) => signs);
+}
+
+/** All that has landed on the green line, and that the user's files may lack. */
+export function landedAmendments({ plan }: State): Amendments {
+  return {
+    changes: [...plan.changes.values()].filter(({ hasLanded }) => hasLanded),
+    ticks: [...plan.items.values()].flatMap((itemState) =>
+      itemState.landed && isInPlan(itemState) ? itemState.item : [],
+    ),
+  };
+}
