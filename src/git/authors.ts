@@ -1,5 +1,6 @@
 import { readBlob } from './blobs.js';
 import type { Git } from './git.js';
+import { readLog, trailerFormat } from './parsed-reads.js';
 import { ITEM_TRAILER } from './refs.js';
 
 export interface Author {
@@ -11,16 +12,13 @@ export interface Author {
 
 /** The commits on `ours`, and not on `theirs`, that changed these paths. Newest first. */
 export async function authorsOf(git: Git, ours: string, theirs: string, paths: string[]): Promise<Author[]> {
-  const format = `--format=%H%x00%(trailers:key=${ITEM_TRAILER},valueonly,separator=%x20)%x00%s`;
-  const args = ['--literal-pathspecs', 'log', '--no-merges', '--max-count=50', format, `${theirs}..${ours}`];
-  const log = await git.run([...args, '--', ...paths.slice(0, 200)]);
-  return log
-    .split('\n')
-    .filter(Boolean)
-    .map((line) => {
-      const [commit = '', item, subject = ''] = line.split('\0');
-      return { commit, item: item || undefined, subject };
-    });
+  const log = await readLog(
+    git,
+    { commit: '%H', item: trailerFormat(ITEM_TRAILER), subject: '%s' },
+    ['--no-merges', '--max-count=50', `${theirs}..${ours}`],
+    paths.slice(0, 200),
+  );
+  return log.map(({ commit, item, subject }) => ({ commit, item: item || undefined, subject }));
 }
 
 /** Those of `authors` who wrote this passage of the file, or all of them where blame cannot tell. */

@@ -15,7 +15,7 @@ const OVERRIDES = {
 };
 
 /** Long enough to check out a very large tree; its purpose is to end a wait on a prompt or a dead mount. */
-const TIMEOUT_MS = 15 * 60_000;
+export const TIMEOUT_MS = 15 * 60_000;
 const MAX_OUTPUT_BYTES = 500_000_000;
 
 export interface GitOptions {

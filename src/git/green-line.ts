@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { readLog, trailerFormat } from './parsed-reads.js';
 import { GREEN_REF, ITEM_TRAILER, PLAN_CHANGE_TRAILER, RESET_TRAILER, TAG_PREFIX } from './refs.js';
 import type { Repository } from './repository.js';
 
@@ -85,32 +86,20 @@ export interface LineCommit {
 }
 
 /** The commits after `from` up to `to`, oldest first, with what our trailers say of them. */
-export async function readLine({ root, git }: Repository, from: string, to: string): Promise<LineCommit[]> {
-  const trailer = (key: string): string => `%(trailers:key=${key},valueonly,separator=%x20)`;
-  const { PATH = '', HOME = '' } = git.env;
-  // Most runs never read their own history, and need not wait for this to load.
-  const { simpleGit } = await import('simple-git');
-  const log = await simpleGit(root)
-    .env({ PATH, HOME })
-    .log({
-      from,
-      to,
-      symmetric: false,
-      format: {
-        commit: '%H',
-        item: trailer(ITEM_TRAILER),
-        records: trailer(PLAN_CHANGE_TRAILER),
-        reset: trailer(RESET_TRAILER),
-        body: '%b',
-      },
-      '--first-parent': null,
-      '--no-show-signature': null,
-    });
-  return log.all
-    .map(({ commit, item, records, reset, body }) => ({
+export async function readLine({ git }: Repository, from: string, to: string): Promise<LineCommit[]> {
+  const format = {
+    commit: '%H',
+    item: trailerFormat(ITEM_TRAILER),
+    planChange: trailerFormat(PLAN_CHANGE_TRAILER),
+    reset: trailerFormat(RESET_TRAILER),
+    body: '%b',
+  };
+  const log = await readLog(git, format, ['--first-parent', `${from}..${to}`]);
+  return log
+    .map(({ commit, item, planChange, reset, body }) => ({
       commit,
       item: item || undefined,
-      records: records || undefined,
+      planChange: planChange || undefined,
       reset: reset
         ? { item: reset, commits: body.match(/(?<=^This reverts commit )\w+/gm) ?? [] }
         : undefined,

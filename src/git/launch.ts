@@ -1,17 +1,17 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { execa } from 'execa';
+import pLimit from 'p-limit';
 import type { GitResult, Launch } from './command.js';
 import { Shell } from './persistent-shell.js';
 
 /** More would only make slow checkouts compete for the disk. */
 const MAX_SHELLS = 16;
 
-/** Starts git: as a process of its own, or where many commands follow, in one of a few standing shells. */
+/** Starts git: as a process of its own, or where many commands follow, in one of a few persistent shells. */
 export class GitLauncher {
-  private standing: { env: Record<string, string>; folder: string | undefined } | undefined;
+  private persistent: { env: Record<string, string>; folder: string | undefined } | undefined;
   private idle: Shell[] = [];
-  private busy = 0;
-  private readonly waiting: (() => void)[] = [];
+  private readonly limit = pLimit(MAX_SHELLS);
 
   /** Until `close`. Input goes through files in `folder`, which is emptied. With none, nothing is written. */
   keepShells(env: Record<string, string>, folder?: string): void {
@@ -19,30 +19,28 @@ export class GitLauncher {
       rmSync(folder, { recursive: true, force: true });
       mkdirSync(folder, { recursive: true, mode: 0o700 });
     }
-    this.standing = { env, folder };
+    this.persistent = { env, folder };
   }
 
   async close(): Promise<void> {
-    this.standing = undefined;
+    this.persistent = undefined;
     await Promise.all(this.idle.splice(0).map((shell) => shell.close()));
   }
 
   async launch(launch: Launch): Promise<GitResult> {
-    const { standing } = this;
-    if (!standing || (standing.folder === undefined && launch.input !== undefined)) return spawnGit(launch);
-    if (this.busy < MAX_SHELLS) this.busy += 1;
-    else await new Promise<void>((resolve) => this.waiting.push(resolve));
-    this.idle = this.idle.filter(({ isAlive }) => isAlive);
-    const shell = this.idle.pop() ?? new Shell(standing.env, standing.folder ?? '');
-    try {
-      return await shell.run(launch);
-    } finally {
-      if (this.standing) this.idle.push(shell);
-      else await shell.close();
-      const next = this.waiting.shift();
-      if (next) next();
-      else this.busy -= 1;
-    }
+    const { persistent } = this;
+    if (!persistent || (persistent.folder === undefined && launch.input !== undefined))
+      return spawnGit(launch);
+    return this.limit(async () => {
+      this.idle = this.idle.filter(({ isAlive }) => isAlive);
+      const shell = this.idle.pop() ?? new Shell(persistent.env, persistent.folder ?? '');
+      try {
+        return await shell.run(launch);
+      } finally {
+        if (this.persistent) this.idle.push(shell);
+        else await shell.close();
+      }
+    });
   }
 }
 

@@ -6,7 +6,7 @@ import { GitLauncher } from '../../src/git/launch.js';
 
 const env = { PATH: '/usr/bin:/bin' };
 
-describe.each(['alone', 'in standing shells'])('a launch %s', (how) => {
+describe.each(['alone', 'in persistent shells'])('a launch %s', (how) => {
   function open() {
     const cwd = mkdtempSync(join(tmpdir(), "it's here "));
     const launcher = new GitLauncher();
