@@ -8,7 +8,7 @@ export function stripControlCodes(text: string): string {
   return text.replace(ESCAPE_SEQUENCE, '').replace(/\r\n?/g, '\n').replace(CONTROL, '');
 }
 
-/** Inert text on one line, cut to `maxCharacters` with an ellipsis. */
+/** Text without control codes, on one line, cut to `maxCharacters` with an ellipsis. */
 export function oneLine(text: string, maxCharacters = 200): string {
   const characters = [...stripControlCodes(text).replace(/\s+/g, ' ').trim()];
   return characters.length <= maxCharacters
@@ -49,7 +49,7 @@ export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
-/** Inert text on one line, however long. */
+/** Text without control codes, on one line, however long. */
 export function toSingleLine(text: string): string {
   return oneLine(text, Number.POSITIVE_INFINITY);
 }

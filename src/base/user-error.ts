@@ -1,4 +1,4 @@
-/** A fault in what a person gave us, as opposed to a bug. The command prints it and exits 2. */
+/** A fault in what the user gave us, as opposed to a bug. The command prints it and exits 2. */
 export class UserError extends Error {
   override readonly name = 'UserError';
 
@@ -12,7 +12,7 @@ export class UserError extends Error {
   }
 }
 
-/** There is no plan, or one with no items yet. A scheduler can mend that. */
+/** There is no plan, or one with no items yet. A scheduler can fix that. */
 export class NoPlanError extends UserError {}
 
 export function messageOf(error: unknown): string {

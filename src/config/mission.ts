@@ -4,13 +4,13 @@ import type { Mission } from '../core/mission/events.js';
 import { readGauntlet } from './gauntlet.js';
 import type { Settings } from './settings.js';
 
-/** A mission that is resumed, with the person's edits to its file. */
+/** A mission that is resumed, with the user's edits to its file. */
 export function reread(mission: Mission, root: string): Mission {
   if (mission.kind !== 'gauntlet') return mission;
   return { ...mission, ...readGauntlet(resolve(root, mission.file), oneLine(mission.file)) };
 }
 
-/** The settings as a mission has them. */
+/** The settings, with what this kind of mission overrides. */
 export function underMission(settings: Settings, mission: Mission | undefined): Settings {
   switch (mission?.kind) {
     case 'goal':

@@ -30,7 +30,7 @@ export interface Settings extends ChosenGates {
   /** The remote that the target is published to. */
   push?: string;
   pr: boolean;
-  /** With `pr`, once the run's survey has worked it out. */
+  /** With `pr`, once `inspectRun` has worked it out. */
   pullRequest?: PushPolicy['pr'];
   /** Whether green points are tags. Absent: unless the project takes its version from tags. */
   tags?: boolean;
@@ -113,7 +113,7 @@ export function loadSettings(root: string, flags: Flags, cwd: string): Settings 
   };
 }
 
-/** Refuses a run that nothing would check, unless the person asked for one. */
+/** Refuses a run that nothing would check, unless the user asked for one. */
 export function requireGates(settings: Settings, flags: Flags): void {
   if (settings.gates.length > 0 || flags.noGates) return;
   throw new UserError(

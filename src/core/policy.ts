@@ -13,7 +13,7 @@ const driftPolicySchema = z.object({
   goal: z.boolean(),
   specs: z.boolean(),
   undo: z.boolean(),
-  /** The signals whose response waits for a person's yes. */
+  /** The signals whose response waits for the user's yes. */
   ask: z.array(z.enum(SIGNALS)),
 });
 export type DriftPolicy = Stored<typeof driftPolicySchema>;
@@ -36,7 +36,7 @@ export const policySchema = z.object({
   gatesDigest: z.string(),
   /** With --no-gates. */
   isUngated: z.boolean().optional(),
-  /** A person may come by, so the run waits for them instead of ending as unmet. */
+  /** The user may come by, so the run waits for them instead of ending as unmet. */
   attended: z.boolean(),
   fixBaseline: z.boolean(),
   /** This supervisor is here only to land a reset. */

@@ -19,6 +19,6 @@ export interface RunContext extends AttemptContext {
   writer: CommitWriter;
   /** Reads the settings file as it is now, under the run's flags. */
   loadSettings(): Settings;
-  /** The rules that `settings` now stand for. */
+  /** The policy that `settings` now give. */
   policy(): Policy;
 }

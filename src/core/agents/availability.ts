@@ -11,7 +11,7 @@ export interface Availability {
   policy: Pick<Policy, 'casting'>;
 }
 
-/** Who plays `role` in the place of `agent` at `now`: itself, the fallback, or nobody. */
+/** The agent that takes `role` at `now`: `agent` itself, the fallback while `agent` is at its usage limit, or none. */
 export function availableAgentFor(
   state: Availability,
   agent: string,
@@ -34,7 +34,7 @@ export function agentLimitingItem(state: State, itemState: ItemState, now: numbe
   const author = itemState.next
     ? agentLimitingRole(state, 'resolver', now)
     : ifLimited(state, worker, 'worker', now);
-  // Work that nobody can review would only be paid for again.
+  // Do not start work while a reviewer is limited: it could not be reviewed, and would be paid for twice.
   return author ?? casting.jurors.find((juror) => ifLimited(state, juror, 'reviewer', now));
 }
 
@@ -42,7 +42,7 @@ export function agentLimitingRole(state: State, role: Role, now: number): string
   return ifLimited(state, state.policy.casting?.roles[role], role, now);
 }
 
-/** Fewer than there are while the fleet recovers from an outage. */
+/** How many workers may run: fewer than the fleet's size while it recovers from an outage. */
 export function workersAllowed(state: State): number {
   return Math.min(fleetSize(state), state.agents.throttle?.workers ?? Number.POSITIVE_INFINITY);
 }

@@ -27,10 +27,10 @@ export function noteUsageLimit(
   state.agents.limited.set(agent, { until, staleResets });
 }
 
-/** An outage halves the workers, and each attempt that then gets its answers brings one back. */
+/** An outage halves the workers, and each attempt that the agent's service then answers brings one back. */
 export function adjustThrottle(state: MutableState, outcome: Outcome, startedAt: number, at: number): void {
   const { throttle } = state.agents;
-  // An attempt from before the last cut says nothing of what the service takes now.
+  // Ignore attempts that started before the workers were last halved.
   if (throttle && startedAt < throttle.cutAt) return;
   if (outcome.kind === 'unavailable' && !outcome.isUsageLimit) {
     state.agents.throttle = { workers: Math.ceil(workersAllowed(state) / 2) || 1, cutAt: at };

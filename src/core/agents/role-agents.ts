@@ -4,7 +4,7 @@ import type { Role } from './roles.js';
 
 const name = z.string();
 
-/** Which agent does what, by name. The core needs it only to know whom a usage limit holds up. */
+/** Which agent has which role, by name. The core needs this only to know what a usage limit delays. */
 export const roleAgentsSchema = z.object({
   worker: name,
   /** By what an item's `agent:` says. */
@@ -15,7 +15,7 @@ export const roleAgentsSchema = z.object({
   jurors: z.array(name),
   /** Those who compare a gauntlet's pieces with their bars. */
   critics: z.array(name).optional(),
-  /** `isWorkerOnly`: a command need not know how to answer in another role. */
+  /** `isWorkerOnly`: the fallback is a shell command, which may not know how to answer in another role. */
   fallback: z.object({ name, isWorkerOnly: z.boolean() }).optional(),
 });
 export type RoleAgents = Stored<typeof roleAgentsSchema>;

@@ -19,7 +19,7 @@ export const assignmentSchema = z.object({
   item: itemSchema,
   /** Where its work is saved. */
   ref: z.string(),
-  /** Audit rules that a person lifted for it. */
+  /** Audit rules that the user lifted for it. */
   allowed: texts,
   /** The files and folders that steer the fleet. A worker's changes to them never land. */
   guarded: texts,

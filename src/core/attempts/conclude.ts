@@ -34,7 +34,7 @@ export function concludeAttempt(state: State, attempt: Attempt, result: AttemptR
   const { sign, followUps = [] } = attempt.claim?.answer ?? {};
   const isBlocked = result.outcome.kind === 'blocked';
   const proposesWork = isBlocked || result.outcome.kind === 'done' || result.outcome.kind === 'no-change';
-  // What a blocked worker proposes is what it waits for. What a finished one proposes builds on its work.
+  // A blocked worker's follow-ups are its prerequisites. A finished worker's follow-ups depend on its item.
   // A fix item is not in the plan, so no item there may name it.
   const after = isBlocked || !isInPlan(itemState) ? [] : [attempt.item];
   const added = followUpItems(state, proposesWork ? followUps : [], after);
@@ -67,7 +67,7 @@ function consequences(state: State, itemState: ItemState, outcome: Outcome, now:
         ? []
         : [{ type: 'item-parked', item, kind: 'blocked', reason: outcome.reason }];
     case 'signalled':
-      return [...addSign(state, SELF_KILL_SIGN), ...signalBreakers(state, itemState, outcome.reason, now)];
+      return [...addSign(state, SELF_KILL_SIGN), ...onSignalDeath(state, itemState, outcome.reason, now)];
     case 'unusable':
       return halt(state, { reason: outcome.reason });
     case 'setup-failed': {
@@ -79,7 +79,7 @@ function consequences(state: State, itemState: ItemState, outcome: Outcome, now:
   }
 }
 
-/** A worker's word that it is blocked is taken only if waiting could help. */
+/** Accepts a worker's claim to be blocked only if waiting could help. */
 function checkBlock(
   state: State,
   itemState: ItemState,
@@ -111,7 +111,7 @@ function checkBlock(
 }
 
 /** A limit per item and one for the fleet: nested restart limits alone would multiply. */
-function signalBreakers(state: State, itemState: ItemState, reason: string, now: number): Event[] {
+function onSignalDeath(state: State, itemState: ItemState, reason: string, now: number): Event[] {
   const { limits } = state.policy;
   const deaths = (times: readonly number[]): number => recentDeaths(times, limits, now).length + 1;
   const period = formatDuration(limits.signalPeriodMs);

@@ -11,7 +11,7 @@ import type { State } from '../state.js';
 
 /** Hands each free worker the first item that is ready. */
 export function dispatch(state: State, now: number): Event[] {
-  // A person's new commits may hold a prerequisite that they ticked, so they join first.
+  // Wait for a join to finish: the user's commits may hold a prerequisite that they ticked.
   if (
     state.line.move?.kind === 'join' ||
     state.run.ending ||
@@ -94,14 +94,14 @@ export function* readyItems(state: State, now: number): Generator<ItemState> {
 
 function isDue(state: State, itemState: ItemState, now: number): boolean {
   if (itemState.notBefore > now) return false;
-  // A host has a login of its own.
+  // A usage limit here does not stop a remote host, which has a login of its own.
   return (
     agentLimitingItem(state, itemState, now) === undefined ||
     (canRunRemotely(state, itemState) && presentHosts(state).length > 0)
   );
 }
 
-/** Queued work counts too: an item started before it lands would start from a tree without it. */
+/** The running and queued items. An item that starts before a queued one lands would not have its changes. */
 export function unlandedWork(state: State): ItemState[] {
   return [...state.plan.backlog].filter(({ status }) => status === 'running' || status === 'queued');
 }

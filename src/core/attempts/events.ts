@@ -10,7 +10,7 @@ const phaseSchema = z.enum(['setup', 'agent', 'checks']);
 export type Phase = Stored<typeof phaseSchema>;
 
 /**
- * `work` is a worker's go at an item, and `resolve` the resolver's at its conflict. `check` tries a person's
+ * `work` is a worker's attempt at an item, and `resolve` the resolver's at its conflict. `check` tries the user's
  * resolution, and `revert` makes a reset's commit.
  */
 const kindSchema = z.enum(['work', 'resolve', 'check', 'revert']);
@@ -19,9 +19,9 @@ export type AttemptKind = Stored<typeof kindSchema>;
 const claimSchema = z.object({
   answer: workerAnswerSchema,
   message: z.string(),
-  /** The permission that its CLI refused it, which explains an attempt that changed nothing. */
+  /** The permission that the CLI refused the agent, which explains an attempt that changed nothing. */
   denied: z.string().optional(),
-  /** In a loop: it made the promise that ends it. */
+  /** In a loop: the agent said the words that end the loop. */
   isComplete: z.boolean().optional(),
 });
 

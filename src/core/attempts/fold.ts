@@ -68,12 +68,12 @@ export const attemptReducers = {
 
     const itemState = state.plan.items.get(attempt.item);
     if (itemState?.isWithdrawn) withdraw(state, itemState);
-    // Otherwise a person has skipped or ticked it meanwhile, and their word stands.
-    else if (itemState?.status === 'running') moveOn(state, itemState, attempt, outcome, at);
+    // If the user has skipped or ticked the item meanwhile, that status stays.
+    else if (itemState?.status === 'running') updateItem(state, itemState, attempt, outcome, at);
   },
 } satisfies Partial<Reducers>;
 
-/** What an event on the way changes in its attempt. A host follows its own attempts by this too. */
+/** What a progress event changes in its attempt. Remote hosts track their attempts with this too. */
 export function progressOf(event: Event): Partial<Attempt> {
   switch (event.type) {
     case 'agent-started':
@@ -100,7 +100,7 @@ function update(state: MutableState, id: number, fields: Partial<Attempt>): void
   if (attempt) Object.assign(attempt, fields);
 }
 
-function moveOn(
+function updateItem(
   state: MutableState,
   itemState: MutableItemState,
   attempt: Attempt,
@@ -128,7 +128,7 @@ function moveOn(
       break;
     case 'blocked':
       itemState.blockedOn.push(...outcome.after);
-      // It may wait for an item of a later stage, which must not wait for it in turn.
+      // Drop the item's stage: it may now wait for an item of a later stage, which would otherwise wait for it in turn.
       itemState.inferred = { ...itemState.inferred, stage: undefined };
       rankBacklog(state);
       break;

@@ -5,7 +5,7 @@ import type { Stored } from '../define-event.js';
 export const failureSchema = z.object({
   reason: z.string(),
   evidence: z.string().optional(),
-  /** What the person can do about it, where the cause is known. */
+  /** What the user can do about it, where the cause is known. */
   remedy: z.string().optional(),
 });
 export type Failure = Stored<typeof failureSchema>;
@@ -39,14 +39,14 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
     /** From 0 to 1, drawn by the engine. It lengthens the back-off by up to a half. */
     jitter: z.number().optional(),
   }),
-  /** The agent cannot work until a person acts: a bad key, no credit, no CLI. */
+  /** The agent cannot work until the user acts: a bad key, no credit, no CLI. */
   z.object({ kind: z.literal('unusable'), reason: z.string() }),
 ]);
 
 /** How an attempt ended, after our own checks. */
 export type Outcome = Stored<typeof outcomeSchema>;
 
-/** An attempt that never got a fair go counts against no limit. */
+/** Whether the attempt failed for a cause outside its item, and so counts against no limit. */
 export function isRefunded(outcome: Outcome): boolean {
   return ['interrupted', 'setup-failed', 'unavailable', 'unusable'].includes(outcome.kind);
 }

@@ -36,7 +36,7 @@ export interface Attempt {
   summary?: string;
   /** What was noticed while its work was saved. The audit weighs these with its own. */
   findings?: readonly Finding[];
-  /** What the audit could not judge. */
+  /** The findings that were not certain enough to refuse the work. */
   doubts?: readonly Finding[];
   outcome?: Outcome;
   /** Why the merge queue sent its work back. */

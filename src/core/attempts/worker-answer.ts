@@ -14,7 +14,7 @@ export const workerAnswerSchema = z.object({
 /** What a worker claims about its attempt. */
 export type WorkerAnswer = Stored<typeof workerAnswerSchema>;
 
-/** Takes the slips whose meaning is plain: null for nothing, one value for a list, a number for an id, a bare title. */
+/** Corrects the mistakes whose meaning is plain: null for nothing, one value for a list, a number for an id, a bare title. */
 export function tidyWorkerAnswer(given: object): Record<string, unknown> {
   const { after, followUps, ...rest } = withoutNulls(given);
   const tidyFollowUp = (entry: unknown): unknown =>

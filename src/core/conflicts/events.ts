@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { workSchema } from '../attempts/outcome.js';
 import { event, type Stored } from '../define-event.js';
 
-/** A person's resolution: `work` is the merge of `theirs`, as one commit on `base`. With none, `base` stands. */
+/** The user's resolution: `work` is the merge of `theirs`, as one commit on `base`. With none, `base` stands. */
 export const manualResolutionSchema = z.object({
   theirs: z.string(),
   base: z.string(),
@@ -12,6 +12,6 @@ export type ManualResolution = Stored<typeof manualResolutionSchema>;
 
 export const conflictEvents = [
   event('resolver-asked', { item: z.string(), hint: z.string() }),
-  /** With no item, it settles the conflict between the target and the line. */
+  /** With no item, the resolution is of the conflict between the target and the green line. */
   event('resolution-offered', { item: z.string().optional(), offer: manualResolutionSchema }),
 ] as const;

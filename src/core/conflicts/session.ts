@@ -18,7 +18,7 @@ export interface ConflictedFile {
   oursBy: string;
 }
 
-/** A conflict, open for a person to settle. Ours is the green line, and theirs the item or the person's commits. */
+/** A conflict, open for the user to settle. Ours is the green line, and theirs the item or the user's commits. */
 export interface ConflictSession {
   /** The item's id, or the target's name. */
   subject: string;
@@ -34,7 +34,7 @@ export interface ConflictSession {
   edit(path: string): Promise<void>;
   mergetool(path: string): Promise<void>;
   shell(): Promise<void>;
-  /** These four end the resolution, and return what to tell the person. */
+  /** These four end the resolution, and return what to tell the user. */
   submit(): Promise<string>;
   askResolver(hint: string): Promise<string>;
   redo(): Promise<string>;

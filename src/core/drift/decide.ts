@@ -9,10 +9,10 @@ import type { Drift } from './events.js';
 import { headline } from './fingerprint.js';
 import { detectDrift, driftNoticed } from './signals.js';
 
-/** Notices drift, and makes the responses that need no agent. Regenerating is the scheduler's. */
+/** Detects drift, and starts a shared fix or a reset. The scheduler's rules regenerate the plan. */
 export function decideDrift(state: State): Event[] {
   if (state.run.ending) return [];
-  const latecomers = holdLatecomers(state);
+  const latecomers = holdLateFailures(state);
   if (latecomers.length > 0) return latecomers;
 
   for (const drift of state.drift.noticed) {
@@ -24,7 +24,7 @@ export function decideDrift(state: State): Event[] {
   return finding ? [driftNoticed(state, finding)] : [];
 }
 
-/** One fixer, while the rest wait: agents that all mend one bug overwrite each other. */
+/** Adds one item to fix a shared failure, and holds the rest: agents that all fix one bug overwrite each other. */
 function addSharedFix(state: State, drift: Drift): Event[] {
   const { items, fingerprint = '', evidence = '' } = drift;
   const symptom = oneLine(headline(drift), 120);
@@ -44,8 +44,8 @@ function addSharedFix(state: State, drift: Drift): Event[] {
   ];
 }
 
-/** Attempts that were under way when the fix was ordered meet the same failure afterwards. */
-function holdLatecomers({ drift, plan }: State): Event[] {
+/** Also holds the items whose attempts were running when the fix was added, and then met the same failure. */
+function holdLateFailures({ drift, plan }: State): Event[] {
   for (const [fingerprint, common] of drift.tallies.failures) {
     const fix = plan.items.get(common.fix ?? '');
     if (fix && fix.status !== 'landed' && fix.status !== 'skipped' && common.items.size > 0) {

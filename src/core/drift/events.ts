@@ -18,10 +18,10 @@ export type Signal = (typeof SIGNALS)[number];
 const driftSchema = failureSchema.extend({
   id: z.number(),
   signal: z.enum(SIGNALS),
-  /** The items that show it, or that a reset would revert. */
+  /** The items that show the drift, or that a reset would revert. */
   items: z.array(z.string()),
   response: z.enum(['fix', 'regenerate', 'reset']),
-  /** `asking` waits for a person's yes. `reported` gets no response: the scheduler is off, or the replans are spent. */
+  /** `asking` waits for the user's yes. `reported` gets no response: the scheduler is off, or the replans are spent. */
   status: z.enum(['asking', 'pending', 'handled', 'reported', 'dismissed']),
   fingerprint: z.string().optional(),
 });
@@ -31,6 +31,6 @@ export const driftEvents = [
   event('drift-noticed', { drift: driftSchema }),
   event('drift-settled', { drift: z.number(), status: driftSchema.shape.status, note: z.string() }),
   event('specs-read', { digest: z.string(), changed: z.array(z.string()) }),
-  /** These items wait for the one that mends their common failure, and have their attempts back. */
+  /** These items wait for the one that fixes their common failure, and have their attempts back. */
   event('items-held', { items: z.array(z.string()), fix: z.string(), fingerprint: z.string() }),
 ] as const;

@@ -12,7 +12,7 @@ export const driftReducers = {
   },
 
   'drift-settled': (state, { drift: id, status, note }) => {
-    const drift = state.drift.noticed.find((known) => known.id === id);
+    const drift = state.drift.noticed.find((other) => other.id === id);
     if (!drift) return;
     Object.assign(drift, { status, note });
     countReplan(state, status);

@@ -5,7 +5,7 @@ import type { State } from '../state.js';
 import type { Drift } from './events.js';
 import { headline } from './fingerprint.js';
 
-/** Drift, before it is settled what may be done about it. */
+/** Drift that was detected, before its response is decided. */
 export type DriftFinding = Omit<Drift, 'id' | 'status'>;
 
 type Detector = (state: State, thresholds: DriftPolicy) => DriftFinding | undefined;
@@ -38,7 +38,7 @@ export function driftNoticed(state: State, finding: DriftFinding, status = statu
   return { type: 'drift-noticed', drift: { ...finding, id: state.drift.noticed.length + 1, status } };
 }
 
-/** A response that waits for a person's yes has its replan set aside. */
+/** Whether `limits.replans` has room. A response that waits for the user's approval reserves one. */
 export function mayReplan({ policy, scheduler, drift }: State): boolean {
   const asking = drift.noticed.filter(({ status }) => status === 'asking').length;
   return policy.hasScheduler === true && scheduler.replans + asking < (policy.limits.replans ?? 0);

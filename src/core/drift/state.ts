@@ -22,7 +22,7 @@ export interface DriftTallies {
   undone?: { item: string; by: string };
   specsDigest?: string;
   changedSpecs: string[];
-  /** The tree on which the goal's failure was last taken up. */
+  /** The tree on which the goal's failure last raised drift. */
   goalKey?: string;
   unreviewed: string[];
 }
@@ -31,7 +31,7 @@ export interface CommonFailure {
   failure: Failure;
   items: Set<string>;
   isNoticed: boolean;
-  /** The item that is to mend it. */
+  /** The item that is to fix it. */
   fix?: string;
 }
 

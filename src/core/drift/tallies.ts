@@ -17,13 +17,13 @@ export function noteFailure({ drift, plan }: MutableState, attempt: Attempt, fai
     { item, reason: failure.reason },
   ].slice(-10 * MAX_RECENT);
   const itemState = plan.items.get(item);
-  // A repair cannot wait for a shared fix, which may be waiting for it.
+  // Only plan items count: a fix or a reset must not wait for a shared fix, which may be waiting for it.
   const fingerprint = itemState && isInPlan(itemState) ? failureFingerprint(failure, item) : undefined;
   if (fingerprint === undefined) return;
 
   let common = drift.tallies.failures.get(fingerprint);
   const fixedAt = plan.items.get(common?.fix ?? '')?.landed?.at;
-  // It started without the fix, so it says nothing of whether that worked.
+  // Ignore attempts that started before the fix landed.
   if (fixedAt !== undefined && attempt.startedAt < fixedAt) return;
   if (!common || fixedAt !== undefined) {
     common = {
@@ -47,7 +47,7 @@ export function noteLanding(
   drift.tallies.failuresSinceLanding = [];
   drift.tallies.landings += 1;
   if (policy.drift?.review !== undefined) drift.tallies.unreviewed.push(item.id);
-  noteEnd(drift.tallies, item.id, false);
+  noteItemEnd(drift.tallies, item.id, false);
   for (const common of drift.tallies.failures.values()) common.items.delete(item.id);
 
   const shape = attempts.at(-1)?.work?.shape;
@@ -57,7 +57,7 @@ export function noteLanding(
   drift.tallies.shapes.set(shape.forward, item.id);
 }
 
-export function noteEnd(tallies: DriftTallies, item: string, isParked: boolean): void {
+export function noteItemEnd(tallies: DriftTallies, item: string, isParked: boolean): void {
   tallies.recent = [...tallies.recent.filter((end) => end.item !== item), { item, isParked }].slice(
     -MAX_RECENT,
   );

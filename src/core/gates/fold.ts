@@ -13,7 +13,7 @@ export const gateReducers = {
     state.gates.running.set(id, { id, purpose, point, items, host, startedAt: at, isCancelled: false });
   },
 
-  /** It keeps its place among the running gates until it has really stopped. */
+  /** A cancelled gate run holds its slot until it has really stopped. */
   'gate-cancelled': (state, { gate }) => {
     const run = state.gates.running.get(gate);
     if (run) run.isCancelled = true;
@@ -30,13 +30,13 @@ export const gateReducers = {
   },
 } satisfies Partial<Reducers>;
 
-/** A person may have mended the machine since, so red is worth asking again. Green stays green. */
+/** Forgets the red verdicts, since the user may have fixed the machine. Green verdicts stay. */
 export function forgetRedVerdicts(state: MutableState): void {
   for (const [key, verdict] of state.gates.verdicts) if (!verdict.isGreen) state.gates.verdicts.delete(key);
   if (state.gates.goal?.failure) state.gates.goal = undefined;
 }
 
-/** A gate that has passed on the line binds from then on, so verdicts that excused it no longer hold. */
+/** A gate that has passed on the green line must pass from then on, so verdicts that excused it no longer hold. */
 export function reinstateGates(state: MutableState): void {
   const verdict = state.gates.verdicts.get(state.line.key);
   if (!modeOf(state).excusesGates || !verdict?.isGreen) return;
@@ -57,7 +57,7 @@ function recordVerdict(state: MutableState, run: GateRun, result: GateResult): v
   const failure = result.verdict === 'red' ? result.failure : undefined;
   if (purpose === 'goal') {
     if (!failure && state.gates.excused) state.gates.excused = [];
-    // With no command of its own, it has only cleared the way for the reviewer.
+    // A goal with no command is not met yet: the reviewer has still to judge it.
     if (failure || state.policy.until !== undefined) state.gates.goal = { key, failure };
     return;
   }
@@ -73,7 +73,7 @@ function recordVerdict(state: MutableState, run: GateRun, result: GateResult): v
   if (purpose === 'regression') {
     state.gates.regression.isSuspect = failure !== undefined;
     if (!failure) state.gates.regression.passedAt = commit;
-    // Only a fix may land now, so what was about to must wait.
+    // The regression check failed: requeue the candidates, since only the fix may land.
     else dropUnlanding(state);
   }
   if (purpose === 'batch') {

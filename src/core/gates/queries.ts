@@ -6,7 +6,7 @@ export function isGreen(state: State, { key }: Point): boolean {
   return state.gates.verdicts.get(key)?.isGreen === true;
 }
 
-/** A goal's line counts as green while the gates that it has yet to mend are red. */
+/** A goal's line counts as green while the gates that it has yet to fix are red. */
 export function passesEveryGate(state: State): boolean {
   return isGreen(state, state.line) && !state.gates.excused?.length;
 }

@@ -6,7 +6,7 @@ import { openFix } from '../repair/queries.js';
 import type { State } from '../state.js';
 import { lineFailure } from './queries.js';
 
-/** Keeps the green line whole: brings in a person's commits, gates its tip, and has a red tip fixed. */
+/** Merges the user's commits into the green line, gates its tip, and has a red tip fixed. */
 export function decideLine(state: State): Event[] {
   const { line, target, policy } = state;
   if (state.run.ending?.state === 'stopped' || line.move) return [];
@@ -31,7 +31,7 @@ export function isRegressionDue(state: State, landings: number | undefined): boo
   return regression.landingsSince >= (landings ?? 1);
 }
 
-/** One at a time: it is slow, and the line may move on several times while it runs. */
+/** Starts the regression check unless one is running: it is slow, and several landings may pass meanwhile. */
 export function checkRegression(state: State): Event[] {
   const isRunning = [...state.gates.running.values()].some(({ purpose }) => purpose === 'regression');
   return isRunning || state.run.ending ? [] : startGate(state, 'regression', regressionPoint(state.line), []);

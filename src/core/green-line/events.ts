@@ -18,7 +18,7 @@ export type Relation = Stored<typeof relationSchema>;
 export const lineEvents = [
   event('landing-started', { landing: landingSchema }),
   event('landed', { landing: landingSchema, tag: z.string().optional() }),
-  /** The line could not move, so the candidates stay where they are. */
+  /** The landing did not happen, so the candidates stay in the queue. */
   event('line-unmoved', {}),
   event('target-moved', { commit: z.string().nullable(), relation: relationSchema }),
   event('join-started', { commit: z.string() }),

@@ -53,7 +53,7 @@ export const lineReducers = {
     state.target.accepted = commit;
     state.target.resolution = undefined;
     if (state.target.commit === commit) state.target.relation = 'on-line';
-    // It moved again during the join. Forgetting where makes the next look weigh it against the new line.
+    // The target moved again during the join. Record the joined commit, so that the next sync sees the move.
     else state.target = { name: state.target.name, commit, accepted: commit, relation: 'on-line' };
   },
 
@@ -78,12 +78,12 @@ export function joinLine(state: MutableState, point: Point): void {
   if (isGreen(state, state.line)) state.repair.lastGreenCommit = state.line.commit;
   if (point.key !== state.line.key) state.gates.regression.landingsSince += 1;
   state.line = { ...state.line, ...point, isJoin: true, move: undefined };
-  // The target and the remote may share the commits in dispute, so what settles one is worth trying on the other.
+  // The target and the remote may share the conflicting commits, so try both joins again.
   state.target.conflicts = undefined;
   state.remote.conflicts = undefined;
 }
 
-/** The line stays where it was, so an item that left the plan during the landing can go after all. */
+/** Ends a landing or join that did not happen. An item that left the plan meanwhile can now be withdrawn. */
 export function abandonMove(state: MutableState): void {
   state.line.move = undefined;
   // These candidates were spared only because they were landing.

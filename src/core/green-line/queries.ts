@@ -2,7 +2,7 @@ import type { GateFailure } from '../gates/events.js';
 import { confirmedFailure, isGreen, isRegressionSuspected, regressionPoint } from '../gates/queries.js';
 import type { State } from '../state.js';
 
-/** Git may hold its commit already, so it is too late to call it back. */
+/** Whether the item is in the landing that is under way. Git may hold its commit already, so it cannot be withdrawn. */
 export function isLanding({ line: { move } }: State, id: string): boolean {
   return move?.kind === 'landing' && move.landing.items.some(({ item }) => item === id);
 }
@@ -25,7 +25,7 @@ export function lineFailure(state: State): GateFailure | undefined {
 export function nextTargetCommit(state: State): string | undefined {
   const { line, target } = state;
   const isBehind = target.relation === 'on-line' && target.commit !== line.commit;
-  // The base of a repository with no commits is ours, and alone not worth a commit on the target.
+  // In a repository with no commits the base is an empty commit that we made. The target does not move for that alone.
   return isBehind && line.commit !== state.run.base && isGreen(state, line) ? line.commit : undefined;
 }
 

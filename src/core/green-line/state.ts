@@ -2,7 +2,7 @@ import type { ManualResolution } from '../conflicts/events.js';
 import type { Landing, Point, Relation } from './events.js';
 
 export interface GreenLine extends Point {
-  /** Its tip brought in a person's commits, from the target or the remote. */
+  /** The tip merged others' commits, from the target or the remote. */
   isJoin: boolean;
   tag?: string;
   /** How many items have landed in this run. */

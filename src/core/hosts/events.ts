@@ -4,7 +4,7 @@ import { event } from '../define-event.js';
 const host = z.string();
 
 export const hostEvents = [
-  /** `call` is what Temporal knows its stay by. */
+  /** `call` is the id of the Temporal call that lasts while the host is joined. */
   event('host-joined', {
     host,
     call: z.string(),
@@ -12,8 +12,8 @@ export const hostEvents = [
     gateWidth: z.number(),
     isMetered: z.boolean(),
   }),
-  /** It gets no new work. What it is running ends by events of its own. */
+  /** The host gets no new work. Its running attempts and gates end by events of their own. */
   event('host-left', { host, reason: z.string() }),
-  /** It came after its attempt was given up. `ref` keeps its work. */
+  /** A host's result arrived after its attempt had been given up. `ref` keeps the work. */
   event('result-refused', { attempt: z.number(), ref: z.string().optional() }),
 ] as const;

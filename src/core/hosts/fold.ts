@@ -6,15 +6,15 @@ export const hostReducers = {
     state.hosts.set(name, { name, call, workers, gateWidth, isMetered });
   },
 
-  'host-left': (state, { host, reason }) => {
-    const known = state.hosts.get(host);
-    if (known) known.absence = reason;
+  'host-left': (state, { host: name, reason }) => {
+    const host = state.hosts.get(name);
+    if (host) host.absence = reason;
   },
 
   'result-refused': () => {},
 } satisfies Partial<Reducers>;
 
-/** A host serves one supervisor, and joins the next anew. */
+/** Hosts must join each new supervisor again. */
 export function forgetHosts(state: MutableState): void {
   for (const host of state.hosts.values()) host.absence ??= 'it has not joined this supervisor';
 }

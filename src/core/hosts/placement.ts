@@ -66,7 +66,7 @@ export class FreeWorkers {
     const hosts = isPortable
       ? presentHosts(state).map(({ name, workers }) => ({ host: name, size: workers }))
       : [];
-    // Even with no workers of its own, this machine does what no other can.
+    // With `--workers 0` this machine still runs one attempt that no host may.
     const here = { size: isHeldHere ? 0 : Math.max(state.policy.workers, isPortable ? 0 : 1) };
     const machine = leastLoaded([...hosts, here], (host) => this.busyOn(host).size);
     if (!machine) return undefined;

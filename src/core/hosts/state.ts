@@ -4,6 +4,6 @@ export interface Host {
   workers: number;
   gateWidth: number;
   isMetered: boolean;
-  /** Why it takes no work now. */
+  /** Why the host takes no work now. */
   absence?: string;
 }

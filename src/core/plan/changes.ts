@@ -12,7 +12,7 @@ export const NO_CHANGE: PlanChange = {
   hasLanded: false,
 };
 
-/** Keeps a change to the plan or the signs until the person's files hold it, and sends it through the merge queue. */
+/** Keeps a change to the plan or the signs until the user's files hold it, and sends it through the merge queue. */
 export function queueChange(
   state: MutableState,
   fields: Pick<PlanChange, 'subject'> & Partial<PlanChange>,

@@ -32,7 +32,7 @@ export const planEvents = [
   }),
   event('items-added', { items: z.array(itemSchema), origin: originSchema }),
   event('sign-added', { sign: signSchema }),
-  /** These changes have reached the person's own copy of the plan and signs, which rules from now on. */
+  /** These changes have reached the user's own plan and signs files, so the run no longer tracks them. */
   event('records-written', { changes: z.array(z.string()) }),
   event('item-parked', { item, kind: parkKindSchema, reason: z.string() }),
   event('item-retried', { item, allow: z.array(z.string()) }),

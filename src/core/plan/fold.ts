@@ -1,4 +1,4 @@
-import { noteEnd } from '../drift/tallies.js';
+import { noteItemEnd } from '../drift/tallies.js';
 import { forgetRedVerdicts } from '../gates/fold.js';
 import { isLanding } from '../green-line/queries.js';
 import { removeItemEntry } from '../queue/chain.js';
@@ -14,7 +14,7 @@ import type { MutableItemState } from './state.js';
 export const planReducers = {
   'plan-read': (state, { ids, changed, declaresOrder = false }) => {
     state.plan.declaresOrder = declaresOrder;
-    // A person's order outweighs the scheduler's, though not its dependencies.
+    // The user's order outweighs the scheduler's, though not its dependencies.
     if (isReordered(state, ids)) for (const itemState of state.plan.backlog) itemState.rank = undefined;
     for (const item of changed) adoptItem(state, item);
     const inFileOrder = new Map<string, MutableItemState>();
@@ -63,7 +63,7 @@ export const planReducers = {
     if (itemState?.status !== 'waiting') return;
     itemState.status = 'parked';
     itemState.parked = { kind, reason };
-    if (kind === 'attempts' && isInPlan(itemState)) noteEnd(state.drift.tallies, item, true);
+    if (kind === 'attempts' && isInPlan(itemState)) noteItemEnd(state.drift.tallies, item, true);
   },
 
   'item-retried': (state, { item, allow }) => {
@@ -91,7 +91,7 @@ export const planReducers = {
     const itemState = state.plan.items.get(item);
     if (!itemState) return;
     skip(state, itemState);
-    // No plan holds these, so nobody could tick them to free what waits for them.
+    // These items are in no plan file, so the user could not tick them to unblock their dependants.
     if (itemState.origin === 'reset' || itemState.origin === 'shared-fix') withdraw(state, itemState);
   },
 
@@ -113,15 +113,17 @@ export function rankBacklog(state: MutableState): void {
   state.plan.backlog = new Set(open.sort((a, b) => lengthOf(b) - lengthOf(a) || rankOf(a) - rankOf(b)));
 }
 
-/** An edit to the plan may contradict what a worker or the scheduler worked out before. The plan's word stands. */
+/** Drops the inferred dependencies that form a cycle with the plan's own, as they may after the plan is edited. */
 function breakCycles(open: MutableItemState[]): void {
-  const guessed = open.filter((itemState) => prerequisites(itemState).length > itemState.item.after.length);
-  while (guessed.length > 0) {
+  const withInferred = open.filter(
+    (itemState) => prerequisites(itemState).length > itemState.item.after.length,
+  );
+  while (withInferred.length > 0) {
     const cycle = new Set(
       findCycle(open.map((itemState) => ({ id: itemState.item.id, after: prerequisites(itemState) }))),
     );
     const isOutside = (id: string): boolean => !cycle.has(id);
-    const itemState = guessed.find(
+    const itemState = withInferred.find(
       ({ item, blockedOn, inferred }) =>
         cycle.has(item.id) && ![...blockedOn, ...(inferred?.after ?? [])].every(isOutside),
     );
@@ -159,7 +161,7 @@ function adoptItem(state: MutableState, item: Item): void {
   const before = itemState.item;
   itemState.item = item;
   if (!itemState.isListed && itemState.inferred)
-    itemState.inferred = { ...itemState.inferred, ...lostInWriting(before, item) };
+    itemState.inferred = { ...itemState.inferred, ...fieldsLostInWriting(before, item) };
   // What the fleet landed stays landed, even if a stale editor buffer unticks it.
   if (itemState.landed) return;
   if (item.done) {
@@ -176,7 +178,7 @@ function adoptItem(state: MutableState, item: Item): void {
 }
 
 /** The fields of an item of ours that the plan's format could not hold. */
-function lostInWriting(ours: Item, read: Item): MutableItemState['inferred'] {
+function fieldsLostInWriting(ours: Item, read: Item): MutableItemState['inferred'] {
   const lists = (['after', 'touches', 'allow'] as const).filter(
     (field) => read[field].length < ours[field].length,
   );

@@ -39,7 +39,7 @@ export function currentStage(state: State): number {
   return lowest;
 }
 
-/** What the items of a stage wait for, however indirectly. It cannot wait for that stage in turn. */
+/** The items of a stage, and all that they depend on. These may start even if they are of a later stage. */
 export function neededByStage(state: State, stage: number): Set<ItemState> {
   const needed = new Set(
     [...state.plan.backlog].filter(
@@ -55,7 +55,7 @@ export function isInPlan({ origin }: ItemState): boolean {
   return origin === 'plan' || origin === 'follow-up' || origin === 'scheduler';
 }
 
-/** It may not start until the scheduler has said what it depends on. An item on its own depends on nothing. */
+/** Whether the item must wait for the scheduler to say what it depends on. The only open item need not. */
 export function awaitsOrder({ policy, plan }: State, itemState: ItemState): boolean {
   const isUnordered =
     itemState.status === 'waiting' &&

@@ -15,7 +15,7 @@ export const SELF_KILL_SIGN: Sign = {
 /** Nothing, if the run has that sign already or has no room for another. */
 export function addSign(state: State, { text, reason }: Sign): Event[] {
   const sign = { text: oneLine(text, MAX_SIGN_CHARACTERS), reason: oneLine(reason) };
-  const isKnown = state.plan.signs.some((known) => signKey(known.text) === signKey(sign.text));
+  const isKnown = state.plan.signs.some((earlier) => signKey(earlier.text) === signKey(sign.text));
   return sign.text === '' || isKnown || state.plan.signs.length >= MAX_SIGNS
     ? []
     : [{ type: 'sign-added', sign }];

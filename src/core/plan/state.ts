@@ -38,9 +38,9 @@ export interface MutableItemState {
   item: Item;
   origin: Origin;
   status: ItemStatus;
-  /** The person's plan file holds it, so deleting it there withdraws it. */
+  /** The user's plan file holds it, so deleting it there withdraws it. */
   isListed: boolean;
-  /** It is forgotten once its attempt has stopped, unless it is landing already. */
+  /** The item left the plan. It is forgotten once its attempt has stopped, unless it is landing already. */
   isWithdrawn: boolean;
   parked?: { kind: ParkKind; reason: string };
   attempts: Attempt[];
@@ -60,14 +60,14 @@ export interface MutableItemState {
   revertedFor?: string;
   /** Files that it conflicted in, which count as its `touches`. */
   contested: string[];
-  /** Its work that no longer merges. It stands until the item lands or is redone. */
+  /** Its work that no longer merges, until the item lands or is redone. */
   conflict?: { commit: string; files: readonly string[]; summary: string; ours?: string };
   /** What its next attempt is, where that is not a worker's. */
   next?: { kind: 'resolve'; hint?: string } | { kind: 'check'; offer: ManualResolution };
   resolverRuns: number;
   allowed: string[];
   replies: { question: string; answer: string }[];
-  /** Absent for an item that a person ticked. */
+  /** Absent for an item that the user ticked. */
   landed?: { commit: string; at: number; order: number };
 }
 

@@ -14,7 +14,7 @@ import {
 import { hasGivenUp, retryAt } from './retry.js';
 import type { RetryState } from './state.js';
 
-/** Pushes what has landed, looks for others' pushes, and keeps the pull request up to date. Nothing waits for it. */
+/** Pushes what has landed, fetches others' pushes, and keeps the pull request up to date. Nothing waits for these. */
 export function decidePublishing(state: State, now: number): Event[] {
   const { policy, remote, line } = state;
   if (!policy.push || state.run.ending?.state === 'stopped') return [];
@@ -24,22 +24,22 @@ export function decidePublishing(state: State, now: number): Event[] {
     (retry.trouble ? now >= retryAt(retry, policy) : isUrgent || now >= (retry.endedAt ?? 0) + everyMs);
 
   const push = whyPushIsBlocked(state) ? undefined : nextPushCommit(state);
-  // A look is weighed against the line, which must not be taking in an earlier look's commits meanwhile.
+  // Do not fetch while an earlier fetch is being merged: the comparison with the green line would be stale.
   const isJoining = line.move?.kind === 'join' && remote.relation === 'ahead';
   if (!isJoining && isDue(remote.sync, push !== undefined || !remote.isSeen))
     return [{ type: 'sync-started', push }];
-  // One that was closed may be opened again.
-  const isShut = remote.pullRequest !== undefined && remote.pullRequest.status !== 'open';
-  const isWanted = mayHavePullRequest(state) && (isShut || isReportOutdated(state));
+  // Keep polling a closed pull request, since it may be reopened.
+  const isClosed = remote.pullRequest !== undefined && remote.pullRequest.status !== 'open';
+  const isWanted = mayHavePullRequest(state) && (isClosed || isReportOutdated(state));
   return isWanted && isDue(remote.update, !remote.reported) ? [{ type: 'pr-update-started' }] : [];
 }
 
-/** Ahead of the merge queue, but only once between two landings: a busy remote must not starve the fleet. */
+/** Merges the remote's commits before the queue's work, but only once between two landings, so that a busy remote cannot starve the fleet. */
 export function joinRemoteFirst(state: State): Event[] {
   return state.line.isJoin ? [] : joinRemote(state);
 }
 
-/** Once the queue and the workers have had their turn. */
+/** Merges the remote's commits when the queue and the workers have nothing to start. */
 export function joinRemoteWhenIdle(state: State): Event[] {
   return state.queue.chain.length > 0 || state.queue.isBuilding || state.run.ending ? [] : joinRemote(state);
 }
@@ -49,23 +49,23 @@ function joinRemote(state: State): Event[] {
   const { commit, relation, conflicts, isSeen, sync } = remote;
   if (!policy.push || !isSeen || !commit || relation !== 'ahead' || conflicts || sync.running) return [];
   if (line.move || target.relation === 'rewritten' || state.run.ending?.state === 'stopped') return [];
-  // With a verdict on the line first, a red one afterwards is known to be theirs.
+  // Wait for the green line's verdict, so that a failure after the join is known to come from the remote.
   const isJudged = isGreen(state, line) || confirmedFailure(state, line) !== undefined;
   return isJudged ? [{ type: 'remote-join-started', commit }] : [];
 }
 
-/** For a run that would end now as `end`: the last tries, and then how it does end. */
+/** Makes the last tries to push and to report before a run ends as `end`. If they fail, an achieved run ends as unmet. */
 export function publishAndEnd(state: State, end: End, now: number): Event[] {
   const { policy, remote } = state;
   if (!policy.push) return [{ type: 'run-ended', end }];
   if (remote.sync.running || remote.update.running) return [];
   const isStopped = end.state === 'stopped';
-  const waitsForPerson = policy.attended && !state.run.ending && end.state === 'achieved';
+  const waitsForUser = policy.attended && !state.run.ending && end.state === 'achieved';
   const mayTry = (retry: RetryState<unknown>): boolean =>
-    isStopped ? !retry.lastTries : waitsForPerson || !hasGivenUp(retry, now);
+    isStopped ? !retry.lastTries : waitsForUser || !hasGivenUp(retry, now);
   const isTime = (retry: RetryState<unknown>): boolean =>
-    (!waitsForPerson && !retry.lastTries) || now >= retryAt(retry, policy);
-  const isLast = !waitsForPerson;
+    (!waitsForUser && !retry.lastTries) || now >= retryAt(retry, policy);
+  const isLast = !waitsForUser;
 
   const stuck = whyPushIsBlocked(state);
   const push = stuck ? undefined : nextPushCommit(state);
@@ -73,15 +73,15 @@ export function publishAndEnd(state: State, end: End, now: number): Event[] {
     return isTime(remote.sync) ? [{ type: 'sync-started', push, isLast }] : [];
 
   const shortfall = stuck ?? unpublished(state);
-  if (shortfall && waitsForPerson) return [];
+  if (shortfall && waitsForUser) return [];
   const final = end.state === 'achieved' ? (shortfall ?? published(state, end)) : end;
-  const owesReport =
+  const isReportDue =
     mayHavePullRequest(state) && (isReportOutdated(state) || remote.reported?.end !== final.state);
-  if (owesReport && mayTry(remote.update) && (!isStopped || remote.pullRequest))
+  if (isReportDue && mayTry(remote.update) && (!isStopped || remote.pullRequest))
     return isTime(remote.update) ? [{ type: 'pr-update-started', end: final, isLast }] : [];
 
   const { trouble } = remote.update;
-  const isUnreported = owesReport && trouble && final.state === 'achieved';
+  const isUnreported = isReportDue && trouble && final.state === 'achieved';
   return [{ type: 'run-ended', end: isUnreported ? describePublishError(state, trouble) : final }];
 }
 

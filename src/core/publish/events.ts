@@ -4,7 +4,7 @@ import { event, type Stored } from '../define-event.js';
 import { pointSchema } from '../green-line/events.js';
 import { endSchema } from '../run/events.js';
 
-/** `rewritten`: it has dropped commits that the green line holds. `dropped-here`: it holds some that the target dropped. */
+/** `rewritten`: the remote has dropped commits that the green line holds. `dropped-here`: it holds some that the target dropped. */
 const relationSchema = z.enum(['on-line', 'ahead', 'rewritten', 'dropped-here', 'unrelated']);
 export type RemoteRelation = Stored<typeof relationSchema>;
 
@@ -24,9 +24,9 @@ const isLast = z.boolean().optional();
 const trouble = publishErrorSchema.optional();
 
 export const publishEvents = [
-  /** A look at the remote's branch, and then a push if that would be a fast-forward. */
+  /** A fetch of the remote's branch, and then a push if that would be a fast-forward. */
   event('sync-started', { push: z.string().optional(), isLast }),
-  /** Null: it has no such branch. */
+  /** A null commit means that the remote has no such branch. */
   event('remote-seen', { commit: z.string().nullable(), relation: relationSchema }),
   event('pushed', { commit: z.string() }),
   event('sync-ended', { trouble }),

@@ -61,7 +61,7 @@ export const publishReducers = {
   },
 } satisfies Partial<Reducers>;
 
-/** A new supervisor looks for itself, and owes nothing to the last one's back-off. */
+/** A new supervisor fetches again, and starts with no back-off. */
 export function reopenRemote(state: MutableState, { push }: Policy): void {
   const before = state.policy.push;
   const isAnother = push && before && push.remote !== before.remote;

@@ -32,7 +32,7 @@ export function endTry(retry: RetryState<unknown>, trouble: PublishError | undef
   if (!trouble) retry.lastTries = undefined;
 }
 
-/** When the back-off is over. Without trouble there is none. */
+/** When the back-off is over, or 0 if the last try succeeded. */
 export function retryAt({ trouble, endedAt = 0, lastTries }: RetryState<unknown>, policy: Policy): number {
   if (!trouble) return 0;
   const waitMs = backoffMs(policy.limits, lastTries?.count ?? trouble.failures);

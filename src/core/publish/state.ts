@@ -2,11 +2,11 @@ import type { ManualResolution } from '../conflicts/events.js';
 import type { End } from '../run/events.js';
 import type { PublishError, PullRequest, RemoteRelation } from './events.js';
 
-/** The target's namesake on the remote. */
+/** The branch on the remote that has the target's name. */
 export interface RemoteState {
-  /** Where we last saw it: null if it does not exist, and absent before the first look. */
+  /** Its tip when last fetched: null if it does not exist, and absent before the first fetch. */
   commit?: string | null;
-  /** This supervisor has seen it. */
+  /** This supervisor has fetched it. */
   isSeen: boolean;
   relation: RemoteRelation;
   /** The last commit there that the line held. */
@@ -18,7 +18,7 @@ export interface RemoteState {
   sync: RetryState<{ push?: string }>;
   pullRequest?: PullRequest;
   update: RetryState<ReportedState>;
-  /** What the pull request's report tells of. */
+  /** What the pull request's report last described. */
   reported?: ReportedState;
 }
 
@@ -35,7 +35,7 @@ export interface RetryState<Request> {
   endedAt?: number;
   /** `failures` in a row, and `isNew` unless the one before was of the same kind. */
   trouble?: PublishError & { failures: number; isNew: boolean };
-  /** Since the run began to wait for nothing else. */
+  /** The tries made since the run has had nothing else to wait for. */
   lastTries?: { count: number; since: number };
 }
 

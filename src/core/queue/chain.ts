@@ -25,7 +25,7 @@ export function removeItemEntry(state: MutableState, id: string): void {
   removeEntries(state, (entry) => entry.kind === 'item' && entry.attempt.item === id);
 }
 
-/** Drops every candidate that it is not too late to call back. */
+/** Sends every candidate back to wait, except those that are landing already. */
 export function dropUnlanding(state: MutableState): void {
   const { move } = state.line;
   dropCandidates(state, move?.kind === 'landing' ? move.landing.entries.length : 0);

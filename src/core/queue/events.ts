@@ -27,7 +27,7 @@ export const queueEvents = [
     setback: failureSchema,
     /** Absent when a gate refused it. */
     conflicts: z.array(z.string()).optional(),
-    /** It goes to the resolver, and costs the item no attempt yet. */
+    /** The work goes to the resolver, and costs the item no attempt yet. */
     toResolver: z.boolean().optional(),
   }),
 ] as const;

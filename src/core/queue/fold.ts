@@ -17,7 +17,7 @@ export const queueReducers = {
     for (const result of built) {
       const index = state.queue.waiting.findIndex((entry) => entry.id === result.entry);
       const entry = state.queue.waiting[index];
-      // It left the queue during the build, or may no longer land, and the later candidates hold its work.
+      // This entry was withdrawn or blocked during the build. Later candidates contain its changes, so drop them too.
       if (!entry || (only === undefined ? isRegressionSuspected(state) : itemOf(entry) !== only)) return;
       if ('conflict' in result) {
         // A conflict with candidates that may yet be refused counts only once they have landed.

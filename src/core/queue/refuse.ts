@@ -18,7 +18,7 @@ export function refuseRed(state: State, entry: QueueEntry, failure: Failure): Ev
   ];
 }
 
-/** Sends back work that no longer merges: to the resolver, else to be redone, else to a person. */
+/** Sends back work that no longer merges: to the resolver, else to be redone, else to the user. */
 export function refuseConflict(
   state: State,
   entry: QueueEntry,
@@ -70,7 +70,7 @@ export function wantSplit(state: State, itemState: ItemState, reason: string): E
     : undefined;
 }
 
-/** A conflict that a person has taken in hand goes back to them. */
+/** Whether a worker may redo conflicted work. Once the user has offered a resolution, the conflict goes back to them. */
 function mayRedoConflict(state: State, itemState: ItemState): boolean {
   return (
     !itemState.reset &&

@@ -10,7 +10,7 @@ import type { State } from '../state.js';
 import type { Culprit } from './events.js';
 import { openFix, openReset } from './queries.js';
 
-/** A red line gets one fix item, which is told the commit that broke it. If that fails, the commit may be reverted. */
+/** A red green line gets one fix item, which is told the commit that broke it. If the fix fails, that commit may be reverted. */
 export function decideRedLine(state: State, failure: GateFailure): Event[] {
   const { line, policy } = state;
   const { search } = state.repair;
@@ -19,7 +19,7 @@ export function decideRedLine(state: State, failure: GateFailure): Event[] {
   if (fix) return revertCulprit(state, fix, failure);
 
   const isRegression = isGreen(state, line);
-  // What others pushed is not on the person's branch yet, so it is no baseline that they could mend.
+  // Commits from the remote are not on the user's branch yet, so a failure in them is not a red baseline.
   const hasBegun =
     state.attempts.lastId > 0 || (policy.push !== undefined && state.repair.lastGreenCommit !== undefined);
   if (!isRegression && !((line.isJoin || state.gates.disagreement) && hasBegun)) {

@@ -34,7 +34,7 @@ export const repairReducers = {
     });
     state.repair.resetItem = id;
     dropUnlanding(state);
-    // Work that was built on what is going away is done again. It stays on its refs.
+    // Queued work that depends on a reverted item is done again. It stays on its refs.
     const isAffected = (itemState: MutableItemState | undefined): boolean =>
       itemState !== undefined && prerequisites(itemState).some((other) => ids.includes(other));
     for (const entry of removeEntries(
@@ -50,7 +50,7 @@ export const repairReducers = {
   },
 } satisfies Partial<Reducers>;
 
-/** It was landing when the reset was asked for. If it builds on what is going away, it goes too. */
+/** Adds to the open reset an item that was landing when the reset was requested, if it depends on a reverted one. */
 export function widenReset(state: MutableState, itemState: MutableItemState, commit: string): void {
   const reset = state.plan.items.get(openReset(state)?.item.id ?? '')?.reset;
   if (!reset?.reverts.some(({ item }) => prerequisites(itemState).includes(item))) return;
@@ -58,7 +58,7 @@ export function widenReset(state: MutableState, itemState: MutableItemState, com
   reset.remaining = [commit, ...reset.remaining];
 }
 
-/** The reset has landed: what it took back is open again, in the run and in the plan. */
+/** Reopens the items that a reset reverted, in the run and in the plan. */
 export function finishReset(state: MutableState, reset: MutableItemState): void {
   const reverted = (reset.reset?.reverts ?? []).flatMap(({ item }) => state.plan.items.get(item) ?? []);
   state.plan.items.delete(reset.item.id);

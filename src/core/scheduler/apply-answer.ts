@@ -36,7 +36,7 @@ export function itemsInQuestion(state: State, { reason, items }: Consult): Item[
 export function applyAnswer(state: State, consult: Consult, shown: Item[], answer: unknown): Event[] {
   if (consult.reason === 'review') return takeReview(state, answer);
   if (consult.reason === 'judge') return takeJudgement(state, answer);
-  // What a person edited, or a worker finished, while the scheduler thought is theirs and stays.
+  // Leave alone the items that the user edited, or a worker finished, while the scheduler was running.
   const now = new Map(itemsInQuestion(state, consult).map((item) => [item.id, item]));
   const revisable = shown.filter((item) => hasSameText(item, now.get(item.id)) && !isLanding(state, item.id));
   const ids = new Set(revisable.map(({ id }) => id));
@@ -97,7 +97,7 @@ export function withoutAnswer(state: State, { reason, items, drift }: Consult, w
   }
 }
 
-/** The end of a consult that its agent's own failure cut short. One that never got a fair go is asked again. */
+/** Ends a consult whose agent failed. After an interruption or an outage, the question is asked again. */
 export function concludeConsult(state: State, consult: Consult, outcome: Unsuccessful): Event[] {
   const ended: Event = { type: 'consult-ended', outcome };
   if (outcome.kind === 'interrupted' || outcome.kind === 'unavailable') return [ended];

@@ -6,7 +6,7 @@ import { openReset } from '../repair/queries.js';
 import type { State } from '../state.js';
 import type { Consult } from './events.js';
 
-/** More would crowd the scheduler's context. The first lot can start while it orders the next. */
+/** More would crowd the scheduler's context. The first group can start while the scheduler orders the next. */
 const MAX_ORDERED_AT_ONCE = 100;
 
 /** Puts the most urgent question to the scheduler, one at a time. Dispatch never waits for more than its own items. */

@@ -49,12 +49,12 @@ export const schedulerReducers = {
     for (const { item } of revision.replace) {
       const itemState = state.plan.items.get(item.id);
       if (!itemState) continue;
-      // Until the file is seen to hold it, what its format cannot hold is not known.
+      // Mark the item as unlisted, so that the next reading shows which of its fields the plan's format cannot hold.
       const inferred = split === undefined ? {} : { ...itemState.inferred, stage: stageOf(itemState) };
       Object.assign(itemState, { item, inferred, isListed: false });
       if (split === undefined) reopen(state, itemState);
     }
-    // The answer may keep it, reworded or not, beside its new parts.
+    // The scheduler may have kept the split item beside its new parts.
     if (whole) reopen(state, whole);
     for (const other of whole ? state.plan.backlog : []) {
       if (other !== whole && prerequisites(other).includes(split ?? '')) other.blockedOn.push(...parts);

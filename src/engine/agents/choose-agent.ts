@@ -9,7 +9,7 @@ import { ROLE_TRAITS } from '../../core/agents/roles.js';
 import type { Item } from '../../core/plan/item.js';
 import type { JobLimits } from '../../process/limit-checks.js';
 
-/** A CLI that we have an adapter for speaks within seconds. A command may have nothing to say until it is done. */
+/** A CLI that we have an adapter for prints within seconds. A shell command may print nothing until it is done. */
 const CLI_STARTUP_MS = 2 * 60_000;
 
 /** Specs that are alike are one agent, with one name, one bill and one usage limit. */
@@ -26,7 +26,7 @@ export function agentFor(settings: Settings, item: Item, hasFailed = false): Age
   return named ?? (hasFailed ? settings.escalate : undefined) ?? settings.agent;
 }
 
-/** At start-up this refuses the run. In an item that comes later, it parks only that item. */
+/** The error for an item that names an unknown agent. At start-up it refuses the run; later it parks only that item. */
 export function unknownAgent(settings: Settings, item: Item): UserError | undefined {
   if (item.agent === undefined || choices(settings).has(item.agent)) return undefined;
   const names = [...choices(settings).keys()];
@@ -58,7 +58,7 @@ export function neededAgents(settings: Settings, items: Item[]): AgentSpec[] {
   return [...new Set(specs)].filter((spec) => spec !== undefined);
 }
 
-/** Those that the settings hold, and the bare CLIs that open items name. */
+/** The agents in the settings, and the CLIs that open items name. */
 export function agentsInUse(settings: Settings, items: Item[]): NamedAgent[] {
   const asked = new Set(items.filter((item) => !item.done).map((item) => item.agent));
   const specs = [...choices(settings)].filter(([name]) => asked.has(name)).map(([, spec]) => spec);
@@ -70,7 +70,7 @@ export function configuredAgents(settings: Settings): NamedAgent[] {
 }
 
 export function nameOfAgent(settings: Settings, spec: AgentSpec): string {
-  return nameAgents(settings, [spec]).find((known) => isDeepStrictEqual(known.spec, spec))?.name ?? '';
+  return nameAgents(settings, [spec]).find((other) => isDeepStrictEqual(other.spec, spec))?.name ?? '';
 }
 
 function nameAgents(settings: Settings, others: AgentSpec[]): NamedAgent[] {
@@ -85,11 +85,11 @@ function nameAgents(settings: Settings, others: AgentSpec[]): NamedAgent[] {
     ...Object.values(settings.juries).flat(),
     ...others,
   ]) {
-    if (!spec || named.some((known) => isDeepStrictEqual(known.spec, spec))) continue;
+    if (!spec || named.some((other) => isDeepStrictEqual(other.spec, spec))) continue;
     const given = Object.keys(agents).find((name) => isDeepStrictEqual(agents[name], spec));
     const label = given ?? ('use' in spec ? [spec.use, spec.model].filter(Boolean).join(' ') : 'command');
     let name = label;
-    for (let count = 2; named.some((known) => known.name === name); count++) name = `${label} (${count})`;
+    for (let count = 2; named.some((other) => other.name === name); count++) name = `${label} (${count})`;
     named.push({ name, spec });
   }
   return named;

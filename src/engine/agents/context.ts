@@ -29,7 +29,7 @@ export interface AgentContext {
   /** From `secretValues`. The launcher and the recorder redact them. */
   secrets: string[];
   redactor: Redactor;
-  /** The last thing that each running attempt did. Too fleeting for the journal. */
+  /** The last thing that each running attempt did. It changes too often to be journalled. */
   activity: Map<number, string>;
 }
 

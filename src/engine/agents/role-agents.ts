@@ -21,7 +21,7 @@ export function roleAgentsOf(settings: Settings): RoleAgents {
   };
 }
 
-/** The agent that was asked for, unless it is at its usage limit and the fallback is not. */
+/** The agent that was asked for, or the fallback while that one is at its usage limit. */
 export function availableAgent(
   { settings, recorder }: AgentContext,
   spec: AgentSpec,

@@ -4,7 +4,7 @@ import { describeFinding } from '../../core/attempts/findings.js';
 import type { Outcome } from '../../core/attempts/outcome.js';
 import type { AttemptContext } from '../context.js';
 
-/** Undefined if the audit refuses nothing. What it is unsure of goes on record, for the reviewer and the report. */
+/** Undefined if the audit refuses nothing. Uncertain findings are journalled, for the reviewer and the report. */
 export async function auditAttempt(
   context: AttemptContext,
   { attempt, assignment }: AssignedAttempt,

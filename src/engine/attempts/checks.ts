@@ -31,7 +31,7 @@ export async function checkAttempt(
   if (outcome.kind !== 'done' && outcome.kind !== 'no-change') return outcome;
 
   const { item } = assignment;
-  // A person's resolution is their own word on work that was audited and reviewed already.
+  // The user's resolution is not audited or reviewed again: the work in it already was.
   const isManual = attempt.kind === 'check';
   const refusal =
     (await checkMarkers(context, finished)) ?? (isManual ? undefined : await auditAttempt(context, finished));

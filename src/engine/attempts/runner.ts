@@ -62,7 +62,7 @@ export class AttemptRunner {
     return this.report(this.perform(agentStep));
   }
 
-  /** A person's resolution faces the same checks as an agent's. They may keep nothing of the item's work. */
+  /** The user's resolution faces the same checks as an agent's. They may keep nothing of the item's work. */
   checkResolution({ work }: ManualResolution, summary: string): Promise<AttemptResult> {
     const attempt = this.attempt.id;
     const claim: Claim = { answer: { outcome: 'no-change' }, message: '' };
@@ -126,9 +126,9 @@ export class AttemptRunner {
   ): Promise<Result<PreparedWorktree, Unsuccessful>> {
     const { setup, worktree, sandbox } = await this.provisioner.prepare(this.lease, commit, options);
     if (this.lease.signal.aborted) return err(cancelledOutcome(this.attempt));
-    // A broken set-up may be the very thing that a fix item is there to mend.
+    // A broken set-up may be the very thing that a fix item is there to fix.
     if (setup.verdict !== 'failed' || this.assignment().isFix) return ok({ worktree, sandbox });
-    // In work that is being checked, it is that work's fault.
+    // A set-up that fails on the attempt's own commit is the attempt's fault.
     return err({ kind: commit === this.attempt.base ? 'setup-failed' : 'failed', ...setup.failure });
   }
 

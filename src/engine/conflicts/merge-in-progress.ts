@@ -54,7 +54,7 @@ export class MergeInProgress {
     return new MergeInProgress(worktree, request, await begin(worktree, request));
   }
 
-  /** In a worktree of its own, where a person's earlier choices on the same conflict are still waiting. */
+  /** In a worktree of its own, where the user's earlier choices on the same conflict are still waiting. */
   static async resume(repository: Repository, path: string, request: MergeRequest): Promise<MergeInProgress> {
     const found = Worktree.find(repository, path);
     const note = found && readNote(found);
@@ -128,7 +128,7 @@ export class MergeInProgress {
 
   /** Settles what conflicts in the file. What merged cleanly in it stays, from both sides. */
   async takeFile(path: string, choice: HunkChoice): Promise<void> {
-    const file = this.note.files.find((known) => known.path === path);
+    const file = this.note.files.find((other) => other.path === path);
     const hunks = file?.ours && file.theirs ? hunksIn(this.worktree, path) : undefined;
     if (hunks?.length) return takeHunks(this.worktree, path, hunks, choice);
     if (choice === 'both')

@@ -14,7 +14,7 @@ const MAX_REUSED_NAMES = 10;
 /** Gates one commit, in a checkout outside the repository that no agent works in. */
 export class GateRunner {
   private readonly busyNumbers = new Set<number>();
-  /** The gates that the person has been told change tracked files. */
+  /** The gates that the user has been told change tracked files. */
   private readonly reportedEditors = new Set<string>();
 
   constructor(

@@ -13,21 +13,21 @@ import { isDiskFull } from '../storage/disk.js';
 import { parseWorktreeName } from '../worktrees/lease.js';
 import { joinRemote, joinTarget } from './join.js';
 
-/** The only mover of the green line and the target. It does one thing at a time, and looks before each. */
+/** The only code that moves the green branch and the target. Runs one operation at a time, and rereads both branches first. */
 export class GreenLineWriter {
   private readonly mutex = pLimit(1);
   private target: Branch | undefined;
-  /** The person's plan and signs may lack something that has landed. */
-  private owesWriteBack = true;
-  /** Others' edits to the plan reach the person's version only when the target follows. */
-  private owesPlanRead: boolean;
+  /** The user's plan and signs may lack something that has landed. */
+  private isWriteBackDue = true;
+  /** Others' edits to the plan reach the user's version only when the target follows. */
+  private isPlanReadDue: boolean;
   private planProblem: string | undefined;
 
   constructor(
     private readonly context: RunContext,
     private readonly greenBranch: GreenBranch,
   ) {
-    this.owesPlanRead = context.recorder.state.remote.accepted !== undefined;
+    this.isPlanReadDue = context.recorder.state.remote.accepted !== undefined;
   }
 
   get isIdle(): boolean {
@@ -38,7 +38,7 @@ export class GreenLineWriter {
   syncBranches(): Promise<void> {
     return this.mutex(async () => {
       await this.observe();
-      await this.catchUp();
+      await this.updateTarget();
     });
   }
 
@@ -57,8 +57,8 @@ export class GreenLineWriter {
       );
       const tag = commit === state.line.commit ? undefined : await this.greenBranch.land(commit, spentRefs);
       recorder.record({ type: 'landed', landing, tag });
-      this.owesWriteBack = true;
-      await this.catchUp();
+      this.isWriteBackDue = true;
+      await this.updateTarget();
     });
   }
 
@@ -76,25 +76,25 @@ export class GreenLineWriter {
       const result = await joinRemote(this.context, commit);
       if (result.type === 'remote-joined' && result.point) {
         await this.greenBranch.moveTo(result.point.commit);
-        this.owesPlanRead = true;
+        this.isPlanReadDue = true;
       }
       this.context.recorder.record(result);
     });
   }
 
-  /** Takes up a change to the person's plan, which may have come with a commit or a change of branch. */
+  /** Takes up a change to the user's plan, which may have come with a commit or a change of branch. */
   notePlanEdit(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.runExclusively(async () => {
       await this.readPlan();
       if (this.planProblem !== undefined) return;
-      // It may have been saved from a buffer that is older than our ticks, or was unreadable when they were due.
-      this.owesWriteBack = true;
-      await this.catchUp();
+      // Tick the plan again: it may have been saved from an old editor buffer, or been unreadable when the ticks were due.
+      this.isWriteBackDue = true;
+      await this.updateTarget();
     });
   }
 
-  /** For a reader of the person's files, which we may otherwise be halfway through moving. */
-  inTurn(read: () => Promise<void>): Promise<void> {
+  /** Runs `read` between operations, so that it never sees the user's checkout halfway through a fast-forward. */
+  runExclusively(read: () => Promise<void>): Promise<void> {
     return this.mutex(() => this.observe().then(read));
   }
 
@@ -120,18 +120,18 @@ export class GreenLineWriter {
     const { target } = recorder.state;
     const branches = await readBranches(repository, [target.name, GREEN_BRANCH]);
     this.target = branches.get(target.name);
-    // An agent's worktree on the target is nobody's checkout: its next reset detaches it.
+    // An agent may have checked out the target in its worktree. That is not the user's checkout: its next reset detaches it.
     if (this.target && this.isFleetWorktree(this.target.checkout)) this.target.checkout = undefined;
     planFiles.checkout = this.target ? this.target.checkout : repository.root;
-    await this.guardGreen(branches.get(GREEN_BRANCH));
+    await this.restoreGreenBranch(branches.get(GREEN_BRANCH));
 
     const commit = this.target?.commit ?? null;
     if (commit === target.commit) return;
     recorder.record({ type: 'target-moved', commit, relation: await this.relationOf(commit) });
   }
 
-  /** Whoever else moved the green line did not gate what they put there. */
-  private async guardGreen(green: Branch | undefined): Promise<void> {
+  /** Puts the green branch back if anything else moved it, since those commits were not gated. */
+  private async restoreGreenBranch(green: Branch | undefined): Promise<void> {
     const { repository, recorder } = this.context;
     const { line } = recorder.state;
     const { base } = recorder.state.run;
@@ -158,11 +158,11 @@ export class GreenLineWriter {
     return commit === null || (await git.isAncestor(commit, line.commit)) ? 'on-line' : 'ahead';
   }
 
-  private async catchUp(): Promise<void> {
+  private async updateTarget(): Promise<void> {
     const { repository, recorder, planFiles } = this.context;
     const { state } = recorder;
     const to = nextTargetCommit(state);
-    if (to === undefined && !(isTargetCurrent(state) && this.owesWriteBack)) return;
+    if (to === undefined && !(isTargetCurrent(state) && this.isWriteBackDue)) return;
 
     const amendments = landedAmendments(state);
     if (to !== undefined) {
@@ -177,14 +177,14 @@ export class GreenLineWriter {
       });
       if (reason !== undefined) return this.noteHold(from, to, reason);
       this.target = { commit: to, checkout: planFiles.checkout };
-      if (this.owesPlanRead) await this.readPlan('the edit of the plan on the remote: it');
-      this.owesPlanRead = false;
+      if (this.isPlanReadDue) await this.readPlan('the edit of the plan on the remote: it');
+      this.isPlanReadDue = false;
       recorder.record({ type: 'target-followed', commit: to });
     }
     await this.writeBack(amendments);
   }
 
-  /** A person who committed a moment ago is not in the way: their commit joins, and the target follows then. */
+  /** Records why the target could not follow, unless the user has just committed: then their commit joins first. */
   private async noteHold(from: string | null, commit: string, reason: string): Promise<void> {
     const { recorder } = this.context;
     await this.observe();
@@ -195,20 +195,20 @@ export class GreenLineWriter {
 
   private async writeBack(amendments: Amendments): Promise<void> {
     const { recorder, planFiles } = this.context;
-    // A rewording that was saved a moment ago outweighs our own.
+    // Read the plan first, so that the user's latest rewording wins over the fleet's.
     if (recorder.state.plan.changes.size > 0) await this.readPlan();
     try {
-      this.owesWriteBack = !(await planFiles.writeBack(this.target?.commit, amendments, {
+      this.isWriteBackDue = !(await planFiles.writeBack(this.target?.commit, amendments, {
         env: this.context.env,
         warn: (text) => recorder.warn(text),
       }));
     } catch (error) {
       if (isDiskFull(error)) throw error;
-      this.owesWriteBack = false;
+      this.isWriteBackDue = false;
       recorder.warn(`${planFiles.plan} could not be ticked: ${messageOf(error)}`);
       return;
     }
-    if (this.owesWriteBack || amendments.changes.length === 0) return;
+    if (this.isWriteBackDue || amendments.changes.length === 0) return;
     recorder.record({ type: 'records-written', changes: amendments.changes.map(({ id }) => id) });
     await this.readPlan();
   }

@@ -3,8 +3,8 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 
-/** A file holds a seal, how many bytes of the journal it covers, and the value. */
-const SEAL_BYTES = 32;
+/** A file holds a checksum, how many bytes of the journal it covers, and the value. */
+const CHECKSUM_BYTES = 32;
 const COUNT_BYTES = 6;
 
 /** Less of a journal than this is read about as quickly as a cache is written. */
@@ -17,9 +17,11 @@ export class JournalCache<Value> {
   read(journal: Buffer): { value: Value; coveredBytes: number } | undefined {
     try {
       const file = readFileSync(this.path);
-      const body = file.subarray(SEAL_BYTES);
+      const body = file.subarray(CHECKSUM_BYTES);
       const coveredBytes = body.readUIntBE(0, COUNT_BYTES);
-      const isSound = seal(body, journal.subarray(0, coveredBytes)).equals(file.subarray(0, SEAL_BYTES));
+      const isSound = checksum(body, journal.subarray(0, coveredBytes)).equals(
+        file.subarray(0, CHECKSUM_BYTES),
+      );
       return isSound ? { value: deserialize(body.subarray(COUNT_BYTES)), coveredBytes } : undefined;
     } catch {
       return undefined;
@@ -31,16 +33,16 @@ export class JournalCache<Value> {
     body.writeUIntBE(covered.length, 0, COUNT_BYTES);
     try {
       mkdirSync(dirname(this.path), { recursive: true });
-      // Two writers at once, or one that is killed, can only break the seal.
-      writeFileSync(this.path, Buffer.concat([seal(body, covered), body]), { mode: 0o600 });
+      // Two writers at once, or one that is killed, can only leave a wrong checksum.
+      writeFileSync(this.path, Buffer.concat([checksum(body, covered), body]), { mode: 0o600 });
     } catch {
       // A full disk or a read-only repository only makes the next reading slow.
     }
   }
 }
 
-/** Of all that a value depends on: the very bytes that were read, and the build that read them. */
-function seal(body: Buffer, covered: Buffer): Buffer {
+/** A checksum of all that a value depends on: the very bytes that were read, and the build that read them. */
+function checksum(body: Buffer, covered: Buffer): Buffer {
   const build = `${process.version} ${statSync(import.meta.filename).ctimeMs}`;
   return createHash('sha256').update(build).update(body).update(covered).digest();
 }

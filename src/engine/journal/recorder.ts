@@ -28,7 +28,7 @@ export class Recorder {
     const redacted = this.redactor.data(recorded);
     this.journal.append(redacted);
     for (const [index, event] of redacted.entries()) {
-      // The person's own items stay as they wrote them: a redacted `verify` would not run.
+      // The user's own items stay as they wrote them: a redacted `verify` would not run.
       apply(this.mutableState, (event.type === 'plan-read' && recorded[index]) || event);
       for (const listener of this.listeners) listener(event, this.state);
     }

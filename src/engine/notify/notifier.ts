@@ -13,18 +13,18 @@ const SEND_MS = 10_000;
 /** The run's exit waits for the last message. */
 const LAST_SEND_MS = 5000;
 
-/** Tells a person who is not watching that they are needed, or that the run has ended. */
+/** Tells a user who is not watching that they are needed, or that the run has ended. */
 export class Notifier {
   private pending: Alert[] = [];
   private timer: NodeJS.Timeout | undefined;
   private quietUntil = 0;
   private sending: Promise<unknown> = Promise.resolve();
-  /** Every landing finds a stuck target stuck again. */
-  private toldOfTarget: string | undefined;
-  private toldOfRemote: string | undefined;
+  /** The last alerts about a blocked target and remote, which every landing would otherwise repeat. */
+  private lastTargetAlert: string | undefined;
+  private lastRemoteAlert: string | undefined;
 
   constructor(private readonly context: RunContext) {
-    context.recorder.listen((event) => this.hear(event));
+    context.recorder.listen((event) => this.onEvent(event));
   }
 
   /** Sends what is left at once. It never rejects. */
@@ -36,14 +36,14 @@ export class Notifier {
     await this.sending;
   }
 
-  private hear(event: Recorded): void {
+  private onEvent(event: Recorded): void {
     const { state } = this.context.recorder;
-    if (event.type.startsWith('target-') && !whyTargetIsBlocked(state)) this.toldOfTarget = undefined;
-    if (event.type === 'pushed') this.toldOfRemote = undefined;
+    if (event.type.startsWith('target-') && !whyTargetIsBlocked(state)) this.lastTargetAlert = undefined;
+    if (event.type === 'pushed') this.lastRemoteAlert = undefined;
     const alert = alertFor(event, state);
-    if (!alert || alert.text === this.toldOfTarget || alert.text === this.toldOfRemote) return;
-    if (alert.kind === 'remote') this.toldOfRemote = alert.text;
-    if (alert.kind === 'target') this.toldOfTarget = alert.text;
+    if (!alert || alert.text === this.lastTargetAlert || alert.text === this.lastRemoteAlert) return;
+    if (alert.kind === 'remote') this.lastRemoteAlert = alert.text;
+    if (alert.kind === 'target') this.lastTargetAlert = alert.text;
     this.pending.push(alert);
     // The end goes out with `close`, so that nothing is started which nobody waits for.
     if (alert.kind === 'ended') return;
@@ -55,7 +55,7 @@ export class Notifier {
     const { state } = context.recorder;
     clearTimeout(this.timer);
     this.timer = undefined;
-    // A person may have seen to an item while its alert waited.
+    // Skip the items that the user has unparked while their alerts waited.
     const alerts = this.pending.filter(
       ({ item }) => item === undefined || state.plan.items.get(item)?.parked,
     );
@@ -65,7 +65,7 @@ export class Notifier {
 
     const { command, webhook } = context.settings.notify;
     const notification = notificationOf(alerts, state, basename(context.repository.root));
-    // Settled, not all: with a full disk even the warning fails.
+    // allSettled, because with a full disk even the warning fails.
     this.sending = Promise.allSettled([
       this.sending,
       command && this.warnOf('command', runCommand(context, command, notification, timeMs)),

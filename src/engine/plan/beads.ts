@@ -7,7 +7,7 @@ import type { ApplyContext } from './source.js';
 
 const TIMEOUT_MS = 30_000;
 
-/** A beads plan is only an export. Where `bd` is installed it is told too, or its next export would undo our ticks. */
+/** A beads plan is only an export. Where `bd` is installed it is updated too, or its next export would undo our ticks. */
 export class Beads {
   private readonly closed = new Set<string>();
   private readonly sentChanges = new Set<string>();

@@ -32,7 +32,7 @@ export class FileSource implements PlanSource {
   /** Most later versions are this one with more ticks, and need no parse of their own. */
   private lastParsed: { bytes: Uint8Array; plan: Plan } | undefined;
   /** Pairs of a change's id and an item's. The user reworded the item while the change was pending, so the change skips it. */
-  private readonly overruled = new Set<string>();
+  private readonly skippedEdits = new Set<string>();
 
   constructor(
     private readonly repository: Repository,
@@ -64,8 +64,8 @@ export class FileSource implements PlanSource {
     return plan;
   }
 
-  identify(known: Item[], plan: Plan): Item[] {
-    const { items, fileIds } = keepIds(known, plan);
+  identify(current: Item[], plan: Plan): Item[] {
+    const { items, fileIds } = keepIds(current, plan);
     this.fileIds = fileIds;
     this.format = plan.format;
     return items;
@@ -99,7 +99,7 @@ export class FileSource implements PlanSource {
     return watchFiles(root, [{ paths, onChange }], onError);
   }
 
-  /** The run knows of its own ticks, so the plan need not show them. */
+  /** Skips the parse if the bytes differ from the last parsed ones only by the run's own ticks. */
   private parse(bytes: Uint8Array, ticks: Item[]): Plan {
     if (!this.lastParsed || !sameBytes(bytes, this.lastParsedWith(ticks)))
       this.lastParsed = { bytes, plan: readPlan(bytes, this.path) };
@@ -114,14 +114,14 @@ export class FileSource implements PlanSource {
   private noteRewordings(bytes: Uint8Array, changes: PlanChange[]): void {
     const revising = changes.filter(({ replace, remove }) => replace.length + remove.length > 0);
     if (revising.length === 0 || this.lastWhole.length === 0 || sameBytes(bytes, this.lastWhole)) return;
-    // What has landed may have reached the file through git.
+    // A change that has landed may have reached the file through git, and is not the user's rewording.
     const landed = changes.filter(({ hasLanded }) => hasLanded);
     const earlier = [this.lastWhole, this.amendPlan(this.lastWhole, { changes: landed, ticks: [] })];
     const reworded = rewordedItems(bytes, earlier, this.path);
     for (const { id, replace, remove } of revising) {
       const names = [...replace.map(({ was }) => was), ...remove];
       for (const name of names)
-        if (reworded.has(this.inFile(name.id))) this.overruled.add(`${id} ${name.id}`);
+        if (reworded.has(this.inFile(name.id))) this.skippedEdits.add(`${id} ${name.id}`);
     }
   }
 
@@ -135,7 +135,7 @@ export class FileSource implements PlanSource {
     // The parse of a version that we wrote is cached by its identity.
     let amended = this.recentPlans.find((recent) => sameBytes(recent, bytes)) ?? bytes;
     for (const { id: change, add, replace, remove, untick } of changes) {
-      const stands = ({ id }: ItemName): boolean => !this.overruled.has(`${change} ${id}`);
+      const stands = ({ id }: ItemName): boolean => !this.skippedEdits.has(`${change} ${id}`);
       amended = editPlan(amended, this.path, {
         add: add.map(linked),
         replace: replace
@@ -150,7 +150,7 @@ export class FileSource implements PlanSource {
     return amended;
   }
 
-  /** To replace a file that an editor is still writing would lose the rest of the save. */
+  /** Leaves a half-saved file alone: replacing it would lose the rest of the editor's save. */
   private writePlan(path: string, amendments: Amendments): boolean {
     const expected = amendments.changes.length === 0 ? this.lastParsedWith(amendments.ticks) : undefined;
     let amended: Uint8Array | undefined;

@@ -38,8 +38,8 @@ export class PlanFiles {
 
   /** The event that brings the run in step with the plan, if they differ. */
   compare(state: State, plan: Plan): PlanRead[] {
-    const known = [...state.plan.items.values()].map(({ item }) => item);
-    return planReadEvents(state, this.source.identify(known, plan), plan.declaresOrder);
+    const current = [...state.plan.items.values()].map(({ item }) => item);
+    return planReadEvents(state, this.source.identify(current, plan), plan.declaresOrder);
   }
 
   /** By path in the repository: how to amend any version of each file. */

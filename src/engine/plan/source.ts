@@ -9,7 +9,7 @@ export interface PlanSource {
   /** The items as they will be once the run's changes, which are still on their way, have arrived. Throws a UserError. */
   read(target: TargetLocation, state: State | undefined): Promise<Plan>;
   /** The plan's items, under the ids that the run has for them. A new title need not make a new item. */
-  identify(known: Item[], plan: Plan): Item[];
+  identify(current: Item[], plan: Plan): Item[];
   /** Writes what has landed, and is safe to repeat. False means that it is to be tried again. */
   apply(target: TargetLocation, amendments: Amendments, context: ApplyContext): Promise<boolean>;
   /** For a plan that git tracks: the version that is to be committed with this work. */

@@ -8,7 +8,7 @@ export function hasSpecsFolder({ specs }: AgentContext['settings']): boolean {
   return specs !== '.' && !specs.startsWith('..');
 }
 
-/** The files under `specs` in the person's checkout, committed or not, from the repository's top. */
+/** The files under `specs` in the user's checkout, committed or not, from the repository's top. */
 export async function specFiles({
   repository,
   settings,

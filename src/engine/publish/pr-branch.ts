@@ -49,7 +49,7 @@ export async function choosePullRequestBranch(
   return { name, base, commit, fork, owes: isBehind ? 'catching-up' : undefined };
 }
 
-/** Makes the branch, or brings in what the base has gained, such as new items. The baseline gates judge the result. */
+/** Creates the branch, or merges in the base's new commits. The first gate run checks the result. */
 export async function readyPullRequestBranch(inputs: RunInputs, authorship: Authorship): Promise<RunInputs> {
   const { repository, planFiles, settings, pullRequestBranch: branch } = inputs;
   if (!branch?.owes) return inputs;

@@ -47,7 +47,7 @@ export async function askGitHub(project: Project, branch: string): Promise<Found
   }
 }
 
-/** For a question that a person is waiting on. */
+/** A network call with a short time-out, for when the user is waiting. */
 export function briefCall({ repository: { root, git }, settings }: Project): Call {
   return { cwd: root, env: git.env, timeoutMs: Math.min(TIMEOUT_MS, settings.limits.pushTimeMs) };
 }

@@ -17,7 +17,7 @@ import { type Reporter, updatePullRequest } from './pull-request.js';
 /** How long a run that is told to stop still waits for the network. */
 const STOP_MS = 5000;
 
-/** Does all of a run's work over the network, beside the line and never in its way. */
+/** Does all of a run's fetching, pushing and pull-request updates. Landings never wait for it. */
 export class Publisher {
   private readonly stop = new AbortController();
 
@@ -73,7 +73,7 @@ export class Publisher {
       await branch.push(commit, onto, join(paths.store, 'push-hook'));
     } catch (error) {
       if (!(error instanceof NetworkError) || error.exitCode === undefined) throw error;
-      // Losing a race with another's push is no trouble: theirs joins, and then ours goes.
+      // A push that lost a race is no error: the other commits are merged, and ours is pushed again.
       await this.fetch(branch);
       return state.remote.commit === onto ? { kind: 'refused', reason: error.message } : undefined;
     }

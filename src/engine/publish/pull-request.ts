@@ -20,16 +20,16 @@ export async function updatePullRequest(
 ): Promise<void> {
   const { target, policy, remote } = recorder.state;
   const { id: run } = recorder.state.run;
-  const known = remote.pullRequest;
+  const recorded = remote.pullRequest;
   const note = ({ url, status, head }: PullRequest): void => {
-    if (url !== known?.url || status !== known.status)
+    if (url !== recorded?.url || status !== recorded.status)
       recorder.record({ type: 'pr-seen', pullRequest: { url, status, head } });
   };
   const all = await gh.pullRequestsFrom(target.name);
   const found =
     all.find(({ status }) => status === 'open') ??
-    all.find(({ url }) => url === known?.url) ??
-    (known && { ...known, body: '' });
+    all.find(({ url }) => url === recorded?.url) ??
+    (recorded && { ...recorded, body: '' });
   const body = bodyWith(found?.body ?? '', run, await report());
   if (!found) {
     const url = await gh.create(target.name, policy.push?.pr?.base ?? '', titleOf(recorder.state), body);
@@ -39,7 +39,7 @@ export async function updatePullRequest(
   if (found.status === 'open' && body !== found.body) await gh.edit(found.url, body);
 }
 
-/** Set once: after that it is the person's to change. */
+/** Set once: after that it is the user's to change. */
 function titleOf(state: State): string {
   const { mission } = state;
   const { items } = state.plan;

@@ -91,7 +91,7 @@ export class CandidateBuilder {
     return !sameBytes(bytes, plan.bytes);
   }
 
-  /** A new signs file is committed only beside a committed plan, and never over a file of the person's. */
+  /** A new signs file is committed only beside a committed plan, and never over a file of the user's. */
   private async amendSigns(files: Draft['files'], signs: readonly Sign[], onto: string): Promise<boolean> {
     const { planFiles, repository } = this.context;
     const path = planFiles.signsPath;
@@ -106,7 +106,7 @@ export class CandidateBuilder {
     return !sameBytes(bytes, before?.bytes);
   }
 
-  /** A person's commit may have lost ticks, so a plan that we did not write last gets them all again. */
+  /** The user's commit may have lost ticks, so a plan that we did not write last gets them all again. */
   private async planAt(commit: string): Promise<FileContent | undefined> {
     if (this.tip?.commit === commit) return this.tip.plan;
     const { planFiles, repository, recorder } = this.context;

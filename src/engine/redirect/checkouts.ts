@@ -8,7 +8,7 @@ import { SCRIPTS_FOLDER } from '../../process/scripts.js';
 import type { AgentContext } from '../agents/context.js';
 import { canonical, within } from '../storage/paths.js';
 
-/** A checkout of the person's, whose files no job may take for the project's source. */
+/** A checkout of the user's, whose files no job may take for the project's source. */
 export interface PersonsCheckout {
   root: string;
   /**

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isUnder } from '../../base/path-globs.js';
 import { type PersonsCheckout, pathsInside } from './checkouts.js';
 
-/** Points the variables that lead into a checkout of the person's at the worktree instead. */
+/** Points the variables that lead into a checkout of the user's at the worktree instead. */
 export function redirectEnvironment(
   env: Record<string, string>,
   checkouts: PersonsCheckout[],
@@ -13,7 +13,7 @@ export function redirectEnvironment(
     if (!checkouts.some(({ root }) => value.includes(root))) return [name, value];
     const isList = name === 'PATH' || (name.endsWith('PATH') && value.includes(':'));
     if (!isList) return [name, redirectText(value, checkouts, worktree)];
-    // A set-up may yet make the worktree's own version of a tool, so that comes first, and the person's after it.
+    // A set-up may yet make the worktree's own version of a tool, so that comes first, and the user's after it.
     const entries = value.split(':').flatMap((entry) => {
       const own = redirectText(entry, checkouts, worktree, () => false);
       return own !== entry && isTool(entry, checkouts) ? [own, entry] : [own];

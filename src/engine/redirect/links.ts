@@ -21,7 +21,7 @@ export interface LinkIntoCheckout {
   target: string;
 }
 
-/** By variable: the links in the folders of `PATH`, `NODE_PATH` and the like that lead to the person's project. */
+/** By variable: the links in the folders of `PATH`, `NODE_PATH` and the like that lead to the user's project. */
 export function findSearchPathLinks(
   env: Record<string, string>,
   checkouts: PersonsCheckout[],
@@ -78,7 +78,7 @@ export function writeOverlay(
   for (const [name, target] of new Map(links.toReversed().map((link) => [link.name, link.target]))) {
     const [path, own] = [join(folder, name), join(worktree, target)];
     mkdirSync(dirname(path), { recursive: true });
-    // A shell would pass over a link to a program that the commit lacks, and go on to the person's.
+    // A shell would pass over a link to a program that the commit lacks, and go on to the user's.
     if (variable === 'PATH') writeFileSync(path, `#!${SH}\nexec ${shellQuote(own)} "$@"\n`, { mode: 0o755 });
     else symlinkSync(own, path);
   }

@@ -16,7 +16,7 @@ export const PYTHON_FOLDER = assetPath('src/engine/redirect/python');
 export const PYTHON_PACKAGE = /(^|\/)(pyproject\.toml|setup\.(py|cfg))$/;
 
 /**
- * Makes all that leads to the person's checkout lead to a job's own worktree. Variables and the lines of checks are
+ * Makes all that leads to the user's checkout lead to a job's own worktree. Variables and the lines of checks are
  * rewritten. A namespace also gets a View. Without one, links on search paths and Python's imports are corrected.
  */
 export class Redirect {
@@ -108,7 +108,7 @@ export class Redirect {
     const listings = await Promise.all(this.checkouts.map((checkout) => checkout.tracked()));
     const isPython = listings.some((tracked) => [...tracked].some((path) => PYTHON_PACKAGE.test(path)));
     if (!isPython && !this.env.VIRTUAL_ENV) return;
-    // Python writes its bytecode beside the file, and our own folder may be read-only or the person's.
+    // Python writes its bytecode beside the file, and our own folder may be read-only or the user's.
     this.pythonPath = join(this.folder, 'python');
     cpSync(join(PYTHON_FOLDER, 'sitecustomize.py'), join(this.pythonPath, 'sitecustomize.py'));
   }

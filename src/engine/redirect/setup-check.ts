@@ -12,7 +12,7 @@ const PYTHON_TIMEOUT_MS = 60_000;
 const OWN_VIRTUALENV =
   'Give each worktree its own: `setup: python3 -m venv .venv && .venv/bin/pip install -e .`, with gates such as `.venv/bin/pytest`.';
 
-/** Fails a set-up that has tied its worktree to the person's source, or to the other worktrees. */
+/** Fails a set-up that has tied its worktree to the user's source, or to the other worktrees. */
 export async function checkSetupStaysInside(
   redirect: Redirect,
   sandbox: JobSandbox,
@@ -54,7 +54,7 @@ async function findLinkToSource(
     const tracked = await found.checkout.tracked();
     const isSource = (target: string): boolean => target === '' || tracked.has(target);
     if (isSource(found.target)) return path;
-    // The person's `node_modules` holds links to their workspace's packages.
+    // The user's `node_modules` holds links to their workspace's packages.
     const inner = linksIntoCheckout(join(worktree, path), checkouts).find(({ target }) => isSource(target));
     if (inner) return `${path}/${inner.name}`;
   }

@@ -14,8 +14,8 @@ import { statsOf } from '../worktrees/untracked.js';
 import type { PersonsCheckout } from './checkouts.js';
 
 /**
- * What a job in a namespace finds at the path of the person's checkout: a folder of links to its own worktree's files,
- * with the person's tools mounted among them. So an editable install or a link that leads there finds the right source.
+ * What a job in a namespace finds at the path of the user's checkout: a folder of links to its own worktree's files,
+ * with the user's tools mounted among them. So an editable install or a link that leads there finds the right source.
  * Mounting the worktree itself would need a mount point for each tool in it, and give each file two real paths.
  */
 export class View {

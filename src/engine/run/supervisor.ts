@@ -86,7 +86,7 @@ export class Supervisor {
     for (const id of recorder.state.attempts.running.keys()) this.runAttempt(id, 'recover');
     const watcher = followEdits(this.context, {
       onPlan: () => this.startLineTask(() => this.lineWriter.notePlanEdit()),
-      onSpecs: () => this.startLineTask(() => this.lineWriter.inTurn(() => specs.read())),
+      onSpecs: () => this.startLineTask(() => this.lineWriter.runExclusively(() => specs.read())),
       runStep: (step) => this.tasks.runStep(step),
     });
     this.context.auditor.warm();
@@ -105,7 +105,7 @@ export class Supervisor {
     return recorder.state.run.ended ?? { state: 'stopped', reason: 'the supervisor stopped' };
   }
 
-  /** Returns the reply for the person. */
+  /** Returns the reply for the user. */
   handleCommand(command: Command): string {
     const { events, reply } = handleCommand(this.context.recorder.state, command);
     this.context.recorder.record(...events);
@@ -124,7 +124,7 @@ export class Supervisor {
     );
   }
 
-  /** Waits a turn, so that results which arrive together are decided on together. */
+  /** Waits for the event loop's next turn, so that results which arrive together are decided on together. */
   private stepSoon(): void {
     if (this.isStepDue) return;
     this.isStepDue = true;

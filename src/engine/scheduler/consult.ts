@@ -89,7 +89,7 @@ export async function runConsult(
   }
 }
 
-/** With their diffs, since a reviewer has no shell to run git in. */
+/** The landings with their diffs, since a reviewer has no shell to run git in. */
 function landingsOf({ recorder, repository }: RunContext, items: Item[]): Promise<CourseFacts['landings']> {
   const bytesEach = Math.ceil(MAX_COURSE_BYTES / items.length);
   return Promise.all(
@@ -137,7 +137,7 @@ function goalText({ policy }: State, goal: string, unmet: Failure | undefined): 
   return `${goal}\n\n${condition}It is not met yet: ${unmet.reason}`;
 }
 
-/** In the form of the answer, so that an item that is to stay can be copied. */
+/** An item in the JSON form of the scheduler's answer, so that one that is to stay can be copied. */
 export function itemLine(
   { id, title, detail, after, touches, verify, allow, stage }: Item,
   state?: State,

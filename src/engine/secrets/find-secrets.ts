@@ -18,7 +18,7 @@ const HARMLESS_VALUE =
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/;
 
 export interface SecretSources {
-  /** The top of the person's checkout. */
+  /** The top of the user's checkout. */
   root: string;
   settings: Settings;
   env: Variables;

@@ -66,13 +66,13 @@ export async function inspectRun(
   return !isNew && isOnlyToPublish(inputs, previous) ? inspectRun(project, request, true) : inputs;
 }
 
-/** The achieved run is taken up again for that, since a new one would put its report away. */
+/** Whether only publishing is left. The achieved run is then resumed, since a new run would archive its report. */
 function isOnlyToPublish(inputs: RunInputs, last: State | undefined): boolean {
   const { settings, resumed, mission, target, planFiles, plan, pullRequestBranch } = inputs;
   if (settings.push === undefined || resumed || mission || pullRequestBranch?.owes) return false;
   if (last?.run.ended?.state !== 'achieved' || last.plan.path !== planFiles.plan) return false;
-  const isAsItEnded = last.target.name === target.name && last.line.commit === target.commit;
-  return isAsItEnded && plan.items.every((item) => item.done || item.skipped !== undefined);
+  const isUnchanged = last.target.name === target.name && last.line.commit === target.commit;
+  return isUnchanged && plan.items.every((item) => item.done || item.skipped !== undefined);
 }
 
 function requireSameMission(run: State, wanted: Mission): void {

@@ -17,7 +17,7 @@ import type { RunInputs } from './run-inputs.js';
 
 const KEPT_RUNS = 5;
 
-/** Puts the last run away, with nothing of it lost, and opens the journal of a new one. */
+/** Archives the last run, with nothing of it lost, and opens the journal of a new one. */
 export async function beginRun(
   inputs: RunInputs,
   writer: CommitWriter,

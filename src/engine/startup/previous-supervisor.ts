@@ -12,8 +12,8 @@ const GIT_WAIT_MS = 60_000;
 const GIT_COMMAND = new RegExp(`(?:^|/)git |^sh -ec |^sh -s ${SHELL_NAME}`);
 
 /**
- * Clears the way after a dead supervisor, and returns how many processes of its jobs that ended.
- * Its git commands are awaited instead, because one may be halfway through the person's checkout.
+ * Cleans up after a dead supervisor, and returns how many processes of its jobs that ended.
+ * Its git commands are awaited instead, because one may be halfway through the user's checkout.
  * The caller holds the repository's lock.
  */
 export async function cleanUpPreviousSupervisor({ git }: Repository, paths: Paths): Promise<number> {
@@ -29,7 +29,7 @@ export async function cleanUpPreviousSupervisor({ git }: Repository, paths: Path
       'Let it finish or end it, then run the same command.',
     );
   }
-  // So that our own successor can do the same.
+  // Mark our own git commands, so that the next supervisor can wait for them too.
   git.env.SUPERVISE_OWNERS = ownersVariable(mark, git.env);
   return orphans;
 }

@@ -37,9 +37,9 @@ export async function repairDamage(context: RunContext, damaged: number[], rescu
   const { repository, recorder, paths } = context;
   const { line } = recorder.state;
   const { base } = recorder.state.run;
-  const { items: known } = recorder.state.plan;
+  const { items: itemsById } = recorder.state.plan;
   const landings = unrevertedLandings(await readLine(repository, base, line.commit));
-  const items = landings.filter(({ item }) => known.has(item) && !known.get(item)?.landed);
+  const items = landings.filter(({ item }) => itemsById.has(item) && !itemsById.get(item)?.landed);
   const point = { commit: line.commit, key: line.key };
   if (items.length > 0) recorder.record({ type: 'landed', landing: { point, entries: [], items } });
 

@@ -27,6 +27,6 @@ export interface PullRequestBranch {
   base: string;
   /** The last commit that it shares with the base. */
   fork: string;
-  /** What a new run does to it first. */
+  /** What a new run must do to the branch first. */
   owes?: 'creation' | 'catching-up';
 }

@@ -26,7 +26,7 @@ export function readIfPresent(path: string): Buffer | undefined {
 }
 
 /**
- * Edits a file that a person may be saving at this moment. The new version is written beside it, and takes its
+ * Edits a file that the user may be saving at this moment. The new version is written beside it, and takes its
  * place only if the file still reads as it did. Returns false if the file never held still.
  */
 export function editInPlace(

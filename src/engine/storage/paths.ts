@@ -14,7 +14,7 @@ export interface Paths {
   home: string;
   workers: string;
   gates: string;
-  /** Where a person resolves. */
+  /** Where the user resolves. */
   conflicts: string;
   jobs: string;
   scratch: string;

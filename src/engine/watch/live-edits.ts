@@ -12,7 +12,7 @@ interface Reactions {
   runStep(step: () => void): void;
 }
 
-/** Watches the person's plan, settings and specs. Signs need no watching: every prompt reads them afresh. */
+/** Watches the user's plan, settings and specs. Signs need no watching: every prompt reads them afresh. */
 export function followEdits(
   context: RunContext,
   { onPlan, onSpecs, runStep }: Reactions,

@@ -6,7 +6,7 @@ import type { RunContext } from '../context.js';
 import { specFiles } from '../plan/specs.js';
 import { readIfPresent } from '../storage/files.js';
 
-/** Tells the run when a person changes the specs, while it is alive or between two of its supervisors. */
+/** Tells the run when the user changes the specs, while it is alive or between two of its supervisors. */
 export class SpecsWatch {
   private files: Map<string, string> | undefined;
 
@@ -21,12 +21,12 @@ export class SpecsWatch {
     const now = new Map(paths.sort().map((path) => [path, digestOf(contentOf(join(repository.root, path)))]));
     this.files = now;
 
-    const known = recorder.state.drift.tallies.specsDigest;
+    const recorded = recorder.state.drift.tallies.specsDigest;
     const digest = digestOf(JSON.stringify([...now]));
-    if (digest === known || (known === undefined && now.size === 0)) return;
+    if (digest === recorded || (recorded === undefined && now.size === 0)) return;
     // On another branch the files are that branch's, and say nothing of the target's specs.
     const isComparable =
-      (known !== undefined || before !== undefined) && planFiles.checkout === repository.root;
+      (recorded !== undefined || before !== undefined) && planFiles.checkout === repository.root;
     const differing = before
       ? [...new Set([...before.keys(), ...now.keys()])].filter((path) => before.get(path) !== now.get(path))
       : [settings.specs];
@@ -49,7 +49,7 @@ export class SpecsWatch {
     recorder.record({ type: 'specs-read', digest, changed });
   }
 
-  /** An item may be to write the specs. That is no change of mind. */
+  /** Whether the fleet made the last change to this spec, as an item may. Only the user's changes are drift. */
   private async isFleetsWork(path: string): Promise<boolean> {
     const { git } = this.context.repository;
     if ((await git.run(['--literal-pathspecs', 'status', '--porcelain', '--ignored', '--', path])) !== '')

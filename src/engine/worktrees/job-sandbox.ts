@@ -38,7 +38,7 @@ export function sandboxFor(
   };
 }
 
-/** Its own worktree is writable, and nothing that the person or a sibling relies on. */
+/** A job may write to its own worktree, but not to the user's checkout or to another job's worktree. */
 function mountsOf(context: AgentContext, worktree: Worktree, redirect: Redirect): Mount[] {
   const { repository, paths, planFiles, env } = context;
   // A package that one job installed there would serve all the gates, though no commit asks for it.

@@ -17,13 +17,13 @@ import { readIfPresent } from '../storage/files.js';
 import type { Paths } from '../storage/paths.js';
 import { parseWorktreeName } from './lease.js';
 
-/** Hides a pool inside the repository from the person's `git status`. */
+/** Hides a pool inside the repository from the user's `git status`. */
 export const POOL_IGNORE = '/worker-*\n/.gitignore\n';
 
 /** With no git remote, what a host handed in after the run had stopped is nowhere else. */
 const UNREAD_REPORT = /^refs\/supervise\/parcels\/[^/]+\/reports\/attempt-/;
 
-/** Something that the fleet left behind. */
+/** A ref or folder that `supervise clean` may remove. */
 export interface Leftover {
   kind: 'ref' | 'folder';
   name: string;
@@ -73,7 +73,7 @@ export async function removeLeftovers(
 ): Promise<void> {
   for (const { kind, name } of leftovers)
     if (kind === 'folder') await rm(name, { recursive: true, force: true });
-  // Not `git worktree prune`, which would also forget a worktree of the person's on an unmounted disk.
+  // Not `git worktree prune`, which would also forget a worktree of the user's on an unmounted disk.
   const removed = new Set(leftovers.map(({ name }) => name));
   for (const { path, gitDir } of linkedWorktrees(repository)) {
     const isOurs = removed.has(path) || [paths.workers, paths.gates].includes(dirname(path));

@@ -69,7 +69,7 @@ export class Pool implements Provisioner {
     return sandboxFor(this.context, lease, worktree, await this.openRedirect());
   }
 
-  /** The untracked paths in the person's checkout that the environment or the settings name. */
+  /** The untracked paths in the user's checkout that the environment or the settings name. */
   async toolsFromCheckout(): Promise<string[]> {
     return (await this.openRedirect()).checkouts.flatMap(({ named }) => named);
   }

@@ -12,7 +12,7 @@ export interface ReadOnlyCheckout extends PreparedWorktree {
   reset(): Promise<unknown>;
 }
 
-/** A worktree for an agent that only reads. It gets no set-up and no secrets, and the specs as the person has them now. */
+/** A worktree for an agent that only reads. It gets no set-up and no secrets, and the specs as the user has them now. */
 export async function openReadOnlyCheckout(
   context: AgentContext,
   provisioner: Provisioner,

@@ -36,7 +36,7 @@ export async function changedInput(
   const named = differences.find(({ path }) => isDeclared(path) || isManifest(path));
   if (named) return `${named.path} changed`;
   if (before.reads) return findAmongReads(worktree, settings.setup ?? '', before.reads, differences);
-  // With reads unseen, any change may matter, unless the person has said which do.
+  // With reads unseen, any change may matter, unless the user has said which do.
   const [first] = settings.setupInputs.length > 0 ? [] : differences;
   return first && `${first.path} changed, and this file system does not record what it reads`;
 }
