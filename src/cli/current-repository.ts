@@ -1,4 +1,3 @@
-import { UserError } from '../base/user-error.js';
 import { type Paths, pathsFor } from '../engine/storage/paths.js';
 import { openRepository, type Repository } from '../git/repository.js';
 import { inheritedEnvironment } from '../process/environment.js';
@@ -8,8 +7,4 @@ export async function currentRepository(): Promise<{ repository: Repository; pat
   const env = inheritedEnvironment();
   const repository = await openRepository(process.cwd(), env);
   return { repository, paths: pathsFor(repository.commonDir, env) };
-}
-
-export function noRun(): UserError {
-  return new UserError('this repository has had no run yet', 'Start one with: supervise');
 }

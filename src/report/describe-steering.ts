@@ -1,5 +1,5 @@
 import { listOf, plural } from '../base/text.js';
-import { adviceOn } from '../core/drift/advice.js';
+import { driftRemedy } from '../core/drift/advice.js';
 import type { Recorded } from '../core/events.js';
 import { revisionSummary } from '../core/plan/revision.js';
 import type { Consult } from '../core/scheduler/events.js';
@@ -25,10 +25,10 @@ export function describeSteering(event: Recorded, state: State): string | undefi
         : event.subject;
     case 'drift-noticed': {
       const { drift } = event;
-      const isOpen = drift.status === 'reported' || drift.status === 'asking';
+      const advice = driftRemedy(drift)?.remedy;
       const limit = state.policy.hasScheduler ? 'limits.replans is spent' : 'the scheduler is off';
       const why = drift.status === 'reported' ? `. It is left to you, as ${limit}` : '';
-      return `Drift: ${drift.reason}${why}${isOpen ? `. ${adviceOn(drift)}` : ''}`;
+      return `Drift: ${drift.reason}${why}${advice ? `. ${advice}` : ''}`;
     }
     case 'drift-settled':
       // A response has a line of its own.

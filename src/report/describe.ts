@@ -124,7 +124,7 @@ function describeOutcome({ attempt, outcome, at }: EventOf<'attempt-ended'>, sta
     case 'failed':
       return `attempt ${state.attempts.byId.get(attempt)?.number} failed: ${outcome.reason}`;
     case 'interrupted':
-      return outcome.reason === 'interrupted' ? outcome.reason : `interrupted: ${outcome.reason}`;
+      return [...new Set([outcome.kind, outcome.reason])].join(': ');
     case 'unavailable': {
       if (outcome.isUsageLimit) return `${outcome.reason} No attempt is charged`;
       const wait = formatDuration((state.agents.holdOff?.until ?? at) - at);

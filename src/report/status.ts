@@ -3,17 +3,17 @@ import type { Drift } from '../core/drift/events.js';
 import { describeSource } from '../core/mission/mission.js';
 import { countedAttempts } from '../core/plan/queries.js';
 import type { ItemStatus } from '../core/plan/state.js';
-import { publishingNeeds } from '../core/publish/queries.js';
 import { whyTargetIsBlocked } from '../core/run/blockers.js';
+import { formatCommands } from '../core/run/remedy.js';
 import type { Usage } from '../core/run/usage.js';
 import type { State } from '../core/state.js';
 import { explainer, type RunStatus, runStatus } from '../core/views/explain.js';
-import { needsYou } from '../core/views/needs-you.js';
+import { type Need, needsYou } from '../core/views/needs-you.js';
 import { shortId } from './figures.js';
 import { type PieceReport, pieceLines, pieceReports } from './gauntlet.js';
 import { type HostReport, hostLine, hostReports } from './hosts.js';
 import { type PushReport, publishingLines, pushReport } from './publishing.js';
-import { totals, unparkCommand } from './summary.js';
+import { totals } from './summary.js';
 import { describeWaits } from './waits.js';
 
 export interface ItemReport {
@@ -47,7 +47,8 @@ export function statusOf(state: State, isAlive: boolean): Status {
   const crashed = isAlive ? undefined : 'its supervisor died; run supervise to carry on';
   return {
     state: runStatus(state, isAlive),
-    reason: state.run.ended?.reason ?? crashed ?? state.run.paused ?? whyTargetIsBlocked(state)?.reason,
+    reason:
+      state.run.ended?.reason ?? crashed ?? state.run.paused?.reason ?? whyTargetIsBlocked(state)?.reason,
     plan: state.plan.path,
     target: state.target.name,
     push: pushReport(state),
@@ -69,6 +70,7 @@ export function statusOf(state: State, isAlive: boolean): Status {
 }
 
 const MAX_ID_COLUMNS = 32;
+const MAX_ITEM_NEEDS = 5;
 
 export function statusText(state: State, isAlive: boolean): string {
   const status = statusOf(state, isAlive);
@@ -80,11 +82,6 @@ export function statusText(state: State, isAlive: boolean): string {
     const note = reason ?? (commit && shortId(commit));
     return `${where.padEnd(7)}  ${oneLine(id).padEnd(width)}  ${oneLine(title, 60)}${note ? `  (${oneLine(note, 300)})` : ''}`;
   });
-  const parked = [...state.plan.backlog].filter((itemState) => itemState.status === 'parked').slice(0, 5);
-  const remedies = [
-    ...publishingNeeds(state).map(({ remedy = '' }) => oneLine(remedy, 600)),
-    ...parked.map(unparkCommand),
-  ];
   return [
     oneLine(
       `${describeSource(state)} → ${state.target.name}: ${status.state}${status.reason ? ` (${status.reason})` : ''}`,
@@ -97,11 +94,25 @@ export function statusText(state: State, isAlive: boolean): string {
     '',
     ...(status.pieces ? [...pieceLines(state), ''] : []),
     ...rows,
-    ...needsYou(state).flatMap(({ kind, reason, remedy = '' }) =>
-      kind === 'drift' || kind === 'approval'
-        ? ['', `Drift: ${oneLine(reason, 400)}`, `  ${oneLine(remedy)}`]
-        : [],
-    ),
-    ...(remedies.length > 0 ? ['', 'Needs you:', ...remedies.map((remedy) => `  ${remedy}`)] : []),
+    ...needLines(needsYou(state)),
   ].join('\n');
+}
+
+/** The headline has told of a pause, a blocked target or the end, so only the other needs are listed. */
+function needLines(needs: Need[]): string[] {
+  const drifts = needs.filter(({ kind }) => kind === 'drift' || kind === 'approval');
+  const remote = needs.filter(({ subjectKind }) => subjectKind === 'remote');
+  const items = needs.filter(({ subjectKind }) => subjectKind === 'item').slice(0, MAX_ITEM_NEEDS);
+  const remedies = [
+    ...remote.map(({ remedy = '' }) => oneLine(remedy, 600)),
+    ...items.map(({ commands = [] }) => formatCommands(commands)),
+  ];
+  return [
+    ...drifts.flatMap(({ reason, remedy = '' }) => [
+      '',
+      `Drift: ${oneLine(reason, 400)}`,
+      `  ${oneLine(remedy)}`,
+    ]),
+    ...(remedies.length > 0 ? ['', 'Needs you:', ...remedies.map((remedy) => `  ${remedy}`)] : []),
+  ];
 }

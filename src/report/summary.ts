@@ -1,20 +1,25 @@
-import { formatDuration, oneLine, plural, shellQuote, stripControlCodes } from '../base/text.js';
-import { adviceOn } from '../core/drift/advice.js';
+import { formatDuration, oneLine, plural, stripControlCodes } from '../base/text.js';
+import { driftRemedy } from '../core/drift/advice.js';
 import type { NoticedDrift } from '../core/drift/state.js';
 import { countByStatus } from '../core/plan/queries.js';
 import type { ItemState } from '../core/plan/state.js';
 import type { End } from '../core/run/events.js';
+import { formatCommand, itemCommand, START_RUN } from '../core/run/remedy.js';
 import type { State } from '../core/state.js';
 import { explainer, savedWorkRef } from '../core/views/explain.js';
+import { commandsAfterEnd } from '../core/views/next-action.js';
 import { formatUsage, shortId } from './figures.js';
 import { pieceLines } from './gauntlet.js';
 import { publishingLines } from './publishing.js';
 
 const MAX_ROWS = 20;
 
-/** How a run closes: what landed, what did not and why, and what to type next. `again` starts the run with its flags. */
-export function closingSummary(state: State, end: End, again = 'supervise'): string {
-  const next = `Next: ${(end.remedy ?? nextCommand(state, end)).replace(/supervise(?=$| --| \()/g, () => again)}`;
+/**
+ * How a run closes: what landed, what did not and why, and what to type next. `startLine` is the shell line that
+ * starts the run with its flags.
+ */
+export function closingSummary(state: State, end: End, startLine = 'supervise'): string {
+  const next = `Next: ${nextLine(state, end, startLine)}`;
   const evidence =
     end.evidence === undefined ? [] : [stripControlCodes(end.evidence).trimEnd().replace(/^/gm, '    ')];
   if (end.cannotRun && state.attempts.lastId === 0) {
@@ -58,33 +63,18 @@ export function totals(state: State): string {
     .join(', ');
 }
 
-/** The command that gets a parked item going again. */
-export function unparkCommand({ item, parked }: ItemState): string {
-  const id = argument(item.id);
-  if (parked?.kind === 'conflict') return `supervise resolve ${id}`;
-  return parked?.kind === 'question' ? `supervise answer ${id} "YOUR ANSWER"` : `supervise retry ${id}`;
-}
-
-function argument(id: string): string {
-  return `${id.startsWith('-') ? '-- ' : ''}${shellQuote(id)}`;
-}
-
 function landedTitle({ line, target }: State): string {
   return target.commit === line.commit
     ? 'Landed'
     : `Landed on supervise/green, which ${oneLine(target.name)} has not caught up with`;
 }
 
-function nextCommand(state: State, end: End): string {
-  if (end.state === 'achieved') {
-    const since = state.line.commit === state.run.base ? '' : `${shortId(state.run.base)}..`;
-    return `git log --stat ${since}${shellQuote(state.target.name)}`;
-  }
-  if (end.state !== 'unmet') return 'supervise';
-  const stuck = unlanded(state).find(
-    ({ status, item }) => status === 'parked' || (status === 'skipped' && !item.skipped),
-  );
-  return stuck ? `${unparkCommand(stuck)} && supervise` : 'supervise';
+function nextLine(state: State, end: End, startLine: string): string {
+  // Many remedies are journalled as text alone, so the start command is found in the text.
+  if (end.remedy !== undefined) return end.remedy.replace(/supervise(?=$| --| \()/g, () => startLine);
+  return commandsAfterEnd(state, end)
+    .map((command) => (command === START_RUN ? startLine : formatCommand(command)))
+    .join(' && ');
 }
 
 /** What needs a person comes first. */
@@ -98,14 +88,14 @@ function unlandedRow(itemState: ItemState, reason: string | undefined): string {
   const notes = [
     reason && oneLine(reason, 600),
     ref && `its work is on ${ref}`,
-    itemState.status === 'parked' && `see what happened: supervise logs ${argument(itemState.item.id)}`,
+    itemState.status === 'parked' &&
+      `see what happened: ${formatCommand(itemCommand('logs', itemState.item.id))}`,
   ].filter(Boolean);
   return [`${itemState.status.padEnd(7)}  ${name(itemState)}`, ...notes].join(`\n${' '.repeat(13)}`);
 }
 
 function driftRow(drift: NoticedDrift): string {
-  const isOpen = drift.status === 'reported' || drift.status === 'asking';
-  const notes = [drift.reason, drift.note, isOpen && adviceOn(drift)].flatMap((note) =>
+  const notes = [drift.reason, drift.note, driftRemedy(drift)?.remedy].flatMap((note) =>
     note ? oneLine(note, 400) : [],
   );
   return notes.join('\n    ');

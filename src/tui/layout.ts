@@ -1,3 +1,4 @@
+import type { SetupRow } from '../core/views/live.js';
 import { type Box, drawBox, shareRows } from './draw/box.js';
 import { gap, type Line, span } from './draw/line.js';
 import { wrap } from './draw/width.js';
@@ -7,7 +8,6 @@ import type { Size } from './terminal.js';
 const TWO_COLUMNS_FROM = 140;
 const WALLS_FROM_ROWS = 30;
 const LEFT_SHARE = 0.58;
-const FACT_LABEL_COLUMNS = 11;
 
 /** How many rows a panel gets in each round of sharing. The focused one gets as many as the workers. */
 const WEIGHTS: Record<PanelId, number> = {
@@ -22,7 +22,7 @@ const WEIGHTS: Record<PanelId, number> = {
 
 interface Scene {
   focus: PanelId;
-  facts: string[];
+  setup: SetupRow[];
   draw(panel: Panel, box: Box): Line[];
 }
 
@@ -50,8 +50,8 @@ export function layOut(panels: Panel[], size: Size, scene: Scene): Line[] {
   const needs = bands('needs').flatMap(({ wanted, draw }) =>
     draw({ ...whole, rows: Math.min(wanted + edgeRows(whole), Math.floor(size.rows / 3)) }),
   );
-  const facts = whole.hasWalls ? [factsBand(scene.facts, Math.floor(size.columns * (1 - LEFT_SHARE)))] : [];
-  const right = [...bands('queue', 'slots', 'events'), ...facts];
+  const setup = whole.hasWalls ? [setupBand(scene.setup, Math.floor(size.columns * (1 - LEFT_SHARE)))] : [];
+  const right = [...bands('queue', 'slots', 'events'), ...setup];
   return [
     ...needs,
     ...pairOf(bands('workers', 'gauntlet', 'plan'), right).draw({ ...whole, rows: size.rows - needs.length }),
@@ -95,18 +95,17 @@ function bandOf(panel: Panel, { focus, draw }: Scene): Band {
   };
 }
 
-function factsBand(facts: string[], columns: number): Band {
-  // The first of them repeats the header.
-  const body = facts.slice(1).flatMap((fact) => {
-    const { text } = span(fact.trim());
-    const rows = wrap(text.slice(FACT_LABEL_COLUMNS), columns - FACT_LABEL_COLUMNS - 4).slice(0, 2);
-    const label = text.slice(0, FACT_LABEL_COLUMNS);
-    return rows.map((row, index) => [
-      gap(1),
-      index === 0 ? span(label, 'faint') : gap(label.length),
-      span(row),
-    ]);
-  });
+function setupBand(setup: SetupRow[], columns: number): Band {
+  const labelColumns = Math.max(0, ...setup.map(({ label }) => (label === '' ? 0 : label.length + 2)));
+  const body = setup.flatMap(({ label, text }) =>
+    wrap(span(text).text, columns - labelColumns - 4)
+      .slice(0, 2)
+      .map((row, index) => [
+        gap(1),
+        index === 0 ? span(label.padEnd(labelColumns), 'faint') : gap(labelColumns),
+        span(row),
+      ]),
+  );
   const draw = (box: Box): Line[] => drawBox(box, [span('This run', 'strong')], '', body, 'faint');
   return { wanted: body.length, weight: 2, draw };
 }

@@ -1,3 +1,4 @@
+import type { Live, SetupRow } from '../core/views/live.js';
 import type { FleetClient } from './client.js';
 import { Cursor, stepOf } from './cursor.js';
 import { type Box, drawBox, inside } from './draw/box.js';
@@ -67,7 +68,7 @@ export class Overview {
     const { focus, client } = this;
     return layOut(shown, size, {
       focus,
-      facts: client.live.facts,
+      setup: setupRowsOf(client.live),
       draw: (panel, box) => this.drawPanel(panel, box),
     });
   }
@@ -109,4 +110,9 @@ export class Overview {
     this.cursors.set(id, cursor);
     return cursor;
   }
+}
+
+/** An older supervisor sends only printed lines. They are shown whole, without the headline, which repeats the header. */
+function setupRowsOf({ setup, facts }: Live): SetupRow[] {
+  return setup ?? facts.slice(1).map((line) => ({ label: '', text: line.trim() }));
 }

@@ -1,9 +1,8 @@
 import { PassThrough, Writable } from 'node:stream';
 import { render } from 'ink';
 import { createContext, createElement, type ReactElement, useContext } from 'react';
+import { onStopSignal } from './stop-signals.js';
 import { type Size, type Streams, Terminal } from './terminal.js';
-
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface Screen extends Size {
   /** Lends the terminal to another program or screen, and comes back with all state kept. */
@@ -73,7 +72,7 @@ export async function showScreen(
   });
   const exited = ink.waitUntilExit();
   process.on('exit', release);
-  for (const signal of SIGNALS) process.on(signal, onSignal);
+  const removeSignalHandler = onStopSignal(onSignal);
   streams.stdin.on('end', onHangUp).on('error', onHangUp);
   streams.stdout.on('resize', onResize);
   try {
@@ -86,7 +85,7 @@ export async function showScreen(
     release();
     ink.unmount();
     process.off('exit', release);
-    for (const signal of SIGNALS) process.off(signal, onSignal);
+    removeSignalHandler();
     streams.stdin.off('end', onHangUp).off('error', onHangUp);
     streams.stdout.off('resize', onResize);
   }

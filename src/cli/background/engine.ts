@@ -1,7 +1,6 @@
 import type { Event } from '../../core/events.js';
-import { fold } from '../../core/fold.js';
 import type { State } from '../../core/state.js';
-import { readJournal } from '../../engine/journal/journal.js';
+import { readState } from '../../engine/control/queries.js';
 import { inheritedEnvironment } from '../../process/environment.js';
 import { EXIT, exitCodeOf } from '../exit-codes.js';
 import type { Display } from '../run/display.js';
@@ -19,7 +18,7 @@ export async function runEngine(order: StartOrder): Promise<void> {
 }
 
 async function runToItsEnd({ flags, paths, isRestart }: StartOrder): Promise<number> {
-  const before = isRestart ? fold(readJournal(paths.journal).events) : undefined;
+  const before = isRestart ? readState(paths) : undefined;
   if (before?.run.ended) return exitCodeOf(before.run.ended);
   const prepared = await prepare(flags, process.cwd(), inheritedEnvironment());
   if (!isRestart && prepared.hasNothingToDo) return EXIT.achieved;
@@ -42,7 +41,7 @@ function carriedOver({ policy: { workers }, run }: State, state: State): Event[]
   if (workers !== state.policy.workers)
     events.push({ type: 'rules-changed', rules: { ...state.policy, workers } });
   if (run.paused !== undefined && state.run.paused === undefined)
-    events.push({ type: 'run-paused', reason: run.paused });
+    events.push({ type: 'run-paused', ...run.paused });
   if (run.ending?.state === 'stopped') events.push({ type: 'run-ending', end: run.ending });
   return events;
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { assetPath } from '../../base/asset-path.js';
 import { UserError } from '../../base/user-error.js';
-import { type Holder, lockHolder } from '../../engine/control/lock.js';
+import { restarterFolder } from '../../engine/control/liveness.js';
 import type { Paths } from '../../engine/storage/paths.js';
 import type { RunFlags } from '../run/flags.js';
 
@@ -46,29 +46,6 @@ export function fatalErrorOf(error: unknown): FatalError {
   if (error instanceof UserError) return { problem: error.problem, remedy: error.remedy, isOurFault: false };
   const problem = error instanceof Error ? (error.stack ?? error.message) : String(error);
   return { problem, remedy: 'Nothing is lost: the same command carries on.', isOurFault: true };
-}
-
-/** The keeper has a lock of its own, which tells viewers that a missing engine is coming back. */
-export function restarterFolder({ store }: Paths): string {
-  return join(store, 'keeper');
-}
-
-export function liveRestarter(paths: Paths): Holder | undefined {
-  return lockHolder(restarterFolder(paths));
-}
-
-/** It passes the signal on to its engine, and starts no other. Returns whether there was one. */
-export function stopRestarter(paths: Paths): boolean {
-  const restarter = liveRestarter(paths);
-  try {
-    return restarter !== undefined && process.kill(restarter.pid, 'SIGTERM');
-  } catch {
-    return false;
-  }
-}
-
-export function isRunAlive(paths: Paths): boolean {
-  return (lockHolder(paths.store) ?? liveRestarter(paths)) !== undefined;
 }
 
 export function engineLog({ logs }: Paths): string {

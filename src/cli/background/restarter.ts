@@ -2,16 +2,17 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDuration } from '../../base/text.js';
+import { restarterFolder } from '../../engine/control/liveness.js';
 import { acquireLock, type Lock } from '../../engine/control/lock.js';
 import { LogFile } from '../../engine/storage/log-file.js';
 import { EXIT } from '../exit-codes.js';
+import { abortOnStopSignal } from '../terminal/signals.js';
 import {
   engineLog,
   type FatalError,
   fatalErrorOf,
   launch,
   leaveFailure,
-  restarterFolder,
   type StartOrder,
   type StatusMessage,
   tellParent,
@@ -31,8 +32,7 @@ interface Life {
 
 /** Runs the engine, and starts it again when it dies. A signal stops both. */
 export async function runRestarter(order: StartOrder): Promise<void> {
-  const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
+  const stop = abortOnStopSignal();
   const log = new LogFile(engineLog(order.paths), LOG_BYTES);
   let lock: Lock | undefined;
   let last: StatusMessage;

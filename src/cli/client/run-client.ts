@@ -5,14 +5,13 @@ import { execa } from 'execa';
 import { plural } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { attemptDiff } from '../../engine/attempts/diff.js';
-import { lockHolder } from '../../engine/control/lock.js';
-import { type Request, sendCommand } from '../../engine/control/socket.js';
+import { sendNow } from '../../engine/control/client.js';
+import type { Request } from '../../engine/control/socket.js';
 import { readLogTail } from '../../engine/storage/log-file.js';
 import { attemptLog, gateLog, type Paths } from '../../engine/storage/paths.js';
 import { readBranches } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import type { FleetClient, LogSource } from '../../tui/client.js';
-import { stopRestarter } from '../background/protocol.js';
 import { EXIT } from '../exit-codes.js';
 import { SELF } from '../self.js';
 import { openInEditor } from '../terminal/editor.js';
@@ -29,12 +28,7 @@ export class RunClient extends RunFollower implements FleetClient {
   }
 
   async send(request: Request): Promise<string> {
-    const socket = lockHolder(this.paths.store)?.socket;
-    if (socket === undefined) {
-      if (request.name === 'stop' && stopRestarter(this.paths)) return 'Stopping.';
-      throw new UserError('the engine is away', 'Try again once it is back.');
-    }
-    const reply = await sendCommand(socket, request);
+    const reply = await sendNow(this.paths, request);
     this.poll();
     return reply;
   }

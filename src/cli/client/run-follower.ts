@@ -5,13 +5,13 @@ import { apply } from '../../core/fold.js';
 import { initialState, type MutableState, type State } from '../../core/state.js';
 import { type Live, NOTHING_LIVE } from '../../core/views/live.js';
 import { watchLive } from '../../engine/control/live-feed.js';
+import { liveRestarter } from '../../engine/control/liveness.js';
 import { lockHolder } from '../../engine/control/lock.js';
+import { noRunError } from '../../engine/control/queries.js';
 import { readJournal } from '../../engine/journal/journal.js';
 import type { Paths } from '../../engine/storage/paths.js';
 import type { FleetClient } from '../../tui/client.js';
 import { History } from '../../tui/history.js';
-import { liveRestarter } from '../background/protocol.js';
-import { noRun } from '../current-repository.js';
 
 const POLL_MS = 250;
 
@@ -30,12 +30,12 @@ export class RunFollower {
 
   constructor(protected readonly paths: Paths) {
     this.poll();
-    if (!this.folded) throw noRun();
+    if (!this.folded) throw noRunError();
     this.timer = setInterval(() => this.poll(), POLL_MS);
   }
 
   get state(): State {
-    if (!this.folded) throw noRun();
+    if (!this.folded) throw noRunError();
     return this.folded;
   }
 

@@ -1,12 +1,13 @@
 import { stripControlCodes } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { describeSource } from '../../core/mission/mission.js';
+import { isRunAlive, reachableHolder } from '../../engine/control/liveness.js';
 import type { Paths } from '../../engine/storage/paths.js';
 import type { Repository } from '../../git/repository.js';
 import { inheritedEnvironment } from '../../process/environment.js';
 import { progressLine } from '../../report/describe.js';
 import { totals } from '../../report/summary.js';
-import { failureSince, isRunAlive } from '../background/protocol.js';
+import { failureSince } from '../background/protocol.js';
 import { failWith } from '../background/start.js';
 import { RunClient } from '../client/run-client.js';
 import type { RunFollower } from '../client/run-follower.js';
@@ -14,7 +15,6 @@ import { currentRepository } from '../current-repository.js';
 import { EXIT, exitCodeOf } from '../exit-codes.js';
 import { plainDisplay } from '../run/display.js';
 import { hasTerminal, loadTui } from '../terminal/load-tui.js';
-import { reachableHolder } from './control.js';
 
 export const BACKGROUND_HINT = `The run goes on in the background.
 Watch it: supervise attach

@@ -4,10 +4,9 @@ import { assetPath } from '../../base/asset-path.js';
 import { oneLine } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { readGauntlet } from '../../config/gauntlet.js';
-import { fold } from '../../core/fold.js';
 import { gapItems } from '../../core/gauntlet/items.js';
 import { gauntletOf, progressOfPieces } from '../../core/gauntlet/progress.js';
-import { readJournal } from '../../engine/journal/journal.js';
+import { readState } from '../../engine/control/queries.js';
 import { canonical, type Paths, within } from '../../engine/storage/paths.js';
 import { newPlan } from '../../plan/edit.js';
 import { currentRepository } from '../current-repository.js';
@@ -49,7 +48,7 @@ function printGaps(paths: Paths, typed: string | undefined): number {
       '--gaps takes no file',
       'It prints the plan: supervise gauntlet --gaps > plans/gaps.md',
     );
-  const state = fold(readJournal(paths.journal).events);
+  const state = readState(paths);
   if (!state || !gauntletOf(state))
     throw new UserError('the last run here was not a gauntlet', 'Run one first: supervise gauntlet');
   process.stdout.write(newPlan(progressOfPieces(state).flatMap(gapItems), 'Gaps that the gauntlet found'));

@@ -5,17 +5,18 @@ import { progressOfPieces } from '../../core/gauntlet/progress.js';
 import { nameOfWorker } from '../../core/hosts/placement.js';
 import { findItem } from '../../core/run/commands.js';
 import { initialState, type MutableState, type State } from '../../core/state.js';
+import { noRunError } from '../../engine/control/queries.js';
 import { readJournal } from '../../engine/journal/journal.js';
 import { readLog } from '../../engine/storage/log-file.js';
 import { attemptLog, consultLog, gateLog, type Paths, trialLog } from '../../engine/storage/paths.js';
 import { nameOfAttempt, progressLine } from '../../report/describe.js';
-import { currentRepository, noRun } from '../current-repository.js';
+import { currentRepository } from '../current-repository.js';
 
 export async function logs(item: string | undefined): Promise<void> {
   const { paths } = await currentRepository();
   const { events } = readJournal(paths.journal);
   const state = fold(events);
-  if (!state) throw noRun();
+  if (!state) throw noRunError();
   if (item === undefined) printProgress(events);
   else if (item === 'scheduler' && !state.plan.items.has(item)) printConsults(paths, events);
   else if (progressOfPieces(state).some(({ piece }) => piece.id === item)) printTrials(paths, events, item);

@@ -4,25 +4,23 @@ import { assetPath } from '../../base/asset-path.js';
 import { listOf, oneLine } from '../../base/text.js';
 import { messageOf, UserError } from '../../base/user-error.js';
 import type { End } from '../../core/run/events.js';
-import { lockHolder } from '../../engine/control/lock.js';
+import { readWithLiveness } from '../../engine/control/liveness.js';
+import { noRunError } from '../../engine/control/queries.js';
 import { readJournal } from '../../engine/journal/journal.js';
 import type { Project } from '../../engine/startup/project.js';
 import { historyOf } from '../../report/morning/history.js';
 import { toHtml } from '../../report/morning/html/html.js';
 import { toMarkdown } from '../../report/morning/markdown/markdown.js';
 import { morningReport } from '../../report/morning/report.js';
-import { currentRepository, noRun } from '../current-repository.js';
+import { currentRepository } from '../current-repository.js';
 
 const STYLE_SHEET = assetPath('src/report/morning/html/page.css');
 
 export async function report({ html }: { html?: string }): Promise<void> {
   const { repository, paths } = await currentRepository();
-  // In this order, a run that ends in between is not taken for one that died.
-  const wasAlive = lockHolder(paths.store) !== undefined;
-  const { events, damaged } = readJournal(paths.journal);
-  const isAlive = wasAlive || lockHolder(paths.store) !== undefined;
+  const [{ events, damaged }, isAlive] = readWithLiveness(paths, () => readJournal(paths.journal));
   const history = historyOf(events, isAlive ? Date.now() : undefined);
-  if (!history) throw noRun();
+  if (!history) throw noRunError();
   if (damaged.length > 0) {
     console.error(
       `Warning: ${oneLine(paths.journal)}: skipped the unreadable line ${listOf(damaged.map(String))}`,

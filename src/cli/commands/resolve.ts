@@ -1,15 +1,14 @@
 import { listOf, oneLine, shellQuote, stripControlCodes } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
-import { fold } from '../../core/fold.js';
-import { remoteBranch } from '../../core/publish/queries.js';
-import { findItem } from '../../core/run/commands.js';
 import type { State } from '../../core/state.js';
-import { readJournal } from '../../engine/journal/journal.js';
+import { findConflict, type PendingConflict, pendingConflicts } from '../../core/views/pending-conflicts.js';
+import { resolveWithSide } from '../../engine/conflicts/submit.js';
+import { requireState } from '../../engine/control/queries.js';
 import { openProject } from '../../engine/startup/project.js';
 import { inheritedEnvironment } from '../../process/environment.js';
-import { openConflictSession, type PendingConflict } from '../conflicts/session.js';
-import { noRun } from '../current-repository.js';
+import { openConflictSession } from '../conflicts/session.js';
 import { hasTerminal, loadTui } from '../terminal/load-tui.js';
+import { describeReceipt } from '../terminal/receipt.js';
 
 export async function resolve(
   name: string | undefined,
@@ -22,14 +21,15 @@ export async function resolve(
     );
   }
   const project = await openProject({ cwd: process.cwd(), env: inheritedEnvironment(), flags: { config } });
-  const state = fold(readJournal(project.paths.journal).events);
-  if (!state) throw noRun();
-  const conflicts = [...pendingConflicts(state), ...pendingRemoteConflict(state)];
-  if (name === undefined && conflicts.length === 0) {
+  const state = requireState(project.paths);
+  const pending =
+    name === undefined
+      ? defaultConflict(state, take === undefined && hasTerminal())
+      : findConflict(state, name);
+  if (!pending) {
     console.log('No conflict is waiting for you.');
     return;
   }
-  const pending = choose(state, conflicts, name, take === undefined && hasTerminal());
   if (take === undefined && !hasTerminal()) {
     throw new UserError(
       `${pending.subject} conflicts in ${listOf(pending.files, 10)}, and there is no terminal to ask on`,
@@ -37,16 +37,13 @@ export async function resolve(
     );
   }
 
-  const resolution = await openConflictSession(project, state, pending);
   if (take !== undefined) {
-    for (const { path, isResolved, kind } of await resolution.files()) {
-      if (!isResolved || kind === 'lock file') await resolution.takeFile(path, take);
-    }
-    console.log(stripControlCodes(await resolution.submit()));
+    console.log(stripControlCodes(describeReceipt(await resolveWithSide(project, state, pending, take))));
     return;
   }
+  const session = await openConflictSession(project, state, pending);
   const { promptResolution } = await loadTui(() => import('../../tui/conflict/prompt.js'));
-  const reply = await promptResolution(resolution, process);
+  const reply = await promptResolution(session, process);
   console.log(
     stripControlCodes(
       reply ?? `Your choices so far are kept. To go on: supervise resolve ${shellQuote(pending.subject)}`,
@@ -54,48 +51,13 @@ export async function resolve(
   );
 }
 
-function pendingConflicts({ target, plan }: State): PendingConflict[] {
-  const items = [...plan.backlog].flatMap(({ item, status, conflict }): PendingConflict[] =>
-    status === 'parked' && conflict
-      ? [{ ...conflict, subject: item.id, title: item.title, isItem: true }]
-      : [],
-  );
-  if (!target.conflicts || target.commit === null) return items;
-  const title = 'your commits against the green line';
-  return [
-    ...items,
-    { subject: target.name, title, commit: target.commit, files: target.conflicts, isItem: false },
-  ];
-}
-
-function pendingRemoteConflict(state: State): PendingConflict[] {
-  const { commit, conflicts: files } = state.remote;
-  if (!files || !commit || !state.policy.push) return [];
-  const title = "others' pushes against the green line";
-  return [{ subject: remoteBranch(state), title, commit, files, isItem: false, isRemote: true }];
-}
-
-function choose(
-  state: State,
-  conflicts: PendingConflict[],
-  name: string | undefined,
-  isAsking: boolean,
-): PendingConflict {
-  const [first] = conflicts;
-  if (name === undefined && first) {
-    if (conflicts.length === 1 || isAsking) return first;
-    const names = listOf(
-      conflicts.map(({ subject }) => subject),
-      10,
-    );
-    throw new UserError(`several conflicts are waiting: ${names}`, 'Name one: supervise resolve ITEM');
-  }
-  const pending = conflicts.find(({ subject }) => subject === name);
-  if (pending) return pending;
-  const isBranch = name === state.target.name || name === remoteBranch(state);
-  const subject = isBranch ? name : findItem(state, name ?? '').item.id;
+/** The screen shows which conflict it opened. Without one, taking the first of several could settle the wrong one. */
+function defaultConflict(state: State, isInteractive: boolean): PendingConflict | undefined {
+  const conflicts = pendingConflicts(state);
+  if (conflicts.length <= 1 || isInteractive) return conflicts[0];
+  const subjects = conflicts.map(({ subject }) => subject);
   throw new UserError(
-    `${subject} has no conflict that waits for you`,
-    'See what does with: supervise status',
+    `several conflicts are waiting: ${listOf(subjects, 10)}`,
+    'Name one: supervise resolve ITEM',
   );
 }

@@ -6,7 +6,7 @@ import { inheritedEnvironment } from '../../process/environment.js';
 import { planText } from '../../report/plan-view.js';
 import { failWith, startInBackground } from '../background/start.js';
 import { EXIT } from '../exit-codes.js';
-import { describeCalls, describeSetup } from '../run/banner.js';
+import { describeCalls, describeSetup, formatSetupRow } from '../run/banner.js';
 import { type Display, jsonDisplay, plainDisplay } from '../run/display.js';
 import type { RunFlags } from '../run/flags.js';
 import { serve } from '../run/foreground.js';
@@ -60,8 +60,7 @@ async function dryRun({ inputs, request: { env } }: PreparedRun, display: Displa
   const work = inputs.mission
     ? `It would work on ${nameOfMission(inputs.mission)}.`
     : planText(inputs.planFiles.plan, plan);
-  display.say(
-    [...describeSetup(settings, bills), ...describeCalls(settings, inputs.mission), '', work].join('\n'),
-  );
+  const rows = [...describeSetup(settings, bills), ...describeCalls(settings, inputs.mission)];
+  display.say([...rows.map(formatSetupRow), '', work].join('\n'));
   return EXIT.achieved;
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { lockHolder } from '../../engine/control/lock.js';
+import { readWithLiveness } from '../../engine/control/liveness.js';
 import { JournalCache, WORTH_CACHING_BYTES } from '../../engine/journal/cache.js';
 import { readFrom } from '../../engine/storage/files.js';
 import type { Paths } from '../../engine/storage/paths.js';
@@ -14,10 +14,7 @@ const NO_RUN: Status = { state: 'stopped', reason: 'no run yet', items: [] };
 export async function status({ json }: { json?: boolean }): Promise<void> {
   const { paths } = await currentRepository();
   const format = json ? 'json' : 'text';
-  // In this order, a run that ends in between is not taken for one that died.
-  const wasAlive = lockHolder(paths.store) !== undefined;
-  const journal = readFrom(paths.journal, 0);
-  const isAlive = wasAlive || lockHolder(paths.store) !== undefined;
+  const [journal, isAlive] = readWithLiveness(paths, () => readFrom(paths.journal, 0));
   console.log(await (isAlive ? answer(journal, paths, format, true) : answerAtRest(journal, paths, format)));
 }
 

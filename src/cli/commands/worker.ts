@@ -13,6 +13,7 @@ import { serveAsHost } from '../../remote/host/serve.js';
 import { hostNameSchema } from '../../remote/protocol.js';
 import { EXIT } from '../exit-codes.js';
 import { SELF } from '../self.js';
+import { abortOnStopSignal } from '../terminal/signals.js';
 
 export interface WorkerFlags {
   temporal: string;
@@ -42,9 +43,7 @@ const folder = scalar('a folder', (typed) =>
 
 export async function worker(flags: WorkerFlags): Promise<number> {
   const options = hostOptionsOf(flags);
-  const ending = new AbortController();
-  // The handlers stay, so that a second Ctrl-C cannot cut the saving of work short.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => ending.abort());
+  const ending = abortOnStopSignal();
   options.say(`Lending ${plural(options.workers, 'worker')} as ${options.name}, through ${options.address}`);
   await serveAsHost(options, ending).catch((error: unknown) => {
     throw explainDiskFull(error);

@@ -4,6 +4,7 @@ import type { Mission } from '../../core/mission/events.js';
 import { describeSource } from '../../core/mission/mission.js';
 import type { Policy } from '../../core/policy.js';
 import { runAttemptsFor } from '../../core/run/budget.js';
+import type { SetupRow } from '../../core/views/live.js';
 import { type Bill, billsFor } from '../../engine/agents/billing.js';
 import { nameOfAgent } from '../../engine/agents/choose-agent.js';
 import type { RunContext } from '../../engine/context.js';
@@ -12,14 +13,22 @@ import type { Launcher } from '../../process/types.js';
 import { formatCount } from '../../report/figures.js';
 import { workerCommand } from '../../report/hosts.js';
 
-/** What a person should know before they walk away from a run. */
-export function banner(context: RunContext, isResumed: boolean): string[] {
+/** What the user should know before leaving a run alone. */
+export interface Banner {
+  headline: string;
+  rows: SetupRow[];
+}
+
+export function bannerOf(context: RunContext, isResumed: boolean): Banner {
   const { repository, settings, env, copies, launcher, recorder } = context;
   const { state } = recorder;
   const items = [...state.plan.backlog].map(({ item }) => item);
   const work = `${state.mission ? '' : `${plural(items.length, 'open item')} of `}${describeSource(state)} to ${state.target.name}`;
-  return [
-    oneLine(`${isResumed ? 'Resuming' : 'Taking'} ${work}, with ${plural(settings.workers, 'worker')}`, 400),
+  const headline = oneLine(
+    `${isResumed ? 'Resuming' : 'Taking'} ${work}, with ${plural(settings.workers, 'worker')}`,
+    400,
+  );
+  const rows = [
     ...describeSetup(settings, billsFor({ root: repository.root, settings, env, copies }, items)),
     ...describeCalls(settings, state.mission),
     ...(state.policy.remote
@@ -28,9 +37,14 @@ export function banner(context: RunContext, isResumed: boolean): string[] {
     row('isolation', describeIsolation(launcher.isolation)),
     row('limits', describeLimits(state.policy.limits, state.plan.items.size)),
   ];
+  return { headline, rows };
 }
 
-export function describeSetup(settings: Settings, bills: Bill[]): string[] {
+export function formatSetupRow({ label, text }: SetupRow): string {
+  return `  ${label.padEnd(9)}  ${text}`;
+}
+
+export function describeSetup(settings: Settings, bills: Bill[]): SetupRow[] {
   const { agent, fallback, escalate, gates, gatesFrom, setup, keep } = settings;
   const gateLines = gates.map(({ run }) => run).join('; ') || 'none: nothing checks the work';
   const caches = keep.filter((glob) => !glob.startsWith('!'));
@@ -55,7 +69,7 @@ function describePush({ push, pullRequest }: Settings): string[] {
   return [`to ${push} after each landing, never by force${pr}`];
 }
 
-export function describeCalls(settings: Settings, mission: Mission | undefined): string[] {
+export function describeCalls(settings: Settings, mission: Mission | undefined): SetupRow[] {
   return mission?.kind === 'gauntlet' ? [row('expect', expectedCalls(settings, mission))] : [];
 }
 
@@ -88,6 +102,6 @@ export function describeLimits(limits: Policy['limits'], itemCount: number): str
     .join(', ');
 }
 
-function row(label: string, text: string): string {
-  return `  ${label.padEnd(9)}  ${oneLine(text, 300)}`;
+function row(label: string, text: string): SetupRow {
+  return { label, text: oneLine(text, 300) };
 }

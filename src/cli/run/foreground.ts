@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import type { Event } from '../../core/events.js';
@@ -13,7 +14,8 @@ import { explainDiskFull } from '../../engine/storage/disk.js';
 import type { Uplink } from '../../remote/fleet/uplink.js';
 import { exitCodeOf } from '../exit-codes.js';
 import { SELF } from '../self.js';
-import { banner } from './banner.js';
+import { abortOnStopSignal } from '../terminal/signals.js';
+import { bannerOf, formatSetupRow } from './banner.js';
 import type { Display } from './display.js';
 import type { PreparedRun } from './prepare.js';
 
@@ -29,7 +31,7 @@ export interface ServeOptions {
 export async function serve(prepared: PreparedRun, display: Display, options: ServeOptions): Promise<number> {
   // Left alone, V8 lets garbage reach three times what is in use, so a long run would seem to leak.
   setFlagsFromString('--heap-growing-percent=50');
-  const interruption = watchSignals();
+  const interruption = once(abortOnStopSignal().signal, 'abort');
   try {
     const lock = acquireLock(prepared.project.paths.store);
     let uplink: Uplink | undefined;
@@ -50,7 +52,7 @@ async function supervise(
   { flags, request, project, inputs, authorship }: PreparedRun,
   display: Display,
   { attended, isResetOnly = false, carryOver = endPause }: ServeOptions,
-  { lock, interruption, uplink }: { lock: Lock; interruption: Promise<void>; uplink: Uplink | undefined },
+  { lock, interruption, uplink }: { lock: Lock; interruption: Promise<unknown>; uplink: Uplink | undefined },
 ): Promise<number> {
   // Another command may have written to the journal before the lock was ours.
   const current = isCurrent(inputs) ? inputs : await inspectRun(project, request, isResetOnly);
@@ -68,7 +70,8 @@ async function supervise(
   recorder.record(...carryOver(recorder.state));
   if (flags.planningUsage)
     recorder.record({ type: 'usage-reported', role: 'scheduler', usage: flags.planningUsage });
-  const facts = banner(supervisor.context, inputs.resumed !== undefined);
+  const { headline, rows } = bannerOf(supervisor.context, inputs.resumed !== undefined);
+  const facts = [headline, ...rows.map(formatSetupRow)];
   const server = await serveControl({
     handleCommand: (command) => supervisor.handleCommand(command),
     readPlan: () => supervisor.readPlan(),
@@ -76,6 +79,7 @@ async function supervise(
       activity: Object.fromEntries(activity),
       slots: [...launcher.slots(), ...(hosts?.slots() ?? [])],
       facts,
+      setup: rows,
     }),
   });
   try {
@@ -101,13 +105,6 @@ async function uplinkFor({ inputs, request }: PreparedRun): Promise<Uplink | und
 
 function endPause({ run }: State): Event[] {
   return run.paused ? [{ type: 'run-resumed' }] : [];
-}
-
-/** The handlers stay, so that a second Ctrl-C cannot cut the saving of work short. */
-function watchSignals(): Promise<void> {
-  return new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());
-  });
 }
 
 function isCurrent({ paths, journal }: RunInputs): boolean {

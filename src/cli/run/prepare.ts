@@ -3,6 +3,7 @@ import { reread } from '../../config/mission.js';
 import { fold } from '../../core/fold.js';
 import { describeSource } from '../../core/mission/mission.js';
 import { publishFlagsSchema } from '../../core/run/events.js';
+import { liveRestarter } from '../../engine/control/liveness.js';
 import { LockHeldError, lockHolder } from '../../engine/control/lock.js';
 import { inspectRun } from '../../engine/startup/inspect.js';
 import {
@@ -15,7 +16,6 @@ import { requireReadiness } from '../../engine/startup/readiness.js';
 import type { RunInputs } from '../../engine/startup/run-inputs.js';
 import type { Authorship } from '../../git/preflight.js';
 import { requireTemporal } from '../../remote/load-transport.js';
-import { liveRestarter } from '../background/protocol.js';
 import { limitFlagsAmong, type RunFlags } from './flags.js';
 
 /** A run that has passed the start-up checks. */

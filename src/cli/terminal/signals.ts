@@ -1,16 +1,21 @@
+import { onStopSignal } from '../../tui/stop-signals.js';
 import { EXIT } from '../exit-codes.js';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** The handler is never removed, so that a second Ctrl-C cannot cut the saving of work short. */
+export function abortOnStopSignal(): AbortController {
+  const controller = new AbortController();
+  onStopSignal(() => controller.abort());
+  return controller;
+}
 
-/** Ctrl-C ends the work, and lets it clear up, before it ends us. */
+/** On a stop signal, aborts `work`, waits for it to clean up, and then exits the process. */
 export async function interruptible<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-  const interruption = new AbortController();
-  const interrupt = (): void => interruption.abort();
-  for (const signal of SIGNALS) process.on(signal, interrupt);
+  const controller = new AbortController();
+  const removeHandler = onStopSignal(() => controller.abort());
   try {
-    return await work(interruption.signal);
+    return await work(controller.signal);
   } finally {
-    for (const signal of SIGNALS) process.off(signal, interrupt);
-    if (interruption.signal.aborted) process.exit(EXIT.interrupted);
+    removeHandler();
+    if (controller.signal.aborted) process.exit(EXIT.interrupted);
   }
 }

@@ -129,7 +129,7 @@ function onSignalDeath(state: State, itemState: ItemState, reason: string, now: 
     const remedy = 'Find what kills them (supervise logs), then run: supervise';
     events.push(
       state.policy.attended
-        ? { type: 'run-paused', reason: summary }
+        ? { type: 'run-paused', reason: summary, by: 'breaker' }
         : { type: 'run-ending', end: { state: 'unmet', reason: summary, remedy } },
     );
   }

@@ -1,4 +1,4 @@
-import { shellQuote } from '../../base/text.js';
+import { type Remedy, remedyOf } from '../run/remedy.js';
 import type { Drift, Signal } from './events.js';
 
 const RESPONSES: Record<Drift['response'], string> = {
@@ -7,21 +7,33 @@ const RESPONSES: Record<Drift['response'], string> = {
   reset: 'revert it and what was built on it',
 };
 
-const WHERE_TO_LOOK: Record<Signal, (item: string) => string> = {
-  sameFailure: (item) => `Mend their common cause. It shows in: supervise logs ${item}`,
-  stalled: (item) => `See whether the items are too big or the gates too strict: supervise logs ${item}`,
-  parked: (item) => `See whether the plan still fits the code: supervise logs ${item}`,
-  goal: () => 'Plan what the goal still lacks.',
-  specs: () => 'Check the plan against the new specs.',
-  undo: () => 'Two items want opposite things. Decide which is right.',
-  followUps: () => 'Prune the follow-ups at the end of the plan.',
-  redLine: () => 'Commit a fix, or go back with: supervise reset',
-  review: () => 'Read the latest landings, and go back with `supervise reset` if the reviewer is right.',
+const byHand = (remedy: string): Remedy => ({ remedy, commands: [] });
+const readLogs = (advice: string, item: string): Remedy =>
+  remedyOf([['supervise', 'logs', item]], (line) => `${advice}: ${line}`);
+
+/** `item` is the first item that showed the signal. */
+const REMEDIES: Record<Signal, (item: string) => Remedy> = {
+  sameFailure: (item) => readLogs('Mend their common cause. It shows in', item),
+  stalled: (item) => readLogs('See whether the items are too big or the gates too strict', item),
+  parked: (item) => readLogs('See whether the plan still fits the code', item),
+  goal: () => byHand('Plan what the goal still lacks.'),
+  specs: () => byHand('Check the plan against the new specs.'),
+  undo: () => byHand('Two items want opposite things. Decide which is right.'),
+  followUps: () => byHand('Prune the follow-ups at the end of the plan.'),
+  redLine: () => remedyOf([['supervise', 'reset']], (line) => `Commit a fix, or go back with: ${line}`),
+  review: () =>
+    remedyOf(
+      [['supervise', 'reset']],
+      (line) => `Read the latest landings, and go back with \`${line}\` if the reviewer is right.`,
+    ),
 };
 
-/** What a person should do about drift that the fleet has not responded to. */
-export function adviceOn({ status, signal, response, items }: Drift): string {
+/** What the user should do about a drift. Undefined once the fleet responds to it, or it is dismissed. */
+export function driftRemedy({ status, signal, response, items }: Drift): Remedy | undefined {
   if (status === 'asking')
-    return `To ${RESPONSES[response]}: supervise approve. To leave it: supervise dismiss`;
-  return WHERE_TO_LOOK[signal](shellQuote(items[0] ?? 'ITEM'));
+    return remedyOf(
+      [['supervise', 'approve']],
+      (line) => `To ${RESPONSES[response]}: ${line}. To leave it: supervise dismiss`,
+    );
+  return status === 'reported' ? REMEDIES[signal](items[0] ?? 'ITEM') : undefined;
 }

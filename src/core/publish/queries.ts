@@ -1,8 +1,9 @@
-import { listOf, shellQuote } from '../../base/text.js';
+import { listOf } from '../../base/text.js';
 import { passesEveryGate } from '../gates/queries.js';
 import { countByStatus } from '../plan/queries.js';
 import { unmet } from '../run/blockers.js';
 import type { End } from '../run/events.js';
+import { remedyOf, START_RUN } from '../run/remedy.js';
 import type { State } from '../state.js';
 import type { PublishError } from './events.js';
 import type { ReportedState } from './state.js';
@@ -49,51 +50,67 @@ export function whyPushIsBlocked(state: State): End | undefined {
   if (!push || isMerged(state)) return undefined;
   const { commit, relation, conflicts, pullRequest } = state.remote;
   const branch = remoteBranch(state);
-  const [remote, target] = [shellQuote(push.remote), shellQuote(state.target.name)];
+  const target = state.target.name;
+  const pushTarget = ['git', 'push', push.remote, target];
   if (push.pr && pullRequest?.status === 'closed') {
     return unmet(
       `the pull request ${pullRequest.url} was closed`,
-      `gh pr reopen ${shellQuote(pullRequest.url)} && supervise (or start over: supervise --new)`,
+      remedyOf(
+        [['gh', 'pr', 'reopen', pullRequest.url], START_RUN],
+        (line) => `${line} (or start over: supervise --new)`,
+      ),
     );
   }
   if (push.pr && pullRequest?.status === 'merged') {
     return unmet(
-      `the pull request ${pullRequest.url} was merged before the last work on ${state.target.name}`,
-      `git push ${remote} ${target} && gh pr create --base ${shellQuote(push.pr.base)} --head ${target} && supervise`,
+      `the pull request ${pullRequest.url} was merged before the last work on ${target}`,
+      remedyOf([pushTarget, ['gh', 'pr', 'create', '--base', push.pr.base, '--head', target], START_RUN]),
     );
   }
   if (relation === 'unrelated')
-    return unmet(`${branch} shares no history with ${state.target.name}`, 'Name another remote with --push.');
+    return unmet(`${branch} shares no history with ${target}`, {
+      remedy: 'Name another remote with --push.',
+      commands: [],
+    });
   if (relation === 'dropped-here') {
     return unmet(
-      `${branch} still holds commits that were dropped from ${state.target.name}, so a merge would bring them back`,
-      `Drop them there yourself, or take them back: git pull --no-rebase ${remote} ${target} && supervise`,
+      `${branch} still holds commits that were dropped from ${target}, so a merge would bring them back`,
+      remedyOf(
+        [['git', 'pull', '--no-rebase', push.remote, target], START_RUN],
+        (line) => `Drop them there yourself, or take them back: ${line}`,
+      ),
     );
   }
   if (relation === 'rewritten' && commit === null) {
     return unmet(
       `${branch} was deleted, so a push would bring back what was dropped`,
-      `If it should exist again: git push ${remote} ${target} && supervise`,
+      remedyOf([pushTarget, START_RUN], (line) => `If it should exist again: ${line}`),
     );
   }
   if (relation === 'rewritten') {
     return unmet(
       `${branch} was rewritten, so a push would bring back what was dropped`,
-      `To drop it here too: git rebase --fork-point ${shellQuote(branch)} ${target} && supervise --new (to bring it back, merge and push by hand)`,
+      remedyOf(
+        [
+          ['git', 'rebase', '--fork-point', branch, target],
+          ['supervise', '--new'],
+        ],
+        (line) => `To drop it here too: ${line} (to bring it back, merge and push by hand)`,
+      ),
     );
   }
   if (!conflicts) return undefined;
   return unmet(
     `the new commits on ${branch} conflict with the green line in ${listOf(conflicts)}`,
-    `supervise resolve ${shellQuote(branch)} && supervise`,
+    remedyOf([['supervise', 'resolve', branch], START_RUN]),
   );
 }
 
-/** What keeps failing, and is tried again. */
+/** A failed push, fetch or pull request update. With `willRetry`, the remedy asks for no command. */
 export function describePublishError(
   state: State,
   { kind, reason }: PublishError,
-  then = 'run: supervise',
+  { willRetry = false } = {},
 ): End {
   const remote = state.policy.push?.remote;
   const [what, until] = {
@@ -101,11 +118,16 @@ export function describePublishError(
     refused: [`${remote} refused the push`, `${remote} takes it`],
     unreachable: [`${remote} could not be reached`, `${remote} answers`],
   }[kind];
-  return unmet(`${what}: ${reason}`, `Once ${until}, ${then}`);
+  return unmet(
+    `${what}: ${reason}`,
+    willRetry
+      ? { remedy: `Once ${until}, the run catches up by itself`, commands: [] }
+      : remedyOf([START_RUN], (line) => `Once ${until}, run: ${line}`),
+  );
 }
 
-/** All that a person should see to, for the target to be published. */
-export function publishingNeeds(state: State): End[] {
+/** All that the user must fix before the target is published. */
+export function publishingBlockers(state: State): End[] {
   const stuck = whyPushIsBlocked(state);
   if (stuck || !state.policy.push) return stuck ? [stuck] : [];
   const { sync, update } = state.remote;
@@ -113,7 +135,7 @@ export function publishingNeeds(state: State): End[] {
     if (!trouble) return [];
     if (state.run.ended) return describePublishError(state, trouble);
     return trouble.failures >= FAILURES_THAT_NEED_A_PERSON
-      ? describePublishError(state, trouble, 'the run catches up by itself')
+      ? describePublishError(state, trouble, { willRetry: true })
       : [];
   });
 }

@@ -1,15 +1,16 @@
-import { listOf, plural, shellQuote } from '../../base/text.js';
+import { listOf, plural } from '../../base/text.js';
 import { isRegressionSuspected } from '../gates/queries.js';
 import { lineFailure, nextTargetCommit } from '../green-line/queries.js';
 import { countByStatus } from '../plan/queries.js';
 import { openReset } from '../repair/queries.js';
 import type { State } from '../state.js';
 import type { End } from './events.js';
+import { itemCommand, type Remedy, remedyOf, START_RUN } from './remedy.js';
 
 /** What stands between a run at rest and being achieved, if anything does. */
 export function whyNotAchieved(state: State): End | undefined {
-  const stuckTarget = whyTargetIsBlocked(state);
-  if (stuckTarget) return stuckTarget;
+  const targetBlocker = whyTargetIsBlocked(state);
+  if (targetBlocker) return targetBlocker;
 
   const reset = openReset(state);
   if (reset?.parked) {
@@ -17,7 +18,7 @@ export function whyNotAchieved(state: State): End | undefined {
     const verb = reset.conflict ? 'resolve' : 'retry';
     return unmet(
       `all else waits for a reset that did not land: ${reset.parked.reason}`,
-      `supervise ${verb} ${id} && supervise (or drop it: supervise skip ${id})`,
+      remedyOf([itemCommand(verb, id), START_RUN], (line) => `${line} (or drop it: supervise skip ${id})`),
     );
   }
 
@@ -25,7 +26,7 @@ export function whyNotAchieved(state: State): End | undefined {
   if (open)
     return unmet(
       `drift awaits a response: ${open.reason}`,
-      'supervise approve && supervise (or: supervise dismiss)',
+      remedyOf([['supervise', 'approve'], START_RUN], (line) => `${line} (or: supervise dismiss)`),
       open.evidence,
     );
 
@@ -42,7 +43,10 @@ export function whyNotAchieved(state: State): End | undefined {
   if (state.mission)
     return unmet(`the goal is not met${failure ? `: ${failure.reason}` : ''}`, undefined, failure?.evidence);
   if (failure) {
-    const remedy = 'Add items for what is missing to the plan, then run: supervise';
+    const remedy = remedyOf(
+      [START_RUN],
+      (line) => `Add items for what is missing to the plan, then run: ${line}`,
+    );
     return unmet(`the plan is done, but ${failure.reason}`, remedy, failure.evidence);
   }
   return undefined;
@@ -54,24 +58,28 @@ export function whyTargetIsBlocked(state: State): End | undefined {
   if (relation === 'rewritten') {
     return unmet(
       `${name} no longer holds ${accepted?.slice(0, 7)}, so landing more would bring back what was dropped`,
-      `Put that commit back and run supervise, or start again from ${name} as it is: supervise --new`,
+      remedyOf(
+        [START_RUN],
+        (line) =>
+          `Put that commit back and run ${line}, or start again from ${name} as it is: supervise --new`,
+      ),
     );
   }
   if (conflicts) {
     return unmet(
       `the new commits on ${name} conflict with the green line in ${listOf(conflicts)}`,
-      `supervise resolve ${shellQuote(name)} && supervise`,
+      remedyOf([['supervise', 'resolve', name], START_RUN]),
     );
   }
   if (held && nextTargetCommit(state)) {
     return unmet(
       `${name} could not follow the green line: ${held.reason}`,
-      'Clear the way, then run: supervise',
+      remedyOf([START_RUN], (line) => `Clear the way, then run: ${line}`),
     );
   }
   return undefined;
 }
 
-export function unmet(reason: string, remedy?: string, evidence?: string): End {
-  return { state: 'unmet', reason, remedy, evidence };
+export function unmet(reason: string, remedy?: Remedy, evidence?: string): End {
+  return { state: 'unmet', reason, ...remedy, evidence };
 }

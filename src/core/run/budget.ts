@@ -3,6 +3,7 @@ import type { Policy } from '../policy.js';
 import type { State } from '../state.js';
 import { aliveMs } from './clock.js';
 import type { End } from './events.js';
+import { remedyOf, START_RUN } from './remedy.js';
 import { countedTokens } from './usage.js';
 
 const DEFAULT_RUN_ATTEMPTS = 500;
@@ -38,6 +39,9 @@ function limited(setting: string, amount: string): End {
   return {
     state: 'budget-limited',
     reason: `the run reached its limit of ${amount}`,
-    remedy: `Raise limits.${setting} in supervise.yaml, or its flag, then run: supervise`,
+    ...remedyOf(
+      [START_RUN],
+      (line) => `Raise limits.${setting} in supervise.yaml, or its flag, then run: ${line}`,
+    ),
   };
 }

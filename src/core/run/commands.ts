@@ -49,7 +49,7 @@ export function handleCommand(state: State, command: Command): CommandResult {
   switch (command.name) {
     case 'pause':
       return {
-        events: [{ type: 'run-paused', reason: 'a person paused it' }],
+        events: [{ type: 'run-paused', reason: 'a person paused it', by: 'user' }],
         reply: 'Paused. Running attempts finish and land; no new ones start.',
       };
     case 'resume':

@@ -1,4 +1,3 @@
-import { readyItems } from '../attempts/dispatch.js';
 import type { Event } from '../events.js';
 import { checkFreshCheckout } from '../gates/fresh-check.js';
 import { startGate } from '../gates/start.js';
@@ -13,6 +12,7 @@ import type { State } from '../state.js';
 import { whyNotAchieved, whyTargetIsBlocked } from './blockers.js';
 import { spentAttempts, spentBudget } from './budget.js';
 import type { End } from './events.js';
+import { hasWorkLeft, isBusy } from './queries.js';
 
 export function windDown(state: State, now: number): Event[] {
   const limit = state.run.ending ? undefined : spentBudget(state, now);
@@ -78,22 +78,6 @@ function endOfReset(state: State): End {
       reason: `the reset did not land: ${stuck.parked?.reason ?? 'it could not start'}`,
     };
   return { state: 'stopped', reason: 'the reset has landed, and its items are open again' };
-}
-
-function hasWorkLeft(state: State): boolean {
-  return !readyItems(state, Number.POSITIVE_INFINITY).next().done;
-}
-
-function isBusy(state: State): boolean {
-  return (
-    state.attempts.running.size > 0 ||
-    state.gates.running.size > 0 ||
-    state.gauntlet.trials.size > 0 ||
-    state.queue.isBuilding ||
-    state.line.move !== undefined ||
-    state.scheduler.consult !== undefined ||
-    state.repair.search?.isRunning === true
-  );
 }
 
 function ended(end: End): Event[] {

@@ -8,8 +8,10 @@ export const JOURNAL_FORMAT = 1;
 
 export const endSchema = failureSchema.extend({
   state: z.enum(['achieved', 'unmet', 'budget-limited', 'stopped']),
-  /** It stopped for a fault in its surroundings that a person must mend first. */
+  /** The run stopped for a fault in its environment that the user must fix first. */
   cannotRun: z.boolean().optional(),
+  /** The commands that `remedy` recommends, each as a program and its arguments. */
+  commands: z.array(z.array(z.string())).optional(),
 });
 
 export type End = Stored<typeof endSchema>;
@@ -31,6 +33,10 @@ export const publishFlagsSchema = z
   .object({ push: z.string().or(z.literal(false)), pr: z.boolean() })
   .partial();
 export type PublishFlags = Stored<typeof publishFlagsSchema>;
+
+/** The breaker pauses the fleet when signals kill too many agents. */
+const pausedBySchema = z.enum(['user', 'breaker']);
+export type PausedBy = Stored<typeof pausedBySchema>;
 
 export const noticeEvent = event('notice', { level: z.enum(['info', 'warning']), text: z.string() });
 
@@ -61,7 +67,8 @@ export const runEvents = [
   /** Keeps the count of time alive going while nothing else happens. */
   event('heartbeat', {}),
   noticeEvent,
-  event('run-paused', { reason: z.string() }),
+  /** Older journals lack `by`. */
+  event('run-paused', { reason: z.string(), by: pausedBySchema.optional() }),
   event('run-resumed', {}),
   event('run-ending', { end: endSchema }),
   event('run-ended', { end: endSchema }),

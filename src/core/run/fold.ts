@@ -9,6 +9,9 @@ import { dropCandidates } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
 import type { MutableState } from '../state.js';
 
+/** All that marks the user's own pause in a journal without `by`. It is stored data, so never reword it. */
+const LEGACY_USER_PAUSE_REASON = 'a person paused it';
+
 export const runReducers = {
   'run-started': () => {},
   'journal-opened': () => {},
@@ -43,8 +46,8 @@ export const runReducers = {
 
   'rules-changed': (state, { rules: policy }) => adoptPolicy(state, policy),
 
-  'run-paused': (state, { reason }) => {
-    state.run.paused = reason;
+  'run-paused': (state, { reason, by }) => {
+    state.run.paused = { reason, by: by ?? (reason === LEGACY_USER_PAUSE_REASON ? 'user' : 'breaker') };
   },
 
   'run-resumed': (state) => {

@@ -1,3 +1,4 @@
+import { readyItems } from '../attempts/dispatch.js';
 import type { State } from '../state.js';
 
 /** A run that could not even start binds nobody to its plan and target. */
@@ -9,5 +10,23 @@ export function isUnderWay(state: State | undefined): boolean {
     state.plan.signs.length > 0 ||
     state.remote.resolution !== undefined ||
     [...state.plan.backlog].some(({ status, item }) => status === 'skipped' && item.skipped === undefined)
+  );
+}
+
+/** Whether an item could start, now or after its back-off. */
+export function hasWorkLeft(state: State): boolean {
+  return !readyItems(state, Number.POSITIVE_INFINITY).next().done;
+}
+
+/** Whether the engine is performing an action whose result has yet to be recorded. */
+export function isBusy(state: State): boolean {
+  return (
+    state.attempts.running.size > 0 ||
+    state.gates.running.size > 0 ||
+    state.gauntlet.trials.size > 0 ||
+    state.queue.isBuilding ||
+    state.line.move !== undefined ||
+    state.scheduler.consult !== undefined ||
+    state.repair.search?.isRunning === true
   );
 }

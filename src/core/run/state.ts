@@ -1,5 +1,5 @@
 import type { EventOf } from '../events.js';
-import type { End, GateFlags, LimitFlags, PublishFlags } from './events.js';
+import type { End, GateFlags, LimitFlags, PausedBy, PublishFlags } from './events.js';
 import { NO_USAGE, type Usage } from './usage.js';
 
 export interface RunState {
@@ -15,8 +15,7 @@ export interface RunState {
   /** Time alive up to `lastEventAt`. */
   aliveMs: number;
   lastEventAt: number;
-  /** Why the run is paused. */
-  paused?: string;
+  paused?: { reason: string; by: PausedBy };
   /** Set while the run winds down. */
   ending?: End;
   ended?: End;

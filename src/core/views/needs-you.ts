@@ -1,17 +1,18 @@
-import { readyItems } from '../attempts/dispatch.js';
 import { decide } from '../decide.js';
-import { adviceOn } from '../drift/advice.js';
+import { driftRemedy } from '../drift/advice.js';
 import { hasTrialsLeft } from '../gauntlet/decide.js';
 import type { ItemState } from '../plan/state.js';
-import { publishingNeeds, remoteBranch } from '../publish/queries.js';
+import { publishingBlockers, remoteBranch } from '../publish/queries.js';
 import { whyNotAchieved, whyTargetIsBlocked } from '../run/blockers.js';
+import type { End } from '../run/events.js';
+import { hasWorkLeft, isBusy } from '../run/queries.js';
+import { ANSWER_PLACEHOLDER, type CommandLine, itemCommand, type Remedy } from '../run/remedy.js';
 import { nextQuestion } from '../scheduler/decide.js';
 import type { State } from '../state.js';
+import { savedWorkRef } from './explain.js';
 
-const PERSONS_OWN_PAUSE = 'a person paused it';
-
-/** Something that only a person can move on. */
-export interface Need {
+/** Something that waits for the user. `commands` is absent or empty where no command of itself would settle it. */
+export interface Need extends Partial<Remedy> {
   kind:
     | 'conflict'
     | 'question'
@@ -20,37 +21,54 @@ export interface Need {
     | 'remote'
     | 'paused'
     | 'stalled'
+    | 'ended'
     | 'drift'
     | 'approval';
-  /** An item's id, or the name of the target or the remote's branch. Absent where it is about the whole run. */
+  /** An item's id, or the name of the target or the remote's branch. Absent for a need of the whole run. */
   subject?: string;
+  subjectKind?: 'item' | 'target' | 'remote';
   reason: string;
-  remedy?: string;
+  evidence?: string;
+  /** Commands that show what went wrong, and change nothing. */
+  inspect?: readonly CommandLine[];
 }
 
-/** What holds up the whole run comes first, then what is quickest to answer. */
+/** All that waits for the user: what holds up the whole run, then the parked items in plan order. */
 export function needsYou(state: State): Need[] {
-  const parked: Need[] = [];
-  for (const itemState of state.plan.backlog)
-    if (itemState.status === 'parked') parked.push(itemNeed(itemState));
+  const [target, remote] = [targetNeeds(state), remoteNeeds(state)];
   const needs = [
-    ...breakerPause(state),
-    ...stuckTarget(state),
-    ...stuckRemote(state),
-    ...openDrift(state),
-    ...parked.filter(({ kind }) => kind !== 'parked'),
-    ...parked.filter(({ kind }) => kind === 'parked'),
+    ...pauseNeeds(state),
+    ...target,
+    ...endNeeds(state, [...target, ...remote]),
+    ...remote,
+    ...driftNeeds(state),
   ];
-  return needs.length > 0 ? needs : stall(state);
+  for (const itemState of state.plan.backlog)
+    if (itemState.status === 'parked') needs.push(itemNeed(itemState));
+  return needs.length > 0 ? needs : stallNeeds(state);
 }
 
-function itemNeed({ item, parked }: ItemState): Need {
-  const kind = parked?.kind === 'conflict' || parked?.kind === 'question' ? parked.kind : 'parked';
-  return { kind, subject: item.id, reason: parked?.reason ?? '' };
+/** The command that gets a parked or skipped item going again. */
+export function unparkCommand({ item, parked }: ItemState): CommandLine {
+  if (parked?.kind === 'question') return itemCommand('answer', item.id, ANSWER_PLACEHOLDER);
+  return itemCommand(parked?.kind === 'conflict' ? 'resolve' : 'retry', item.id);
 }
 
-/** Drift that waits for a yes, and the latest that got no response and that no landing has outdated. */
-function openDrift(state: State): Need[] {
+function itemNeed(itemState: ItemState): Need {
+  const { item, parked } = itemState;
+  const ref = savedWorkRef(itemState);
+  return {
+    kind: parked?.kind === 'conflict' || parked?.kind === 'question' ? parked.kind : 'parked',
+    subject: item.id,
+    subjectKind: 'item',
+    reason: parked?.reason ?? '',
+    commands: [unparkCommand(itemState)],
+    inspect: [itemCommand('logs', item.id), ...(ref ? [['git', 'show', ref]] : [])],
+  };
+}
+
+/** Each drift that awaits approval, and the latest that got no response, unless something has landed since. */
+function driftNeeds(state: State): Need[] {
   const { noticed, tallies } = state.drift;
   const reported = noticed.findLast(
     ({ status, at }) => status === 'reported' && at >= (tallies.lastLandingAt ?? 0),
@@ -59,57 +77,50 @@ function openDrift(state: State): Need[] {
     (drift) => ({
       kind: drift.status === 'asking' ? 'approval' : 'drift',
       reason: drift.reason,
-      remedy: adviceOn(drift),
+      ...driftRemedy(drift),
     }),
   );
 }
 
-function breakerPause({ run }: State): Need[] {
-  return run.paused === undefined || run.paused === PERSONS_OWN_PAUSE
-    ? []
-    : [{ kind: 'paused', reason: run.paused }];
+/** The user must first find what kills the agents. `nextAction` then has the command that ends any pause. */
+function pauseNeeds({ run: { paused } }: State): Need[] {
+  return paused?.by === 'breaker' ? [{ kind: 'paused', reason: paused.reason }] : [];
 }
 
-function stuckTarget(state: State): Need[] {
-  const stuck = whyTargetIsBlocked(state);
-  if (!stuck) return [];
+function targetNeeds(state: State): Need[] {
+  const blocker = whyTargetIsBlocked(state);
+  if (!blocker) return [];
   const { name, conflicts, relation } = state.target;
   const kind = conflicts && relation !== 'rewritten' ? 'conflict' : 'target';
-  return [{ kind, subject: name, reason: stuck.reason, remedy: stuck.remedy }];
+  return [{ ...needFrom(kind, blocker), subject: name, subjectKind: 'target' }];
 }
 
-function stuckRemote(state: State): Need[] {
+function remoteNeeds(state: State): Need[] {
   const kind = state.remote.conflicts ? 'conflict' : 'remote';
-  return publishingNeeds(state).map(({ reason, remedy }) => ({
-    kind,
+  return publishingBlockers(state).map((blocker) => ({
+    ...needFrom(kind, blocker),
     subject: remoteBranch(state),
-    reason,
-    remedy,
+    subjectKind: 'remote',
   }));
 }
 
+/** An end is left out if it only counts the parked items, or quotes a need that is `listed` already. */
+function endNeeds({ run: { ended } }: State, listed: Need[]): Need[] {
+  if (!ended || !(ended.remedy || ended.evidence || ended.cannotRun)) return [];
+  return listed.some(({ reason }) => ended.reason.includes(reason)) ? [] : [needFrom('ended', ended)];
+}
+
 /** An attended run idles where any other would end as unmet, such as behind a skipped item or a failing goal. */
-function stall(state: State): Need[] {
-  const isBusy =
-    state.attempts.running.size +
-      state.gates.running.size +
-      state.queue.waiting.length +
-      state.queue.chain.length >
-    0;
-  if (
-    isBusy ||
-    state.line.move ||
-    state.scheduler.consult ||
-    state.repair.search?.isRunning ||
-    nextQuestion(state)
-  )
-    return [];
-  // A viewer also sees the moments between an event and what is decided on it.
-  if (state.run.ending || state.run.ended || decide(state, state.run.lastEventAt).length > 0) return [];
-  if (hasTrialsLeft(state)) return [];
-  if (!readyItems(state, Number.POSITIVE_INFINITY).next().done) return [];
+function stallNeeds(state: State): Need[] {
+  const { queue, run } = state;
+  if (run.ending || run.ended || isBusy(state) || queue.waiting.length + queue.chain.length > 0) return [];
+  // A viewer also sees the state between an event and the decision that follows it, which is no stall.
+  if (nextQuestion(state) || decide(state, run.lastEventAt).length > 0) return [];
+  if (hasTrialsLeft(state) || hasWorkLeft(state)) return [];
   const blocker = whyNotAchieved(state);
-  return blocker
-    ? [{ kind: 'stalled', reason: `nothing can start: ${blocker.reason}`, remedy: blocker.remedy }]
-    : [];
+  return blocker ? [{ ...needFrom('stalled', blocker), reason: `nothing can start: ${blocker.reason}` }] : [];
+}
+
+function needFrom(kind: Need['kind'], { reason, remedy, commands, evidence }: End): Need {
+  return { kind, reason, remedy, commands, evidence };
 }

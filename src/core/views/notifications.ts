@@ -51,11 +51,10 @@ export function alertFor(event: Recorded, state: State): Alert | undefined {
         ? { kind: 'remote', text: describePublishError(state, trouble).reason }
         : undefined;
     }
-    case 'run-paused': {
-      // A person who paused it knows.
-      const isBreaker = state.agents.signalDeaths.length >= state.policy.limits.fleetSignalDeaths;
-      return isBreaker ? { kind: 'paused', text: `The fleet is paused: ${event.reason}` } : undefined;
-    }
+    case 'run-paused':
+      return state.run.paused?.by === 'breaker'
+        ? { kind: 'paused', text: `The fleet is paused: ${event.reason}` }
+        : undefined;
     case 'drift-noticed': {
       const { status, reason } = event.drift;
       return status === 'asking' || status === 'reported'

@@ -1,9 +1,18 @@
-import { linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../../base/user-error.js';
 import { identify } from '../../process/identity.js';
-import { removeSocket } from './socket.js';
 
 const holderSchema = z.object({
   pid: z.number(),
@@ -88,6 +97,17 @@ function clearAway(store: string, generation: number): void {
   const socket = readHolder(store, generation)?.socket;
   if (socket !== undefined) removeSocket(socket);
   rmSync(lockPath(store, generation), { force: true });
+}
+
+/** Tidies up after a killed supervisor. The path comes from a file, so nothing but a socket is removed. */
+function removeSocket(path: string): void {
+  try {
+    if (!lstatSync(path).isSocket()) return;
+    rmSync(path);
+    rmdirSync(dirname(path));
+  } catch {
+    // A reboot has cleared it already, or it is another user's.
+  }
 }
 
 function holderOf(store: string, generation: number): Holder | undefined {

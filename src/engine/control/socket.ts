@@ -1,7 +1,7 @@
-import { chmodSync, lstatSync, mkdtempSync, rmdirSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { createConnection, createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../base/user-error.js';
@@ -59,17 +59,6 @@ export async function serveControl(run: Controlled): Promise<ControlServer> {
       rmSync(folder, { recursive: true, force: true });
     },
   };
-}
-
-/** Tidies up after a killed supervisor. The path comes from a file, so nothing but a socket is removed. */
-export function removeSocket(path: string): void {
-  try {
-    if (!lstatSync(path).isSocket()) return;
-    rmSync(path);
-    rmdirSync(dirname(path));
-  } catch {
-    // A reboot has cleared it already, or it is another user's.
-  }
 }
 
 /** Returns the supervisor's reply, or throws its refusal. */

@@ -4,7 +4,7 @@ import type { History } from './history.js';
 import { cost } from './sections/cost.js';
 import { gauntlet } from './sections/gauntlet.js';
 import { landed, notLanded } from './sections/items.js';
-import { needsYou } from './sections/needs-you.js';
+import { needsSection } from './sections/needs-you.js';
 import { doubts, drift, flakyGates, signs, warnings } from './sections/notes.js';
 import { overview } from './sections/overview.js';
 import { timeSpent } from './sections/time-spent.js';
@@ -12,7 +12,7 @@ import { timeline } from './sections/timeline.js';
 
 /** In reading order. A section with nothing to say returns nothing. */
 const SECTIONS: ((history: History) => Section | undefined)[] = [
-  needsYou,
+  needsSection,
   gauntlet,
   timeline,
   landed,

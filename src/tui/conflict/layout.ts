@@ -2,10 +2,10 @@ import cliTruncate from 'cli-truncate';
 import { oneLine, stripControlCodes } from '../../base/text.js';
 import type { ConflictedFile, ShownHunk } from '../../core/conflicts/session.js';
 
-export type Tone = 'ours' | 'base' | 'theirs' | 'note';
+export type PaneKind = 'ours' | 'base' | 'theirs' | 'note';
 
 export interface Pane {
-  tone: Tone;
+  kind: PaneKind;
   title: string;
   lines: string[];
 }
@@ -13,9 +13,9 @@ export interface Pane {
 /** Ours, the base and theirs, each with who wrote it. */
 export function hunkPanes(hunk: ShownHunk, theirsBy: string): Pane[] {
   return [
-    { tone: 'ours', title: `ours: ${oneLine(hunk.oursBy)}`, lines: linesOf(hunk.ours) },
-    { tone: 'base', title: 'base: before either', lines: linesOf(hunk.base) },
-    { tone: 'theirs', title: `theirs: ${oneLine(theirsBy)}`, lines: linesOf(hunk.theirs) },
+    { kind: 'ours', title: `ours: ${oneLine(hunk.oursBy)}`, lines: linesOf(hunk.ours) },
+    { kind: 'base', title: 'base: before either', lines: linesOf(hunk.base) },
+    { kind: 'theirs', title: `theirs: ${oneLine(theirsBy)}`, lines: linesOf(hunk.theirs) },
   ];
 }
 
@@ -25,22 +25,9 @@ export function filePanes(file: ConflictedFile, theirsBy: string): Pane[] {
     return [note('It is made again from the manifests when you land the resolution.')];
   if (file.isResolved) return [note('Resolved. Press e to read or change it.')];
   return [
-    { tone: 'ours', title: `ours: ${oneLine(file.oursBy)}`, lines: [file.did.ours] },
-    { tone: 'theirs', title: `theirs: ${oneLine(theirsBy)}`, lines: [file.did.theirs] },
+    { kind: 'ours', title: `ours: ${oneLine(file.oursBy)}`, lines: [file.did.ours] },
+    { kind: 'theirs', title: `theirs: ${oneLine(theirsBy)}`, lines: [file.did.theirs] },
   ];
-}
-
-/** Shares rows among stacked panes: a short one gives what it does not need to the longer ones. */
-export function shareRows(wanted: number[], rows: number): number[] {
-  const given = wanted.map(() => 0);
-  let left = rows;
-  const byNeed = [...wanted.entries()].sort(([, a], [, b]) => a - b);
-  for (const [rank, [index, need]] of byNeed.entries()) {
-    const share = Math.max(1, Math.min(need, Math.floor(left / (byNeed.length - rank))));
-    given[index] = share;
-    left -= share;
-  }
-  return given;
 }
 
 /** The lines that fit, from `scroll` on. The last says how many more there are. */
@@ -53,7 +40,7 @@ export function visibleLines(lines: string[], scroll: number, rows: number, colu
 }
 
 function note(text: string): Pane {
-  return { tone: 'note', title: '', lines: [text] };
+  return { kind: 'note', title: '', lines: [text] };
 }
 
 function linesOf(text: string): string[] {

@@ -1,8 +1,9 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import { type Pane, shareRows, type Tone, visibleLines } from './layout.js';
+import { shareRows } from '../draw/box.js';
+import { type Pane, type PaneKind, visibleLines } from './layout.js';
 
-const COLOURS: Record<Tone, string | undefined> = {
+const COLOURS: Record<PaneKind, string | undefined> = {
   ours: 'green',
   base: 'gray',
   theirs: 'cyan',
@@ -25,14 +26,14 @@ export function Panes({ panes, scroll, rows, columns }: Props): ReactElement {
   const heights = isWide
     ? panes.map(() => rows - 1)
     : shareRows(
-        panes.map(({ lines }) => lines.length),
         rows - panes.length,
-      );
+        panes.map(({ lines }) => ({ wanted: lines.length, weight: 1 })),
+      ).map((height) => Math.max(1, height));
   return (
     <Box flexDirection={isWide ? 'row' : 'column'} height={rows} overflow="hidden">
-      {panes.map(({ tone, title, lines }, index) => (
-        <Box key={tone} flexDirection="column" width={width} flexShrink={0}>
-          <Text color={COLOURS[tone]} bold wrap="truncate">
+      {panes.map(({ kind, title, lines }, index) => (
+        <Box key={kind} flexDirection="column" width={width} flexShrink={0}>
+          <Text color={COLOURS[kind]} bold wrap="truncate">
             {title && `┌ ${title}`}
           </Text>
           <Text>

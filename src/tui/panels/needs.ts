@@ -14,7 +14,10 @@ const WAYS_ON: Partial<Record<Need['kind'], [key: string, action: string]>> = {
 };
 
 export function needsPanel(state: State): Panel {
-  const needs = needsYou(state);
+  // The view closes when the run ends. Plain parked items go last, as they take longest to settle.
+  const needs = needsYou(state)
+    .filter(({ kind }) => kind !== 'ended')
+    .sort((a, b) => Number(a.kind === 'parked') - Number(b.kind === 'parked'));
   const subjectColumns = idColumns(needs.map(({ subject = '' }) => subject));
   return {
     id: 'needs',
@@ -24,7 +27,7 @@ export function needsPanel(state: State): Panel {
     rows: needs.map((need) => ({
       key: `${need.kind} ${need.subject}`,
       need,
-      item: need.kind !== 'target' && state.plan.items.has(need.subject ?? '') ? need.subject : undefined,
+      item: need.subjectKind === 'item' ? need.subject : undefined,
       draw(columns) {
         const [key, action] = WAYS_ON[need.kind] ?? ['enter', 'more'];
         const left = [

@@ -5,12 +5,11 @@ import { NoPlanError, UserError } from '../../../base/user-error.js';
 import type { Flags } from '../../../config/flags.js';
 import { requireGates } from '../../../config/settings.js';
 import { BadAnswer } from '../../../core/agents/bad-answer.js';
-import { fold } from '../../../core/fold.js';
 import { diffItems, revisionLines } from '../../../core/plan/revision.js';
 import { isUnderWay } from '../../../core/run/queries.js';
 import type { Usage } from '../../../core/run/usage.js';
 import { answeredItems, schedulerAnswerSchema } from '../../../core/scheduler/answer.js';
-import { readJournal } from '../../../engine/journal/journal.js';
+import { readState } from '../../../engine/control/queries.js';
 import { specFiles } from '../../../engine/plan/specs.js';
 import { itemLine } from '../../../engine/scheduler/consult.js';
 import { askSchedulerStandalone } from '../../../engine/scheduler/standalone.js';
@@ -61,7 +60,7 @@ export async function planFirst(
 ): Promise<Usage | undefined> {
   const request = requestOf(flags, cwd, env);
   const project = await openProject(request);
-  const isResuming = !request.isNew && isUnderWay(fold(readJournal(project.paths.journal).events));
+  const isResuming = !request.isNew && isUnderWay(readState(project.paths));
   // A --plan that names no file is more likely a slip than a wish to pay for a new plan.
   if (
     isResuming ||

@@ -1,5 +1,5 @@
 import { describeFinding } from '../../../core/attempts/findings.js';
-import { adviceOn } from '../../../core/drift/advice.js';
+import { driftRemedy } from '../../../core/drift/advice.js';
 import { type Section, tableSection } from '../document.js';
 import { formatMoment } from '../format.js';
 import type { History } from '../history.js';
@@ -33,8 +33,7 @@ export function drift({ state }: History): Section | undefined {
     'Drift',
     [{ title: 'What was noticed' }, { title: 'Response' }, { title: 'When', isFigure: true }],
     state.drift.noticed.map((noticed) => {
-      const isOpen = noticed.status === 'reported' || noticed.status === 'asking';
-      const response = [noticed.note ?? noticed.status, isOpen && adviceOn(noticed)]
+      const response = [noticed.note ?? noticed.status, driftRemedy(noticed)?.remedy]
         .filter(Boolean)
         .join('. ');
       return [noticed.reason, response, formatMoment(noticed.at)];

@@ -49,5 +49,5 @@ function reasonFor({ state, isAlive }: History): string {
   if (state.run.ended) return state.run.ended.reason;
   if (!isAlive) return 'its supervisor died';
   const underWay = `${plural(state.attempts.running.size, 'attempt')} and ${plural(state.gates.running.size, 'gate run')} under way`;
-  return state.run.ending?.reason ?? state.run.paused ?? underWay;
+  return state.run.ending?.reason ?? state.run.paused?.reason ?? underWay;
 }

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { oneLine } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { loadSettings } from '../../config/settings.js';
-import { editInPlace } from '../../engine/storage/files.js';
 import { appendSigns } from '../../plan/signs.js';
+import { editInPlace } from '../storage/files.js';
 
 /** Between runs there is no journal that the next run will read, so the sign goes straight into the file. */
 export function writeSign(root: string, text: string): string {

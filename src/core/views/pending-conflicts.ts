@@ -1,0 +1,58 @@
+import { UserError } from '../../base/user-error.js';
+import { remoteBranch } from '../publish/queries.js';
+import { findItem } from '../run/commands.js';
+import type { State } from '../state.js';
+
+/** A conflict that waits for the user. */
+export interface PendingConflict {
+  /** Whose commit conflicts with the green line. */
+  kind: 'item' | 'target' | 'remote';
+  /** The item's id, or the branch's name. */
+  subject: string;
+  title: string;
+  /** Their side of the merge. */
+  commit: string;
+  /** Our side of the merge. Default: the green line. */
+  ours?: string;
+  files: readonly string[];
+}
+
+export function pendingConflicts(state: State): PendingConflict[] {
+  const { plan, target, remote, policy } = state;
+  const conflicts = [...plan.backlog].flatMap(({ item, status, conflict }): PendingConflict[] =>
+    status === 'parked' && conflict
+      ? [{ ...conflict, kind: 'item', subject: item.id, title: item.title }]
+      : [],
+  );
+  if (target.conflicts && target.commit !== null) {
+    conflicts.push({
+      kind: 'target',
+      subject: target.name,
+      title: 'your commits against the green line',
+      commit: target.commit,
+      files: target.conflicts,
+    });
+  }
+  if (remote.conflicts && remote.commit && policy.push) {
+    conflicts.push({
+      kind: 'remote',
+      subject: remoteBranch(state),
+      title: "others' pushes against the green line",
+      commit: remote.commit,
+      files: remote.conflicts,
+    });
+  }
+  return conflicts;
+}
+
+/** Throws a UserError unless the item or branch `name` has a pending conflict. */
+export function findConflict(state: State, name: string): PendingConflict {
+  const conflict = pendingConflicts(state).find(({ subject }) => subject === name);
+  if (conflict) return conflict;
+  const isBranch = name === state.target.name || name === remoteBranch(state);
+  const subject = isBranch ? name : findItem(state, name).item.id;
+  throw new UserError(
+    `${subject} has no conflict that waits for you`,
+    'See what does with: supervise status',
+  );
+}
