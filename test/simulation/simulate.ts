@@ -1,44 +1,44 @@
 import assert from 'node:assert/strict';
 import { type End, JOURNAL_FORMAT } from '../../src/core/run/events.js';
 import { CHECKERS } from './checkers/all.js';
-import { Person } from './model/person.js';
 import { AMPLE_TIME_MS } from './model/scenario.js';
 import { Crash, Supervisor } from './model/supervisor.js';
+import { User } from './model/user.js';
 import type { World } from './model/world.js';
 
-const STORM_MS = 25_000;
+const FAULT_PERIOD_MS = 25_000;
 const MAX_TURNS = 5000;
 /** Bad work from the storm may still be queued, and be parked only after the first retry. */
-const MAX_MENDINGS = 4;
+const MAX_RECOVERY_RUNS = 4;
 
 /** Runs a plan through a spell of faults and the calm after it. Throws where an invariant breaks. */
 export function simulate(world: World): void {
-  world.observers.push(...CHECKERS.map((checker) => checker(world)));
-  const operator = new Operator(world);
-  let end = operator.runToEnd();
+  world.checkers.push(...CHECKERS.map((checker) => checker(world)));
+  const launcher = new Launcher(world);
+  let end = launcher.runToEnd();
   if (world.faults.size === 0) assert.equal(end.state, 'achieved', `nothing was wrong, yet: ${end.reason}`);
-  while (end.state !== 'achieved' && world.now < STORM_MS && world.dice.chance(0.7))
-    end = operator.runToEnd();
-  if (world.faults.has('resets') && world.dice.chance(0.5)) {
-    operator.resetWithNoRun();
-    end = operator.runToEnd();
+  while (end.state !== 'achieved' && world.now < FAULT_PERIOD_MS && world.random.chance(0.7))
+    end = launcher.runToEnd();
+  if (world.faults.has('resets') && world.random.chance(0.5)) {
+    launcher.resetWithNoRun();
+    end = launcher.runToEnd();
   }
 
-  world.isCalm = true;
-  for (let round = 0; round < MAX_MENDINGS && end.state !== 'achieved'; round++)
-    end = operator.mendAndRun(end);
-  assert.equal(end.state, 'achieved', `all was mended, yet: ${end.reason}`);
+  world.areFaultsOver = true;
+  for (let round = 0; round < MAX_RECOVERY_RUNS && end.state !== 'achieved'; round++)
+    end = launcher.clearBlockersAndRun(end);
+  assert.equal(end.state, 'achieved', `all was fixed, yet: ${end.reason}`);
 }
 
 /** Types `supervise`, and types it again after each crash. */
-class Operator {
-  private readonly person: Person;
+class Launcher {
+  private readonly user: User;
   private supervisor: Supervisor | undefined;
 
   constructor(private readonly world: World) {
-    this.person = new Person(world);
+    this.user = new User(world);
     const { repository } = world;
-    if (world.strikes('red-baseline', 0.5))
+    if (world.injects('red-baseline', 0.5))
       repository.target = repository.change(repository.root, { isBad: true });
     repository.green = repository.target;
     const { commit: base, key } = repository.point(repository.target);
@@ -48,9 +48,9 @@ class Operator {
     ]);
   }
 
-  mendAndRun(end: End): End {
-    this.person.mend(end);
-    return this.runToEnd((it) => this.person.retryAll(it));
+  clearBlockersAndRun(end: End): End {
+    this.user.clearBlockers(end);
+    return this.runToEnd((supervisor) => this.user.retryAll(supervisor));
   }
 
   /** Types `supervise reset --yes`. */
@@ -58,47 +58,47 @@ class Operator {
     const { world } = this;
     const { policy } = world;
     world.policy = { ...policy, isResetOnly: true, attended: false, push: undefined };
-    this.runToEnd((it) => this.person.reset(it));
+    this.runToEnd((supervisor) => this.user.reset(supervisor));
     world.policy = policy;
   }
 
-  runToEnd(onOpen?: (it: Supervisor) => void): End {
+  runToEnd(onOpen?: (supervisor: Supervisor) => void): End {
     for (;;) {
-      this.world.now += this.world.dice.between(100, 1500);
-      const it = new Supervisor(this.world, this.supervisor?.state);
-      this.supervisor = it;
+      this.world.now += this.world.random.between(100, 1500);
+      const supervisor = new Supervisor(this.world, this.supervisor?.state);
+      this.supervisor = supervisor;
       try {
-        it.open();
-        onOpen?.(it);
-        return this.live(it);
+        supervisor.open();
+        onOpen?.(supervisor);
+        return this.runUntilEnded(supervisor);
       } catch (error) {
         if (!(error instanceof Crash)) throw error;
       }
     }
   }
 
-  private live(it: Supervisor): End {
+  private runUntilEnded(supervisor: Supervisor): End {
     const { world } = this;
-    const { state } = it;
+    const { state } = supervisor;
     let tickAt = world.now;
-    let restingSince = world.now;
+    let idleSince = world.now;
     for (let turn = 0; turn < MAX_TURNS; turn++) {
-      world.isCalm ||= world.now >= STORM_MS;
-      if (world.strikes('crashes', 0.005)) throw new Crash();
-      if (world.now >= tickAt || (state.line.move && world.dice.chance(0.2))) {
-        this.person.meddle(it);
-        if (world.dice.chance(0.5)) it.look();
-        tickAt = world.now + (world.isCalm ? 15_000 : world.dice.between(1, 800));
+      world.areFaultsOver ||= world.now >= FAULT_PERIOD_MS;
+      if (world.injects('crashes', 0.005)) throw new Crash();
+      if (world.now >= tickAt || (state.line.move && world.random.chance(0.2))) {
+        this.user.interfere(supervisor);
+        if (world.random.chance(0.5)) supervisor.syncBranches();
+        tickAt = world.now + (world.areFaultsOver ? 15_000 : world.random.between(1, 800));
       }
-      it.turn();
+      supervisor.turn();
       if (state.run.ended) {
-        assert.deepEqual([...it.tasks.keys()], [], 'work outlives the run');
+        assert.deepEqual([...supervisor.tasks.keys()], [], 'work outlives the run');
         return state.run.ended;
       }
-      const isWorking = [...it.tasks.keys()].some((name) => name !== 'lane' && name !== 'sync');
-      if (isWorking || state.run.paused || state.policy.attended) restingSince = world.now;
-      assert(world.now - restingSince < AMPLE_TIME_MS / 2, 'the run has stalled');
-      world.now = Math.min(tickAt, ...[...it.tasks.values()].map(({ dueAt }) => dueAt));
+      const isWorking = [...supervisor.tasks.keys()].some((name) => name !== 'writer' && name !== 'sync');
+      if (isWorking || state.run.paused || state.policy.attended) idleSince = world.now;
+      assert(world.now - idleSince < AMPLE_TIME_MS / 2, 'the run has stalled');
+      world.now = Math.min(tickAt, ...[...supervisor.tasks.values()].map(({ dueAt }) => dueAt));
     }
     return assert.fail('the run does not end');
   }

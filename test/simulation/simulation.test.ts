@@ -31,6 +31,6 @@ function run(seed: number): void {
   try {
     simulate(new World(seed));
   } catch (cause) {
-    throw new Error(`Replay it with: SIMULATION_SEED=${seed} npm run simulate`, { cause });
+    throw new Error(`Replay supervisor with: SIMULATION_SEED=${seed} npm run simulate`, { cause });
   }
 }

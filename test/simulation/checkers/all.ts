@@ -1,11 +1,11 @@
-import * as caps from './caps.js';
 import type { Checker } from './checker.js';
 import * as dispatch from './dispatch.js';
+import * as limits from './limits.js';
 import * as promises from './promises.js';
-import * as publishing from './publishing.js';
+import * as publish from './publish.js';
 import * as queue from './queue.js';
-import * as steering from './steering.js';
+import * as replanning from './replanning.js';
 
-export const CHECKERS: Checker[] = [promises, caps, dispatch, queue, steering, publishing].flatMap((group) =>
+export const CHECKERS: Checker[] = [promises, limits, dispatch, queue, replanning, publish].flatMap((group) =>
   Object.values(group),
 );

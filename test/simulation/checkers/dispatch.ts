@@ -14,7 +14,7 @@ export const prerequisitesComeFirst: Checker = ({ repository }) => {
     if (fact.type === 'item-retried' || fact.type === 'item-withdrawn') blockedOn.delete(fact.item);
     if (fact.type === 'item-skipped' && isFix(fact.item)) plan.items.delete(fact.item);
     if (fact.type !== 'attempt-started') return;
-    // A person's resolution stands on the line as it was when they made it.
+    // The user's resolution stands on the line as it was when they made it.
     const landed = repository.itemsIn(fact.kind === 'check' ? repository.green : fact.base);
     for (const id of [...(plan.items.get(fact.item)?.after ?? []), ...(blockedOn.get(fact.item) ?? [])]) {
       assert(

@@ -57,11 +57,11 @@ export const achievedMeansDone: Checker = ({ repository }) => {
         !done && mark === undefined && !isFix(id) && !skipped.has(id) && !landed.includes(id),
     );
     assert.equal(missing.length, 0, 'achieved, with items left');
-    assert(repository.holds(target, repository.green), 'achieved, with the target behind the line');
+    assert(repository.contains(target, repository.green), 'achieved, with the target behind the line');
   };
 };
 
-/** All that the fleet added or took back has reached the person's file, and no tick of its own is stale. */
+/** All that the fleet added or took back has reached the user's file, and no tick of its own is stale. */
 export const achievedPlanIsWritten: Checker = (world) => {
   const ticked = new Set<string>();
   return (fact) => {
@@ -83,10 +83,10 @@ export const achievedPlanIsWritten: Checker = (world) => {
 export const historyIsKept: Checker =
   ({ repository }) =>
   (fact) => {
-    if (fact.type === 'fleet-moves') assert(repository.holds(fact.to, fact.from), 'history is rewritten');
+    if (fact.type === 'fleet-moves') assert(repository.contains(fact.to, fact.from), 'history is rewritten');
   };
 
-/** Checked work is redone only when the queue or a person turned it down. */
+/** Checked work is redone only when the queue or the user turned it down. */
 export const workIsKept: Checker = ({ repository }) => {
   const stages = new Map<string, 'running' | 'finished'>();
   let listed: string[] = [];
@@ -128,9 +128,9 @@ export const worktreesAreSavedFirst: Checker = () => {
   return (fact) => {
     if (fact.type === 'attempt-ended') workers.delete(fact.attempt);
     if (fact.type !== 'attempt-started') return;
-    const seat = `${fact.host} ${fact.worker}`;
-    assert(![...workers.values()].includes(seat), 'a worktree is reused before it is saved');
-    workers.set(fact.attempt, seat);
+    const worktree = `${fact.host} ${fact.worker}`;
+    assert(![...workers.values()].includes(worktree), 'a worktree is reused before it is saved');
+    workers.set(fact.attempt, worktree);
   };
 };
 

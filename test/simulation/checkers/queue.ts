@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { hasRegressed, isBroken, keyOf } from '../model/repository.js';
+import { failsGates, failsRegressionCheck, keyOf } from '../model/repository.js';
 import type { Checker } from './checker.js';
 
 /** A red tree gets one more run to test for flakiness, and a fresh start after a restart or a retry. A green one gets one more only in a new checkout. */
@@ -60,7 +60,7 @@ export const noGoodWorkIsRefused: Checker = ({ repository, faults }) => {
       return assert(conflicts.length > 0, 'work is refused for a conflict that it does not have');
     const key = keyOf(tree);
     const isUnlucky = faults.has('flaky-gates') && reds.filter((red) => red === key).length >= 2;
-    assert(isBroken(tree) || isUnlucky, 'good work is refused');
+    assert(failsGates(tree) || isUnlucky, 'good work is refused');
   };
 };
 
@@ -71,7 +71,7 @@ export const culpritBrokeTheLine: Checker = ({ repository, faults }) => {
     if (fact.type === 'search-started') search = fact;
     if (fact.type !== 'search-ended' || !fact.culprit || faults.has('flaky-gates')) return;
     const fails = (commit: string) =>
-      (search.isRegression ? hasRegressed : isBroken)(repository.tree(commit));
+      (search.isRegression ? failsRegressionCheck : failsGates)(repository.tree(commit));
     const { commit } = fact.culprit;
     assert(fails(commit), 'the culprit passes');
     const suspects = repository.between(search.good, commit);

@@ -9,7 +9,7 @@ export interface Change {
   clash?: string;
   /** It passes the gates, and fails the regression check. */
   regresses?: boolean;
-  mends?: Tree;
+  fixes?: Tree;
   undoes?: Tree;
 }
 
@@ -20,7 +20,7 @@ interface Commit {
   tree: Tree;
   /** The trailers. */
   item?: string;
-  records?: string;
+  planChange?: string;
   /** The landings that a reset takes back. */
   reverts?: string[];
 }
@@ -73,7 +73,7 @@ export class Repository {
     return [...this.commits.keys()].filter((commit) => held.has(commit) && !old.has(commit));
   }
 
-  holds(commit: string, ancestor: string): boolean {
+  contains(commit: string, ancestor: string): boolean {
     return this.history(commit).has(ancestor);
   }
 
@@ -104,21 +104,21 @@ export class Repository {
 }
 
 /** What a gate that is not flaky says of the tree. */
-export function isBroken(tree: Tree): boolean {
+export function failsGates(tree: Tree): boolean {
   const live = liveChanges(tree);
   const clashes = live.flatMap(({ clash }) => clash ?? []);
   return live.some(({ isBad }) => isBad) || new Set(clashes).size < clashes.length;
 }
 
-export function hasRegressed(tree: Tree): boolean {
+export function failsRegressionCheck(tree: Tree): boolean {
   return liveChanges(tree).some(({ regresses }) => regresses);
 }
 
 function liveChanges(tree: Tree): Change[] {
   const undone = new Set([...tree].flatMap(({ undoes = [] }) => [...undoes]));
   const standing = [...tree].filter((change) => !undone.has(change));
-  const mended = new Set(standing.flatMap(({ mends = [] }) => [...mends]));
-  return standing.filter((change) => !mended.has(change));
+  const fixed = new Set(standing.flatMap(({ fixes = [] }) => [...fixes]));
+  return standing.filter((change) => !fixed.has(change));
 }
 
 export function keyOf(tree: Tree): string {

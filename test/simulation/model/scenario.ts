@@ -1,7 +1,7 @@
 import { SIGNALS } from '../../../src/core/drift/events.js';
 import { type Item, newItem } from '../../../src/core/plan/item.js';
 import type { Policy } from '../../../src/core/policy.js';
-import type { Dice } from './dice.js';
+import type { Random } from './random.js';
 
 export const FAULTS = [
   'outcomes',
@@ -35,11 +35,11 @@ export type Fault = (typeof FAULTS)[number];
 export const LOCK_FILE = 'lock';
 export const FILES = ['a', 'b', LOCK_FILE];
 
-/** Far more than any simulated plan needs, so a run that reaches it has stalled or is waiting for a person. */
+/** Far more than any simulated plan needs, so a run that reaches it has stalled or is waiting for the user. */
 export const AMPLE_TIME_MS = 600_000;
 
 /** Faults that together lead down a long path, which chance alone would seldom take. */
-const THEMES: Fault[][] = [
+const FAULT_COMBINATIONS: Fault[][] = [
   ['conflicts', 'outcomes'],
   ['conflicts', 'resets'],
   ['outcomes', 'bad-work'],
@@ -50,69 +50,73 @@ const THEMES: Fault[][] = [
 ];
 
 /** Each run has only some kinds of fault: with all at once, the loud ones would hide the subtle ones. */
-export function randomFaults(dice: Dice): Set<Fault> {
-  if (dice.chance(0.4)) return new Set([...dice.pick(THEMES), ...dice.some(FAULTS, 0.15)]);
-  return new Set(dice.some(FAULTS, dice.pick([0, 0.2, 0.2, 0.4, 0.4, 0.4, 0.7, 0.7])));
+export function randomFaults(random: Random): Set<Fault> {
+  if (random.chance(0.4)) return new Set([...random.pick(FAULT_COMBINATIONS), ...random.some(FAULTS, 0.15)]);
+  return new Set(random.some(FAULTS, random.pick([0, 0.2, 0.2, 0.4, 0.4, 0.4, 0.7, 0.7])));
 }
 
-export function randomPlan(dice: Dice): Item[] {
+export function randomPlan(random: Random): Item[] {
   const plan: Item[] = [];
-  const [declaresOrder, hasStages] = [dice.chance(0.6), dice.chance(0.4)];
+  const [declaresOrder, hasStages] = [random.chance(0.6), random.chance(0.4)];
   let stage = 1;
-  for (let left = dice.between(1, 10); left > 0; left--) {
-    if (dice.chance(0.4)) stage += 1;
-    const item = randomItem(dice, `item-${left}`, declaresOrder ? plan : []);
-    plan.splice(dice.between(0, plan.length), 0, hasStages ? { ...item, stage } : item);
+  for (let left = random.between(1, 10); left > 0; left--) {
+    if (random.chance(0.4)) stage += 1;
+    const item = randomItem(random, `item-${left}`, declaresOrder ? plan : []);
+    plan.splice(random.between(0, plan.length), 0, hasStages ? { ...item, stage } : item);
   }
   return plan;
 }
 
-export function randomItem(dice: Dice, id: string, plan: Item[]): Item {
-  const after = dice.some(plan, 0.15).map((item) => item.id);
-  return newItem({ id, title: id, after, touches: dice.some(FILES, 0.1), done: dice.chance(0.05) });
+export function randomItem(random: Random, id: string, plan: Item[]): Item {
+  const after = random.some(plan, 0.15).map((item) => item.id);
+  return newItem({ id, title: id, after, touches: random.some(FILES, 0.1), done: random.chance(0.05) });
 }
 
-export function randomPolicy(dice: Dice, faults: Set<Fault>): Policy {
+export function randomPolicy(random: Random, faults: Set<Fault>): Policy {
   const budget = (least: number, most: number) =>
-    faults.has('budgets') && dice.chance(0.4) ? dice.between(least, most) : undefined;
-  const threshold = () => (dice.chance(0.6) ? dice.between(2, 4) : undefined);
+    faults.has('budgets') && random.chance(0.4) ? random.between(least, most) : undefined;
+  const threshold = () => (random.chance(0.6) ? random.between(2, 4) : undefined);
   return {
-    workers: faults.has('hosts') ? dice.between(0, 2) : dice.between(1, 6),
+    workers: faults.has('hosts') ? random.between(0, 2) : random.between(1, 6),
     remote: faults.has('hosts') ? { address: 'server', repo: 'origin' } : undefined,
-    batch: dice.pick([1, 2, 4, 8]),
-    gateWidth: dice.between(1, 3),
+    batch: random.pick([1, 2, 4, 8]),
+    gateWidth: random.between(1, 3),
     gatesDigest: 'gates',
-    attended: dice.chance(0.3),
-    fixBaseline: dice.chance(0.5),
-    until: faults.has('red-goal') || dice.chance(0.2) ? 'goal' : undefined,
-    hasResolver: dice.chance(0.6),
-    conflicts: dice.chance(0.2) ? 'person' : 'agent',
-    hasScheduler: dice.chance(0.7),
-    regression: dice.chance(faults.has('regressions') ? 0.8 : 0.1)
-      ? { run: 'slow', every: dice.between(1, 4) }
+    attended: random.chance(0.3),
+    fixBaseline: random.chance(0.5),
+    until: faults.has('red-goal') || random.chance(0.2) ? 'goal' : undefined,
+    hasResolver: random.chance(0.6),
+    conflicts: random.chance(0.2) ? 'person' : 'agent',
+    hasScheduler: random.chance(0.7),
+    regression: random.chance(faults.has('regressions') ? 0.8 : 0.1)
+      ? { run: 'slow', every: random.between(1, 4) }
       : undefined,
-    push: dice.chance(faults.has('pushes') ? 0.9 : 0.2)
-      ? { remote: 'origin', everyMs: 15_000, pr: dice.chance(0.3) ? { base: 'base', fork: 'c0' } : undefined }
+    push: random.chance(faults.has('pushes') ? 0.9 : 0.2)
+      ? {
+          remote: 'origin',
+          everyMs: 15_000,
+          pr: random.chance(0.3) ? { base: 'base', fork: 'c0' } : undefined,
+        }
       : undefined,
     drift: {
       sameFailure: threshold(),
       stalled: threshold(),
       parked: threshold(),
       followUps: threshold(),
-      review: faults.has('off-course') ? dice.between(1, 3) : undefined,
+      review: faults.has('off-course') ? random.between(1, 3) : undefined,
       goal: true,
       specs: true,
       undo: true,
-      ask: faults.size > 0 ? dice.some(SIGNALS, dice.pick([0, 0, 0.6])) : [],
+      ask: faults.size > 0 ? random.some(SIGNALS, random.pick([0, 0, 0.6])) : [],
     },
     limits: {
-      attempts: dice.between(1, 4),
+      attempts: random.between(1, 4),
       runTimeMs: budget(1000, 20_000) ?? AMPLE_TIME_MS,
       runAttempts: budget(1, 12),
       tokens: budget(100, 1200),
       costUsd: budget(1, 12),
-      replans: dice.between(0, 5),
-      followUps: dice.between(0, 4),
+      replans: random.between(0, 5),
+      followUps: random.between(0, 4),
       signalDeaths: 2,
       fleetSignalDeaths: 3,
       signalPeriodMs: 60_000,

@@ -3,27 +3,29 @@ import type { Outcome } from '../../../src/core/attempts/outcome.js';
 import type { Item } from '../../../src/core/plan/item.js';
 import { applyAnswer, concludeConsult, itemsInQuestion } from '../../../src/core/scheduler/apply-answer.js';
 import type { Consult } from '../../../src/core/scheduler/events.js';
-import { randomMishap } from './attempts.js';
+import { randomFailure } from './attempts.js';
 import { FILES } from './scenario.js';
 import type { Supervisor, Task } from './supervisor.js';
 
 const TRIES = 3;
 
 /** The scheduler and the reviewer. Their answers go through the production checks. */
-export function runConsult(it: Supervisor, consult: Consult): Task {
-  const { world, state } = it;
+export function runConsult(supervisor: Supervisor, consult: Consult): Task {
+  const { world, state } = supervisor;
   // The engine reads these the moment that the action is recorded.
   const shown = itemsInQuestion(state, consult);
-  const fail = (outcome: Outcome) => it.record(...concludeConsult(state, consult, outcome));
+  const fail = (outcome: Outcome) => supervisor.record(...concludeConsult(state, consult, outcome));
   return (function* () {
     for (let tries = 0; tries < TRIES; tries++) {
-      const reply = world.strikes('bad-answers', 0.4) ? badAnswer(it, shown) : answer(it, consult, shown);
-      yield world.dice.between(100, 2000);
-      if (it.aborted.has('consult')) return fail({ kind: 'interrupted', reason: 'cancelled' });
-      const mishap = randomMishap(it);
-      if (mishap) return fail(mishap);
+      const reply = world.injects('bad-answers', 0.4)
+        ? badAnswer(supervisor, shown)
+        : answer(supervisor, consult, shown);
+      yield world.random.between(100, 2000);
+      if (supervisor.aborted.has('consult')) return fail({ kind: 'interrupted', reason: 'cancelled' });
+      const failure = randomFailure(supervisor);
+      if (failure) return fail(failure);
       try {
-        return it.record(...applyAnswer(state, consult, shown, reply), { type: 'consult-ended' });
+        return supervisor.record(...applyAnswer(state, consult, shown, reply), { type: 'consult-ended' });
       } catch (error) {
         if (!(error instanceof BadAnswer)) throw error;
       }
@@ -33,16 +35,16 @@ export function runConsult(it: Supervisor, consult: Consult): Task {
 }
 
 function answer({ world, state }: Supervisor, { id, reason }: Consult, shown: Item[]): unknown {
-  const { dice } = world;
+  const { random } = world;
   if (reason === 'review') {
-    const item = dice.chance(0.6) ? dice.pick(shown)?.id : undefined;
-    return { pass: !world.strikes('off-course', 0.6), reason: 'off course', item };
+    const item = random.chance(0.6) ? random.pick(shown)?.id : undefined;
+    return { pass: !world.injects('off-course', 0.6), reason: 'off course', item };
   }
-  const kept = dice.some(shown, reason === 'split' ? 0.3 : 0.8).map((item) => ({
+  const kept = random.some(shown, reason === 'split' ? 0.3 : 0.8).map((item) => ({
     id: item.id,
-    detail: reason !== 'order' && dice.chance(0.4) ? `reworded in ${id}` : undefined,
+    detail: reason !== 'order' && random.chance(0.4) ? `reworded in ${id}` : undefined,
   }));
-  const count = reason === 'order' ? 0 : dice.between(0, 2);
+  const count = reason === 'order' ? 0 : random.between(0, 2);
   const added = Array.from({ length: count }, (_, at) => ({
     id: `new-${id}-${at}`,
     title: `new ${id} ${at}`,
@@ -52,12 +54,12 @@ function answer({ world, state }: Supervisor, { id, reason }: Consult, shown: It
   const others = [...state.plan.items.keys()].filter((other) => !shown.some((item) => item.id === other));
   return {
     items: items.map((item, at) =>
-      dice.chance(0.5)
+      random.chance(0.5)
         ? item
         : {
             ...item,
-            after: [...dice.some(earlier(at), 0.3), ...dice.some(others, 0.1)],
-            touches: dice.some(FILES, 0.1),
+            after: [...random.some(earlier(at), 0.3), ...random.some(others, 0.1)],
+            touches: random.some(FILES, 0.1),
           },
     ),
   };
@@ -65,7 +67,7 @@ function answer({ world, state }: Supervisor, { id, reason }: Consult, shown: It
 
 function badAnswer({ world }: Supervisor, shown: Item[]): unknown {
   const ids = shown.map(({ id }) => id);
-  return world.dice.pick([
+  return world.random.pick([
     undefined,
     { items: 'none' },
     { items: [] },

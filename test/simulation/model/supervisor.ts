@@ -4,9 +4,9 @@ import { apply, fold } from '../../../src/core/fold.js';
 import { nextStep } from '../../../src/core/run/next-step.js';
 import type { State } from '../../../src/core/state.js';
 import { recoverAttempt, runAttempt } from './attempts.js';
-import { join, land, look, readPlan, reconcile } from './line.js';
+import { join, land, readPlan, reconcile, syncBranches } from './green-line.js';
+import { joinRemote, sync, updatePullRequest } from './publish.js';
 import { build, listSuspects, runGate } from './queue.js';
-import { joinRemote, sync, updatePullRequest } from './remote.js';
 import { runConsult } from './scheduler.js';
 import type { World } from './world.js';
 
@@ -18,20 +18,23 @@ export class Crash extends Error {}
 const MAX_STEPS = 100;
 
 /** What the engine does for each action. A new action needs one more line here. */
-const PERFORMERS: { [Type in Event['type']]?: (it: Supervisor, event: EventOf<Type>) => void } = {
-  'attempt-started': (it, { attempt }) => it.start(`attempt ${attempt}`, runAttempt(it, attempt)),
-  'attempt-cancelled': (it, { attempt }) => it.cancel(`attempt ${attempt}`),
-  'build-started': (it, { entries }) => it.start('build', build(it, entries)),
-  'gate-started': (it, { gate }) => it.start(`gate ${gate}`, runGate(it, gate)),
-  'gate-cancelled': (it, { gate }) => it.cancel(`gate ${gate}`),
-  'search-started': (it, search) => it.start('search', listSuspects(it, search)),
-  'consult-started': (it, { consult }) => it.start('consult', runConsult(it, consult)),
-  'consult-cancelled': (it) => it.cancel('consult'),
-  'landing-started': (it, { landing }) => it.lane.push(land(it, landing)),
-  'join-started': (it, { commit }) => it.lane.push(join(it, commit)),
-  'sync-started': (it, { push }) => it.start('sync', sync(it, push)),
-  'remote-join-started': (it, { commit }) => it.lane.push(joinRemote(it, commit)),
-  'pr-update-started': (it) => it.start('pull request', updatePullRequest(it)),
+const PERFORMERS: { [Type in Event['type']]?: (supervisor: Supervisor, event: EventOf<Type>) => void } = {
+  'attempt-started': (supervisor, { attempt }) =>
+    supervisor.start(`attempt ${attempt}`, runAttempt(supervisor, attempt)),
+  'attempt-cancelled': (supervisor, { attempt }) => supervisor.cancel(`attempt ${attempt}`),
+  'build-started': (supervisor, { entries }) => supervisor.start('build', build(supervisor, entries)),
+  'gate-started': (supervisor, { gate }) => supervisor.start(`gate ${gate}`, runGate(supervisor, gate)),
+  'gate-cancelled': (supervisor, { gate }) => supervisor.cancel(`gate ${gate}`),
+  'search-started': (supervisor, search) => supervisor.start('search', listSuspects(supervisor, search)),
+  'consult-started': (supervisor, { consult }) =>
+    supervisor.start('consult', runConsult(supervisor, consult)),
+  'consult-cancelled': (supervisor) => supervisor.cancel('consult'),
+  'landing-started': (supervisor, { landing }) => supervisor.writerQueue.push(land(supervisor, landing)),
+  'join-started': (supervisor, { commit }) => supervisor.writerQueue.push(join(supervisor, commit)),
+  'sync-started': (supervisor, { push }) => supervisor.start('sync', sync(supervisor, push)),
+  'remote-join-started': (supervisor, { commit }) =>
+    supervisor.writerQueue.push(joinRemote(supervisor, commit)),
+  'pr-update-started': (supervisor) => supervisor.start('pull request', updatePullRequest(supervisor)),
 };
 
 /** One life of the engine, around the production core. */
@@ -40,7 +43,7 @@ export class Supervisor {
   readonly tasks = new Map<string, { task: Task; dueAt: number }>();
   readonly aborted = new Set<string>();
   /** The line keeper's moves, which run one at a time. */
-  readonly lane: Task[] = [];
+  readonly writerQueue: Task[] = [];
   owesWriteBack = true;
   private finalSyncAt: string | undefined;
 
@@ -51,14 +54,14 @@ export class Supervisor {
     const lines: Recorded[] = JSON.parse(JSON.stringify(world.journal.flat()));
     this.state = fold(lines.map((line) => ({ ...eventSchema.parse(line), at: line.at }))) as State;
     if (lastState)
-      assert.equal(portrait(this.state), portrait(lastState), 'the refold is not the live state');
+      assert.equal(canonicalJson(this.state), canonicalJson(lastState), 'the refold is not the live state');
   }
 
   open(): void {
     readPlan(this);
     reconcile(this);
     this.record({ type: 'supervisor-started', pid: 1, rules: this.world.policy });
-    for (const _ of look(this));
+    for (const _ of syncBranches(this));
     for (const id of this.state.attempts.running.keys())
       this.start(`attempt ${id}`, recoverAttempt(this, id));
   }
@@ -66,12 +69,12 @@ export class Supervisor {
   record(...events: Event[]): void {
     if (events.length === 0) return;
     const { world } = this;
-    if (world.strikes('crashes', 0.01)) throw new Crash();
+    if (world.injects('crashes', 0.01)) throw new Crash();
     const recorded = events.map((event): Recorded => ({ ...event, at: world.now }));
     world.journal.push(recorded);
     for (const event of recorded) {
       apply(this.state, event);
-      world.announce(event);
+      world.notifyCheckers(event);
       PERFORMERS[event.type]?.(this, event as never);
     }
   }
@@ -86,44 +89,44 @@ export class Supervisor {
     const running = this.tasks.get(name);
     if (!running) return;
     this.aborted.add(name);
-    running.dueAt = Math.min(running.dueAt, this.world.now + this.world.dice.between(0, 300));
+    running.dueAt = Math.min(running.dueAt, this.world.now + this.world.random.between(0, 300));
   }
 
   /** Runs all that is due, then decides. */
   turn(): void {
-    const { world, tasks, lane } = this;
+    const { world, tasks, writerQueue } = this;
     for (const [name, running] of tasks) {
       if (running.dueAt > world.now) continue;
       const step = running.task.next();
       if (!step.done) running.dueAt = world.now + step.value;
       else tasks.delete(name);
-      if (step.done && name === 'lane') lane.shift();
+      if (step.done && name === 'writer') writerQueue.shift();
     }
     this.step();
-    if (lane[0] && !tasks.has('lane')) this.start('lane', lane[0]);
+    if (writerQueue[0] && !tasks.has('writer')) this.start('writer', writerQueue[0]);
   }
 
-  look(): void {
-    if (this.lane.length === 0 && !this.state.run.ended) this.lane.push(look(this));
+  syncBranches(): void {
+    if (this.writerQueue.length === 0 && !this.state.run.ended) this.writerQueue.push(syncBranches(this));
   }
 
   private step(): void {
     for (let count = 0; count < MAX_STEPS; count++) {
       const step = nextStep(this.state, this.world.now, {
-        isIdle: this.lane.length === 0,
+        isIdle: this.writerQueue.length === 0,
         finalSyncAt: this.finalSyncAt,
       });
       if (step.kind === 'wait') return;
       if (step.kind === 'final-sync') this.finalSyncAt = this.state.line.commit;
       if (step.kind === 'record') this.record(...step.events);
-      else this.look();
+      else this.syncBranches();
     }
     assert.fail('decide reaches no fixed point');
   }
 }
 
 /** Equal for equal states, whatever the order of their fields, and whether a field is undefined or absent. */
-function portrait(state: State): string {
+function canonicalJson(state: State): string {
   return JSON.stringify(state, (_, value) => {
     if (value instanceof Map || value instanceof Set) return [...value];
     if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;

@@ -1,7 +1,7 @@
 import type { Recorded } from '../../../src/core/events.js';
 import type { Item } from '../../../src/core/plan/item.js';
 import type { Policy } from '../../../src/core/policy.js';
-import { Dice } from './dice.js';
+import { Random } from './random.js';
 import { Repository } from './repository.js';
 import { type Fault, randomFaults, randomPlan, randomPolicy } from './scenario.js';
 
@@ -16,36 +16,36 @@ export type Fact =
 
 /** All that outlives a supervisor. */
 export class World {
-  readonly dice: Dice;
+  readonly random: Random;
   readonly repository = new Repository();
   readonly faults: Set<Fault>;
   /** One array for each write. */
   readonly journal: Recorded[][] = [];
-  readonly observers: ((fact: Fact) => void)[] = [];
-  /** The person's plan file. */
+  readonly checkers: ((fact: Fact) => void)[] = [];
+  /** The user's plan file. */
   plan: Item[];
   /** The settings file. */
   policy: Policy;
   now = 0;
-  isCalm = false;
+  areFaultsOver = false;
 
   constructor(seed: number) {
-    this.dice = new Dice(seed);
-    this.faults = randomFaults(this.dice);
-    this.plan = randomPlan(this.dice);
-    this.policy = randomPolicy(this.dice, this.faults);
+    this.random = new Random(seed);
+    this.faults = randomFaults(this.random);
+    this.plan = randomPlan(this.random);
+    this.policy = randomPolicy(this.random, this.faults);
   }
 
-  strikes(fault: Fault, probability: number): boolean {
-    return !this.isCalm && this.faults.has(fault) && this.dice.chance(probability);
+  injects(fault: Fault, probability: number): boolean {
+    return !this.areFaultsOver && this.faults.has(fault) && this.random.chance(probability);
   }
 
-  announce(fact: Fact): void {
-    for (const observe of this.observers) observe(fact);
+  notifyCheckers(fact: Fact): void {
+    for (const observe of this.checkers) observe(fact);
   }
 
   move(branch: Branch, to: string): void {
-    this.announce({ type: 'fleet-moves', branch, from: this.repository[branch], to });
+    this.notifyCheckers({ type: 'fleet-moves', branch, from: this.repository[branch], to });
     this.repository[branch] = to;
     if (branch === 'remote') this.repository.remoteReflog.add(to);
   }

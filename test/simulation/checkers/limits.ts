@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import type { Checker } from './checker.js';
 import { PlanAsRead } from './plan-as-read.js';
 
-const FREE_OUTCOMES = ['interrupted', 'setup-failed', 'unavailable', 'unusable'];
+const UNCOUNTED_OUTCOMES = ['interrupted', 'setup-failed', 'unavailable', 'unusable'];
 
 /** Each machine keeps to its own number, and a host that has left has none. */
 export const workers: Checker = () => {
@@ -42,7 +42,7 @@ export const gateWidth: Checker = (world) => {
   };
 };
 
-export const redIsSeenHere: Checker = () => {
+export const redIsConfirmedLocally: Checker = () => {
   const hosts = new Map<number, { host?: string; key: string }>();
   const redOnHost = new Set<string>();
   return (fact) => {
@@ -92,7 +92,8 @@ export const budgets: Checker = (world) => {
       spent.tokens += fact.usage.inputTokens + fact.usage.outputTokens;
       spent.costUsd += fact.usage.costUsd ?? 0;
     }
-    if (fact.type === 'attempt-ended' && FREE_OUTCOMES.includes(fact.outcome.kind)) spent.runAttempts -= 1;
+    if (fact.type === 'attempt-ended' && UNCOUNTED_OUTCOMES.includes(fact.outcome.kind))
+      spent.runAttempts -= 1;
     if (fact.type !== 'attempt-started') return;
     for (const limit of ['runAttempts', 'tokens', 'costUsd'] as const) {
       assert(
@@ -104,7 +105,7 @@ export const budgets: Checker = (world) => {
   };
 };
 
-/** A person who deletes a follow-up from the plan makes room for another. */
+/** The user who deletes a follow-up from the plan makes room for another. */
 export const followUps: Checker = (world) => {
   const added = new Set<string>();
   let listed: string[] = [];

@@ -9,7 +9,7 @@ export const onlyTheTargetIsPushed: Checker = ({ repository }) => {
     if (fact.branch === 'target') held.add(fact.to);
     if (fact.branch === 'remote')
       assert(
-        held.has(fact.to) || repository.holds(repository.target, fact.to),
+        held.has(fact.to) || repository.contains(repository.target, fact.to),
         'what is pushed was never the target',
       );
   };

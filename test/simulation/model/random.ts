@@ -1,5 +1,5 @@
 /** Every choice in a simulated run, drawn from one seed. */
-export class Dice {
+export class Random {
   constructor(private seed: number) {}
 
   chance(probability: number): boolean {
