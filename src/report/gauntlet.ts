@@ -1,7 +1,7 @@
 import { oneLine } from '../base/text.js';
 import type { Recorded } from '../core/events.js';
 import type { Judgement } from '../core/gauntlet/events.js';
-import { biggestGap, withKey } from '../core/gauntlet/items.js';
+import { biggestGap, withLegend } from '../core/gauntlet/items.js';
 import { type PieceProgress, type PieceStatus, progressOfPieces } from '../core/gauntlet/progress.js';
 import type { State } from '../core/state.js';
 
@@ -55,7 +55,7 @@ export function agreement(all: PieceProgress[]): string | undefined {
 /** Undefined where no critic named one. */
 export function gapOf(judgement: Judgement): string | undefined {
   const gap = biggestGap(judgement);
-  return gap.key && withKey(gap);
+  return gap.legend && withLegend(gap);
 }
 
 /** A line of progress. */

@@ -1,7 +1,6 @@
 import { firstFree } from '../../base/first-free.js';
 import { listOf, plural } from '../../base/text.js';
 import { agentLimitingRole, availableAgentFor } from '../agents/availability.js';
-import { failureIn, type Unsuccessful } from '../attempts/outcome.js';
 import type { Event } from '../events.js';
 import { startGate } from '../gates/start.js';
 import { isHealthy } from '../green-line/queries.js';
@@ -9,15 +8,12 @@ import type { MissionStep } from '../mission/mission.js';
 import { openReset } from '../repair/queries.js';
 import type { End } from '../run/events.js';
 import type { State } from '../state.js';
-import type { Trial } from './events.js';
 import { recentGaps, roundItem, testItems } from './items.js';
 import { gauntletOf, type PieceProgress, progressOfPieces } from './progress.js';
 import type { Gauntlet } from './spec.js';
-import { recordOf } from './state.js';
 
-/** Each has a checkout of its own. */
+/** Each trial needs a checkout of its own, so this bounds the disk space that they use. */
 export const MAX_TRIALS_AT_ONCE = 8;
-const TRIAL_TRIES = 2;
 
 /** Pins every bar, then judges every piece as it is, and from there lets each piece go at its own pace. */
 export function decideGauntlet(state: State, now: number): Event[] {
@@ -31,19 +27,19 @@ export function decideGauntlet(state: State, now: number): Event[] {
   if (all.every(({ rounds, status }) => rounds.length > 0 && status !== 'pinning')) {
     const end = endIfCriticTooSoft(all);
     if (end) return [{ type: 'run-ending', end }];
-    const work = all.flatMap((progress) => newWork(state, progress, gauntlet.rounds));
+    const work = all.flatMap((progress) => addNextItems(state, progress, gauntlet.rounds));
     if (work.length > 0) return work;
   }
   return mustWait(state, gauntlet, now) ? [] : startTrial(state, all);
 }
 
-/** For a run at rest. */
+/** Called when nothing is running and no item can start. */
 export function decideGauntletEnd(state: State): MissionStep {
   if (hasTrialsLeft(state)) return state.run.ending ? undefined : [];
   const all = progressOfPieces(state);
-  const named = (status: string): string[] =>
-    all.flatMap((one) => (one.status === status ? one.piece.id : []));
-  const [won, skipped] = [named('won'), named('skipped')];
+  const idsWith = (status: string): string[] =>
+    all.flatMap((progress) => (progress.status === status ? progress.piece.id : []));
+  const [won, skipped] = [idsWith('won'), idsWith('skipped')];
   const hasOpenItems = [...state.plan.backlog].some(({ status }) => status !== 'skipped');
   if (hasOpenItems || won.length + skipped.length < all.length || endIfCriticTooSoft(all)) return undefined;
 
@@ -55,33 +51,9 @@ export function decideGauntletEnd(state: State): MissionStep {
   return { achieved: `${won.length} of ${plural(all.length, 'piece')} beat the bar${rest}` };
 }
 
-/** Under way, or due as soon as a pause or an outage is over. */
+/** Whether a trial is running, or will start as soon as a pause or an outage is over. */
 export function hasTrialsLeft(state: State): boolean {
   return state.gauntlet.trials.size > 0 || dueTrials(state, progressOfPieces(state)).length > 0;
-}
-
-/** The end of a trial that came to nothing. All pieces share the critics, so one that keeps failing stops the run. */
-export function dropTrial(state: State, trial: Trial, outcome: Unsuccessful): Event[] {
-  const dropped: Event = { type: 'trial-dropped', trial: trial.id, outcome };
-  if (outcome.kind === 'interrupted' || outcome.kind === 'unavailable') return [dropped];
-  const isSpent = recordOf(state.gauntlet, trial.piece).failedTrials + 1 >= TRIAL_TRIES;
-  if (outcome.kind !== 'unusable' && !isSpent) return [dropped];
-  return haltTrial(state, trial, {
-    reason: `${trial.piece} could not be judged: ${outcome.reason}`,
-    evidence: failureIn(outcome)?.evidence,
-  });
-}
-
-/** Stops the run for a fault that only a person can mend. */
-export function haltTrial(state: State, trial: Trial, why: Omit<End, 'state'>): Event[] {
-  const dropped: Event = {
-    type: 'trial-dropped',
-    trial: trial.id,
-    outcome: { kind: 'unusable', reason: why.reason },
-  };
-  return state.run.ending
-    ? [dropped]
-    : [dropped, { type: 'run-ending', end: { ...why, state: 'stopped', cannotRun: true } }];
 }
 
 function endIfCriticTooSoft(all: PieceProgress[]): End | undefined {
@@ -95,7 +67,7 @@ function endIfCriticTooSoft(all: PieceProgress[]): End | undefined {
 }
 
 /** A piece is parked by parking its next round, so `retry`, `answer` and `skip` work on it as on any item. */
-function newWork(state: State, progress: PieceProgress, patience: number): Event[] {
+function addNextItems(state: State, progress: PieceProgress, roundLimit: number): Event[] {
   const { status, round, rounds, piece } = progress;
   const tests = status === 'skipped' ? [] : testItems(progress).filter(({ id }) => !state.plan.items.has(id));
   const next = status === 'behind' ? roundItem(progress) : undefined;
@@ -103,12 +75,12 @@ function newWork(state: State, progress: PieceProgress, patience: number): Event
   if (items.length === 0) return [];
   const added: Event = { type: 'items-added', origin: 'gauntlet', items };
   const last = rounds.at(-1);
-  if (!next || !last || round === 0 || round % patience !== 0) return [added];
+  if (!next || !last || round === 0 || round % roundLimit !== 0) return [added];
   const reason = `${piece.id} has lost ${plural(round, 'round')}; the last gap: ${recentGaps(rounds)[0] ?? last.reason}`;
   return [added, { type: 'item-parked', item: next.id, kind: 'attempts', reason }];
 }
 
-/** A trial that met a critic's usage limit halfway would have paid the others for nothing. */
+/** No trial starts while any critic is at its usage limit: the trial would fail halfway, after paying the others. */
 function mustWait(state: State, { confirm }: Gauntlet, now: number): boolean {
   if (
     state.run.paused ||
@@ -132,7 +104,7 @@ function startTrial(state: State, all: PieceProgress[]): Event[] {
   return [{ type: 'trial-started', trial }];
 }
 
-/** No critic is paid while any bar is in doubt. */
+/** The pieces that need a trial. No round is judged until every bar is pinned, as a bad bar stops the run. */
 function dueTrials(state: State, all: PieceProgress[]): PieceProgress[] {
   if (!isHealthy(state) || openReset(state) || state.target.relation === 'rewritten') return [];
   const wanted = all.some(({ status }) => status === 'pinning') ? 'pinning' : 'judging';

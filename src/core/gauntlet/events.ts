@@ -8,7 +8,7 @@ const trialSchema = z.object({
   /** Absent for the trial that captures and checks the bar. */
   round: z.number().optional(),
   commit: z.string(),
-  /** From 1. It picks the checkout and the ports. */
+  /** The number, from 1, of the checkout and the port range that the trial uses. */
   seat: z.number(),
 });
 
@@ -23,7 +23,7 @@ export type CriticChoice = Stored<typeof choiceSchema>;
 
 const voteSchema = z.object({ choice: choiceSchema, gap: z.string(), scenarios: z.array(z.string()) });
 
-/** What one critic's answers come to. */
+/** One critic's choice, worked out from its answers. */
 export type Vote = Stored<typeof voteSchema>;
 
 const hearingSchema = z.object({
@@ -41,7 +41,7 @@ const judgementSchema = z.object({
   verdict: z.enum(['won', 'lost', 'no-verdict']),
   reason: z.string(),
   evidence: z.string().optional(),
-  /** Of our capture, if it got that far. */
+  /** The hash of our capture. Absent if the round was lost before the capture was made. */
   hash: z.string().optional(),
   hearings: z.array(hearingSchema),
 });
@@ -53,9 +53,9 @@ const trial = z.number();
 export const gauntletEvents = [
   event('trial-started', { trial: trialSchema }),
   event('trial-cancelled', { trial }),
-  /** `capture` is the line that made it. */
+  /** `capture` is the shell line that captured the bar. */
   event('bar-pinned', { trial, piece: z.string(), hash: z.string(), capture: z.string() }),
   event('piece-judged', { trial, piece: z.string(), round: z.number(), judgement: judgementSchema }),
-  /** It ended with nothing to say about the piece, and is to be done again. */
+  /** The trial ended with no result, so it will be started again. */
   event('trial-dropped', { trial, outcome: outcomeSchema }),
 ] as const;

@@ -16,7 +16,7 @@ export const gauntletReducers = {
 
   'bar-pinned': ({ gauntlet }, { trial, piece, hash, capture }) => {
     gauntlet.trials.delete(trial);
-    amend(gauntlet, piece, { bar: { hash, capture }, failedTrials: 0 });
+    updatePiece(gauntlet, piece, { bar: { hash, capture }, failedTrials: 0 });
   },
 
   'piece-judged': (state, { trial, piece, round, judgement }) => {
@@ -24,7 +24,7 @@ export const gauntletReducers = {
     const { landings } = gauntlet.trials.get(trial) ?? state.line;
     gauntlet.trials.delete(trial);
     const rounds = [...recordOf(gauntlet, piece).rounds, { ...judgement, number: round, landings }];
-    amend(gauntlet, piece, { rounds, failedTrials: 0 });
+    updatePiece(gauntlet, piece, { rounds, failedTrials: 0 });
   },
 
   'trial-dropped': (state, { trial, outcome, at }) => {
@@ -33,16 +33,16 @@ export const gauntletReducers = {
     gauntlet.trials.delete(trial);
     noteFleetHealth(state, outcome, at);
     if (piece === undefined || isRefunded(outcome)) return;
-    amend(gauntlet, piece, { failedTrials: recordOf(gauntlet, piece).failedTrials + 1 });
+    updatePiece(gauntlet, piece, { failedTrials: recordOf(gauntlet, piece).failedTrials + 1 });
   },
 } satisfies Partial<Reducers>;
 
-/** The last supervisor's trials died with it. They are due again, as nothing came of them. */
+/** Trials do not survive their supervisor. They recorded no result, so the next supervisor starts them again. */
 export function forgetTrials(gauntlet: GauntletState): void {
   gauntlet.trials.clear();
   for (const record of gauntlet.pieces.values()) record.failedTrials = 0;
 }
 
-function amend(gauntlet: GauntletState, piece: string, change: Partial<PieceRecord>): void {
+function updatePiece(gauntlet: GauntletState, piece: string, change: Partial<PieceRecord>): void {
   gauntlet.pieces.set(piece, { ...recordOf(gauntlet, piece), ...change });
 }

@@ -7,13 +7,13 @@ import type { Round } from './state.js';
 
 const MAX_GAPS_PER_PROMPT = 3;
 
-/** What a round showed to be lacking. A critic speaks of A and B, so its words come with the key. */
+/** What a round showed to be lacking. A critic speaks of A and B, so `legend` says which side was ours. */
 export interface Gap {
   text: string;
-  key?: string;
+  legend?: string;
 }
 
-/** The next round of a piece that is behind. */
+/** The item for the next round of a piece that lost its last. */
 export function roundItem({ piece, rounds, round }: PieceProgress): Item {
   const [latest, ...earlier] = recentGaps(rounds);
   const last = rounds.at(-1);
@@ -41,21 +41,21 @@ export function roundItem({ piece, rounds, round }: PieceProgress): Item {
   });
 }
 
-/** Newest first. A capture that was not worth a critic's time leaves the gap before it open. */
+/** Newest first. A round lost for a repeated or copied capture adds no gap, so the one before it stays the latest. */
 export function recentGaps(rounds: readonly Round[]): string[] {
-  const isTelling = ({ verdict, hash, hearings }: Round): boolean =>
+  const hasNewGap = ({ verdict, hash, hearings }: Round): boolean =>
     verdict !== 'won' && (hash === undefined || hearings.length > 0);
-  const gaps = rounds.filter(isTelling).map((round) => withKey(biggestGap(round)));
+  const gaps = rounds.filter(hasNewGap).map((round) => withLegend(biggestGap(round)));
   return [...new Set(gaps.reverse())].slice(0, MAX_GAPS_PER_PROMPT);
 }
 
-/** One for each failure scenario so far, whether or not the run has it yet. */
+/** A test item for each failure scenario so far, whether or not the run has it yet. */
 export function testItems({ piece, rounds }: PieceProgress): Item[] {
   return scenariosOf(rounds).map(({ text, ours }, index) =>
     newItem({
       id: itemId(piece, 'test', index + 1),
       title: `Test ${piece.id}: ${oneLine(text, 60)}`,
-      detail: `A critic named a way in which ${piece.id} could fail: ${withKey({ text, key: keyTo(ours) })}\n\nWrite a test for it that the gates run. If the test fails, mend the code.\n\nWhat ${piece.id} is for: ${piece.goal}`,
+      detail: `A critic named a way in which ${piece.id} could fail: ${withLegend({ text, legend: legendFor(ours) })}\n\nWrite a test for it that the gates run. If the test fails, mend the code.\n\nWhat ${piece.id} is for: ${piece.goal}`,
       touches: piece.touches,
     }),
   );
@@ -73,7 +73,7 @@ export function gapItems({ piece, rounds }: PieceProgress): Item[] {
   return [...new Map(named).values()].map((item, index) => ({ ...item, id: `${piece.id}-gap-${index + 1}` }));
 }
 
-/** Of the last hearing, and from a critic who did not choose ours if there is one. */
+/** The gap named in the last hearing, by a critic who did not choose ours if there is one. */
 export function biggestGap({ hearings, reason }: Pick<Round, 'hearings' | 'reason'>): Gap {
   const hearing = hearings.at(-1);
   if (!hearing) return { text: reason };
@@ -81,24 +81,24 @@ export function biggestGap({ hearings, reason }: Pick<Round, 'hearings' | 'reaso
   return votes.flatMap((vote) => gapIn(hearing, vote))[0] ?? { text: reason };
 }
 
-export function withKey({ text, key }: Gap): string {
-  return key ? `${text} (${key})` : text;
+export function withLegend({ text, legend }: Gap): string {
+  return legend ? `${text} (${legend})` : text;
 }
 
 function gapItem(piece: Piece, { number, verdict }: Round, gap: Gap): Item {
   return newItem({
     id: '',
-    title: `${piece.id}: ${withKey({ ...gap, text: oneLine(gap.text, 80) })}`,
-    detail: `From round ${number} (${verdict}): ${withKey(gap)}\n\nThe other side was the reference. If the gap is only in that, no change is needed.`,
+    title: `${piece.id}: ${withLegend({ ...gap, text: oneLine(gap.text, 80) })}`,
+    detail: `From round ${number} (${verdict}): ${withLegend(gap)}\n\nThe other side was the reference. If the gap is only in that, no change is needed.`,
     touches: piece.touches,
   });
 }
 
 function gapIn({ ours }: Hearing, { gap }: Vote): Gap[] {
-  return gap === '' ? [] : [{ text: gap, key: keyTo(ours) }];
+  return gap === '' ? [] : [{ text: gap, legend: legendFor(ours) }];
 }
 
-function keyTo(ours: string): string {
+function legendFor(ours: string): string {
   return `ours was ${ours}`;
 }
 

@@ -3,19 +3,19 @@ import type { State } from '../state.js';
 import type { Gauntlet, Piece } from './spec.js';
 import { type PieceRecord, type Round, recordOf } from './state.js';
 
-/** Critics can always think of one more, and each costs an item. */
+/** Critics can always name another failure scenario, and each one costs an item. */
 export const MAX_TESTS_PER_PIECE = 6;
 
 export type PieceStatus =
   'pinning' | 'judging' | 'behind' | 'building' | 'testing' | 'won' | 'parked' | 'skipped';
 
-/** Where a piece is. It is worked out from its rounds and its items, so the two cannot disagree. */
+/** A piece's status. It is derived from the piece's rounds and items, and never stored, so it cannot disagree with them. */
 export interface PieceProgress extends PieceRecord {
   piece: Piece;
   status: PieceStatus;
   /** The latest round that has an item, or 0. */
   round: number;
-  /** The item that it waits for. */
+  /** The item that the piece waits for. */
   item?: string;
 }
 
@@ -27,7 +27,7 @@ export function progressOfPieces(state: State): PieceProgress[] {
   return (gauntletOf(state)?.pieces ?? []).map((piece) => progressOfPiece(state, piece));
 }
 
-/** No piece's id holds a dot, so these are taken by nothing else. */
+/** No piece's id holds a dot, so these ids cannot collide with another piece's. */
 export function itemId(piece: Piece, kind: 'round' | 'test', number: number): string {
   return `${piece.id}.${kind}-${number}`;
 }
@@ -46,14 +46,14 @@ export function scenariosOf(rounds: readonly Round[]): { text: string; ours: str
 function progressOfPiece(state: State, piece: Piece): PieceProgress {
   const record = recordOf(state.gauntlet, piece.id);
   const builds = itemsOf(state, piece, 'round');
-  const at = (status: PieceStatus, item?: string): PieceProgress => ({
+  const withStatus = (status: PieceStatus, item?: string): PieceProgress => ({
     ...record,
     piece,
     status,
     round: builds.length,
     item,
   });
-  const waitingFor = (items: ItemState[], busy: PieceStatus): PieceProgress | undefined => {
+  const waitingFor = (items: ItemState[], statusIfActive: PieceStatus): PieceProgress | undefined => {
     const open = items.filter(({ status }) => status !== 'landed');
     const itemState =
       open.find(({ status }) => status === 'parked') ??
@@ -61,23 +61,25 @@ function progressOfPiece(state: State, piece: Piece): PieceProgress {
       open[0];
     return (
       itemState &&
-      at(
-        itemState.status === 'parked' || itemState.status === 'skipped' ? itemState.status : busy,
+      withStatus(
+        itemState.status === 'parked' || itemState.status === 'skipped' ? itemState.status : statusIfActive,
         itemState.item.id,
       )
     );
   };
 
-  if (!isPinned(piece, record)) return at('pinning');
+  if (!isPinned(piece, record)) return withStatus('pinning');
   const building = waitingFor(builds, 'building');
   if (building) return building;
   const last = record.rounds.at(-1);
   // After a reset an old round lands a second time, and the verdict on it no longer holds.
-  if (!last || builds.some(({ landed }) => (landed?.order ?? 0) > last.landings)) return at('judging');
-  if (last.verdict !== 'won') return at('behind');
+  if (!last || builds.some(({ landed }) => (landed?.order ?? 0) > last.landings))
+    return withStatus('judging');
+  if (last.verdict !== 'won') return withStatus('behind');
   const tests = itemsOf(state, piece, 'test');
   return (
-    waitingFor(tests, 'testing') ?? at(tests.length < scenariosOf(record.rounds).length ? 'testing' : 'won')
+    waitingFor(tests, 'testing') ??
+    withStatus(tests.length < scenariosOf(record.rounds).length ? 'testing' : 'won')
   );
 }
 

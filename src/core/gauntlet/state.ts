@@ -17,7 +17,7 @@ export interface PieceRecord {
 
 export interface RunningTrial extends Trial {
   isCancelled: boolean;
-  /** How many items had landed when it started. */
+  /** How many items had landed when the trial started. */
   landings: number;
 }
 

@@ -1,18 +1,16 @@
 import { z } from 'zod';
 import { oneLine } from '../../base/text.js';
 import { BadAnswer, parseAnswer } from '../agents/bad-answer.js';
-import { tally } from '../agents/jury.js';
 import type { Failure } from '../attempts/outcome.js';
 import type { State } from '../state.js';
 import type { CriticChoice, Folder, Hearing, Judgement, Vote } from './events.js';
+import { STAGES } from './hearing.js';
 import type { Bound } from './spec.js';
 import { recordOf } from './state.js';
 
 const MAX_GAP_CHARACTERS = 1000;
 const MAX_SCENARIO_CHARACTERS = 400;
 export const MAX_SCENARIOS_PER_VOTE = 3;
-
-export const STAGES: Hearing['stage'][] = ['first', 'swapped', 'confirming'];
 
 export const criticAnswerSchema = z.object({
   answers: z.array(z.enum(['A', 'B', 'silent'])),
@@ -38,33 +36,31 @@ export function voteOf(answer: unknown, questions: number, ours: Folder): Vote {
   };
 }
 
-/** Undefined while the jurors that have not been `asked` could decide it. */
-export function juryChoice(votes: Vote[], asked: number, jurors: number): CriticChoice | undefined {
-  const isOurs = tally({ inFavour: votes.filter(({ choice }) => choice === 'ours').length, asked, jurors });
-  if (isOurs === undefined) return undefined;
-  if (isOurs) return 'ours';
-  return votes.some(({ choice }) => choice === 'bar') ? 'bar' : 'none';
-}
-
-/** Ours must win each hearing in turn. Undefined once it has lost one, or won all. */
-export function nextStage(hearings: readonly Hearing[]): Hearing['stage'] | undefined {
-  return hearings.every(({ choice }) => choice === 'ours') ? STAGES[hearings.length] : undefined;
-}
-
-/** A round that no critic heard. */
+/** The judgement of a round that is lost before any critic is asked. */
 export function lostUnheard(failure: Failure, hash?: string): Judgement {
   return { ...failure, verdict: 'lost', hash, hearings: [] };
 }
 
-/** A capture that has lost before loses again: critics are noisy, and would in the end choose it by chance. */
-export function judgeRepeatedCapture(state: State, piece: string, hash: string): Judgement | undefined {
-  const twin = recordOf(state.gauntlet, piece).rounds.find(
-    (round) => round.hash === hash && round.verdict !== 'won',
-  );
-  return twin && lostUnheard({ reason: `its capture is the same as in round ${twin.number}` }, hash);
+/** The judgement of a capture that no critic needs to see, if it is one. */
+export function judgeCapture(
+  state: State,
+  piece: string,
+  { hash, isCopyOfBar }: { hash: string; isCopyOfBar: boolean },
+): Judgement | undefined {
+  return isCopyOfBar
+    ? lostUnheard({ reason: 'its capture is a copy of the bar' }, hash)
+    : judgeRepeatedCapture(state, piece, hash);
 }
 
-const LOSSES: Record<Hearing['stage'], string> = {
+/** A capture that has lost before loses again: critics are noisy, and would in the end choose it by chance. */
+function judgeRepeatedCapture(state: State, piece: string, hash: string): Judgement | undefined {
+  const earlier = recordOf(state.gauntlet, piece).rounds.find(
+    (round) => round.hash === hash && round.verdict !== 'won',
+  );
+  return earlier && lostUnheard({ reason: `its capture is the same as in round ${earlier.number}` }, hash);
+}
+
+const REASON_FOR_LOSS: Record<Hearing['stage'], string> = {
   first: 'the critic did not choose ours',
   swapped: 'ours was chosen in one order, but not in the other',
   confirming: 'the confirming critic did not choose ours',
@@ -77,7 +73,7 @@ export function verdictOf(hearings: Hearing[]): Pick<Judgement, 'verdict' | 'rea
   if (!lostAt) return { verdict: 'won', reason: 'ours was chosen in both orders, and confirmed' };
   return choiceIn(lostAt) === 'none'
     ? { verdict: 'no-verdict', reason: 'the two sides did not both answer three questions in five' }
-    : { verdict: 'lost', reason: LOSSES[lostAt] };
+    : { verdict: 'lost', reason: REASON_FOR_LOSS[lostAt] };
 }
 
 /** One line for each numeric gate that fails. A metric that is missing, or is no number, fails. */

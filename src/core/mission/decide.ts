@@ -5,7 +5,7 @@ import { decideGoal } from './goal.js';
 import { decideLoop } from './loop.js';
 import type { MissionStep } from './mission.js';
 
-/** For a run at rest on a green line: nothing is under way, and no item can start. */
+/** Called when the green line is healthy, nothing is running, and no item can start. */
 export function decideMission(state: State, mission: Mission): MissionStep {
   switch (mission.kind) {
     case 'goal':

@@ -22,15 +22,15 @@ export const missionSchema = z.discriminatedUnion('kind', [
   gauntletSchema,
 ]);
 
-/** What a run pursues when it has no plan file. Its items come up as it goes, and live in the journal. */
+/** What a run pursues when it has no plan file. Its items are created as the run goes, and exist only in the journal. */
 export type Mission = Stored<typeof missionSchema>;
 
 export const missionEvents = [
   /** The same mission, asked for again with other options. */
   event('mission-changed', { mission: missionSchema }),
   event('round-started', { round: z.number() }),
-  /** The reviewer's word on a goal that has no command. With no failure, it is met. */
+  /** The reviewer's verdict on a goal that has no `until` command. With no `failure`, the goal is met. */
   event('goal-judged', { key: z.string(), failure: failureSchema.optional() }),
-  /** The next command starts afresh. */
+  /** The user dropped the run, so the next `supervise` starts a new one. */
   event('run-abandoned', {}),
 ] as const;

@@ -15,7 +15,7 @@ export function decideGoal(state: State, { text }: Extract<Mission, { kind: 'goa
   const { round } = state.missionProgress;
   if (goal?.key !== line.key) {
     if (policy.until !== undefined || state.gates.excused?.length) return startGate(state, 'goal', line, []);
-    // The reviewer costs money, which a run that is winding down no longer has.
+    // Asking the reviewer costs money, so a run that is ending or paused does not.
     return state.run.ending || state.run.paused
       ? undefined
       : [
@@ -35,10 +35,10 @@ export function decideGoal(state: State, { text }: Extract<Mission, { kind: 'goa
   const limit = spentAttempts(state);
   if (limit) return [{ type: 'run-ended', end: limit }];
   const started: Event = { type: 'round-started', round: round.number + 1 };
-  return policy.hasScheduler ? [started] : [started, nextStep(state, text, goal.failure)];
+  return policy.hasScheduler ? [started] : [started, addStepItem(state, text, goal.failure)];
 }
 
-function nextStep(state: State, text: string, { reason, evidence = '' }: GateFailure): Event {
+function addStepItem(state: State, text: string, { reason, evidence = '' }: GateFailure): Event {
   const detail = [
     text,
     'This may take several steps. Take the next one, and leave the project working: each step that passes the gates lands.',

@@ -7,7 +7,7 @@ import type { ItemState } from '../plan/state.js';
 import type { State } from '../state.js';
 import type { MissionStep } from './mission.js';
 
-/** Each landing ends one item, and the next iteration starts another. One that lands nothing is an attempt on the same. */
+/** Adds a step item once the last has landed. An iteration that lands nothing is a failed attempt at the same step. */
 export function decideLoop(state: State): MissionStep {
   const { policy, line } = state;
   const { goal } = state.gates;
@@ -32,8 +32,8 @@ export function decideLoop(state: State): MissionStep {
 }
 
 /**
- * Whether an agent's final message makes the promise. It must stand as a sentence of its own, outside quotes and
- * code, and not be the prompt's own words said back.
+ * Whether an agent's final message makes the promise. The promise must be a sentence of its own, outside quotes and
+ * code, and not an echo of the prompt.
  */
 export function isPromised(message: string, promise: string, prompt: string): boolean {
   const linesOf = (text: string): string[] =>
@@ -41,24 +41,24 @@ export function isPromised(message: string, promise: string, prompt: string): bo
       .split('\n')
       .map((line) => line.trim())
       .filter(Boolean);
-  const told = linesOf(prompt);
+  const promptLines = linesOf(prompt);
   const isEcho = (first: string, second: string): boolean =>
-    told.some((line, index) => line === first && told[index + 1] === second);
+    promptLines.some((line, index) => line === first && promptLines[index + 1] === second);
   const lines = linesOf(message);
   let isInFence = false;
   return lines.some((line, index) => {
     if (/^(```|~~~)/.test(line)) isInFence = !isInFence;
     if (isInFence || line.startsWith('>') || !line.endsWith(promise)) return false;
     const lead = line.slice(0, -promise.length).trimEnd();
-    if (lead !== '') return /[.!]$/.test(lead) && !told.includes(line);
+    if (lead !== '') return /[.!]$/.test(lead) && !promptLines.includes(line);
     const [before, after] = [lines[index - 1] ?? '', lines[index + 1] ?? ''];
     if (isEcho(before, line) || isEcho(line, after)) return false;
-    // "I will print:" on the line above is as much a quotation as quotes are.
+    // After a line such as "I will print:", the promise is only being quoted.
     return !/\b(if|when|once|until|will|would|not)\b.*:$/i.test(before);
   });
 }
 
-/** The prompt is the person's, word for word. Only what the agent could not find out for itself is added. */
+/** What is appended to the user's prompt: only what the agent could not find out for itself. */
 export function notesForIteration({ line, gates }: State, { attempts, replies }: ItemState): string {
   const last = attempts.at(-2);
   const failed = last?.work && last.outcome?.kind === 'failed' ? last.outcome : undefined;
@@ -75,10 +75,10 @@ export function notesForIteration({ line, gates }: State, { attempts, replies }:
   return notes.map((note) => `\n\n---\n${note.trimEnd()}\n`).join('');
 }
 
-/** An iteration's claim. Only the promise makes one that changed nothing count. */
+/** An iteration's claim. An iteration that changed nothing fails, unless it made the promise. */
 export function iterationClaim(claim: Claim, isComplete: boolean, promise: string): Claim {
   const { outcome, note } = claim.answer;
-  const counted = isComplete ? 'no-change' : undefined;
-  const answer = { note, outcome: outcome === 'question' ? outcome : counted } as const;
+  const ifUnchanged = isComplete ? 'no-change' : undefined;
+  const answer = { note, outcome: outcome === 'question' ? outcome : ifUnchanged } as const;
   return { ...claim, answer, isComplete, message: claim.message.replaceAll(promise, '') };
 }

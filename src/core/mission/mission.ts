@@ -24,9 +24,9 @@ export function nameOfMission(mission: Mission): string {
 
 /** A mission that differs only in its options carries on with the same run. */
 export function isSameMission(a: Mission, b: Mission): boolean {
-  const essence = (mission: Mission): string =>
+  const identity = (mission: Mission): string =>
     mission.kind === 'goal' ? mission.text : mission.kind === 'loop' ? mission.prompt : mission.file;
-  return a.kind === b.kind && essence(a) === essence(b);
+  return a.kind === b.kind && identity(a) === identity(b);
 }
 
 /** The file that describes the mission, absolute or from the repository's top. */

@@ -4,18 +4,19 @@ import { UserError } from '../../base/user-error.js';
 import type { Settings } from '../../config/settings.js';
 import type { AgentSpec } from '../../core/agents/agent-spec.js';
 import { majorityOf } from '../../core/agents/jury.js';
+import type { Hearing } from '../../core/gauntlet/events.js';
 import type { Gauntlet } from '../../core/gauntlet/spec.js';
 
-/** Only for the estimate, which says that it assumes so. */
+/** The round that `expectedCalls` assumes each piece wins. */
 const ASSUMED_ROUNDS = 3;
 
 export interface Critics {
-  /** Hears each of the two orders. */
+  /** The jury for the first and the swapped hearing. */
   jury: [AgentSpec, ...AgentSpec[]];
   confirming: AgentSpec[];
 }
 
-/** Throws a UserError where the settings lack one. */
+/** Throws a UserError if the settings lack a critic that the gauntlet needs. */
 export function criticsOf({ juries, agents }: Settings, { confirm, file }: Gauntlet): Critics {
   const [first, ...others] = juries.critic;
   if (!first)
@@ -34,7 +35,12 @@ export function criticsOf({ juries, agents }: Settings, { confirm, file }: Gaunt
   return { jury: [first, ...others], confirming: named.length > 0 ? named : [first] };
 }
 
-/** A jury that agrees stops at its majority, and a loss usually comes at the first hearing. */
+export function juryFor(settings: Settings, gauntlet: Gauntlet, stage: Hearing['stage']): AgentSpec[] {
+  const { jury, confirming } = criticsOf(settings, gauntlet);
+  return stage === 'confirming' ? confirming : jury;
+}
+
+/** Estimates the agent calls. A jury that agrees stops at its majority, and a loss usually comes at the first hearing. */
 export function expectedCalls(settings: Settings, gauntlet: Gauntlet): string {
   const { jury, confirming } = criticsOf(settings, gauntlet);
   const reviewers = settings.juries.reviewer.length;

@@ -5,27 +5,26 @@ import { err, ok, type Result } from '../../base/result.js';
 import { sideBySide } from '../../checks/gauntlet/blind.js';
 import { type Capture, hashOf, isSameContent, writeCapture } from '../../checks/gauntlet/capture.js';
 import { measure } from '../../checks/gauntlet/measure.js';
-import { isRefunded, type Unsuccessful } from '../../core/attempts/outcome.js';
-import type { Folder, Hearing, Judgement, Vote } from '../../core/gauntlet/events.js';
+import type { Unsuccessful } from '../../core/attempts/outcome.js';
+import type { Folder, Hearing, Judgement } from '../../core/gauntlet/events.js';
+import { type CriticReply, concludeHearing, folderOfOurs, nextStage } from '../../core/gauntlet/hearing.js';
 import {
   criticAnswerSchema,
-  judgeRepeatedCapture,
-  juryChoice,
+  judgeCapture,
   lostUnheard,
-  nextStage,
   verdictOf,
   voteOf,
 } from '../../core/gauntlet/verdict.js';
 import { askAboutFiles } from './blind-folder.js';
-import { criticsOf } from './critics.js';
+import { juryFor } from './critics.js';
 import { capture, checkOf, type TrialContext } from './trial-context.js';
 
-/** The cheapest first: the numeric gates, the capture, then the critics. */
+/** Judges a round by the cheapest check first: the numeric gates, the capture, then the critics. */
 export async function judgeRound(
   trialContext: TrialContext,
   bar: Capture,
 ): Promise<Result<Judgement, Unsuccessful>> {
-  const { context, piece, sandbox } = trialContext;
+  const { context, piece, trial, sandbox } = trialContext;
   const shortfall =
     piece.measure && (await measure(sandbox, checkOf(trialContext, 'measure', piece.measure), piece.metrics));
   if (shortfall) return ok(lostUnheard(shortfall));
@@ -35,14 +34,14 @@ export async function judgeRound(
   await writeCapture(join(context.paths.logs, 'captures', piece.id), ours);
 
   const hash = hashOf(ours);
-  if (isSameContent(ours, bar)) return ok(lostUnheard({ reason: 'its capture is a copy of the bar' }, hash));
-  const repeated = judgeRepeatedCapture(context.recorder.state, piece.id, hash);
-  if (repeated) return ok(repeated);
+  const isCopyOfBar = isSameContent(ours, bar);
+  const loss = judgeCapture(context.recorder.state, piece.id, { hash, isCopyOfBar });
+  if (loss) return ok(loss);
 
   const hearings: Hearing[] = [];
   for (let stage = nextStage(hearings); stage; stage = nextStage(hearings)) {
-    const side = sideOf(trialContext, stage);
-    const hearing = await hear(
+    const side = folderOfOurs(sideOffset(trialContext), trial.round ?? 0, stage);
+    const hearing = await holdHearing(
       trialContext,
       stage,
       side,
@@ -55,20 +54,18 @@ export async function judgeRound(
 }
 
 /** Asks the jurors in turn, each in a fresh context and folder, until the majority is certain. */
-async function hear(
+async function holdHearing(
   { context, gauntlet, piece, sandbox }: TrialContext,
   stage: Hearing['stage'],
   ours: Folder,
   files: Capture,
 ): Promise<Result<Hearing, Unsuccessful>> {
-  const critics = criticsOf(context.settings, gauntlet);
-  const jury = stage === 'confirming' ? critics.confirming : critics.jury;
+  const jury = juryFor(context.settings, gauntlet, stage);
   const questions = piece.questions.map((text, index) => ({ number: index + 1, text }));
-  const votes: Vote[] = [];
-  let failure: Unsuccessful | undefined;
+  const replies: CriticReply[] = [];
   for (const [index, spec] of jury.entries()) {
     sandbox.log(`Critic ${index + 1} of the ${stage} hearing:\n`);
-    const ending = await askAboutFiles(context, files, {
+    const reply = await askAboutFiles(context, files, {
       role: 'critic',
       spec,
       sandbox,
@@ -76,23 +73,14 @@ async function hear(
       prompt: (rejection, ...where) => criticPrompt.render({ questions, rejection }, ...where),
       take: (answer) => voteOf(answer, questions.length, ours),
     });
-    if (!ending.ok && isRefunded(ending.error)) return ending;
-    if (!ending.ok) failure = ending.error;
-    else votes.push(ending.value);
-
-    const choice = juryChoice(votes, index + 1, jury.length);
-    // A round that only broken critics kept from ours is no loss: the builder could do nothing about it.
-    if (choice === 'none' && failure) break;
-    if (choice) return ok({ stage, ours, choice, votes });
+    replies.push(reply);
+    const hearing = concludeHearing({ stage, ours }, replies, jury.length);
+    if (hearing) return hearing;
   }
-  return err(failure ?? { kind: 'failed', reason: 'there is no critic' });
+  return err({ kind: 'failed', reason: 'there is no critic' });
 }
 
-/** Which side ours starts on differs by run and by piece, and alternates by round. */
-function sideOf({ context, piece, trial }: TrialContext, stage: Hearing['stage']): Folder {
-  const start = createHash('sha256')
-    .update(`${context.recorder.state.run.id} ${piece.id}`)
-    .digest()
-    .readUInt8();
-  return (start + (trial.round ?? 0) + Number(stage === 'swapped')) % 2 === 0 ? 'A' : 'B';
+/** Makes the side that ours starts on differ by run and by piece. */
+function sideOffset({ context, piece }: TrialContext): number {
+  return createHash('sha256').update(`${context.recorder.state.run.id} ${piece.id}`).digest().readUInt8();
 }

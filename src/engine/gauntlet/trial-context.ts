@@ -3,16 +3,12 @@ import type { Result } from '../../base/result.js';
 import type { Check, JobSandbox } from '../../checks/check.js';
 import { type Capture, runCapture } from '../../checks/gauntlet/capture.js';
 import type { Failure } from '../../core/attempts/outcome.js';
-import type { Trial } from '../../core/gauntlet/events.js';
-import type { Gauntlet, Piece } from '../../core/gauntlet/spec.js';
+import type { BarTrial } from '../../core/gauntlet/bar.js';
 import type { RunContext } from '../context.js';
 
 /** A trial, with a checkout of the green line that is set up for it. */
-export interface TrialContext {
+export interface TrialContext extends BarTrial {
   context: RunContext;
-  gauntlet: Gauntlet;
-  piece: Piece;
-  trial: Trial;
   sandbox: JobSandbox;
 }
 
@@ -20,7 +16,7 @@ export function checkOf({ context }: TrialContext, title: string, run: string): 
   return { title, run, slot: 'test', timeoutMs: context.settings.limits.gateTimeMs };
 }
 
-/** Both sides are captured in the same way, so that nothing of ours marks either. */
+/** Both sides are captured in the same way, so that a critic cannot tell them apart by how they were made. */
 export function capture(
   trialContext: TrialContext,
   title: string,

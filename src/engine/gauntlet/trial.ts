@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import type { Event } from '../../core/events.js';
-import { dropTrial, haltTrial } from '../../core/gauntlet/decide.js';
+import { haltForChangedBar } from '../../core/gauntlet/bar.js';
+import { concludeRound, dropTrial, interruptTrial } from '../../core/gauntlet/conclude.js';
 import type { Trial } from '../../core/gauntlet/events.js';
 import { gauntletOf } from '../../core/gauntlet/progress.js';
 import type { RunContext } from '../context.js';
@@ -34,14 +36,14 @@ export async function runTrial(
       signal,
     };
     const { sandbox, setup } = await provisioner.prepare(lease, trial.commit);
+    const barFolder = join(paths.store, 'bars', piece.id);
     const events =
       setup.verdict === 'failed'
         ? dropTrial(state, trial, { kind: 'failed', ...setup.failure })
-        : await pinOrJudge({ context, gauntlet, piece, trial, sandbox });
-    // A command that we cut short, or that met a full disk, says nothing about the piece.
+        : await pinOrJudge({ context, gauntlet, piece, trial, sandbox, barFolder });
+    // A command that failed on a full disk says nothing about the piece.
     requireDiskSpace(paths);
-    const interrupted = dropTrial(state, trial, { kind: 'interrupted', reason: 'the run is ending' });
-    recorder.record(...(signal.aborted ? interrupted : events));
+    recorder.record(...(signal.aborted ? interruptTrial(state, trial) : events));
   } finally {
     log.close();
   }
@@ -49,12 +51,9 @@ export async function runTrial(
 
 async function pinOrJudge(trialContext: TrialContext): Promise<Event[]> {
   const { trial, context } = trialContext;
-  const { id, piece, round } = trial;
-  if (round === undefined) return pinBar(trialContext);
+  const { state } = context.recorder;
+  if (trial.round === undefined) return pinBar(trialContext);
   const bar = await loadBar(trialContext);
-  if (!bar.ok) return haltTrial(context.recorder.state, trial, bar.error);
-  const judgement = await judgeRound(trialContext, bar.value);
-  return judgement.ok
-    ? [{ type: 'piece-judged', trial: id, piece, round, judgement: judgement.value }]
-    : dropTrial(context.recorder.state, trial, judgement.error);
+  if (!bar) return haltForChangedBar(state, trialContext);
+  return concludeRound(state, trial, await judgeRound(trialContext, bar));
 }

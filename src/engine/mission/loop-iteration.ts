@@ -13,10 +13,10 @@ import type { RunContext } from '../context.js';
 import { readIfPresent } from '../storage/files.js';
 import type { PreparedWorktree } from '../worktrees/provisioner.js';
 
-/** A command has no final message, so its last lines stand for one. */
+/** A command has no final message, so its last lines are used instead. */
 const FINAL_LINES = 10;
 
-/** One turn of the classic loop. The prompt is read afresh, as `cat` would, so it can be tuned while the loop runs. */
+/** The prompt's file is read for each iteration, so the user can edit it while the loop runs. */
 export async function runLoopIteration(
   context: RunContext,
   { prompt: path, promise }: Extract<Mission, { kind: 'loop' }>,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { dropTrial } from '../../../src/core/gauntlet/decide.js';
+import { dropTrial } from '../../../src/core/gauntlet/conclude.js';
 import { MAX_TESTS_PER_PIECE } from '../../../src/core/gauntlet/progress.js';
 import { handleCommand } from '../../../src/core/run/commands.js';
 import { needsYou } from '../../../src/core/views/needs-you.js';

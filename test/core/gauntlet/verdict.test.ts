@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BadAnswer } from '../../../src/core/agents/bad-answer.js';
-import { juryChoice, metricFaults, verdictOf, voteOf } from '../../../src/core/gauntlet/verdict.js';
+import { juryChoice } from '../../../src/core/gauntlet/hearing.js';
+import { metricFaults, verdictOf, voteOf } from '../../../src/core/gauntlet/verdict.js';
 
 const spell = (letters: string) => [...letters].map((letter) => (letter === '-' ? 'silent' : letter));
 const choice = (answers: string[], ours: 'A' | 'B') =>
