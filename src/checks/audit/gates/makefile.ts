@@ -41,7 +41,11 @@ export function targetsOf(makefile: string): Map<string, Target> {
     for (const target of current) {
       if (!started.has(target)) target.recipe = [];
       started.add(target);
-      target.recipe.push({ script, line, isIgnored: ignoresErrors || prefix.includes('-') });
+      target.recipe.push({
+        script: script.replaceAll('$$', '$'),
+        line,
+        isIgnored: ignoresErrors || prefix.includes('-'),
+      });
     }
   }
   return targets;
@@ -57,7 +61,7 @@ function logicalLines(makefile: string): { text: string; line: number }[] {
 }
 
 function fillIn(text: string, variables: Map<string, string>): string {
-  return text.replace(/\$[({](\w+)[)}]/g, (_, name: string) => variables.get(name) ?? `$${name}`);
+  return text.replace(/(?<!\$)\$[({](\w+)[)}]/g, (_, name: string) => variables.get(name) ?? `$${name}`);
 }
 
 function wordsOf(text: string): string[] {

@@ -1,4 +1,18 @@
-export interface Command {
+import {
+  type AndOr,
+  type Command,
+  forEachChild,
+  type If,
+  type Pipeline,
+  parse,
+  type Statement,
+  type SyntaxNode,
+  type While,
+} from 'unbash';
+import { lineFinder } from '../hits.js';
+import { withoutLauncher } from './programs.js';
+
+export interface ShellCommand {
   /** Without quotes, leading assignments, or a launcher such as `npx`. */
   words: string[];
   /** Counted from 0. */
@@ -7,97 +21,213 @@ export interface Command {
   isIgnored: boolean;
 }
 
-const TOKEN =
-  /#.*|\\\n|\d?>>?&?[ \t]*[^\s;&|)]+|&&|\|\||[;&|\n()]|(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s;&|()"'\\])+/g;
-const OPERATOR = /^(&&|\|\||[;&|\n()])$/;
-const LAUNCHER =
-  /^(?:(?:\w+=\S*|[{}!]|then|do|else|exec|time|env|cross-env|npx(?: -y| --yes| --no-install)?|bunx|(?:npm|pnpm|yarn) exec(?: --)?|(?:uv|poetry|pipenv) run|python3? -m) )+/;
-
-const NO_WORK =
-  /^(?:[:{}[]|\[\[|\w+=.*|true|false|echo|printf|exit|cd|set|export|sleep|rm|rimraf|mkdir|cp|mv|cat|tee|tail|head|touch|if|fi|for|done|esac|trap)$/;
-
-/** Whether a command can tell good code from bad at all. */
-export function doesWork(words: string[]): boolean {
-  const isEmptyProgram = /^(node|python3?) -[ec] ?(0|pass|(process\.|sys\.)?exit\(0?\);?)?$/.test(
-    words.join(' '),
-  );
-  return words.length > 0 && !NO_WORK.test(words[0] ?? '') && !isEmptyProgram;
+/** What the commands so far have done to a shell. A subshell gets a copy. */
+interface ShellState {
+  stopsOnError: boolean;
+  hasPipefail: boolean;
+  hasExited: boolean;
 }
 
-/**
- * The simple commands of a script. It is no full shell parser: it knows the ways in which a failure is
- * commonly swallowed, and takes any other to count.
- */
-export function commandsOf(script: string, stopsOnError = false): Command[] {
-  const parts = split(script);
-  const mode = { goesOnAfterFailure: !stopsOnError && !/^#!.* -\w*e/.test(script), hasPipefail: false };
-  let depth = 0;
-  let hasExited = false;
-  return parts.map(({ words, text, lineOffset }, index) => {
-    if (/^set .*[-+]\w*e\w*( |$)/.test(text)) mode.goesOnAfterFailure = /\s\+\w*e/.test(text);
-    if (/^set .*pipefail/.test(text)) mode.hasPipefail = true;
-    const previous = parts[index - 1];
-    if (/^(if|case|for|while) /.test(text) || previous?.operator === '(') depth++;
-    if (/^(fi|esac|done|\})$/.test(text)) depth = Math.max(0, depth - 1);
+/** What the syntax around a node means for the commands in it. */
+interface Scope {
+  source: string;
+  /** How many scripts `source` is nested in, as a here-document for example. */
+  depth: number;
+  lineOffsetAt(position: number): number;
+  shell: ShellState;
+  isIgnored: boolean;
+  /** A later statement replaces this one's exit status, so a failure counts only if `||` handles it. */
+  isStatusLost: boolean;
+  /** The node may not run, so an `exit` in it need not end the script. */
+  isConditional: boolean;
+  /** In a branch, a loop or a function. What runs next is not known there, so no status is taken for lost. */
+  isInBlock: boolean;
+}
 
-    const isBypassed = previous?.operator === '||' && /^(true|:)$/.test(previous.text);
-    // Inside a block, what follows in the text need not follow in time.
-    const here = { ...mode, goesOnAfterFailure: mode.goesOnAfterFailure && depth === 0 };
-    const isIgnored = hasExited || isBypassed || isSwallowed(parts.slice(index), here);
-    const isUnconditional = depth === 0 && !/&&|\|\|/.test(previous?.operator ?? '');
-    if (isUnconditional && /^exit( 0)?$/.test(text)) hasExited = true;
-    return { words, lineOffset, isIgnored };
+const MAX_NESTED_SCRIPTS = 8;
+const ALWAYS_SUCCEEDS = /^(true|:|exit 0|echo\b.*)$/;
+const EXITS_WITH_FAILURE = /^((exit|return) [^0]|false$)/;
+const PIPE_SINK = /^(cat|tee|tail|head|true)\b/;
+const SHELL_READING_STDIN = /^(ba|da|z)?sh( -\w+)*$/;
+
+/**
+ * The simple commands of a script, those in substitutions included. Only the common ways to swallow a failure mark a
+ * command as ignored: any other failure is taken to count.
+ */
+export function commandsOf(source: string, stopsOnError = false, depth = 0): ShellCommand[] {
+  const lineAt = lineFinder(source);
+  return commandsIn(parse(source), {
+    source,
+    depth,
+    lineOffsetAt: (position) => lineAt(position) - 1,
+    shell: { stopsOnError: stopsOnError || /^#!.* -\w*e/.test(source), hasPipefail: false, hasExited: false },
+    isIgnored: false,
+    isStatusLost: false,
+    isConditional: false,
+    isInBlock: false,
   });
 }
 
-/** Whether what follows the first of these parts hides its failure. */
-function isSwallowed(parts: Part[], mode: { goesOnAfterFailure: boolean; hasPipefail: boolean }): boolean {
-  const chainEnd = parts.findIndex(({ operator }) => operator !== '&&');
-  const later = parts.slice(chainEnd + 1).map(({ text }) => text);
-  const [next = '', afterNext = ''] = later;
-  switch (parts[chainEnd]?.operator) {
-    case '||':
-      return /^(true|:|exit 0|echo\b.*)$/.test(next) && !/^exit [^0]/.test(afterNext);
-    case '|':
-      return chainEnd === 0 && !mode.hasPipefail && /^(cat|tee|tail|head|true)\b/.test(next);
-    case ';':
-    case '\n':
-      return (
-        mode.goesOnAfterFailure && later.length > 0 && !later.some((text) => /\$\?|PIPESTATUS/.test(text))
-      );
+function commandsIn(node: SyntaxNode, scope: Scope): ShellCommand[] {
+  switch (node.type) {
+    case 'Script':
+    case 'CompoundList':
+      return inSequence(node.commands, scope);
+    case 'AndOr':
+      return inAndOr(node, scope);
+    case 'Pipeline':
+      return inPipeline(node, scope);
+    case 'Command':
+      return inSimpleCommand(node, scope);
+    case 'Subshell':
+      return commandsIn(node.body, subshellScope(scope));
+    case 'CommandExpansion':
+    case 'ProcessSubstitution':
+      // With escaped backticks, positions refer to a text of the script's own.
+      if (node.script?.source !== undefined)
+        return inNestedScript(node.script.source, node.pos, false, scope);
+      return inChildren(node, subshellScope(scope));
+    case 'If':
+    case 'While':
+      return inConditional(node, scope);
+    case 'For':
+    case 'ArithmeticFor':
+    case 'Select':
+    case 'Case':
+    case 'Function':
+      return inChildren(node, blockScope(scope));
+    case 'Word':
+    case 'HereDoc':
+      // No command takes its exit status from a substitution in its arguments or input.
+      return inChildren(node, ignoredIf(true, scope));
     default:
-      return false;
+      return inChildren(node, scope);
   }
 }
 
-interface Part {
-  words: string[];
-  text: string;
-  lineOffset: number;
-  /** The one that follows it. */
-  operator: string;
+function inChildren(node: SyntaxNode, scope: Scope): ShellCommand[] {
+  return childrenOf(node).flatMap((child) => commandsIn(child, scope));
 }
 
-function split(script: string): Part[] {
-  const parts: Part[] = [];
-  let words: string[] = [];
-  let [lineOffset, startOffset] = [0, 0];
-  for (const [token] of `${script}\n`.matchAll(TOKEN)) {
-    const last = parts.at(-1);
-    if (!OPERATOR.test(token)) {
-      if (words.length === 0) startOffset = lineOffset;
-      if (!/^(#|\\\n|\d?>)/.test(token)) words.push(token.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
-    } else if (words.length > 0) {
-      const bare = withoutLauncher(words);
-      parts.push({ words: bare, text: bare.join(' '), lineOffset: startOffset, operator: token });
-      words = [];
-    } else if (last?.operator === ')') last.operator = token;
-    lineOffset += token.split('\n').length - 1;
+function inSequence(statements: readonly Statement[], scope: Scope): ShellCommand[] {
+  const texts = statements.map(({ pos, end }) => scope.source.slice(pos, end));
+  const lastStatusRead = texts.findLastIndex((text) => /\$\?|PIPESTATUS/.test(text));
+  const lastWait = texts.findLastIndex((text) => /\bwait\b/.test(text));
+  return statements.flatMap(({ command, background }, at) => {
+    const next = texts[at + 1];
+    // A bare `exit` passes on the status of the command before it.
+    const isFollowed = next !== undefined && next !== 'exit' && at >= lastStatusRead;
+    const isStatusLost = scope.isStatusLost || (isFollowed && !scope.shell.stopsOnError && !scope.isInBlock);
+    if (background) return commandsIn(command, ignoredIf(at >= lastWait, subshellScope(scope)));
+    if (command.type === 'AndOr') return inAndOr(command, { ...scope, isStatusLost }, next);
+    return commandsIn(command, { ...scope, isStatusLost });
+  });
+}
+
+function inAndOr({ commands, operators }: AndOr, scope: Scope, nextStatement = ''): ShellCommand[] {
+  return commands.flatMap((command, at) => {
+    const orAt = operators.indexOf('||', at);
+    const handler = orAt < 0 ? [] : textsIn(commands[orAt + 1]);
+    const isSwallowed =
+      handler.length > 0 &&
+      handler.every((text) => ALWAYS_SUCCEEDS.test(text)) &&
+      !EXITS_WITH_FAILURE.test(textsIn(commands[orAt + 2])[0] ?? nextStatement);
+    const isBypassed = operators[at - 1] === '||' && /^(true|:)$/.test(textsIn(commands[at - 1]).join('\n'));
+    return commandsIn(command, {
+      ...ignoredIf(isSwallowed || isBypassed, scope),
+      isStatusLost: scope.isStatusLost && orAt < 0,
+      isConditional: scope.isConditional || at > 0,
+    });
+  });
+}
+
+function inPipeline({ commands }: Pipeline, scope: Scope): ShellCommand[] {
+  const lastSink = commands.findLastIndex((command) => PIPE_SINK.test(textsIn(command)[0] ?? ''));
+  return commands.flatMap((command, at) =>
+    commandsIn(command, ignoredIf(at < lastSink && !scope.shell.hasPipefail, subshellScope(scope))),
+  );
+}
+
+/** A condition's failure counts only where a branch can fail the script. */
+function inConditional(node: If | While, scope: Scope): ShellCommand[] {
+  const canFail = textsIn(node).some((text) => EXITS_WITH_FAILURE.test(text));
+  const block = blockScope(scope);
+  const inClauseAndBranches = (parent: SyntaxNode, clause: SyntaxNode): ShellCommand[] =>
+    childrenOf(parent).flatMap((child) =>
+      child.type === 'Elif'
+        ? inClauseAndBranches(child, child.clause)
+        : commandsIn(child, ignoredIf(child === clause && !canFail, block)),
+    );
+  return inClauseAndBranches(node, node.clause);
+}
+
+function inSimpleCommand(node: Command, scope: Scope): ShellCommand[] {
+  // Without a program, as in `out=$(npm test)`, the exit status is that of the substitution.
+  if (!node.name)
+    return childrenOf(node)
+      .flatMap(childrenOf)
+      .flatMap((value) => inChildren(value, scope));
+
+  const { shell } = scope;
+  const words = wordsOf(node);
+  const text = words.join(' ');
+  const input = node.redirects.find((redirect) => redirect.type === 'HereDoc')?.body;
+  if (input && SHELL_READING_STDIN.test(text)) {
+    return inNestedScript(input.text, input.pos, / -\w*e/.test(text), scope);
   }
-  return parts;
+  const commands = [
+    ...inChildren(node, scope),
+    { words, lineOffset: scope.lineOffsetAt(node.pos), isIgnored: ignoresFailure(scope) },
+  ];
+  if (/^set .*[-+]\w*e\w*( |$)/.test(text)) shell.stopsOnError = !/\s\+\w*e/.test(text);
+  if (/^set .*pipefail/.test(text)) shell.hasPipefail = !/\+o pipefail/.test(text);
+  if (!scope.isConditional && /^exit( 0)?$/.test(text)) shell.hasExited = true;
+  return commands;
 }
 
-function withoutLauncher(words: string[]): string[] {
-  const launcher = LAUNCHER.exec(words.map((word) => word.replace(/\s/g, '_')).join(' '))?.[0] ?? '';
-  return words.slice(launcher.split(' ').length - 1);
+function inNestedScript(
+  source: string,
+  position: number,
+  stopsOnError: boolean,
+  scope: Scope,
+): ShellCommand[] {
+  if (scope.depth >= MAX_NESTED_SCRIPTS) return [];
+  return commandsOf(source, stopsOnError, scope.depth + 1).map(({ words, lineOffset, isIgnored }) => ({
+    words,
+    lineOffset: scope.lineOffsetAt(position) + lineOffset,
+    isIgnored: isIgnored || ignoresFailure(scope),
+  }));
+}
+
+function ignoresFailure({ isIgnored, isStatusLost, shell }: Scope): boolean {
+  return isIgnored || isStatusLost || shell.hasExited;
+}
+
+function ignoredIf(isIgnored: boolean, scope: Scope): Scope {
+  return isIgnored ? { ...scope, isIgnored } : scope;
+}
+
+function subshellScope(scope: Scope): Scope {
+  return { ...scope, shell: { ...scope.shell } };
+}
+
+function blockScope(scope: Scope): Scope {
+  return { ...scope, isStatusLost: false, isConditional: true, isInBlock: true };
+}
+
+/** The text of each simple command in `node`, substitutions aside. */
+function textsIn(node: SyntaxNode | undefined): string[] {
+  if (!node) return [];
+  return node.type === 'Command' ? [wordsOf(node).join(' ')] : childrenOf(node).flatMap(textsIn);
+}
+
+function wordsOf({ name, args }: Command): string[] {
+  if (!name) return [];
+  return withoutLauncher([name, ...args].map((word) => (word.type === 'Word' ? word.value : word.text)));
+}
+
+function childrenOf(node: SyntaxNode): SyntaxNode[] {
+  const children: SyntaxNode[] = [];
+  forEachChild(node, (child) => children.push(child));
+  return children;
 }

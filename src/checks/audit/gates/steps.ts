@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { calleesOf, type Script, type Tree } from './callees.js';
-import { commandsOf, doesWork } from './shell.js';
+import { canCheckCode } from './programs.js';
+import { commandsOf } from './shell.js';
 
 /** A program that a gate comes down to, once every script on the way is opened. */
 export interface Step {
@@ -22,7 +23,7 @@ export async function stepsOf(gates: string[], tree: Tree): Promise<Step[]> {
     let { folder } = script;
     for (const { words, lineOffset, ...command } of commandsOf(script.text, script.stopsOnError)) {
       if (words[0] === 'cd' && /^[\w./-]+$/.test(words[1] ?? '')) folder = posix.join(folder, words[1] ?? '');
-      if (!doesWork(words)) continue;
+      if (!canCheckCode(words)) continue;
       const isIgnored = command.isIgnored || script.isIgnored === true;
       const trail =
         script.path === '' ? outer : [...outer, { path: script.path, line: script.line + lineOffset }];
