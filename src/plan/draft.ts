@@ -27,7 +27,7 @@ export class Draft {
 
   edited(edits: TextEdit[]): Draft {
     if (edits.length === 0) return this;
-    return new Draft(applyEdits(this.bytes, this.plan.saved, edits).bytes, this.path);
+    return new Draft(applyEdits(this.bytes, this.plan.file, edits).bytes, this.path);
   }
 
   /** Guards against an edit after which the file would be read in another way. */

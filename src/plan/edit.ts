@@ -47,7 +47,7 @@ export function editPlan(bytes: Uint8Array, path: string, edits: PlanEdits): Uin
     withReplaced(grown, [...again, ...replace]),
     remove.filter((name) => !staying.has(name)),
   );
-  return applyEdits(draft.bytes, draft.plan.saved, marks(draft, tick, true)).bytes;
+  return applyEdits(draft.bytes, draft.plan.file, marks(draft, tick, true)).bytes;
 }
 
 /** A fresh plan in the plan's own syntax. */
@@ -58,7 +58,7 @@ export function newPlan(items: readonly Item[], title: string): Uint8Array {
 function withTicks(bytes: Uint8Array, path: string, tick: readonly ItemName[]): Uint8Array {
   const draft = ticked.get(bytes) ?? new Draft(bytes, path);
   ticked.set(bytes, draft);
-  const result = applyEdits(bytes, draft.plan.saved, marks(draft, tick, true));
+  const result = applyEdits(bytes, draft.plan.file, marks(draft, tick, true));
   if (!result.hasMoved) ticked.set(result.bytes, draft);
   return result.bytes;
 }

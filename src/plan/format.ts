@@ -1,6 +1,6 @@
-import type { Position } from '../base/encoding.js';
 import { UserError } from '../base/user-error.js';
 import type { Item } from '../core/plan/item.js';
+import type { Position } from './text-file.js';
 
 /** A format may stop reading once it has more entries than this. */
 export const MAX_ITEMS = 50_000;

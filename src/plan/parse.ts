@@ -1,15 +1,15 @@
-import { decode, type SavedText } from '../base/encoding.js';
 import { UserError } from '../base/user-error.js';
 import { readBeads } from './data/beads.js';
 import { readJson } from './data/json.js';
 import { readYaml } from './data/yaml.js';
 import { MAX_ITEMS, type Reading, tooManyItems } from './format.js';
 import { readMarkdown } from './markdown/format.js';
+import { TextFile } from './text-file.js';
 
 export const MAX_PLAN_BYTES = 20 * 1024 * 1024;
 
 export interface ParsedPlan extends Reading {
-  saved: SavedText;
+  file: TextFile;
 }
 
 /** What a plan file says, whether or not it makes sense as a graph. */
@@ -20,11 +20,11 @@ export function parsePlan(bytes: Uint8Array, path: string): ParsedPlan {
       'Split it, or move long detail into specs that the items refer to.',
     );
   }
-  const saved = decode(bytes);
-  const { lines } = saved;
+  const file = new TextFile(bytes);
+  const { lines } = file;
   const reading =
     readBeads(lines, path) ?? readJson(lines, path) ?? readYaml(lines, path) ?? readMarkdown(lines, path);
   const excess = reading.entries[MAX_ITEMS];
   if (excess) throw tooManyItems(path, excess.line);
-  return { ...reading, saved };
+  return { ...reading, file };
 }

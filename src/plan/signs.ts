@@ -1,6 +1,8 @@
-import { cleanText, decode } from '../base/encoding.js';
+import { cleanText } from '../base/encoding.js';
 import type { Sign } from '../core/plan/events.js';
 import { signKey } from '../core/plan/signs.js';
+import { applyEdits, insertAfter } from './text-edits.js';
+import { TextFile } from './text-file.js';
 
 const NEW_FILE =
   '# Signs\n\n<!-- Standing instructions, one to a line. Every attempt reads them all. -->\n\n';
@@ -22,15 +24,16 @@ export function readSigns(bytes: Uint8Array): string[] {
   return signs;
 }
 
-/** Appends the signs that the file lacks, and changes no other byte. */
+/** Appends the signs that the file lacks, and leaves the rest of its text alone. */
 export function appendSigns(bytes: Uint8Array | undefined, signs: readonly Sign[]): Uint8Array {
-  const file = bytes ?? Buffer.from(NEW_FILE);
-  const present = new Set(readSigns(file).map(signKey));
+  const before = bytes ?? Buffer.from(NEW_FILE);
+  const present = new Set(readSigns(before).map(signKey));
   const missing = signs.filter(({ text }) => !present.has(signKey(text)));
-  if (missing.length === 0) return file;
-  const saved = decode(file);
+  if (missing.length === 0) return before;
+  const file = new TextFile(before);
   const lines = missing.map(({ text, reason }) =>
     `- ${text}\n  - why: ${reason}\n`.replaceAll('<!--', '<! --'),
   );
-  return Buffer.concat([file, saved.encode(`${saved.lines.at(-1) === '' ? '' : '\n'}${lines.join('')}`)]);
+  const text = `${file.lines.at(-1) === '' ? '' : '\n'}${lines.join('')}`;
+  return applyEdits(before, file, [insertAfter(file.lines, file.lines.length - 1, text)]).bytes;
 }

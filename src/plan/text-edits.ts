@@ -1,5 +1,5 @@
-import type { Position, SavedText } from '../base/encoding.js';
 import type { TextEdit } from './format.js';
+import { type Position, TextFile } from './text-file.js';
 
 /** The lines from `start` up to `end`. */
 export interface Span {
@@ -7,17 +7,24 @@ export interface Span {
   end: number;
 }
 
-/** `bytes` with the edits, of which only deletions may overlap, and whether any other byte has changed its place. */
+/**
+ * Applies `edits` to `bytes`. Only deletions may overlap. `hasMoved` says whether an unedited byte changed its offset.
+ * A file whose encoding cannot hold the new text is converted to UTF-8, so that no character is lost.
+ */
 export function applyEdits(
   bytes: Uint8Array,
-  saved: SavedText,
+  file: TextFile,
   edits: TextEdit[],
 ): { bytes: Uint8Array; hasMoved: boolean } {
+  if (!edits.every(({ text }) => file.canEncode(text))) {
+    const converted = file.toUtf8();
+    return { bytes: applyEdits(converted, new TextFile(converted), edits).bytes, hasMoved: true };
+  }
   const splices = edits
     .map(({ from, to, text }) => ({
-      start: saved.byteOffset(from),
-      end: saved.byteOffset(to),
-      insert: saved.encode(text),
+      start: file.byteOffset(from),
+      end: file.byteOffset(to),
+      insert: file.encode(text),
     }))
     .sort((a, b) => a.start - b.start || a.end - b.end);
   const parts: Uint8Array[] = [];

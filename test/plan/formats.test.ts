@@ -58,7 +58,7 @@ describe.each(Object.entries(SAMPLES))('%s', (name, { text, format, items: expec
   const read = (bytes) => readPlan(bytes, path).items;
   const items = read(Buffer.from(text));
   const open = items.filter((item) => !item.done);
-  const clean = (bytes) => parsePlan(bytes, path).saved.lines.join('\n');
+  const clean = (bytes) => parsePlan(bytes, path).file.lines.join('\n');
   const ids = (list) => list.map(({ id }) => id).sort();
 
   /** Also checks that a second go changes nothing. */

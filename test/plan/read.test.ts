@@ -42,12 +42,14 @@ test.each(Object.entries(SAVED))('reads every field from a file saved as %s', (_
   });
 });
 
-test('reads Windows-1252 lines beside UTF-8 ones', () => {
-  const bytes = Buffer.concat([
-    Buffer.from('- [ ] Caf\xe9 \x93x\x94\n', 'latin1'),
-    Buffer.from('- [ ] 解析\n'),
-  ]);
-  expect(readPlan(bytes, 'plan.md').items.map((item) => item.title)).toEqual(['Café “x”', '解析']);
+test('reads a file that mixes Windows-1252 and UTF-8 in the encoding of most of its accents', () => {
+  const legacy = Buffer.from('- [ ] Caf\xe9 \x93x\x94\n', 'latin1');
+  const titlesWith = (utf8) =>
+    readPlan(Buffer.concat([legacy, Buffer.from(`- [ ] ${utf8}\n`)]), 'plan.md').items.map(
+      ({ title }) => title,
+    );
+  expect(titlesWith('né')).toEqual(['Café “x”', 'nÃ©']);
+  expect(titlesWith('解析表达式')).toEqual(['Caf\ufffd \ufffdx\ufffd', '解析表达式']);
 });
 
 test('takes boxes under any bullet or number', () => {

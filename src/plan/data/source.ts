@@ -1,5 +1,5 @@
-import type { Position } from '../../base/encoding.js';
 import type { TextEdit } from '../format.js';
+import type { Position } from '../text-file.js';
 
 /** The characters from `start` up to `end`. */
 export interface Range {
