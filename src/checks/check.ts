@@ -2,10 +2,10 @@ import { digestOutput } from '../base/output-digest.js';
 import type { Failure } from '../core/attempts/outcome.js';
 import type { Ending, Job, Launcher } from '../process/types.js';
 
-/** Where a check runs and what watches it. The same for all the checks in one worktree. */
+/** The folder, environment and limits that a check runs with. The same for all the checks in one worktree. */
 export type JobSandbox = Pick<Job, 'label' | 'cwd' | 'env' | 'mounts' | 'limits' | 'signal'> & {
   launcher: Launcher;
-  /** A shell line, with its paths into the person's checkout changed to lead to this worktree. */
+  /** A shell line, with its paths into the user's checkout changed to lead to this worktree. */
   redirect(line: string): string;
   log(text: string | Buffer): void;
 };
@@ -63,7 +63,7 @@ export function describeEnding(ending: Exclude<Ending, { how: 'aborted' }>): str
 
 const EXCERPT_BYTES = 128 * 1024;
 
-/** The start and the end of an output of any size. First errors are in the one, totals in the other. */
+/** Keeps the start and the end of an output of any size: the first errors and the totals. */
 export class Excerpt {
   private head = Buffer.alloc(0);
   private tail: Buffer[] = [];

@@ -9,7 +9,7 @@ export interface GateOptions {
   undoEdits(gate: string): Promise<string[]>;
 }
 
-/** Runs the gates in order, each on the commit's own files, and stops at the first that fails with no excuse. */
+/** Runs the gates in order, each on the commit's own files, and stops at the first failure that is not `excused`. */
 export async function runGates(
   sandbox: JobSandbox,
   gates: readonly (Check & { name: string })[],

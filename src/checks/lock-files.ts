@@ -18,7 +18,7 @@ const REGENERATORS: Record<string, string> = {
 };
 
 /**
- * The shell line, run at the top of a worktree, that makes this file again. Undefined if it is no lock file.
+ * The shell line, run at the top of a worktree, that regenerates this file. Undefined if it is not a lock file.
  * `configured` is by path or by file name.
  */
 export function regenerator(path: string, configured: Record<string, string>): string | undefined {

@@ -5,7 +5,7 @@ import { ITEM_TRAILER } from './refs.js';
 
 export interface Author {
   commit: string;
-  /** Absent for a person's commit. */
+  /** Absent for a user's commit. */
   item?: string;
   subject: string;
 }

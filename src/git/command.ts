@@ -1,5 +1,5 @@
 /** Git with these arguments, or else `script` under `sh -e` with them. */
-export interface Launch {
+export interface GitCommand {
   script?: string;
   args: string[];
   cwd: string;

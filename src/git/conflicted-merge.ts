@@ -15,7 +15,7 @@ import { withSafeMergeDrivers } from './merge-drivers.js';
 import type { Worktree } from './worktree.js';
 
 /** A path that git could not merge, with the index entry, as `mode id`, of each version that exists. */
-export interface Unmerged {
+export interface UnmergedFile {
   path: string;
   base?: string;
   ours?: string;
@@ -25,7 +25,7 @@ export interface Unmerged {
 const STAGES = { 1: 'base', 2: 'ours', 3: 'theirs' } as const;
 
 /** Leaves the merge of `theirs` in progress in a clean worktree, and returns its conflicts. */
-export async function startMerge(worktree: Worktree, theirs: string): Promise<Unmerged[]> {
+export async function startMerge(worktree: Worktree, theirs: string): Promise<UnmergedFile[]> {
   const config = ['-c', 'merge.conflictStyle=diff3', '-c', 'rerere.enabled=false'];
   const flags = [
     '--no-commit',
@@ -41,8 +41,8 @@ export async function startMerge(worktree: Worktree, theirs: string): Promise<Un
   return unmerged;
 }
 
-export async function listUnmerged(git: Git): Promise<Unmerged[]> {
-  const files = new Map<string, Unmerged>();
+export async function listUnmerged(git: Git): Promise<UnmergedFile[]> {
+  const files = new Map<string, UnmergedFile>();
   for (const entry of fields(await git.run(['ls-files', '--unmerged', '-z']))) {
     const [, version = '', stage, path = ''] = /^(\d+ \w+) ([123])\t(.*)$/s.exec(entry) ?? [];
     files.set(path, { ...files.get(path), path, [STAGES[Number(stage) as 1 | 2 | 3]]: version });
@@ -50,13 +50,16 @@ export async function listUnmerged(git: Git): Promise<Unmerged[]> {
   return [...files.values()];
 }
 
-export function kindOf(worktree: Worktree, { path, base, ours, theirs }: Unmerged): ConflictKind {
+export function conflictKindOf(worktree: Worktree, { path, base, ours, theirs }: UnmergedFile): ConflictKind {
   if (!ours || !theirs) return base && (ours || theirs) ? 'delete/modify' : 'rename';
   if (readText(worktree, path) === undefined) return 'binary';
   return base ? 'content' : 'add/add';
 }
 
-/** The hunks that are still marked, with each byte as one character. Undefined where there can be no telling. */
+/**
+ * The hunks that are still marked, with each byte as one character. Undefined if the file is binary, missing or
+ * unparsable.
+ */
 export function hunksIn(worktree: Worktree, path: string): Hunk[] | undefined {
   const text = readText(worktree, path);
   return text === undefined ? undefined : parseHunks(text);
@@ -73,7 +76,7 @@ export async function takeHunks(
   if (parseHunks(settled)?.length === 0) await markResolved(worktree, path);
 }
 
-/** One side's whole version, which may be that the file does not exist. */
+/** Resolves `path` to one side's whole version. An undefined version deletes the file. */
 export async function takeVersion(
   { git }: Worktree,
   path: string,

@@ -5,20 +5,20 @@ import { fields, type Git, GitError } from './git.js';
 import { saveAside } from './refs.js';
 import { isBranchInUse, type Repository } from './repository.js';
 
-export interface Follow {
+export interface FastForward {
   branch: string;
   from: string | null;
   to: string;
   /** The folder that has the branch checked out, if any does. */
   checkout: string | undefined;
-  /** Files that the supervisor edits by item, with the edit. A person's changes to them never hold the target. */
+  /** Files that the supervisor edits by item, with the edit. A user's changes to them never block the target. */
   editors: Map<string, (bytes: Uint8Array) => Uint8Array>;
-  /** The target is known to be held up, so a locked index is not waited for again. */
+  /** The target was already blocked last time, so do not wait for a locked index again. */
   isHeld: boolean;
 }
 
-/** An editor that looks at the repository locks its index for a moment. */
-const INDEX_PATIENCE_MS = 3000;
+/** An editor that polls `git status` locks the index for a moment. */
+const INDEX_LOCK_WAIT_MS = 3000;
 const RETRY_MS = 50;
 
 /** Without the last two flags, git overwrites ignored files and may leave a stash's conflicts behind. */
@@ -27,11 +27,11 @@ const FAST_FORWARD = `
 [ "$(git rev-parse --quiet --verify HEAD)" = "$3" ] || { echo "$1 has just moved" >&2; exit 1; }
 exec git merge --quiet --ff-only --no-squash --no-verify-signatures --no-autostash --no-overwrite-ignore "$2"`;
 
-/** Fast-forwards the target. Returns why it could not, and then has changed nothing. */
-export async function followLine(repository: Repository, follow: Follow): Promise<string | undefined> {
+/** Fast-forwards the target. On failure it returns the reason, and has changed nothing. */
+export async function followLine(repository: Repository, request: FastForward): Promise<string | undefined> {
   try {
-    if (follow.checkout === undefined) return await moveFreeBranch(repository, follow);
-    await moveCheckout(repository, repository.git.in(follow.checkout), follow);
+    if (request.checkout === undefined) return await moveFreeBranch(repository, request);
+    await moveCheckout(repository, repository.git.in(request.checkout), request);
     return undefined;
   } catch (error) {
     if (error instanceof GitError) return plainReason(error);
@@ -41,47 +41,51 @@ export async function followLine(repository: Repository, follow: Follow): Promis
 
 async function moveFreeBranch(
   repository: Repository,
-  { branch, from, to }: Follow,
+  { branch, from, to }: FastForward,
 ): Promise<string | undefined> {
   if (isBranchInUse(repository, branch)) return 'it is being rebased or bisected';
   await repository.git.run(['update-ref', '-m', 'supervise: follow', `refs/heads/${branch}`, to, from ?? '']);
   return undefined;
 }
 
-async function moveCheckout(repository: Repository, git: Git, follow: Follow): Promise<void> {
-  const { branch, from, to, isHeld } = follow;
-  const patienceMs = isHeld ? 0 : INDEX_PATIENCE_MS;
+async function moveCheckout(repository: Repository, git: Git, request: FastForward): Promise<void> {
+  const { branch, from, to, isHeld } = request;
+  const waitMs = isHeld ? 0 : INDEX_LOCK_WAIT_MS;
   const fastForward = (): Promise<unknown> =>
-    patiently(patienceMs, () => git.script('fast-forward', FAST_FORWARD, [branch, to, from ?? '']));
+    retryWhileIndexLocked(waitMs, () => git.script('fast-forward', FAST_FORWARD, [branch, to, from ?? '']));
   try {
     await fastForward();
   } catch (error) {
     if (isIndexLocked(error)) throw error;
-    const records = await dirtyRecords(repository, git, follow);
-    if (records.length === 0) throw error;
+    const files = await dirtyPlanFiles(repository, git, request);
+    if (files.length === 0) throw error;
     // Git leaves a working file alone when the index already holds what is coming.
-    await setIndex(git, records, 'incoming');
+    await setIndex(git, files, 'incoming');
     try {
       await fastForward();
     } catch (again) {
-      await setIndex(git, records, 'before');
+      await setIndex(git, files, 'before');
       throw again;
     }
-    await setIndex(git, records, 'after');
+    await setIndex(git, files, 'after');
   }
 }
 
 /** Index entries of one file, each as `mode id`. */
-interface DirtyRecord {
+interface DirtyPlanFile {
   path: string;
   before: string;
   incoming: string;
   after: string;
 }
 
-async function dirtyRecords(repository: Repository, git: Git, follow: Follow): Promise<DirtyRecord[]> {
-  const dirty: DirtyRecord[] = [];
-  for (const [path, edit] of follow.editors) {
+async function dirtyPlanFiles(
+  repository: Repository,
+  git: Git,
+  request: FastForward,
+): Promise<DirtyPlanFile[]> {
+  const dirty: DirtyPlanFile[] = [];
+  for (const [path, edit] of request.editors) {
     const status = await git.run([
       '--literal-pathspecs',
       'status',
@@ -92,7 +96,7 @@ async function dirtyRecords(repository: Repository, git: Git, follow: Follow): P
       path,
     ]);
     const [kind, states = '..', , , mode, , , staged] = fields(status)[0]?.split(' ') ?? [];
-    const blob = kind === '1' || kind === '?' ? await readBlob(git, follow.to, path) : undefined;
+    const blob = kind === '1' || kind === '?' ? await readBlob(git, request.to, path) : undefined;
     if (!blob) continue;
 
     const incoming = `${blob.mode} ${blob.id}`;
@@ -110,15 +114,17 @@ async function dirtyRecords(repository: Repository, git: Git, follow: Follow): P
 
 async function setIndex(
   git: Git,
-  records: DirtyRecord[],
+  files: DirtyPlanFile[],
   version: 'before' | 'incoming' | 'after',
 ): Promise<void> {
-  const input = records.map((record) => `${record[version]}\t${record.path}\0`).join('');
-  await patiently(INDEX_PATIENCE_MS, () => git.run(['update-index', '-z', '--index-info'], { input }));
+  const input = files.map((file) => `${file[version]}\t${file.path}\0`).join('');
+  await retryWhileIndexLocked(INDEX_LOCK_WAIT_MS, () =>
+    git.run(['update-index', '-z', '--index-info'], { input }),
+  );
 }
 
-async function patiently(patienceMs: number, step: () => Promise<unknown>): Promise<unknown> {
-  const deadline = performance.now() + patienceMs;
+async function retryWhileIndexLocked(waitMs: number, step: () => Promise<unknown>): Promise<unknown> {
+  const deadline = performance.now() + waitMs;
   for (;;) {
     try {
       return await step();

@@ -22,7 +22,7 @@ export interface GitOptions {
   input?: string | Uint8Array;
   env?: Record<string, string>;
   timeoutMs?: number;
-  /** Git is ended once it has printed more. */
+  /** Git is killed once its output is larger than this. */
   maxBytes?: number;
 }
 
@@ -50,7 +50,7 @@ export class Git {
     return new Git(cwd, env, new GitLauncher()).withConfig(OVERRIDES);
   }
 
-  /** The same git, with these settings over all others. */
+  /** A copy whose commands run with these settings, which override all others. */
   withConfig(settings: Record<string, string>): Git {
     const env: Record<string, string> = {};
     let count = Number(this.env.GIT_CONFIG_COUNT ?? 0);
@@ -67,13 +67,13 @@ export class Git {
 
   /** The output, without its last line end. Throws unless git exits 0. */
   async run(args: string[], options?: GitOptions): Promise<string> {
-    return text(succeeded(`run ${args[0]}`, await this.tryRun(args, options)));
+    return text(stdoutOrThrow(`run ${args[0]}`, await this.tryRun(args, options)));
   }
 
-  /** For a question whose exit code 1 means "no" or "none". */
+  /** Like `run`, but returns undefined for a command whose exit code 1 means "no" or "none". */
   async runOrUndefined(args: string[]): Promise<string | undefined> {
     const result = await this.tryRun(args);
-    return result.exitCode === 1 ? undefined : text(succeeded(`run ${args[0]}`, result));
+    return result.exitCode === 1 ? undefined : text(stdoutOrThrow(`run ${args[0]}`, result));
   }
 
   tryRun(args: string[], options?: GitOptions): Promise<GitResult> {
@@ -82,7 +82,7 @@ export class Git {
 
   /** Several git commands under `sh -e`, in one launch. The arguments are `$1`, `$2`… */
   async script(what: string, source: string, args: string[], options?: GitOptions): Promise<string> {
-    return text(succeeded(what, await this.launch(source, args, options)));
+    return text(stdoutOrThrow(what, await this.launch(source, args, options)));
   }
 
   async commitOf(name: string): Promise<string | undefined> {
@@ -113,7 +113,7 @@ export function fields(output: string): string[] {
   return output.split('\0').filter((field) => field !== '');
 }
 
-function succeeded(what: string, result: GitResult): Buffer {
+function stdoutOrThrow(what: string, result: GitResult): Buffer {
   if (result.exitCode !== 0) throw new GitError(what, result.stderr);
   return result.stdout;
 }

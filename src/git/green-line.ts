@@ -20,11 +20,11 @@ export class GreenBranch {
     private tags: number[],
   ) {}
 
-  /** Without `usesTags`, its tags are plain refs. Earlier ones of the other kind become this kind. */
+  /** Without `usesTags`, green commits are marked by plain refs. Existing marks are converted to the chosen kind. */
   static async open(repository: Repository, usesTags: boolean): Promise<GreenBranch> {
     const prefix = usesTags ? TAGS : PLAIN_REFS;
-    const points = await readPoints(repository);
-    const input = points
+    const greenTags = await readGreenTags(repository);
+    const input = greenTags
       .filter(({ ref }) => !ref.startsWith(prefix))
       .map(({ ref, number, commit }) => `update ${prefix}${number} ${commit}\ndelete ${ref}\n`)
       .join('');
@@ -32,7 +32,7 @@ export class GreenBranch {
     return new GreenBranch(
       repository,
       prefix,
-      points.map(({ number }) => number),
+      greenTags.map(({ number }) => number),
     );
   }
 
@@ -41,8 +41,8 @@ export class GreenBranch {
     await this.repository.git.run(['update-ref', '--no-deref', '-m', 'supervise', GREEN_REF, commit]);
   }
 
-  /** Moves and tags the branch in one transaction, and drops the refs of the work that it now holds. */
-  async land(commit: string, spentRefs: string[]): Promise<string> {
+  /** Moves and tags the branch in one transaction, and deletes the refs of the work that has landed. */
+  async land(commit: string, landedRefs: string[]): Promise<string> {
     const number = (this.tags.at(-1) ?? 0) + 1;
     const tags = [...this.tags, number];
     const expired = tags.splice(0, Math.max(0, tags.length - KEPT_TAGS));
@@ -50,7 +50,7 @@ export class GreenBranch {
       `update ${GREEN_REF} ${commit}`,
       `update ${this.prefix}${number} ${commit}`,
       ...expired.map((old) => `delete ${this.prefix}${old}`),
-      ...spentRefs.map((ref) => `delete ${ref}`),
+      ...landedRefs.map((ref) => `delete ${ref}`),
     ];
     const args = ['update-ref', '--no-deref', '-m', 'supervise: land', '--stdin'];
     await this.repository.git.run(args, { input: `${commands.join('\n')}\n` });
@@ -61,10 +61,12 @@ export class GreenBranch {
 
 /** The numbers of the green tags, oldest first. */
 export async function readTags(repository: Repository): Promise<number[]> {
-  return (await readPoints(repository)).map(({ number }) => number);
+  return (await readGreenTags(repository)).map(({ number }) => number);
 }
 
-async function readPoints({ git }: Repository): Promise<{ ref: string; number: number; commit: string }[]> {
+async function readGreenTags({
+  git,
+}: Repository): Promise<{ ref: string; number: number; commit: string }[]> {
   const listing = await git.run([
     'for-each-ref',
     '--format=%(objectname) %(refname)',
@@ -81,7 +83,7 @@ export interface LineCommit {
   item?: string;
   /** The merge queue's entry, for a commit that only adds to the plan or the signs. */
   planChange?: string;
-  /** For a reset: its own item, and the commits that it took back. */
+  /** For a reset: its own item, and the commits that it reverted. */
   reset?: { item: string; commits: string[] };
 }
 
@@ -107,13 +109,13 @@ export async function readLine({ git }: Repository, from: string, to: string): P
     .reverse();
 }
 
-/** The landings among these commits that no reset among them took back. */
+/** The landings among these commits that no reset among them reverted. */
 export function unrevertedLandings(commits: LineCommit[]): { item: string; commit: string }[] {
   const reverted = new Set(commits.flatMap(({ reset }) => reset?.commits ?? []));
   return commits.flatMap(({ item, commit }) => (item && !reverted.has(commit) ? { item, commit } : []));
 }
 
-/** Longer than any ref update takes, so a lock this old has lost its process. */
+/** Longer than any ref update takes, so a lock this old was left by a git that died. */
 const STALE_LOCK_MS = 2000;
 
 /** Removes the locks on our own refs that a killed git left. Only the one supervisor may call it. */

@@ -6,11 +6,11 @@ import type { Repository } from './repository.js';
 /** Git hands such a URL to `git-remote-supervise`, which is on every job's PATH and explains the refusal. */
 export const NO_PUSH_URL = 'supervise::no-push';
 
-/** These describe the person's checkout or git folder, or would let a push through. */
+/** These settings describe the user's checkout or git folder, or would let a push through. */
 const NOT_INHERITED =
   /^(include\.|includeif\.|index\.sparse$|core\.(worktree|bare|sparsecheckout(cone)?|fsmonitor)$|extensions\.(worktreeconfig|refstorage|relativeworktrees)$)|\.(pushurl|pushinsteadof)$/;
 
-/** The person's settings for the repository, as a job's own should have them. */
+/** The user's settings for the repository, as a job's own should have them. */
 export function jobConfig(config: ConfigEntry[], gitDir: string): [string, string][] {
   const inherited = config.filter(
     (entry, index) => isOfThisRepository(entry, config.slice(0, index)) && !NOT_INHERITED.test(entry.key),
@@ -27,7 +27,7 @@ export function jobConfig(config: ConfigEntry[], gitDir: string): [string, strin
       'core.logAllRefUpdates': 'true',
       'gc.auto': '0',
       'maintenance.auto': 'false',
-      // A relative path stays inside the worktree. Any other is where the person's own hooks are.
+      // A relative path stays inside the worktree. Any other is where the user's own hooks are.
       ...(/^(\/|~|\.\.)/.test(hooksPath?.value ?? '') && { 'core.hooksPath': join(gitDir, 'hooks') }),
       [`url.${NO_PUSH_URL}.pushInsteadOf`]: '',
       ...Object.fromEntries([...remotes].map((name) => [`remote.${name}.pushurl`, NO_PUSH_URL])),
@@ -35,7 +35,7 @@ export function jobConfig(config: ConfigEntry[], gitDir: string): [string, strin
   ];
 }
 
-/** A job's git reads the global files itself, but an `includeIf` there may match only the person's folder. */
+/** A job's git reads the global files itself, but an `includeIf` there may match only the user's folder. */
 function isOfThisRepository({ scope, origin }: ConfigEntry, earlier: ConfigEntry[]): boolean {
   if (scope === 'local' || scope === 'worktree') return true;
   const condition = earlier.findLast((entry) => entry.scope === scope && entry.key.startsWith('includeif.'));

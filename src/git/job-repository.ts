@@ -1,4 +1,4 @@
-// A job finds a repository of its own in its worktree's `.git`, much like a clone. It reads the person's objects as
+// A job finds a repository of its own in its worktree's `.git`, much like a clone. It reads the user's objects as
 // alternates, and has its own refs, stash, index, config and hooks, so nothing that a job does in it reaches theirs.
 // The supervisor's git never uses it to decide what a worktree holds.
 
@@ -22,7 +22,7 @@ import {
 import { dirname, join } from 'node:path';
 import { type ConfigEntry, formatConfig, readConfig } from './config.js';
 import { copyFilterState, jobConfig } from './job-config.js';
-import { type Refs, refsFor } from './job-refs.js';
+import { type RefListing, refsFor } from './job-refs.js';
 import type { Repository } from './repository.js';
 
 const INHERITED_FILES = ['info/exclude', 'info/attributes', 'shallow'];
@@ -30,11 +30,11 @@ const INHERITED_FILES = ['info/exclude', 'info/attributes', 'shallow'];
 /** Where installers such as husky and lefthook write. */
 const SETTINGS = ['config', 'hooks', 'info'];
 
-/** These are written at every checkout, or are not ours to judge. */
+/** Left out of the stamp: the first three are rewritten at every checkout, and `modules` is kept. */
 const UNCOMPARED = ['HEAD', 'index', 'packed-refs', 'modules'];
 
 export class JobRepository {
-  /** Of its files as we last made them. While that holds, they need not be made again. */
+  /** `stampOf` the git folder when it was last created. While that is unchanged, `reset` need not recreate it. */
   private stamp: string | undefined;
   private packedRefs: string | undefined;
 
@@ -43,18 +43,18 @@ export class JobRepository {
     readonly gitDir: string,
   ) {}
 
-  /** False for a worktree that a person works in, or whose `.git` an agent has deleted or made a link. */
+  /** False for a worktree that a user works in, or whose `.git` an agent has deleted or made a link. */
   exists(): boolean {
     return existsSync(join(this.gitDir, 'HEAD')) && lstatSync(this.gitDir).isDirectory();
   }
 
-  /** Makes it as new, at `commit`, but for its index. Only the repositories of its submodules stay. */
+  /** Resets the repository to a new one at `commit`, except for the index. Only its submodules' repositories stay. */
   async reset(commit: string): Promise<void> {
     const { gitDir, repository } = this;
     const [config, refs] = await Promise.all([readConfig(repository.git), refsFor(repository, commit)]);
     if (!this.exists() || this.stamp !== stampOf(gitDir, UNCOMPARED)) {
-      const doomed = this.exists() ? readdirSync(gitDir).filter((name) => name !== 'modules') : [''];
-      for (const name of doomed) rmSync(join(gitDir, name), { recursive: true, force: true });
+      const obsolete = this.exists() ? readdirSync(gitDir).filter((name) => name !== 'modules') : [''];
+      for (const name of obsolete) rmSync(join(gitDir, name), { recursive: true, force: true });
       this.create(config, refs);
       this.stamp = stampOf(gitDir, UNCOMPARED);
     }
@@ -63,8 +63,8 @@ export class JobRepository {
     overwrite(join(gitDir, 'HEAD'), `${commit}\n`);
   }
 
-  /** Shows a running job where the person's refs are now, unless it has packed or deleted refs of its own. */
-  updateRefs({ packed }: Refs): void {
+  /** Shows a running job where the user's refs are now, unless it has packed or deleted refs of its own. */
+  updateRefs({ packed }: RefListing): void {
     const [file, draft] = [join(this.gitDir, 'packed-refs'), join(this.gitDir, 'packed-refs.supervise')];
     try {
       if (packed === this.packedRefs || !this.exists() || readFileSync(file, 'utf8') !== this.packedRefs)
@@ -73,7 +73,7 @@ export class JobRepository {
       renameSync(draft, file);
       this.packedRefs = packed;
     } catch {
-      // The job is free to break its repository, and its next reset makes it anew.
+      // The job is free to break its repository, and the next `reset` recreates it.
     }
   }
 
@@ -104,7 +104,7 @@ export class JobRepository {
     );
   }
 
-  private create(config: ConfigEntry[], { symbolic }: Refs): void {
+  private create(config: ConfigEntry[], { symbolic }: RefListing): void {
     const { gitDir, repository } = this;
     const write = (name: string, text: string | Buffer): void => {
       mkdirSync(dirname(join(gitDir, name)), { recursive: true });
@@ -140,7 +140,7 @@ function copySettings(from: string, to: string): void {
       cpSync(join(from, name), join(to, name), { recursive: true, verbatimSymlinks: true });
 }
 
-/** In place. On ext4, making a file anew or emptying it first takes several times as long. */
+/** Writes in place. On ext4, recreating or truncating the file first takes several times as long. */
 function overwrite(path: string, content: string | Buffer): void {
   const descriptor = openSync(path, constants.O_WRONLY | constants.O_CREAT | constants.O_NOFOLLOW);
   try {

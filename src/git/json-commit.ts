@@ -2,8 +2,8 @@ import type { Git } from './git.js';
 
 const FILE = 'parcel.json';
 
-/** Made at a fixed time by nobody, so that equal contents give the same commit. */
-const IMPERSONAL = Object.fromEntries(
+/** A fixed author and date, so that equal contents give the same commit. */
+const FIXED_IDENTITY = Object.fromEntries(
   ['AUTHOR', 'COMMITTER'].flatMap((who) => [
     [`GIT_${who}_NAME`, 'supervise'],
     [`GIT_${who}_EMAIL`, 'supervise@localhost'],
@@ -20,21 +20,21 @@ commit=$(git commit-tree --no-gpg-sign -m "$ref" "$@" "$tree")
 git update-ref "$ref" "$commit"
 echo "$commit"`;
 
-/** A commit on `ref` that holds one JSON value. Whoever fetches it gets its `enclosures` too, as its parents. */
+/** A commit on `ref` that holds one JSON value. Whoever fetches it gets `parentCommits` too. */
 export function writeJsonCommit(
   git: Git,
   ref: string,
   value: unknown,
-  enclosures: string[],
+  parentCommits: string[],
 ): Promise<string> {
-  const parents = [...new Set(enclosures)].flatMap((commit) => ['-p', commit]);
+  const parents = [...new Set(parentCommits)].flatMap((commit) => ['-p', commit]);
   return git.script('write a parcel', WRITE, [ref, ...parents], {
     input: JSON.stringify(value),
-    env: IMPERSONAL,
+    env: FIXED_IDENTITY,
   });
 }
 
-/** Undefined if there is no such parcel, or it holds no JSON. */
+/** Undefined if there is no such commit, or it holds no JSON. */
 export async function readJsonCommit(git: Git, name: string): Promise<unknown> {
   const { exitCode, stdout } = await git.tryRun(['cat-file', 'blob', `${name}:${FILE}`]);
   try {

@@ -1,19 +1,22 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { execa } from 'execa';
 import pLimit from 'p-limit';
-import type { GitResult, Launch } from './command.js';
-import { Shell } from './persistent-shell.js';
+import type { GitCommand, GitResult } from './command.js';
+import { PersistentShell } from './persistent-shell.js';
 
-/** More would only make slow checkouts compete for the disk. */
+/** More shells would only make slow checkouts compete for the disk. */
 const MAX_SHELLS = 16;
 
 /** Starts git: as a process of its own, or where many commands follow, in one of a few persistent shells. */
 export class GitLauncher {
   private persistent: { env: Record<string, string>; folder: string | undefined } | undefined;
-  private idle: Shell[] = [];
+  private idle: PersistentShell[] = [];
   private readonly limit = pLimit(MAX_SHELLS);
 
-  /** Until `close`. Input goes through files in `folder`, which is emptied. With none, nothing is written. */
+  /**
+   * Uses persistent shells until `close`. Their input goes through files in `folder`, which is emptied first.
+   * Without `folder`, a command that has input gets a process of its own.
+   */
   keepShells(env: Record<string, string>, folder?: string): void {
     if (folder !== undefined) {
       rmSync(folder, { recursive: true, force: true });
@@ -27,15 +30,15 @@ export class GitLauncher {
     await Promise.all(this.idle.splice(0).map((shell) => shell.close()));
   }
 
-  async launch(launch: Launch): Promise<GitResult> {
+  async launch(command: GitCommand): Promise<GitResult> {
     const { persistent } = this;
-    if (!persistent || (persistent.folder === undefined && launch.input !== undefined))
-      return spawnGit(launch);
+    if (!persistent || (persistent.folder === undefined && command.input !== undefined))
+      return spawnGit(command);
     return this.limit(async () => {
       this.idle = this.idle.filter(({ isAlive }) => isAlive);
-      const shell = this.idle.pop() ?? new Shell(persistent.env, persistent.folder ?? '');
+      const shell = this.idle.pop() ?? new PersistentShell(persistent.env, persistent.folder ?? '');
       try {
-        return await shell.run(launch);
+        return await shell.run(command);
       } finally {
         if (this.persistent) this.idle.push(shell);
         else await shell.close();
@@ -44,8 +47,8 @@ export class GitLauncher {
   }
 }
 
-async function spawnGit(launch: Launch): Promise<GitResult> {
-  const { script, args, cwd, env, input, timeoutMs, maxBytes } = launch;
+async function spawnGit(command: GitCommand): Promise<GitResult> {
+  const { script, args, cwd, env, input, timeoutMs, maxBytes } = command;
   const [file, words] = script === undefined ? ['git', args] : ['sh', ['-ec', script, 'sh', ...args]];
   const result = await execa(file, words, {
     cwd,
@@ -57,11 +60,11 @@ async function spawnGit(launch: Launch): Promise<GitResult> {
     maxBuffer: maxBytes,
     timeout: timeoutMs,
     reject: false,
-    // Neither Ctrl-C nor our own death may stop git halfway through the person's checkout.
+    // Neither Ctrl-C nor the supervisor's death may stop git halfway through the user's checkout.
     detached: true,
   });
   const stderr = asBuffer(result.stderr).toString().trim() || (result.failed ? result.shortMessage : '');
-  // Output that was cut short must not pass for whole.
+  // Truncated output gets no exit code, so that callers treat it as a failure.
   const exitCode = result.isMaxBuffer ? undefined : result.exitCode;
   return { exitCode, stdout: asBuffer(result.stdout), stderr: stderr ?? '' };
 }

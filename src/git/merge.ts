@@ -62,7 +62,7 @@ export async function mergeInTurn(
 
 const MAX_HUNK_CHARACTERS = 3000;
 
-/** What a person or an agent needs in order to see why a merge failed. */
+/** What a user or an agent needs in order to see why a merge failed. */
 export async function describeConflict(git: Git, ours: string, merge: Merge): Promise<string> {
   const paths = merge.conflicts.slice(0, 20);
   const diff = [

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { formatDuration, oneLine } from '../base/text.js';
 
-/** With no terminal either, each of these fails where it would have asked. */
+/** With these and no terminal, git, its credential manager and ssh fail instead of prompting. */
 const NO_PROMPTS = { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', SSH_ASKPASS_REQUIRE: 'never' };
 /** A connection that ssh keeps open for later may hold the pipes long after git has gone. */
 const DRAIN_MS = 1000;
@@ -13,9 +13,9 @@ const NOISE =
   /^(hint:|To |error: failed to push|fatal: Could not read from remote|Please make sure|and the repository exists|remote:\s*$)/;
 
 /** Asking where a ref is moves no data, so it gets less time than a fetch or a push. */
-export const LOOK_MS = 30_000;
+export const LS_REMOTE_TIMEOUT_MS = 30_000;
 /** A fetch that brings the refs it names, and changes nothing else. */
-export const BARE_FETCH = [
+export const MINIMAL_FETCH = [
   'fetch',
   '--quiet',
   '--no-tags',
@@ -45,15 +45,18 @@ export class NetworkError extends Error {
   }
 }
 
-/** A fetch reads every worktree's HEAD, and fails on one that is just being made. No lock may wait for a network. */
+/**
+ * Runs git against a server. A fetch fails if it reads the HEAD of a worktree that is being created, so that
+ * failure is retried: holding `worktreeLock` instead would make every worker wait for the network.
+ */
 export async function callGit(args: string[], call: Call): Promise<string> {
   for (let tries = 1; ; tries++) {
     try {
       return await callOut('git', args, call);
     } catch (error) {
-      const metWorktree =
+      const hitNewWorktree =
         error instanceof NetworkError && /worktrees\/\S+\/(HEAD|commondir)/.test(error.message);
-      if (!metWorktree || tries === WORKTREE_TRIES) throw error;
+      if (!hitNewWorktree || tries === WORKTREE_TRIES) throw error;
       await sleep(tries * WORKTREE_PAUSE_MS);
     }
   }
@@ -79,10 +82,10 @@ export async function callOut(file: string, args: string[], call: Call): Promise
   };
   const abort = (): void => cut('the run stopped first');
   const timers = [setTimeout(() => cut(`no answer in ${formatDuration(timeoutMs)}`), timeoutMs)];
-  const letGo = (): void => {
+  const closePipes = (): void => {
     for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
   };
-  child.once('exit', () => timers.push(setTimeout(letGo, DRAIN_MS)));
+  child.once('exit', () => timers.push(setTimeout(closePipes, DRAIN_MS)));
   signal?.addEventListener('abort', abort);
 
   const { exitCode, stdout, stderr, shortMessage } = await child;
@@ -91,7 +94,7 @@ export async function callOut(file: string, args: string[], call: Call): Promise
   await ending;
   if (exitCode === 0) return stdout;
   if (cutShort !== undefined) throw new NetworkError(cutShort);
-  throw new NetworkError(gist(stderr) || (shortMessage ?? `${file} failed`), exitCode);
+  throw new NetworkError(summarizeStderr(stderr) || (shortMessage ?? `${file} failed`), exitCode);
 }
 
 /** From the output of `ls-remote`, whose patterns also match the ends of longer names. */
@@ -102,14 +105,14 @@ export function listedCommit(listing: string, ref: string): string | undefined {
     .find(([, name]) => name === ref)?.[0];
 }
 
-/** A token may stand as the user's name, or in the query. An ssh user is no secret, and the URL fails without it. */
+/** Strips a URL's user and query, which may hold a token. An ssh user stays: it is no secret, and the URL needs it. */
 export function withoutCredentials(text: string): string {
   return text
     .replace(/(ssh:\/\/[\w.-]+@(?![^\s/]*@))|(:\/\/)[^\s/]*@/g, '$1$2')
     .replace(/(:\/\/[^\s?'"]*)\?[^\s'"]*/g, '$1');
 }
 
-/** Git leaves its ssh or its https helper running. Asked first, it removes its lock files. */
+/** Ends the whole group, since git leaves its ssh or https helper running. SIGTERM first lets git remove its locks. */
 async function endGroup(pid: number | undefined): Promise<void> {
   if (pid === undefined) return;
   try {
@@ -117,11 +120,11 @@ async function endGroup(pid: number | undefined): Promise<void> {
     await sleep(KILL_AFTER_MS);
     process.kill(-pid, 'SIGKILL');
   } catch {
-    // All of it has gone.
+    // The group has already exited.
   }
 }
 
-function gist(stderr: string): string {
+function summarizeStderr(stderr: string): string {
   return stderr
     .split('\n')
     .map((line) => line.trim())

@@ -1,7 +1,10 @@
 import type { SimpleGit } from 'simple-git';
 import { type Git, GitError, TIMEOUT_MS } from './git.js';
 
-/** simple-git, in the folder and with the environment of `git`. Each command forks Node, so keep it out of hot paths. */
+/**
+ * simple-git, in the folder and with the environment of `git`. Each command forks Node, so keep it out of hot
+ * paths.
+ */
 async function simpleGitFor({ cwd, env }: Git): Promise<SimpleGit> {
   // Most runs never read their history, and need not wait for this to load.
   const { simpleGit } = await import('simple-git');
@@ -21,7 +24,10 @@ async function simpleGitFor({ cwd, env }: Git): Promise<SimpleGit> {
   }).env(env);
 }
 
-/** The commits that `git log` lists for `args` and `paths`, each with the fields that `format` names by git's placeholders. */
+/**
+ * The commits that `git log` lists for `args` and `paths`, each with the fields that `format` names by git's
+ * placeholders.
+ */
 export async function readLog<Format extends Record<string, string>>(
   git: Git,
   format: Format,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { execa, type Subprocess } from 'execa';
 import { shellQuote } from '../base/text.js';
-import type { GitResult, Launch } from './command.js';
+import type { GitCommand, GitResult } from './command.js';
 
 /** On the command line of every such shell, so that the next supervisor knows what to wait for. */
 export const SHELL_NAME = 'supervise-git';
@@ -14,10 +14,10 @@ const CODE_DIGITS = 3;
 
 /**
  * A long-lived `sh` that runs one git command at a time. Forking Node blocks the event loop for longer than most
- * git commands take, and forking a shell costs next to nothing. It exits once its input closes, which our own death
- * also does, but never halfway through a command.
+ * git commands take, and forking a shell costs next to nothing. The shell exits once its input closes, as it does when the
+ * supervisor dies, but never halfway through a command.
  */
-export class Shell {
+export class PersistentShell {
   isAlive = true;
   private readonly token = randomUUID();
   private readonly gone: Promise<void>;
@@ -42,9 +42,9 @@ export class Shell {
     );
   }
 
-  async run(launch: Launch): Promise<GitResult> {
-    const { input, timeoutMs, maxBytes } = launch;
-    const line = this.lineFor(launch);
+  async run(command: GitCommand): Promise<GitResult> {
+    const { input, timeoutMs, maxBytes } = command;
+    const line = this.lineFor(command);
     const timer = setTimeout(() => this.kill(), timeoutMs);
     try {
       if (input !== undefined) writeFileSync(this.inputFile, input, { mode: 0o600 });
@@ -70,8 +70,8 @@ export class Shell {
     this.child.stderr.destroy();
   }
 
-  /** The shell parses all of it before it runs any, so a line that was cut short does nothing. */
-  private lineFor({ cwd, env, script, args, input }: Launch): string {
+  /** The shell parses the whole line before running any of it, so a line that was cut short does nothing. */
+  private lineFor({ cwd, env, script, args, input }: GitCommand): string {
     if ([cwd, ...args].some((word) => word.includes('\0')))
       throw new TypeError('An argument holds a NUL byte');
     const exports = Object.entries(env)
@@ -106,10 +106,10 @@ export class Shell {
     });
   }
 
-  /** Its whole group. Until it has exited, its pid cannot be another's. */
+  /** Kills the shell's process group. The pid cannot have been reused while `isAlive` holds. */
   private kill(): void {
     if (this.isAlive && this.child.pid !== undefined) process.kill(-this.child.pid, 'SIGKILL');
-    // Its command may have finished just now, and the next must not be given to it.
+    // Set this at once: the command may have just finished, and the next must not go to a dying shell.
     this.isAlive = false;
   }
 }

@@ -85,7 +85,7 @@ export function emptyTree(git: Git): Promise<string> {
   return git.run(['mktree'], { input: '' });
 }
 
-/** A name and address that a person set, not the ones that git would guess from the host. */
+/** A name and address that a user set, not the ones that git would guess from the host. */
 async function identity(git: Git, variable: string): Promise<string> {
   const result = await git.tryRun(['-c', 'user.useConfigOnly=true', 'var', variable]);
   if (result.exitCode === 0) return result.stdout.toString().replace(/ \d+ [+-]\d+\n$/, '');

@@ -14,7 +14,7 @@ export const REVERT_TRAILER = 'Supervise-Revert';
 export const RESET_TRAILER = 'Supervise-Reset';
 export const PLAN_CHANGE_TRAILER = 'Supervise-Records';
 
-/** Made of numbers only: an item's id may hold anything. */
+/** The ref leaves out the item's id, which may hold characters that a ref cannot. */
 export function attemptRef(run: string, attempt: number): string {
   return `${ATTEMPT_REFS}/${run}/${attempt}`;
 }
@@ -32,7 +32,7 @@ export interface Branch {
   checkout?: string;
 }
 
-/** The branches that exist among those named, in one look. */
+/** The branches that exist among those named, read with one git command. */
 export async function readBranches(repository: Repository, names: string[]): Promise<Map<string, Branch>> {
   const format = '--format=%(refname:lstrip=2)%00%(objectname)%00%(worktreepath)';
   const output = await repository.worktreeLock(() =>

@@ -3,31 +3,32 @@ import type { Git } from './git.js';
 
 const REMEMBERED_TIPS = 200;
 
-export interface Sighting {
+export interface RemoteState {
   remote: string;
   branch: string;
   /** Where the remote's branch is now. */
   commit: string | null;
-  /** Where the run knows it to have been. */
+  /** Where the run last accepted the remote's branch to be. */
   accepted: string | undefined;
   line: string;
 }
 
-/** How a remote's branch stands to the green line. The reflogs remember what either side held before this run. */
-export async function relationToRemote(git: Git, sighting: Sighting): Promise<RemoteRelation> {
-  const { remote, branch, commit, accepted, line } = sighting;
+/** How a remote's branch relates to the green line. Reflogs show what either side held before this run. */
+export async function relationToRemote(git: Git, remoteState: RemoteState): Promise<RemoteRelation> {
+  const { remote, branch, commit, accepted, line } = remoteState;
   if (commit === line) return 'on-line';
   const tracking = `refs/remotes/${remote}/${branch}`;
   const theirTips = await formerTips(git, tracking, line);
   if (accepted !== undefined) theirTips.add(accepted);
   const onceShared = await mergeBases(git, line, [...theirTips]);
   if (commit === null) return onceShared.length > 0 ? 'rewritten' : 'on-line';
-  if (await anyOutside(git, onceShared, [commit])) return 'rewritten';
+  if (await anyUnreachableFrom(git, onceShared, [commit])) return 'rewritten';
   if (await git.isAncestor(commit, line)) return 'on-line';
 
   const target = `refs/heads/${branch}`;
   const bothHeld = [...(await formerTips(git, target, commit))].filter((tip) => theirTips.has(tip));
-  if (await anyOutside(git, await mergeBases(git, commit, bothHeld), [line, target])) return 'dropped-here';
+  if (await anyUnreachableFrom(git, await mergeBases(git, commit, bothHeld), [line, target]))
+    return 'dropped-here';
   return (await mergeBases(git, line, [commit])).length > 0 ? 'ahead' : 'unrelated';
 }
 
@@ -41,7 +42,7 @@ async function formerTips(git: Git, ref: string, descendant: string): Promise<Se
     ref,
     '--',
   ]);
-  // Where a clone first put the ref is in no entry of its own, and only this finds it.
+  // The commit that a clone first gave the ref has no reflog entry of its own. Only `--fork-point` finds it.
   const first = await git.tryRun(['merge-base', '--fork-point', ref, descendant]);
   return new Set([now, ...`${logged.stdout}\n${first.stdout}`.split('\n').filter(Boolean)]);
 }
@@ -52,17 +53,10 @@ async function mergeBases(git: Git, commit: string, others: string[]): Promise<s
   return (await git.runOrUndefined(['merge-base', '--all', commit, ...others]))?.split('\n') ?? [];
 }
 
-async function anyOutside(git: Git, commits: string[], holders: string[]): Promise<boolean> {
+async function anyUnreachableFrom(git: Git, commits: string[], tips: string[]): Promise<boolean> {
   if (commits.length === 0) return false;
   return (
-    (await git.run([
-      'rev-list',
-      '--max-count=1',
-      '--ignore-missing',
-      ...commits,
-      '--not',
-      ...holders,
-      '--',
-    ])) !== ''
+    (await git.run(['rev-list', '--max-count=1', '--ignore-missing', ...commits, '--not', ...tips, '--'])) !==
+    ''
   );
 }

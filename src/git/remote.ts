@@ -3,14 +3,21 @@ import { join } from 'node:path';
 import { listOf, oneLine } from '../base/text.js';
 import { UserError } from '../base/user-error.js';
 import type { Git } from './git.js';
-import { BARE_FETCH, type Call, callGit, LOOK_MS, listedCommit, withoutCredentials } from './network.js';
+import {
+  type Call,
+  callGit,
+  LS_REMOTE_TIMEOUT_MS,
+  listedCommit,
+  MINIMAL_FETCH,
+  withoutCredentials,
+} from './network.js';
 
 /** Keeps what was last fetched safe from `git gc`. */
 const FETCHED_REF = 'refs/supervise/remote';
 
 /**
- * Git hands this hook the commit that the remote will insist on replacing. Without the check, a branch that was
- * wound back since our look would take its dropped commits again as a fast-forward. LFS uploads here too.
+ * Refuses the push unless the remote branch is still at the commit that we fetched. Without the check, a branch
+ * that was reset since then would get its dropped commits back as a fast-forward. The hook also uploads LFS files.
  */
 const PRE_PUSH = `#!/bin/sh
 read -r name ours ref theirs || exit 0
@@ -46,10 +53,10 @@ export async function findRemote(git: Git, name: string): Promise<RemoteUrls> {
   return { fetch, push, isOneOfMany: names.length > 1 };
 }
 
-/** One branch of a remote. Whatever goes wrong on the way there is a NetworkError. */
+/** One branch of a remote. Every failure to reach it is a NetworkError. */
 export class RemoteBranch {
   private readonly ref: string;
-  /** We look where we push, which need not be where the remote fetches from. */
+  /** Fetches use the push URL, which may differ from the remote's fetch URL. */
   private readonly source: string;
 
   constructor(
@@ -64,18 +71,18 @@ export class RemoteBranch {
 
   /** Null if there is no such branch. */
   async tip(): Promise<string | null> {
-    const call = { ...this.call, timeoutMs: Math.min(this.call.timeoutMs, LOOK_MS) };
+    const call = { ...this.call, timeoutMs: Math.min(this.call.timeoutMs, LS_REMOTE_TIMEOUT_MS) };
     const listing = await callGit(['ls-remote', '--heads', '--', this.source, this.ref], call);
     return listedCommit(listing, this.ref) ?? null;
   }
 
-  /** Returns the commit that came, which may be newer than the last `tip`. */
+  /** Returns the fetched commit, which may be newer than the last `tip`. */
   async fetch(git: Git): Promise<string> {
-    await callGit([...BARE_FETCH, '--', this.source, `+${this.ref}:${FETCHED_REF}`], this.call);
+    await callGit([...MINIMAL_FETCH, '--', this.source, `+${this.ref}:${FETCHED_REF}`], this.call);
     return git.run(['rev-parse', FETCHED_REF]);
   }
 
-  /** A fast-forward from exactly `onto`, or nothing. The one hook that runs lives in the folder `hooks` meanwhile. */
+  /** Fast-forwards the branch from exactly `onto`, or fails. `hooks` is a temporary folder for the `PRE_PUSH` hook. */
   async push(commit: string, onto: string | null, hooks: string): Promise<void> {
     mkdirSync(hooks, { recursive: true });
     writeFileSync(join(hooks, 'pre-push'), PRE_PUSH, { mode: 0o700 });

@@ -13,7 +13,10 @@ export interface Repository {
   /** The git folder that all worktrees share. */
   commonDir: string;
   git: Git;
-  /** Git commands that add, list or remove worktrees trip over each other's half-written folders. */
+  /**
+   * Git commands that add, list or remove worktrees must run one at a time, or they read each other's half-written
+   * folders.
+   */
   worktreeLock: LimitFunction;
 }
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { SavedWork } from '../core/attempts/outcome.js';
-import { type Change, type Staged, stageWork, undoChanges } from './stage.js';
+import { type StagedChange, type StagedWork, stageWork, undoChanges } from './stage.js';
 import type { Worktree } from './worktree.js';
 
 export interface SnapshotRequest {
@@ -13,13 +13,13 @@ export interface SnapshotRequest {
   isGuarded(path: string, isNew: boolean): boolean;
   /** Changes that are not the agent's work, and enter no commit. */
   isForeign(path: string, isNew: boolean): boolean;
-  /** A link that leads out of the repository is otherwise guarded. */
+  /** Without this, a link that leads out of the repository is left out of the work. */
   landsOutsideLinks?: boolean;
-  /** A clone of another project is otherwise moved aside. */
+  /** Without this, a clone of another project is moved aside. */
   landsClones?: boolean;
 }
 
-export interface Snapshot extends Omit<Staged, 'changes'> {
+export interface Snapshot extends Omit<StagedWork, 'changes'> {
   /** Absent when nothing that may land has changed. */
   work?: SavedWork;
   files: string[];
@@ -49,7 +49,7 @@ export async function snapshot(worktree: Worktree, request: SnapshotRequest): Pr
   const [guarded, unguarded] = partition(own, ({ path, isNew }) => request.isGuarded(path, isNew));
   const [links, landable] = partition(
     unguarded,
-    (change) => !landsOutsideLinks && leadsOut(worktree, change),
+    (change) => !landsOutsideLinks && isLinkToOutside(worktree, change),
   );
   await undoChanges(worktree, foreign);
   if (landable.length < own.length) await commit(`${ref}-whole`);
@@ -88,7 +88,7 @@ export async function keepIgnored(
   );
 }
 
-/** Differs whenever the files do. It uses a scratch index, since the real one is to stay at the base. */
+/** A tree id that changes whenever the files do. It uses a scratch index, since the real one must stay at the base. */
 export function fingerprint(worktree: Worktree): Promise<string> {
   const script = 'cp "$GIT_DIR/index" "$GIT_INDEX_FILE"; git add --all; git write-tree';
   return worktree.git.script('read the worktree', script, [], { env: scratchIndex(worktree) });
@@ -112,7 +112,10 @@ while read -r commit name; do
   echo "$2-$name"
 done`;
 
-/** A stash, or commits that the agent's HEAD lacks, would go with its repository. Returns the refs that keep them. */
+/**
+ * Saves the agent's stashes and the commits that its HEAD lacks, which a reset of its repository would lose.
+ * Returns the refs.
+ */
 async function keepJobRefs(worktree: Worktree, ref: string): Promise<string[]> {
   const { git, jobRepository } = worktree;
   if (!jobRepository.hasMovedRefs()) return [];
@@ -127,13 +130,13 @@ async function keepJobRefs(worktree: Worktree, ref: string): Promise<string[]> {
   return kept.split('\n').filter(Boolean);
 }
 
-function leadsOut(worktree: Worktree, { path, mode }: Change): boolean {
+function isLinkToOutside(worktree: Worktree, { path, mode }: StagedChange): boolean {
   if (mode !== '120000') return false;
   const target = readlinkSync(join(worktree.path, path));
   return isAbsolute(target) || /^\.\.(\/|$)/.test(join(dirname(path), target));
 }
 
-function shapeOf(changes: Change[]): SavedWork['shape'] {
+function shapeOf(changes: StagedChange[]): SavedWork['shape'] {
   const digest = (steps: string[]): string =>
     createHash('sha256').update(steps.join('')).digest('hex').slice(0, 16);
   return {
@@ -142,11 +145,14 @@ function shapeOf(changes: Change[]): SavedWork['shape'] {
   };
 }
 
-function partition(changes: Change[], matches: (change: Change) => boolean): [Change[], Change[]] {
+function partition(
+  changes: StagedChange[],
+  matches: (change: StagedChange) => boolean,
+): [StagedChange[], StagedChange[]] {
   const matching = new Set(changes.filter(matches));
   return [[...matching], changes.filter((change) => !matching.has(change))];
 }
 
-function pathsOf(changes: Change[]): string[] {
+function pathsOf(changes: StagedChange[]): string[] {
   return changes.map(({ path }) => path);
 }

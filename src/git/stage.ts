@@ -5,7 +5,7 @@ import { mergeTrees } from './merge.js';
 import { declaredSubmodules } from './submodules.js';
 import type { Worktree } from './worktree.js';
 
-export interface Change {
+export interface StagedChange {
   path: string;
   /** Its new mode, as git prints it. */
   mode: string;
@@ -21,9 +21,9 @@ export interface NestedRepository {
   movedTo?: string;
 }
 
-export interface Staged {
+export interface StagedWork {
   /** Against the base. */
-  changes: Change[];
+  changes: StagedChange[];
   /** The subjects of the commits that the agent made itself. */
   subjects: string[];
   /** What is left untracked. A folder that holds nothing else stands for its files, and ends in a slash. */
@@ -46,14 +46,14 @@ git merge-base "$1" HEAD
 git log --format=%s --reverse --max-count=20 "$1..HEAD"`;
 
 /** Stages the change that an agent made to `base`, however it used git on the way. */
-export async function stageWork(worktree: Worktree, base: string, landsClones: boolean): Promise<Staged> {
-  worktree.clearDebris();
+export async function stageWork(worktree: Worktree, base: string, landsClones: boolean): Promise<StagedWork> {
+  worktree.clearStaleGitFiles();
   const [start = base, ...subjects] = await readHistory(worktree, base);
   await followJobIndex(worktree, base);
   const staged = await stageFiles(worktree, base, landsClones);
   if (start === base) return { ...staged, subjects, conflicts: [] };
 
-  // The files stem from an older commit. Against `base`, they would undo all that has landed since.
+  // The agent worked from a commit older than `base`. Merge its work, or the diff would undo all that landed since.
   const { git } = worktree;
   const commit = 'git commit-tree --no-gpg-sign -m work -p "$1" "$(git write-tree)"';
   const { tree, conflicts } = await mergeTrees(git, base, await git.script('save the work', commit, [start]));
@@ -65,7 +65,7 @@ export async function stageWork(worktree: Worktree, base: string, landsClones: b
   return { ...staged, subjects, conflicts, changes: parseChanges(listing) };
 }
 
-export async function undoChanges({ git }: Worktree, changes: Change[]): Promise<void> {
+export async function undoChanges({ git }: Worktree, changes: StagedChange[]): Promise<void> {
   const input = changes.map(({ undo }) => undo).join('');
   if (input !== '') await git.run(['update-index', '-z', '--index-info'], { input });
 }
@@ -78,12 +78,15 @@ async function readHistory(worktree: Worktree, base: string): Promise<string[]> 
   return history.split('\n').filter(Boolean);
 }
 
-/** Only the agent's index tells that an ignored file is to be tracked (`git add -f`), or no longer (`git rm --cached`). */
+/**
+ * Only the agent's index tells that an ignored file is to be tracked (`git add -f`), or no longer (`git rm
+ * --cached`).
+ */
 async function followJobIndex(worktree: Worktree, base: string): Promise<void> {
   if (!worktree.hasJobIndexChanged()) return;
   const compare = ['diff-index', '--cached', '--raw', '--no-renames', '--diff-filter=AD', '-z', base];
   const changes = parseChanges((await worktree.jobGit.tryRun(compare)).stdout.toString());
-  const update = async (flags: string[], wanted: Change[]): Promise<void> => {
+  const update = async (flags: string[], wanted: StagedChange[]): Promise<void> => {
     const input = wanted.map(({ path }) => `${path}\0`).join('');
     if (input !== '') await worktree.git.tryRun(['update-index', ...flags, '-z', '--stdin'], { input });
   };
@@ -101,8 +104,8 @@ async function stageFiles(
   worktree: Worktree,
   base: string,
   landsClones: boolean,
-): Promise<Pick<Staged, 'changes' | 'ignored' | 'nested'>> {
-  const stage = async (): Promise<Pick<Staged, 'changes' | 'ignored'>> => {
+): Promise<Pick<StagedWork, 'changes' | 'ignored' | 'nested'>> {
+  const stage = async (): Promise<Pick<StagedWork, 'changes' | 'ignored'>> => {
     const [raw = '', ignored = ''] = (await worktree.git.script('stage the work', STAGE, [base])).split(
       '\0\0',
     );
@@ -124,7 +127,14 @@ async function stageFiles(
   const folders = untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
   const nested: NestedRepository[] = [];
   for (const [index, path] of folders.filter((folder) => !submodules.has(folder)).entries())
-    nested.push(await unnest(worktree, path, `${worktree.path}.nested-${Date.now()}-${index}`, landsClones));
+    nested.push(
+      await flattenNestedRepository(
+        worktree,
+        path,
+        `${worktree.path}.nested-${Date.now()}-${index}`,
+        landsClones,
+      ),
+    );
   return { ...(await stage()), nested };
 }
 
@@ -132,7 +142,7 @@ async function stageFiles(
  * A scaffolding tool's `git init` would hide its files behind a pointer to a commit that nobody has, so its git folder
  * is moved aside. A repository with a remote is another project, and is moved aside whole.
  */
-async function unnest(
+async function flattenNestedRepository(
   worktree: Worktree,
   path: string,
   aside: string,
@@ -148,7 +158,7 @@ async function unnest(
   return { path };
 }
 
-function parseChanges(raw: string): Change[] {
+function parseChanges(raw: string): StagedChange[] {
   return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)/g)].map(
     ([, oldMode, mode = '', oldId, newId, path = '']) => ({
       path,

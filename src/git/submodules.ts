@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { fields, type Git } from './git.js';
 import { NO_PUSH_URL } from './job-config.js';
 
-/** A checkout of the person's, which may hold submodule commits that were never pushed. */
-export interface Original {
+/** A checkout of the user's, which may hold submodule commits that were never pushed. */
+export interface UserCheckout {
   root: string;
   gitDir: string;
 }
 
-/** The person's copy is asked first, and the submodule's own remote only for a commit that it lacks. */
+/** Fetches from the user's copy first, and from the submodule's own remote only for a commit that the copy lacks. */
 const CHECK_OUT = `
 name=$1 path=$2 commit=$3 own=$4 original=$5
 has_commit() { git --git-dir="$own" cat-file -e "$commit" 2>/dev/null; }
@@ -34,7 +34,11 @@ git ls-files -z --others --directory`;
  * Checks out the submodules of a job's repository, and theirs in turn. Returns the untracked paths inside them.
  * `git` is in the checkout, and finds `gitDir` by itself.
  */
-export async function checkOutSubmodules(git: Git, gitDir: string, original: Original): Promise<string[]> {
+export async function checkOutSubmodules(
+  git: Git,
+  gitDir: string,
+  original: UserCheckout,
+): Promise<string[]> {
   const untracked: string[] = [];
   for (const [path, name] of await declaredSubmodules(git)) {
     const entry = await git.run(['--literal-pathspecs', 'ls-files', '--stage', '--', path]);

@@ -2,15 +2,22 @@ import { setMaxListeners } from 'node:events';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Git } from './git.js';
-import { BARE_FETCH, callGit, LOOK_MS, listedCommit, NetworkError, withoutCredentials } from './network.js';
+import {
+  callGit,
+  LS_REMOTE_TIMEOUT_MS,
+  listedCommit,
+  MINIMAL_FETCH,
+  NetworkError,
+  withoutCredentials,
+} from './network.js';
 
 /** The first push or clone carries the whole history. */
-const TRANSFER_MS = 15 * 60_000;
-const HURRIED_MS = 20_000;
+const TRANSFER_TIMEOUT_MS = 15 * 60_000;
+const SHUTDOWN_TIMEOUT_MS = 20_000;
 
-/** The git remote through which a supervisor and its hosts pass commits. Every fault on the way is a NetworkError. */
+/** The git remote through which a supervisor and its hosts pass commits. Every failure is a NetworkError. */
 export class TransferRemote {
-  /** For people, with no credentials in it. */
+  /** For display, with no credentials in it. */
   readonly url: string;
   private readonly hurried = new AbortController();
 
@@ -24,7 +31,7 @@ export class TransferRemote {
     setMaxListeners(0, this.hurried.signal);
   }
 
-  /** The one named, or else origin. Undefined for a repository that has no origin. */
+  /** The remote that is `named`, or else origin. Undefined for a repository that has no origin. */
   static async find(git: Git, named: string | undefined): Promise<TransferRemote | undefined> {
     const remote = named ?? 'origin';
     const { exitCode, stdout } = await git.tryRun(['remote', 'get-url', '--', remote]);
@@ -35,8 +42,8 @@ export class TransferRemote {
     return new TransferRemote(git, remote, existsSync(path) ? path : url);
   }
 
-  /** For a program that is stopping: from now on each transfer, under way or not, has this long. */
-  hurry(withinMs = HURRIED_MS): void {
+  /** Call when stopping: each running or later transfer is then aborted after `withinMs`. */
+  hurry(withinMs = SHUTDOWN_TIMEOUT_MS): void {
     this.hurried.abort(withinMs);
   }
 
@@ -54,12 +61,12 @@ export class TransferRemote {
   }
 
   async lookUp(ref: string): Promise<string | undefined> {
-    const listing = await this.call('reach', ['ls-remote', '--', this.remote, ref], LOOK_MS);
+    const listing = await this.call('reach', ['ls-remote', '--', this.remote, ref], LS_REMOTE_TIMEOUT_MS);
     return listedCommit(listing, ref);
   }
 
   async fetch(refspecs: string[]): Promise<void> {
-    await this.call('fetch from', [...BARE_FETCH, '--', this.remote, ...refspecs]);
+    await this.call('fetch from', [...MINIMAL_FETCH, '--', this.remote, ...refspecs]);
   }
 
   /** Adds refs under their own names, and deletes others. Nothing is forced. */
@@ -69,7 +76,7 @@ export class TransferRemote {
     await this.call('push to', ['push', ...only, '--', this.remote, ...refspecs]);
   }
 
-  /** Git LFS would do this in a hook, and we run none. */
+  /** Uploads the commits' LFS files. Git LFS would do this in its pre-push hook, but hooks are turned off. */
   async uploadLargeFiles(commits: string[]): Promise<void> {
     if (commits.length === 0) return;
     const usesLfs = await this.git.tryRun([
@@ -84,7 +91,7 @@ export class TransferRemote {
     await this.call('upload large files to', ['lfs', 'push', this.remote, ...commits]);
   }
 
-  private async call(verb: string, args: string[], timeoutMs = TRANSFER_MS): Promise<string> {
+  private async call(verb: string, args: string[], timeoutMs = TRANSFER_TIMEOUT_MS): Promise<string> {
     const { cwd, env } = this.git;
     const { signal: hurried } = this.hurried;
     const cut = new AbortController();

@@ -16,8 +16,8 @@ import { JobRepository } from './job-repository.js';
 import { linkedWorktrees, type Repository } from './repository.js';
 import { checkOutSubmodules, submodulesWithLocalWork, untrackedInSubmodules } from './submodules.js';
 
-/** What a killed git, or a person halfway through a rebase, leaves in a worktree's git folder. */
-const DEBRIS = [
+/** What a killed git, or a user halfway through a rebase, leaves in a worktree's git folder. */
+const STALE_GIT_FILES = [
   'index.lock',
   'supervise-index.lock',
   'HEAD.lock',
@@ -28,7 +28,7 @@ const DEBRIS = [
   'locked',
 ];
 
-/** The index is copied to the job's repository, so it must stand alone, and it must notice every edit. */
+/** The index is copied to the job's repository, so it must be a single file, and git must detect every edit. */
 const PLAIN_INDEX = { 'core.splitIndex': 'false', 'core.ignoreStat': 'false' };
 
 const CHECK_OUT = 'git checkout --quiet --force --detach "$1"';
@@ -36,7 +36,7 @@ const LIST_UNTRACKED = 'git ls-files -z --others --directory';
 
 /** A checkout of the fleet's own, reused from one attempt or gate to the next. */
 export class Worktree {
-  /** The supervisor's view, through the worktree's record in the person's git folder. No job can reach its index. */
+  /** The supervisor's view, through the worktree's record in the user's git folder. No job can reach its index. */
   readonly git: Git;
   readonly jobRepository: JobRepository;
 
@@ -58,7 +58,7 @@ export class Worktree {
 
   /** Registers an empty worktree. The slow part, the checkout, happens later, outside the lock. */
   static async create(repository: Repository, path: string, commit: string): Promise<Worktree> {
-    // Files that git has no record of may be someone's only copy.
+    // Move aside files that git has no record of, since they may be someone's only copy.
     if (existsSync(path) && readdirSync(path).length > 0) renameSync(path, `${path}.lost-${Date.now()}`);
     mkdirSync(dirname(path), { recursive: true });
     const add = [
@@ -91,18 +91,18 @@ export class Worktree {
     return ['HEAD', 'commondir'].every((file) => existsSync(join(this.gitDir, file)));
   }
 
-  /** The git folder of whoever works here. */
+  /** The job's own git folder, or the worktree's record when the user works here. */
   get jobGitDir(): string {
     return this.jobRepository.exists() ? this.jobRepository.gitDir : this.gitDir;
   }
 
-  /** Git as whoever works here sees it. */
+  /** Git on `jobGitDir`, as the agent or the user sees the worktree. */
   get jobGit(): Git {
     return this.repository.git.in(this.path, { GIT_DIR: this.jobGitDir, GIT_WORK_TREE: this.path });
   }
 
   /**
-   * Gives it the tracked files of `commit`, and a new repository for its jobs. Returns the untracked paths, which are
+   * Checks out the tracked files of `commit`, and resets the job repository. Returns the untracked paths, which are
    * the caller's to remove. A folder with no tracked file stands for all that it holds, and ends in a slash.
    */
   async checkOut(commit: string): Promise<string[]> {
@@ -118,7 +118,7 @@ export class Worktree {
     return checkOutSubmodules(repository.git.in(path), jobRepository.gitDir, repository);
   }
 
-  /** Makes it a clean checkout of `commit` for a person, whose git then works on their own repository. */
+  /** Makes the worktree a clean checkout of `commit` for a user, whose git then works on their own repository. */
   async resetForPerson(commit: string): Promise<void> {
     const pointer = join(this.path, '.git');
     rmSync(pointer, { recursive: true, force: true });
@@ -126,7 +126,7 @@ export class Worktree {
     await this.runCheckOut(commit, 'git clean -ffdq');
   }
 
-  /** Shows jobs what the supervisor has staged or merged. */
+  /** Copies the supervisor's index to the job repository, so that jobs see what it staged or merged. */
   shareIndex(): void {
     this.jobRepository.adoptIndex(this.gitDir);
   }
@@ -169,8 +169,8 @@ git diff-files -z --name-only --ignore-submodules=untracked`;
   }
 
   private async runCheckOut(commit: string, then: string): Promise<string> {
-    this.clearDebris();
-    // Git gives a new worktree the sparse patterns of the person's checkout.
+    this.clearStaleGitFiles();
+    // Git gives a new worktree the sparse patterns of the user's checkout.
     const patterns = join(this.gitDir, 'info/sparse-checkout');
     if (existsSync(patterns))
       for (const file of [join(this.gitDir, 'index'), patterns]) rmSync(file, { force: true });
@@ -185,8 +185,8 @@ git diff-files -z --name-only --ignore-submodules=untracked`;
     return this.runCheckOut(commit, then);
   }
 
-  /** Call only when no process works in it. */
-  clearDebris(): void {
-    for (const name of DEBRIS) rmSync(join(this.gitDir, name), { recursive: true, force: true });
+  /** Call only when no process is running in the worktree. */
+  clearStaleGitFiles(): void {
+    for (const name of STALE_GIT_FILES) rmSync(join(this.gitDir, name), { recursive: true, force: true });
   }
 }

@@ -20,7 +20,7 @@ export interface Draft {
 export interface CommitWriter {
   git: Git;
   authorship: Authorship;
-  /** The file that a key leaves out. Undefined when the plan is outside the repository. */
+  /** The plan file, which a `Point`'s tree key leaves out. Undefined when the plan is outside the repository. */
   planPath: string | undefined;
 }
 
@@ -48,12 +48,12 @@ async function importCommits(
   const stream = drafts.flatMap((draft, index) => {
     const tree = (files: Draft['files']): (string | Uint8Array)[] => [
       `M 040000 ${draft.tree} ""\n`,
-      ...[...files].flatMap(([path, content]) => change(path, content)),
+      ...[...files].flatMap(([path, content]) => fileCommand(path, content)),
     ];
     return [
       `commit ${ref}\nmark :${index + 1}\n`,
       `author ${authorship.author} now\ncommitter ${authorship.committer} now\n`,
-      ...data(Buffer.from(draft.message)),
+      ...dataCommand(Buffer.from(draft.message)),
       index === 0 ? `from ${onto}\n` : '',
       draft.merges ? `merge ${draft.merges}\n` : '',
       // The tree is laid out twice: without the plan to read its key, then as it is to be committed.
@@ -87,12 +87,14 @@ async function signCommits(git: Git, onto: string, drafts: Draft[], unsigned: Po
   return signed;
 }
 
-function change(path: string, content: FileContent | undefined): (string | Uint8Array)[] {
+function fileCommand(path: string, content: FileContent | undefined): (string | Uint8Array)[] {
   const quoted = `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
-  return content ? [`M ${content.mode} inline ${quoted}\n`, ...data(content.bytes)] : [`D ${quoted}\n`];
+  return content
+    ? [`M ${content.mode} inline ${quoted}\n`, ...dataCommand(content.bytes)]
+    : [`D ${quoted}\n`];
 }
 
-function data(bytes: Uint8Array): (string | Uint8Array)[] {
+function dataCommand(bytes: Uint8Array): (string | Uint8Array)[] {
   return [`data ${bytes.byteLength}\n`, bytes, '\n'];
 }
 

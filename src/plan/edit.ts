@@ -1,8 +1,8 @@
 import { toSingleLine } from '../base/text.js';
 import type { Item } from '../core/plan/item.js';
-import { Draft, type ItemName } from './draft.js';
-import type { Entry, TextEdit } from './format.js';
+import type { PlanEntry, TextEdit } from './format.js';
 import { validId } from './ids.js';
+import { IndexedPlan, type ItemName } from './indexed-plan.js';
 import { applyEdits } from './text-edits.js';
 
 export interface PlanEdits {
@@ -20,34 +20,34 @@ interface Replacement {
   item: Item;
 }
 
-/** Most ticks move no byte, so a chain of them shares one parse. */
-const ticked = new WeakMap<Uint8Array, Draft>();
+/** Most ticks shift no byte offset, so a series of ticks reuses one parse. */
+const parsedByBytes = new WeakMap<Uint8Array, IndexedPlan>();
 
 /**
  * Edits items, and leaves every other byte alone. Idempotent, and works on a plan whose graph is broken.
- * The result is a new array. Neither it nor `bytes` may be changed in place and then passed back in.
+ * Parses are cached by array, so neither `bytes` nor the result may be changed in place and then passed back in.
  */
 export function editPlan(bytes: Uint8Array, path: string, edits: PlanEdits): Uint8Array {
   const { tick = [], untick = [], remove = [], add = [], replace = [] } = edits;
   if ([untick, remove, add, replace].every((list) => list.length === 0)) return withTicks(bytes, path, tick);
 
-  const original = new Draft(bytes, path);
-  const reopened = original.edited(marks(original, untick, false));
+  const original = new IndexedPlan(bytes, path);
+  const reopened = original.withEdits(markEdits(original, untick, false));
   // Adding comes before removing, while there are still items to show how the file writes them.
   const grown = withAdded(reopened, add);
-  const added = new Map(add.map((item) => [holderOf(grown, item), item]));
-  // To remove an item and add it again is to replace it.
+  const added = new Map(add.map((item) => [existingEntryFor(grown, item), item]));
+  // An item that is both removed and added is replaced in place.
   const again = remove.flatMap((was) => {
     const entry = grown.findOpen(was);
     const item = entry && added.get(entry);
     return item ? { was, item } : [];
   });
   const staying = new Set(again.map(({ was }) => was));
-  const draft = withRemoved(
+  const indexed = withRemoved(
     withReplaced(grown, [...again, ...replace]),
     remove.filter((name) => !staying.has(name)),
   );
-  return applyEdits(draft.bytes, draft.plan.file, marks(draft, tick, true)).bytes;
+  return applyEdits(indexed.bytes, indexed.plan.file, markEdits(indexed, tick, true)).bytes;
 }
 
 /** A fresh plan in the plan's own syntax. */
@@ -56,71 +56,79 @@ export function newPlan(items: readonly Item[], title: string): Uint8Array {
 }
 
 function withTicks(bytes: Uint8Array, path: string, tick: readonly ItemName[]): Uint8Array {
-  const draft = ticked.get(bytes) ?? new Draft(bytes, path);
-  ticked.set(bytes, draft);
-  const result = applyEdits(bytes, draft.plan.file, marks(draft, tick, true));
-  if (!result.hasMoved) ticked.set(result.bytes, draft);
+  const indexed = parsedByBytes.get(bytes) ?? new IndexedPlan(bytes, path);
+  parsedByBytes.set(bytes, indexed);
+  const result = applyEdits(bytes, indexed.plan.file, markEdits(indexed, tick, true));
+  if (!result.hasMoved) parsedByBytes.set(result.bytes, indexed);
   return result.bytes;
 }
 
-function marks(draft: Draft, names: readonly ItemName[], isDone: boolean): TextEdit[] {
-  const entries = new Set(names.flatMap((name) => draft.find(name) ?? []));
+function markEdits(indexed: IndexedPlan, names: readonly ItemName[], isDone: boolean): TextEdit[] {
+  const entries = new Set(names.flatMap((name) => indexed.find(name) ?? []));
   return [...entries].filter((entry) => entry.fields.done !== isDone).flatMap((entry) => entry.mark(isDone));
 }
 
-function holderOf(draft: Draft, { id, title }: Item): Entry | undefined {
-  const namesakes = draft.plan.lacksIds ? draft.byTitle.get(toSingleLine(title) || validId(id)) : undefined;
-  return (draft.byId.get(validId(id)) ?? namesakes)?.[0];
+function existingEntryFor(indexed: IndexedPlan, { id, title }: Item): PlanEntry | undefined {
+  const namesakes = indexed.plan.lacksIds
+    ? indexed.byTitle.get(toSingleLine(title) || validId(id))
+    : undefined;
+  return (indexed.byId.get(validId(id)) ?? namesakes)?.[0];
 }
 
-function withAdded(draft: Draft, items: readonly Item[]): Draft {
+function withAdded(indexed: IndexedPlan, items: readonly Item[]): IndexedPlan {
   const missing = new Map<string, Item>();
   for (const item of items) {
     const id = validId(item.id);
-    if (!holderOf(draft, item) && !missing.has(id)) missing.set(id, item);
+    if (!existingEntryFor(indexed, item) && !missing.has(id)) missing.set(id, item);
   }
-  if (missing.size === 0) return draft;
-  const isKnown = (id: string): boolean => draft.byId.has(id) || missing.has(id);
-  const edits = draft.plan.append([...missing].map(([id, item]) => writable(item, id, isKnown)));
-  return draft.edited(edits).expecting(draft.plan.entries.length + missing.size);
+  if (missing.size === 0) return indexed;
+  const isKnown = (id: string): boolean => indexed.byId.has(id) || missing.has(id);
+  const edits = indexed.plan.append(
+    [...missing].map(([id, item]) => withKnownDependencies(item, id, isKnown)),
+  );
+  return indexed.withEdits(edits).requireItemCount(indexed.plan.entries.length + missing.size);
 }
 
-function withReplaced(draft: Draft, replacements: Replacement[]): Draft {
-  const items = new Map(replacements.map(({ was, item }) => [draft.findOpen(was), item]));
+function withReplaced(indexed: IndexedPlan, replacements: Replacement[]): IndexedPlan {
+  const items = new Map(replacements.map(({ was, item }) => [indexed.findOpen(was), item]));
   items.delete(undefined);
-  const edits = draft.plan.entries.flatMap((entry) => {
+  const edits = indexed.plan.entries.flatMap((entry) => {
     const item = items.get(entry);
     return item
-      ? entry.rewrite(writable({ ...item, done: false }, entry.id, (id) => draft.byId.has(id)))
+      ? entry.rewrite(withKnownDependencies({ ...item, done: false }, entry.id, (id) => indexed.byId.has(id)))
       : [];
   });
-  return withIdsKept(draft.edited(edits), draft.plan.entries);
+  return withIdsKept(indexed.withEdits(edits), indexed.plan.entries);
 }
 
-function withRemoved(draft: Draft, names: readonly ItemName[]): Draft {
-  const gone = new Set(names.flatMap((name) => draft.findOpen(name) ?? []));
-  if (gone.size === 0) return draft;
+function withRemoved(indexed: IndexedPlan, names: readonly ItemName[]): IndexedPlan {
+  const gone = new Set(names.flatMap((name) => indexed.findOpen(name) ?? []));
+  if (gone.size === 0) return indexed;
   const ids = new Set([...gone].map(({ id }) => id));
-  const kept = draft.plan.entries.filter((entry) => !gone.has(entry));
-  const unlinked = draft.edited(kept.flatMap((entry) => entry.forget(ids)));
+  const kept = indexed.plan.entries.filter((entry) => !gone.has(entry));
+  const unlinked = indexed.withEdits(kept.flatMap((entry) => entry.dropDependencies(ids)));
   const leaving = unlinked.plan.entries.filter(({ id }) => ids.has(id));
-  const smaller = unlinked.edited(unlinked.plan.remove(leaving));
-  // A namesake that is left must not pass for the removed item when the edit is made again.
+  const smaller = unlinked.withEdits(unlinked.plan.remove(leaving));
+  // Write the ids of remaining items with the same title, or repeating this edit would remove one of them too.
   const titles = new Set([...gone].map(({ fields }) => fields.title));
   return withIdsKept(smaller, kept, (entry) => titles.has(entry.fields.title));
 }
 
-/** Spells out the derived ids that an edit has shifted. `before` are the same items before it. */
-function withIdsKept(draft: Draft, before: Entry[], isAtRisk?: (entry: Entry) => boolean): Draft {
-  const pins = draft.expecting(before.length).plan.entries.flatMap((entry, at) => {
+/** Writes into the file each derived id that an edit would change. `before` are the same items before the edit. */
+function withIdsKept(
+  indexed: IndexedPlan,
+  before: PlanEntry[],
+  isAtRisk?: (entry: PlanEntry) => boolean,
+): IndexedPlan {
+  const idEdits = indexed.requireItemCount(before.length).plan.entries.flatMap((entry, at) => {
     const id = before[at]?.id ?? entry.id;
-    return entry.explicitId === undefined && (id !== entry.id || isAtRisk?.(entry)) ? entry.pin(id) : [];
+    return entry.explicitId === undefined && (id !== entry.id || isAtRisk?.(entry)) ? entry.writeId(id) : [];
   });
-  return draft.edited(pins);
+  return indexed.withEdits(idEdits);
 }
 
-/** A dependency on an item that this version of the file lacks would make it unreadable. */
-function writable(item: Item, id: string, isKnown: (id: string) => boolean): Item {
+/** Drops dependencies on items that the file lacks, because `readPlan` would refuse the plan. */
+function withKnownDependencies(item: Item, id: string, isKnown: (id: string) => boolean): Item {
   const after = item.after.map(validId).filter((other) => other !== id && isKnown(other));
   return { ...item, id, title: toSingleLine(item.title) || id, after };
 }

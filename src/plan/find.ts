@@ -39,13 +39,13 @@ export function findPlan(root: string): string {
   const candidates = USUAL_PLACES.flatMap((pattern) => expand(root, pattern)).filter(
     (path) => !NEVER_A_PLAN.test(path) && isFile(join(root, path)),
   );
-  const byContent = groupBy(candidates, (path) => contentOf(root, path));
+  const byContent = groupBy(candidates, (path) => classifyFile(root, path));
   const found = byContent.get('plan') ?? byContent.get('list') ?? [];
   // A link and its target are one plan.
   const plans = new Map(found.map((path) => [realpathSync(join(root, path)), path]));
   const [plan, ...others] = plans.values();
   if (plan === undefined) {
-    const empty = candidates.length > 0 ? `\nThese hold no items: ${listed(candidates)}.` : '';
+    const empty = candidates.length > 0 ? `\nThese hold no items: ${joinPaths(candidates)}.` : '';
     throw new NoPlanError(
       `no plan found. Looked for ${USUAL_PLACES.join(', ')}.${empty}`,
       'Write a checklist ("- [ ] Parse expressions") in plans/plan.md, or name your plan with --plan FILE.',
@@ -53,14 +53,17 @@ export function findPlan(root: string): string {
   }
   if (others.length > 0) {
     throw new UserError(
-      `found several plans: ${listed([plan, ...others])}`,
+      `found several plans: ${joinPaths([plan, ...others])}`,
       'Choose one with --plan FILE, or with "plan:" in supervise.yaml.',
     );
   }
   return resolve(root, plan);
 }
 
-/** Goes by listings, so that PLAN.md and plan.md aren't both found where the file system ignores case. */
+/**
+ * Matches against folder listings, so that PLAN.md and plan.md aren't both found where the file system ignores
+ * case.
+ */
 function expand(root: string, pattern: string): string[] {
   let paths = [''];
   for (const segment of pattern.split('/')) {
@@ -90,14 +93,14 @@ function isFile(path: string): boolean {
   }
 }
 
-/** A plan that is broken or past the limits counts, so that the reader refuses it by name. */
-function contentOf(root: string, path: string): 'plan' | 'list' | 'nothing' {
+/** A broken or oversized file counts as a plan, so that `readPlan` names it in an error instead of skipping it. */
+function classifyFile(root: string, path: string): 'plan' | 'list' | 'nothing' {
   const file = join(root, path);
   try {
     if (statSync(file).size > MAX_PLAN_BYTES) return 'plan';
-    const { entries, isLoose } = parsePlan(readFileSync(file), path);
+    const { entries, isWeakMatch } = parsePlan(readFileSync(file), path);
     if (entries.length === 0) return 'nothing';
-    return isLoose ? 'list' : 'plan';
+    return isWeakMatch ? 'list' : 'plan';
   } catch (error) {
     if (error instanceof UserError) return 'plan';
     throw new UserError(
@@ -107,6 +110,6 @@ function contentOf(root: string, path: string): 'plan' | 'list' | 'nothing' {
   }
 }
 
-function listed(paths: string[]): string {
+function joinPaths(paths: string[]): string {
   return paths.map((path) => oneLine(path)).join(', ');
 }

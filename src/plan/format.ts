@@ -5,24 +5,24 @@ import type { Position } from './text-file.js';
 /** A format may stop reading once it has more entries than this. */
 export const MAX_ITEMS = 50_000;
 
-/** What a file says, and how to change it. Readers see clean lines: encodings are handled for them. */
-export interface Reading {
+/** A plan's items, and the edits that change the file. Each format builds one from already decoded lines. */
+export interface PlanDocument {
   format: string;
-  entries: Entry[];
+  entries: PlanEntry[];
   declaresOrder: boolean;
   /** The format has no ids, so an added item is known by its title. */
   lacksIds?: boolean;
-  /** Any notes could be read this way, so the file is only a last resort when looking for the plan. */
-  isLoose?: boolean;
+  /** Ordinary notes would parse this way too, so `findPlan` picks the file only if there is no better one. */
+  isWeakMatch?: boolean;
   warnings: string[];
   append(items: Item[]): TextEdit[];
-  remove(entries: Entry[]): TextEdit[];
+  remove(entries: PlanEntry[]): TextEdit[];
 }
 
-/** An item as the file states it, and where. Lines count from 0. */
-export interface Entry {
+/** An item as the file states it, with its location. Lines count from 0. */
+export interface PlanEntry {
   id: string;
-  /** The id, if the file spells it out. */
+  /** The id, if it is written in the file. */
   explicitId?: string;
   fields: Omit<Item, 'id'>;
   line: number;
@@ -30,10 +30,10 @@ export interface Entry {
   fieldLines: { id?: number; after?: number };
   mark(isDone: boolean): TextEdit[];
   rewrite(item: Item): TextEdit[];
-  /** Spells out an id that was derived. */
-  pin(id: string): TextEdit[];
-  /** Drops these ids from its dependencies. */
-  forget(ids: Set<string>): TextEdit[];
+  /** Writes a derived id into the file, so that later edits cannot change it. */
+  writeId(id: string): TextEdit[];
+  /** Removes these ids from the item's dependencies. */
+  dropDependencies(ids: Set<string>): TextEdit[];
 }
 
 export interface TextEdit {
@@ -43,18 +43,18 @@ export interface TextEdit {
 }
 
 /** `file:line`, as editors count lines. */
-export function place(path: string, line: number): string {
+export function fileAndLine(path: string, line: number): string {
   return `${path}:${line + 1}`;
 }
 
 export function tooManyItems(path: string, line: number): UserError {
   return new UserError(
-    `${place(path, line)}: the plan has more than 50,000 items`,
+    `${fileAndLine(path, line)}: the plan has more than 50,000 items`,
     'Split it, and run one part at a time with --plan.',
   );
 }
 
-/** The line of the first match past the limit, or -1. It spots a huge plan without parsing it. */
+/** The line of the first match past `MAX_ITEMS`, or -1. This finds a huge plan without parsing it. */
 export function linePastLimit(lines: string[], startOfItem: RegExp): number {
   let seen = 0;
   return lines.findIndex((line) => startOfItem.test(line) && ++seen > MAX_ITEMS);

@@ -1,16 +1,16 @@
 import { groupBy } from '../base/group-by.js';
 import type { Item } from '../core/plan/item.js';
-import { idDispenser } from './ids.js';
+import { uniqueIdGenerator } from './ids.js';
 import type { Plan } from './read.js';
 import { keywords, similarity } from './similarity.js';
 
 /** A doubtful match counts as a new item: doing work twice is better than taking it for done. */
 const REWORDED_ABOVE = 0.5;
 const SAME_DETAIL_BONUS = 0.25;
-/** How far a reworded item is looked for in a stretch of changed ones. It keeps the time linear. */
+/** How many places a reworded item may have moved among changed ones. The limit keeps matching linear in time. */
 const MAX_SHIFT = 10;
 
-/** Each item of the plan that was there before, and what it was. */
+/** From an item of the new plan to the same item in the previous one. */
 type Matches = Map<Item, Item>;
 
 /** The plan's items under the ids that the run knows them by, and the id that each now has in the file. */
@@ -23,7 +23,7 @@ export function keepIds(previous: Item[], plan: Plan): { items: Item[]; fileIds:
   matchEqual(matches, previous, explicit, (item) => item.id);
   matchEqual(matches, previous, derived, (item) => `${item.title}\n${item.detail}`);
   matchEqual(matches, previous, [...derived, ...explicit], (item) => item.title);
-  for (const [before, now] of changedStretches(matches, previous, plan.items)) {
+  for (const [before, now] of unmatchedRuns(matches, previous, plan.items)) {
     matchSimilar(
       matches,
       before,
@@ -32,7 +32,7 @@ export function keepIds(previous: Item[], plan: Plan): { items: Item[]; fileIds:
   }
 
   const previousIds = new Set(previous.map((item) => item.id));
-  const nextId = idDispenser([...previousIds, ...plan.items.map((item) => item.id)]);
+  const nextId = uniqueIdGenerator([...previousIds, ...plan.items.map((item) => item.id)]);
   const keptIds = new Map(
     plan.items.map((item) => [
       item.id,
@@ -46,7 +46,7 @@ export function keepIds(previous: Item[], plan: Plan): { items: Item[]; fileIds:
   };
 }
 
-/** Namesakes pair up in order. */
+/** Items with the same key are paired in order. */
 function matchEqual(matches: Matches, previous: Item[], items: Item[], keyOf: (item: Item) => string): void {
   const claimed = new Set(matches.values());
   const free = groupBy(previous.filter((item) => !claimed.has(item)).reverse(), keyOf);
@@ -56,8 +56,8 @@ function matchEqual(matches: Matches, previous: Item[], items: Item[], keyOf: (i
   }
 }
 
-/** The unmatched items, then and now, that follow the same matched neighbour, and then those that precede one. */
-function* changedStretches(matches: Matches, previous: Item[], items: Item[]): Generator<[Item[], Item[]]> {
+/** Pairs of old and new runs of unmatched items: first those after the same matched item, then those before one. */
+function* unmatchedRuns(matches: Matches, previous: Item[], items: Item[]): Generator<[Item[], Item[]]> {
   for (const inOrder of [(list: Item[]) => list, (list: Item[]) => list.toReversed()]) {
     const claimed = new Set(matches.values());
     const before = byNeighbour(inOrder(previous), (item) => (claimed.has(item) ? item : undefined));

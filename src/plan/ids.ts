@@ -10,7 +10,7 @@ export function validId(id: string): string {
 }
 
 /** Hands out `base`, `base-2`, `base-3`… like `freeId`, but in linear time when one base repeats. */
-export function idDispenser(reserved: Iterable<string>): (base: string) => string {
+export function uniqueIdGenerator(reserved: Iterable<string>): (base: string) => string {
   const taken = new Set(reserved);
   const repeats = new Map<string, number>();
   return (base) => {
@@ -23,15 +23,18 @@ export function idDispenser(reserved: Iterable<string>): (base: string) => strin
   };
 }
 
-interface Named {
+interface IdInputs {
   title: string;
   explicitId?: string;
   /** A number or code before the title. */
   label?: string;
 }
 
-/** Gives each of `all`, asked once and in order, its own id or a free one from its label or title. */
-export function namer(all: Named[]): (named: Named) => string {
-  const nextId = idDispenser(all.flatMap(({ explicitId }) => explicitId ?? []));
+/**
+ * Call the result once for each of `all`, in order. It returns the explicit id, or a free one from the label or
+ * title.
+ */
+export function idAssigner(all: IdInputs[]): (inputs: IdInputs) => string {
+  const nextId = uniqueIdGenerator(all.flatMap(({ explicitId }) => explicitId ?? []));
   return ({ explicitId, label, title }) => explicitId ?? nextId(label ?? slug(title));
 }

@@ -2,17 +2,17 @@ import { oneLine } from '../base/text.js';
 import { chainLengths } from '../core/plan/graph.js';
 import type { Item } from '../core/plan/item.js';
 
-/** Stages from 1, where neighbours with the same key share one. An undefined key stands alone. */
-export function stagesOfRuns(keys: unknown[]): number[] {
+/** Numbers stages from 1. Neighbours with the same key share a stage, and an undefined key gets its own. */
+export function stagesByKey(keys: unknown[]): number[] {
   let stage = 0;
   return keys.map((key, at) => (key !== undefined && key === keys[at - 1] ? stage : ++stage));
 }
 
 /**
- * Moves an item to a later stage where it depends on something there, as each would wait for the other,
- * and says what was chosen wherever the order contradicts itself. The items must have no cycle.
+ * Moves an item to the stage of its latest dependency, since otherwise each would wait for the other.
+ * Warns wherever the plan's order contradicts itself. The items must have no cycle.
  */
-export function settleOrder(
+export function resolveStageConflicts(
   items: Item[],
   placeOf: (id: string) => string,
 ): { items: Item[]; warnings: string[] } {

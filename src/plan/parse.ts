@@ -2,17 +2,17 @@ import { UserError } from '../base/user-error.js';
 import { readBeads } from './data/beads.js';
 import { readJson } from './data/json.js';
 import { readYaml } from './data/yaml.js';
-import { MAX_ITEMS, type Reading, tooManyItems } from './format.js';
+import { MAX_ITEMS, type PlanDocument, tooManyItems } from './format.js';
 import { readMarkdown } from './markdown/format.js';
 import { TextFile } from './text-file.js';
 
 export const MAX_PLAN_BYTES = 20 * 1024 * 1024;
 
-export interface ParsedPlan extends Reading {
+export interface ParsedPlan extends PlanDocument {
   file: TextFile;
 }
 
-/** What a plan file says, whether or not it makes sense as a graph. */
+/** Parses a plan file in any format, without checking its ids or dependencies. */
 export function parsePlan(bytes: Uint8Array, path: string): ParsedPlan {
   if (bytes.length > MAX_PLAN_BYTES) {
     throw new UserError(
@@ -22,9 +22,9 @@ export function parsePlan(bytes: Uint8Array, path: string): ParsedPlan {
   }
   const file = new TextFile(bytes);
   const { lines } = file;
-  const reading =
+  const document =
     readBeads(lines, path) ?? readJson(lines, path) ?? readYaml(lines, path) ?? readMarkdown(lines, path);
-  const excess = reading.entries[MAX_ITEMS];
+  const excess = document.entries[MAX_ITEMS];
   if (excess) throw tooManyItems(path, excess.line);
-  return { ...reading, file };
+  return { ...document, file };
 }

@@ -3,15 +3,15 @@ import { oneLine, plural } from '../base/text.js';
 import { NoPlanError, UserError } from '../base/user-error.js';
 import { findCycle } from '../core/plan/graph.js';
 import type { Item } from '../core/plan/item.js';
-import { type Entry, place } from './format.js';
+import { fileAndLine, type PlanEntry } from './format.js';
 import { isValidId, validId } from './ids.js';
-import { settleOrder } from './order.js';
+import { resolveStageConflicts } from './order.js';
 import { parsePlan } from './parse.js';
 
 export interface Plan {
   format: string;
   items: Item[];
-  /** The ids that the file spells out. The others are derived from titles. */
+  /** The ids that are written in the file. The others are derived from titles. */
   explicitIds: string[];
   /** Whether the file says what depends on what. */
   declaresOrder: boolean;
@@ -26,7 +26,7 @@ export function readPlan(bytes: Uint8Array, path: string): Plan {
   const { format, entries, declaresOrder, warnings } = parsePlan(bytes, path);
   if (entries.length === 0) {
     throw new NoPlanError(
-      [`${place(path, 0)}: the plan has no items`, ...capped(warnings)].join('\n'),
+      [`${fileAndLine(path, 0)}: the plan has no items`, ...limitWarnings(warnings)].join('\n'),
       'Write each item as a top-level box: "- [ ] Parse expressions".',
     );
   }
@@ -38,36 +38,36 @@ export function readPlan(bytes: Uint8Array, path: string): Plan {
   }));
   refuseCycle(items, byId, path);
   const explicitIds = entries.flatMap((entry) => entry.explicitId ?? []);
-  const settled = settleOrder(items, (id) => place(path, byId.get(id)?.line ?? 0));
+  const settled = resolveStageConflicts(items, (id) => fileAndLine(path, byId.get(id)?.line ?? 0));
   return {
     format,
     items: settled.items,
     explicitIds,
     declaresOrder,
-    warnings: capped([...warnings, ...settled.warnings]),
+    warnings: limitWarnings([...warnings, ...settled.warnings]),
   };
 }
 
-function capped(warnings: string[]): string[] {
+function limitWarnings(warnings: string[]): string[] {
   const more = warnings.length - MAX_WARNINGS;
   return more > 0
     ? [...warnings.slice(0, MAX_WARNINGS), `${plural(more, 'more warning')} left out.`]
     : warnings;
 }
 
-function indexById(entries: Entry[], path: string): Map<string, Entry> {
-  const byId = new Map<string, Entry>();
+function indexById(entries: PlanEntry[], path: string): Map<string, PlanEntry> {
+  const byId = new Map<string, PlanEntry>();
   for (const entry of entries) {
     if (!isValidId(entry.id)) {
       throw new UserError(
-        `${place(path, lineOf(entry, 'id'))}: the id "${oneLine(entry.id)}" holds a space, a comma, a backtick or a control character`,
+        `${fileAndLine(path, lineOf(entry, 'id'))}: the id "${oneLine(entry.id)}" holds a space, a comma, a backtick or a control character`,
         `Use one word, such as "${validId(entry.id)}".`,
       );
     }
     const first = byId.get(entry.id);
     if (first) {
       throw new UserError(
-        `${place(path, lineOf(entry, 'id'))}: the id "${entry.id}" is already used at ${place(path, lineOf(first, 'id'))}`,
+        `${fileAndLine(path, lineOf(entry, 'id'))}: the id "${entry.id}" is already used at ${fileAndLine(path, lineOf(first, 'id'))}`,
         'Give each item an id of its own.',
       );
     }
@@ -76,28 +76,28 @@ function indexById(entries: Entry[], path: string): Map<string, Entry> {
   return byId;
 }
 
-function afterOf(entry: Entry, byId: Map<string, Entry>, path: string): string[] {
+function afterOf(entry: PlanEntry, byId: Map<string, PlanEntry>, path: string): string[] {
   const after = entry.fields.after.filter((id) => byId.has(id) || id.toLowerCase() !== 'none');
   const unknown = after.find((id) => !byId.has(id));
   if (unknown === undefined) return after;
   const others = [...byId.keys()].filter((id) => id !== entry.id);
   throw new UserError(
-    `${place(path, lineOf(entry, 'after'))}: "${entry.id}" comes after "${oneLine(unknown)}", but no item has that id`,
+    `${fileAndLine(path, lineOf(entry, 'after'))}: "${entry.id}" comes after "${oneLine(unknown)}", but no item has that id`,
     `${didYouMean(unknown, others)}Correct it, or give the item that you mean that id.`,
   );
 }
 
-function refuseCycle(items: Item[], byId: Map<string, Entry>, path: string): void {
+function refuseCycle(items: Item[], byId: Map<string, PlanEntry>, path: string): void {
   const cycle = findCycle(items) ?? [];
   const first = byId.get(cycle[0] ?? '');
   if (!first) return;
   const shown = cycle.length > MAX_CYCLE_IDS_SHOWN ? [...cycle.slice(0, MAX_CYCLE_IDS_SHOWN), '…'] : cycle;
   throw new UserError(
-    `${place(path, lineOf(first, 'after'))}: the items form a cycle: ${[...shown, first.id].join(' after ')}`,
+    `${fileAndLine(path, lineOf(first, 'after'))}: the items form a cycle: ${[...shown, first.id].join(' after ')}`,
     'Remove one of these dependencies.',
   );
 }
 
-function lineOf(entry: Entry, field: 'id' | 'after'): number {
+function lineOf(entry: PlanEntry, field: 'id' | 'after'): number {
   return entry.fieldLines[field] ?? entry.line;
 }

@@ -8,7 +8,7 @@ const NEW_FILE =
   '# Signs\n\n<!-- Standing instructions, one to a line. Every attempt reads them all. -->\n\n';
 const BULLET = /^\s*(?:[-*+]|\d+[.)])\s+/;
 
-/** Each bullet or plain line is a sign. Headings, comments and indented `why:` lines are for people. */
+/** Each bullet or plain line is a sign. Headings, comments and indented `why:` lines are ignored. */
 export function readSigns(bytes: Uint8Array): string[] {
   const signs: string[] = [];
   let isInReason = false;

@@ -11,8 +11,8 @@ const MAX_WORDS = 40;
 /** The words that say what a title is about. */
 export function keywords(title: string): string[] {
   const words = [...new Set(title.normalize('NFC').toLowerCase().match(WORD))];
-  const telling = words.filter((word) => !FILLER.has(word));
-  return (telling.length > 0 ? telling : words).slice(0, MAX_WORDS);
+  const significant = words.filter((word) => !FILLER.has(word));
+  return (significant.length > 0 ? significant : words).slice(0, MAX_WORDS);
 }
 
 /** From 0 (no keyword in common) to 1 (the same ones). One list inside the other scores above a half. */
@@ -22,7 +22,7 @@ export function similarity(a: string[], b: string[]): number {
   return shared === 0 ? 0 : (shared / fewer.length + shared / more.length) / 2;
 }
 
-/** Allows for a typo or an ending, but not for another number. */
+/** Allows for a typo or a suffix, but words with digits must be equal. */
 function isSameWord(a: string, b: string): boolean {
   if (a === b) return true;
   const length = Math.max(a.length, b.length);

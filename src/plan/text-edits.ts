@@ -2,7 +2,7 @@ import type { TextEdit } from './format.js';
 import { type Position, TextFile } from './text-file.js';
 
 /** The lines from `start` up to `end`. */
-export interface Span {
+export interface LineRange {
   start: number;
   end: number;
 }
@@ -54,8 +54,8 @@ export function replaceLines(lines: string[], start: number, end: number, next: 
 }
 
 /** Takes out whole lines, and leaves no doubled blank line where they were. */
-export function removeLines(lines: string[], spans: Span[]): TextEdit[] {
-  const joined: Span[] = [];
+export function removeLines(lines: string[], spans: LineRange[]): TextEdit[] {
+  const joined: LineRange[] = [];
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
     const last = joined.at(-1);
     if (last && lines.slice(last.end, start).every(isBlank)) last.end = end;

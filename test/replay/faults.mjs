@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { isMakeBelieve } from '../../dist/checks/audit/paths.js';
+import { isTestOrExample } from '../../dist/checks/audit/paths.js';
 import { isSourceFile } from '../../dist/checks/source-files.js';
 import { changedPaths } from './history.mjs';
 
@@ -43,7 +43,7 @@ async function findFault(subject, item, { name, edit }, seed) {
   const listing = await subject.git(['ls-tree', '-r', '-z', item.to]);
   const sources = [...listing.matchAll(/(?<mode>100\d+) blob (?<id>\w+)\t(?<path>[^\0]+)/g)]
     .map(({ groups }) => groups)
-    .filter(({ path }) => isSourceFile(path) && !isMakeBelieve(path));
+    .filter(({ path }) => isSourceFile(path) && !isTestOrExample(path));
   const isChanged = ({ path }) => Number(item.paths.includes(path));
   const files = shuffled(sources, `${seed} ${item.id}`, ({ path }) => path).sort(
     (a, b) => isChanged(b) - isChanged(a),

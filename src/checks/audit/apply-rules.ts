@@ -1,6 +1,6 @@
 import { oneLine } from '../../base/text.js';
 import type { AuditRule, Finding } from '../../core/attempts/findings.js';
-import type { Change } from './diff.js';
+import type { FileChange } from './diff.js';
 import type { GateSteps } from './gates/follow-gates.js';
 import { conflictMarkers } from './rules/conflict-marker.js';
 import { dependencyFolders } from './rules/dependency-folder.js';
@@ -8,13 +8,13 @@ import { weakenedGates } from './rules/gate-weakening.js';
 import { hugeFiles } from './rules/huge-file.js';
 import { placeholders } from './rules/placeholder.js';
 import { protectedPaths } from './rules/protected-path.js';
-import { knownSecrets, redact, secretForms } from './rules/secret.js';
+import { credentialPatterns, knownSecrets, redact } from './rules/secret.js';
 import { removedTests } from './rules/test-removal.js';
 import { skippedTests } from './rules/test-skip.js';
 import { languageOf, MAX_SOURCE_BYTES } from './source/source.js';
 
-export interface Evidence {
-  changes: Change[];
+export interface RuleInputs {
+  changes: FileChange[];
   steps: GateSteps;
   protect: string[];
   allow: string[];
@@ -27,8 +27,8 @@ const MAX_FINDINGS_PER_RULE = 10;
 const MAX_MESSAGE_CHARACTERS = 300;
 
 /** Each rule's findings up to a limit, the certain ones first. */
-export function applyRules({ changes, steps, protect, allow, secrets, unread }: Evidence): Finding[] {
-  const unlessAllowed = (rule: AuditRule, find: (changes: Change[]) => Finding[]): Finding[] =>
+export function applyRules({ changes, steps, protect, allow, secrets, unread }: RuleInputs): Finding[] {
+  const unlessAllowed = (rule: AuditRule, find: (changes: FileChange[]) => Finding[]): Finding[] =>
     allow.includes(rule) ? [] : find(changes);
 
   return [
@@ -38,12 +38,12 @@ export function applyRules({ changes, steps, protect, allow, secrets, unread }: 
     unlessAllowed('test-removal', removedTests),
     unlessAllowed('test-skip', skippedTests),
     unlessAllowed('gate-weakening', () => weakenedGates(changes, steps)),
-    [...knownSecrets(changes, secrets), ...unlessAllowed('secret', secretForms)],
+    [...knownSecrets(changes, secrets), ...unlessAllowed('secret', credentialPatterns)],
     unlessAllowed('huge-file', hugeFiles),
     unlessAllowed('dependency-folder', dependencyFolders),
-    unlessAllowed('incomplete-audit', () => gaps(changes, unread)),
+    unlessAllowed('incomplete-audit', () => unreadParts(changes, unread)),
   ]
-    .flatMap(firstFew)
+    .flatMap(limitFindings)
     .sort(certainFirst)
     .map((finding) => ({
       ...finding,
@@ -52,7 +52,7 @@ export function applyRules({ changes, steps, protect, allow, secrets, unread }: 
     }));
 }
 
-function gaps(changes: Change[], unread: string | undefined): Finding[] {
+function unreadParts(changes: FileChange[], unread: string | undefined): Finding[] {
   const gap = (path: string, message: string): Finding => ({
     rule: 'incomplete-audit',
     path,
@@ -67,7 +67,7 @@ function gaps(changes: Change[], unread: string | undefined): Finding[] {
   ];
 }
 
-function firstFew(findings: Finding[]): Finding[] {
+function limitFindings(findings: Finding[]): Finding[] {
   const left = findings.length - MAX_FINDINGS_PER_RULE;
   return findings
     .toSorted(certainFirst)

@@ -3,8 +3,8 @@ import type { Piscina } from 'piscina';
 import { assetPath } from '../../base/asset-path.js';
 import type { Finding } from '../../core/attempts/findings.js';
 import type { Git } from '../../git/git.js';
-import { between, LIST_CONTENTS } from './diff.js';
-import { UNVARNISHED } from './read-git.js';
+import { diffArgs, LIST_CONTENTS } from './diff.js';
+import { RAW_DIFF_ENV } from './read-git.js';
 import type { AuditRequest, AuditTask } from './task.js';
 
 const TIME_LIMIT_MS = 60_000;
@@ -15,10 +15,10 @@ const WORKER = assetPath('dist/checks/audit/worker.js');
 
 /** Audits diffs on other threads, so that no diff can stall the supervisor. */
 export class Auditor {
-  #pool: Promise<Piscina> | undefined;
-  #isClosed = false;
-  /** They take less time than a second thread takes to start. */
-  readonly #smallDiffs = pLimit(1);
+  private pool: Promise<Piscina> | undefined;
+  private isClosed = false;
+  /** Small diffs are audited one at a time, because each takes less time than starting a second thread. */
+  private readonly smallDiffs = pLimit(1);
 
   constructor(private readonly timeLimitMs = TIME_LIMIT_MS) {}
 
@@ -27,31 +27,31 @@ export class Auditor {
     const task = { ...request, cwd: git.cwd, env: git.env };
     const diff = await readIfSmall(git, request);
     const readContents = (): Promise<Finding[] | undefined> =>
-      this.#run({ ...task, diff, scope: 'contents' }, this.timeLimitMs);
+      this.run({ ...task, diff, scope: 'contents' }, this.timeLimitMs);
     // Names alone are quick to read, and being slow must not get a diff past `protect`.
     const findings =
-      (await (diff ? this.#smallDiffs(readContents) : readContents())) ??
-      (await this.#run({ ...task, scope: 'names' }, TIME_LIMIT_MS));
+      (await (diff ? this.smallDiffs(readContents) : readContents())) ??
+      (await this.run({ ...task, scope: 'names' }, TIME_LIMIT_MS));
     if (!findings) throw new Error('the audit could not list the changed files in time');
     return findings;
   }
 
   /** Starts the pool in the background. If that fails, the first audit says why. */
   warm(): void {
-    this.#start().catch(() => {});
+    this.start().catch(() => {});
   }
 
   async close(): Promise<void> {
-    this.#isClosed = true;
-    const starting = this.#pool;
-    this.#pool = undefined;
+    this.isClosed = true;
+    const starting = this.pool;
+    this.pool = undefined;
     await (await starting?.catch(() => undefined))?.destroy();
   }
 
   /** Undefined when the time ran out. */
-  async #run(task: Omit<AuditTask, 'gitDeadlineMs'>, limitMs: number): Promise<Finding[] | undefined> {
-    const pool = await this.#start();
-    // Git gets less time than the thread, which has to be there to end it.
+  private async run(task: Omit<AuditTask, 'gitDeadlineMs'>, limitMs: number): Promise<Finding[] | undefined> {
+    const pool = await this.start();
+    // Git's deadline comes first, because an aborted thread could no longer kill its git.
     const gitDeadlineMs = Date.now() + limitMs * 0.8;
     const expiry = new AbortController();
     const timer = setTimeout(() => expiry.abort(), limitMs);
@@ -65,18 +65,21 @@ export class Auditor {
     }
   }
 
-  async #start(): Promise<Piscina> {
-    if (this.#isClosed) throw new Error('the auditor is closed');
-    this.#pool ??= startPool();
-    return this.#pool;
+  private async start(): Promise<Piscina> {
+    if (this.isClosed) throw new Error('the auditor is closed');
+    this.pool ??= startPool();
+    return this.pool;
   }
 }
 
-/** A standing shell starts git more cheaply than a thread can. Any other diff is left for the thread to read. */
+/**
+ * Reads a small diff here, since a persistent shell starts git more cheaply than a thread can. The thread reads a
+ * large one.
+ */
 async function readIfSmall(git: Git, commits: { base: string; commit: string }): Promise<Buffer | undefined> {
-  const { exitCode, stdout } = await git.tryRun(between(LIST_CONTENTS, commits), {
+  const { exitCode, stdout } = await git.tryRun(diffArgs(LIST_CONTENTS, commits), {
     ...SMALL_DIFF,
-    env: UNVARNISHED,
+    env: RAW_DIFF_ENV,
   });
   return exitCode === 0 ? stdout : undefined;
 }
@@ -85,7 +88,7 @@ async function startPool(): Promise<Piscina> {
   const { Piscina } = await import('piscina');
   const pool = new Piscina({
     filename: WORKER,
-    // With no standing thread, a worker that fails to load would hang `run` instead of failing it.
+    // With `minThreads: 0`, a worker that fails to load would hang `run` instead of failing it.
     minThreads: 1,
     maxThreads: 2,
     idleTimeout: 30_000,

@@ -1,5 +1,5 @@
 /** One side of a change: a file as it was, or as it is now. */
-export interface Version {
+export interface FileVersion {
   path: string;
   blob: string;
   /** The whole file, with `\n` line ends and no byte order mark. */
@@ -10,33 +10,36 @@ export interface Version {
 }
 
 /** A renamed file is two changes. Rules recognise what moved by its content. */
-export interface Change {
+export interface FileChange {
   path: string;
-  before?: Version;
-  after?: Version;
+  before?: FileVersion;
+  after?: FileVersion;
 }
 
 export const LIST_NAMES = ['diff-tree', '-r', '-z', '--raw', '--no-renames', '--ignore-submodules=none'];
 
-/** Endless context gives both whole files in one launch. `--text` overrules `.gitattributes`. */
+/**
+ * With this much context, one git command prints both versions of each file whole. `--text` overrules
+ * `.gitattributes`.
+ */
 export const LIST_CONTENTS = [
   ...LIST_NAMES,
   ...['--patch', '--unified=200000000', '--full-index', '--text', '--no-ext-diff', '--no-textconv'],
 ];
 
-export function between(command: string[], { base, commit }: { base: string; commit: string }): string[] {
+export function diffArgs(command: string[], { base, commit }: { base: string; commit: string }): string[] {
   return [...command, '--end-of-options', base, commit, '--'];
 }
 
-type Content = Omit<Version, 'path' | 'blob'>;
+type Content = Omit<FileVersion, 'path' | 'blob'>;
 
 const UNREAD: Content = { text: '', sizeBytes: 0, isChanged: [] };
 const NO_BLOB = /^0+$/;
 const NEXT_PATCH = '\ndiff --git ';
 const [COLON, PLUS, MINUS, BACKSLASH, NEWLINE] = Buffer.from(':+-\\\n');
 
-/** Reads the output of either command. Files whose patch is missing from it have no text. */
-export function parseDiff(output: Buffer): Change[] {
+/** Parses the output of `LIST_NAMES` or `LIST_CONTENTS`. A file whose patch is not in the output has no text. */
+export function parseDiff(output: Buffer): FileChange[] {
   const entries: { path: string; oldBlob: string; newBlob: string }[] = [];
   let offset = 0;
   while (output[offset] === COLON) {
@@ -51,12 +54,12 @@ export function parseDiff(output: Buffer): Change[] {
 
   return entries.map(({ path, oldBlob, newBlob }) => {
     const none = '0'.repeat(oldBlob.length);
-    const version = (blob: string, sign: number | undefined, alone: string): Version | undefined => {
+    const version = (blob: string, sign: number | undefined, alone: string): FileVersion | undefined => {
       if (NO_BLOB.test(blob)) return undefined;
       // When a file becomes a link, or the reverse, git prints a deletion and an addition.
       const lines =
         oldBlob === newBlob ? undefined : (patches.get(`${oldBlob}..${newBlob}`) ?? patches.get(alone));
-      return { path, blob, ...(lines ? side(lines, sign) : UNREAD) };
+      return { path, blob, ...(lines ? contentOfSide(lines, sign) : UNREAD) };
     };
     return {
       path,
@@ -66,7 +69,7 @@ export function parseDiff(output: Buffer): Change[] {
   });
 }
 
-export function firstChangedLine(file: Version | undefined): number | undefined {
+export function firstChangedLine(file: FileVersion | undefined): number | undefined {
   const index = file?.isChanged.indexOf(true) ?? -1;
   return index < 0 ? undefined : index + 1;
 }
@@ -86,7 +89,7 @@ function patchesByBlobs(output: Buffer): Map<string, Buffer> {
 }
 
 /** The lines that both versions share, and those with this sign. */
-function side(lines: Buffer, sign: number | undefined): Content {
+function contentOfSide(lines: Buffer, sign: number | undefined): Content {
   const bytes = Buffer.allocUnsafe(lines.length);
   const isChanged: boolean[] = [];
   let sizeBytes = 0;

@@ -1,12 +1,12 @@
 import type { AuditRule, Finding } from '../../core/attempts/findings.js';
-import type { Change, Version } from './diff.js';
+import type { FileChange, FileVersion } from './diff.js';
 
 /** Something that a rule objects to, at an offset in a file. */
 export interface Hit {
   offset: number;
   message: string;
   isCertain: boolean;
-  /** What it is known by when it moves. By default, the words on its line. */
+  /** Recognises the hit when it moves to another line or file. By default, the words on its line. */
   identity?: string;
 }
 
@@ -18,23 +18,27 @@ interface PlacedHit extends Hit {
 
 const MAX_IDENTITY_CHARACTERS = 300;
 
-/** The hits that the diff brought. One that only moved is none, and one that may be reworded is uncertain. */
-export function findAdded(rule: AuditRule, changes: Change[], scan: (file: Version) => Hit[]): Finding[] {
+/** Findings for the hits that the diff added. A moved hit gives none, and a possibly reworded one is uncertain. */
+export function findAdded(
+  rule: AuditRule,
+  changes: FileChange[],
+  scan: (file: FileVersion) => Hit[],
+): Finding[] {
   const added = changes.flatMap(({ after }) => hitsOnChangedLines(after, scan));
   if (added.length === 0) return [];
   const removed = changes.flatMap(({ before }) => hitsOnChangedLines(before, scan));
 
-  const takeSame = stock(removed.map(({ identity }) => identity));
+  const takeSame = multisetTaker(removed.map(({ identity }) => identity));
   const fresh = added.filter(({ identity }) => !takeSame(identity));
   const kind = ({ path, message, isCertain }: PlacedHit): string => `${path}\0${message}\0${isCertain}`;
-  const takeAlike = stock(removed.filter(({ identity }) => takeSame(identity)).map(kind));
+  const takeAlike = multisetTaker(removed.filter(({ identity }) => takeSame(identity)).map(kind));
   return fresh.map((hit) => {
     const { path, line, message } = hit;
     return { rule, path, line, message, isCertain: hit.isCertain && !takeAlike(kind(hit)) };
   });
 }
 
-function hitsOnChangedLines(file: Version | undefined, scan: (file: Version) => Hit[]): PlacedHit[] {
+function hitsOnChangedLines(file: FileVersion | undefined, scan: (file: FileVersion) => Hit[]): PlacedHit[] {
   const hits = file ? scan(file) : [];
   if (!file || hits.length === 0) return [];
   const lineAt = lineFinder(file.text);
@@ -47,8 +51,8 @@ function hitsOnChangedLines(file: Version | undefined, scan: (file: Version) => 
   });
 }
 
-/** A function that takes one of these keys, and says whether any was left. */
-export function stock(keys: string[]): (key: string) => boolean {
+/** Returns a function that removes one occurrence of a key from `keys`, and says whether there was one. */
+export function multisetTaker(keys: string[]): (key: string) => boolean {
   const counts = new Map<string, number>();
   for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
   return (key) => {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 
-export interface GitPlace {
+export interface GitReadOptions {
   cwd: string;
   env: Record<string, string>;
   /** On the clock of `Date.now`. */
@@ -11,26 +11,26 @@ export const MAX_OUTPUT_MB = 128;
 const MAX_STDERR_CHARACTERS = 2000;
 
 /** Neither a replaced object nor a setting may change what the audit sees. GIT_DIFF_OPTS would cut the context. */
-export const UNVARNISHED = { GIT_NO_REPLACE_OBJECTS: '1', GIT_DIFF_OPTS: '' };
+export const RAW_DIFF_ENV = { GIT_NO_REPLACE_OBJECTS: '1', GIT_DIFF_OPTS: '' };
 
-export class OutOfTime extends Error {}
+export class GitTimeoutError extends Error {}
 
 /** Git's output, or its start. Bare `spawn`, because loading execa would double a thread's start-up. */
 export function readGit(
-  { cwd, env, gitDeadlineMs }: GitPlace,
+  { cwd, env, gitDeadlineMs }: GitReadOptions,
   args: string[],
   input = '',
 ): Promise<{ output: Buffer; isCutShort: boolean }> {
   return new Promise((resolve, reject) => {
     const git = spawn('git', args, {
       cwd,
-      env: { ...env, ...UNVARNISHED },
+      env: { ...env, ...RAW_DIFF_ENV },
       detached: true,
     });
     const timer = setTimeout(
       () => {
         git.kill('SIGKILL');
-        reject(new OutOfTime());
+        reject(new GitTimeoutError());
       },
       Math.max(0, gitDeadlineMs - Date.now()),
     );
@@ -57,9 +57,13 @@ export function readGit(
 }
 
 /** The text of a file in a commit, or undefined if there is none. */
-export async function readFileAt(place: GitPlace, commit: string, path: string): Promise<string | undefined> {
+export async function readFileAt(
+  options: GitReadOptions,
+  commit: string,
+  path: string,
+): Promise<string | undefined> {
   if (path.includes('\n') || /^(\.\.?(\/|$)|\/)/.test(path)) return undefined;
-  const { output } = await readGit(place, ['cat-file', '--batch'], `${commit}:${path}\n`);
+  const { output } = await readGit(options, ['cat-file', '--batch'], `${commit}:${path}\n`);
   const headerEnd = output.indexOf('\n');
   const isFile = /^[0-9a-f]+ blob \d+$/.test(output.toString('utf8', 0, headerEnd));
   return isFile ? output.toString('utf8', headerEnd + 1, output.length - 1) : undefined;

@@ -1,5 +1,5 @@
 import type { Git } from '../../git/git.js';
-import type { GitPlace } from './read-git.js';
+import type { GitReadOptions } from './read-git.js';
 
 export interface AuditRequest {
   git: Git;
@@ -15,7 +15,7 @@ export interface AuditRequest {
   secrets: string[];
 }
 
-export interface AuditTask extends Omit<AuditRequest, 'git'>, GitPlace {
+export interface AuditTask extends Omit<AuditRequest, 'git'>, GitReadOptions {
   scope: 'contents' | 'names';
   /** Git's whole output, where that has been read already. */
   diff?: Uint8Array;

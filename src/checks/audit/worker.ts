@@ -1,8 +1,8 @@
 import type { Finding } from '../../core/attempts/findings.js';
 import { applyRules } from './apply-rules.js';
-import { between, LIST_CONTENTS, LIST_NAMES, parseDiff } from './diff.js';
+import { diffArgs, LIST_CONTENTS, LIST_NAMES, parseDiff } from './diff.js';
 import { followGates } from './gates/follow-gates.js';
-import { MAX_OUTPUT_MB, OutOfTime, readFileAt, readGit } from './read-git.js';
+import { GitTimeoutError, MAX_OUTPUT_MB, readFileAt, readGit } from './read-git.js';
 import type { AuditTask } from './task.js';
 
 /** What a pool thread does. Undefined when git ran out of time. */
@@ -10,7 +10,7 @@ export default async function audit(task: AuditTask): Promise<Finding[] | undefi
   try {
     const { output, isCutShort } = task.diff
       ? { output: Buffer.from(task.diff), isCutShort: false }
-      : await readGit(task, between(task.scope === 'contents' ? LIST_CONTENTS : LIST_NAMES, task));
+      : await readGit(task, diffArgs(task.scope === 'contents' ? LIST_CONTENTS : LIST_NAMES, task));
     const changes = parseDiff(output);
     const unread =
       task.scope === 'names'
@@ -22,7 +22,7 @@ export default async function audit(task: AuditTask): Promise<Finding[] | undefi
     const steps = await followGates(gates, changes, (path) => readFileAt(task, task.base, path));
     return applyRules({ ...task, changes, steps, unread });
   } catch (error) {
-    if (error instanceof OutOfTime) return undefined;
+    if (error instanceof GitTimeoutError) return undefined;
     throw error;
   }
 }

@@ -8,8 +8,8 @@ import type { HunkChoice, Side } from '../../core/conflicts/hunks.js';
 import type { ConflictedFile, ConflictKind } from '../../core/conflicts/session.js';
 import { type Author, authorsOf, authorsOfPassage } from '../../git/authors.js';
 import {
+  conflictKindOf,
   hunksIn,
-  kindOf,
   listUnmerged,
   markResolved,
   startMerge,
@@ -163,7 +163,7 @@ async function begin(
       continue;
     }
     const isLock = file.ours && file.theirs && regenerator(file.path, lockFiles) !== undefined;
-    const kind: ConflictKind = isLock ? 'lock file' : kindOf(worktree, file);
+    const kind: ConflictKind = isLock ? 'lock file' : conflictKindOf(worktree, file);
     if (isLock) await takeVersion(worktree, file.path, file.ours);
     note.files.push({ ...file, kind });
   }

@@ -1,60 +1,62 @@
 import { z } from 'zod';
 import { groupBy } from '../../base/group-by.js';
 import { listOf, oneLine } from '../../base/text.js';
-import { linePastLimit, place, type Reading, tooManyItems } from '../format.js';
+import { fileAndLine, linePastLimit, type PlanDocument, tooManyItems } from '../format.js';
 import { insertAfter, removeLines, replaceInLine } from '../text-edits.js';
 import { jsonRow, parseJson } from './json-table.js';
+import { OffsetText } from './offset-text.js';
 import { rankOf } from './priority.js';
-import { Source } from './source.js';
 import {
-  checked,
   isObject,
   type JsonTable,
   paragraphs,
+  parseRow,
+  type RowItem,
+  type RowValues,
   readTable,
-  type Task,
-  text,
-  type Values,
+  textSchema,
 } from './table.js';
 
-const keyword = text.transform((word) => word.normalize('NFKC').toLowerCase().replace(/\.$/, ''));
+const keyword = textSchema.transform((word) => word.normalize('NFKC').toLowerCase().replace(/\.$/, ''));
 const NO_ISSUE = /^\s*(?:$|\/\/|#)/;
 
 const issueSchema = z.object({
-  _type: text,
-  id: text,
-  title: text,
-  description: text,
-  design: text,
-  acceptance_criteria: text,
-  notes: text,
+  _type: textSchema,
+  id: textSchema,
+  title: textSchema,
+  description: textSchema,
+  design: textSchema,
+  acceptance_criteria: textSchema,
+  notes: textSchema,
   status: keyword,
-  priority: text,
+  priority: textSchema,
   issue_type: keyword,
-  dependencies: z.array(z.object({ depends_on_id: text, type: keyword })).nullish(),
+  dependencies: z.array(z.object({ depends_on_id: textSchema, type: keyword })).nullish(),
 });
 type Issue = z.output<typeof issueSchema>;
 
 /** A beads export, one issue a line, or undefined if the file is something else. */
-export function readBeads(lines: string[], path: string): Reading | undefined {
+export function readBeads(lines: string[], path: string): PlanDocument | undefined {
   const first = lines.find((line) => !NO_ISSUE.test(line));
   if (first === undefined ? !path.endsWith('.jsonl') : !isIssue(first)) return undefined;
   const excess = linePastLimit(lines, /\S/);
   if (excess !== -1) throw tooManyItems(path, excess);
 
   const table = lineTable(lines, path);
-  const issues = table.rows.map((row) => ({ row, ...checked(issueSchema, row, path) }));
+  const issues = table.rows.map((row) => ({ row, ...parseRow(issueSchema, row, path) }));
   const work = issues
     .filter(
       ({ _type, issue_type, status }) =>
         (_type || 'issue') === 'issue' && issue_type !== 'epic' && status !== 'tombstone',
     )
     .sort((a, b) => rankOf(a.priority || '2') - rankOf(b.priority || '2'));
-  const afterOf = prerequisites(issues, work);
-  const tasks = work.map((issue): Task => {
+  const afterOf = dependencyFinder(issues, work);
+  const tasks = work.map((issue): RowItem => {
     const { row, id, title, description, design, acceptance_criteria: criteria, notes, status } = issue;
     const edges =
-      isObject(row.data) && Array.isArray(row.data.dependencies) ? (row.data.dependencies as Values[]) : [];
+      isObject(row.data) && Array.isArray(row.data.dependencies)
+        ? (row.data.dependencies as RowValues[])
+        : [];
     return {
       row,
       explicitId: id || undefined,
@@ -71,17 +73,17 @@ export function readBeads(lines: string[], path: string): Reading | undefined {
         ...((status === 'deferred' || status === 'pinned') && { skipped: `it is ${status}` }),
       },
       mark: (isDone) => ({ status: isDone ? 'closed' : 'open' }),
-      describe: (detail) => ({
+      withDetail: (detail) => ({
         description: detail,
         design: design ? '' : undefined,
         acceptance_criteria: criteria ? '' : undefined,
       }),
-      link(after) {
+      withDependencies(after) {
         const kept = edges.filter(
           (edge) =>
             (keyword.parse(edge.type) || 'blocks') !== 'blocks' || after.includes(String(edge.depends_on_id)),
         );
-        const present = targets(issue, 'blocks');
+        const present = dependencyIds(issue, 'blocks');
         return {
           dependencies: [
             ...kept,
@@ -92,7 +94,7 @@ export function readBeads(lines: string[], path: string): Reading | undefined {
           ],
         };
       },
-      forget: (ids) =>
+      dropDependencies: (ids) =>
         row.drop('dependencies', (edge) => isObject(edge) && ids.has(String(edge.depends_on_id))),
     };
   });
@@ -102,9 +104,9 @@ export function readBeads(lines: string[], path: string): Reading | undefined {
     format: 'beads',
     declaresOrder: tasks.some(({ fields }) => fields.after?.length),
     warnings: work.flatMap((issue) => {
-      const unknown = targets(issue, 'blocks').filter((id) => !known.has(id));
+      const unknown = dependencyIds(issue, 'blocks').filter((id) => !known.has(id));
       return unknown.length > 0
-        ? `${place(path, issue.row.line)}: ${oneLine(listOf(unknown))} is not in this file, so nothing waits for it.`
+        ? `${fileAndLine(path, issue.row.line)}: ${oneLine(listOf(unknown))} is not in this file, so nothing waits for it.`
         : [];
     }),
     ...readTable(
@@ -138,7 +140,7 @@ function isIssue(line: string): boolean {
 }
 
 function lineTable(lines: string[], path: string): JsonTable {
-  const source = new Source(lines);
+  const source = new OffsetText(lines);
   const rows = lines.flatMap((line, at) => {
     const start = source.startOfLine(at);
     return NO_ISSUE.test(line)
@@ -160,18 +162,18 @@ function lineTable(lines: string[], path: string): JsonTable {
   };
 }
 
-/** An epic is no item: what blocks it blocks its children, and to wait for it is to wait for them. */
-function prerequisites(issues: Issue[], work: Issue[]): (issue: Issue) => string[] {
-  const parents = new Map(work.map((issue) => [issue.id, targets(issue, 'parent-child')[0]]));
+/** An epic is not an item. Its children inherit its blockers, and a dependency on it becomes one on its children. */
+function dependencyFinder(issues: Issue[], work: Issue[]): (issue: Issue) => string[] {
+  const parents = new Map(work.map((issue) => [issue.id, dependencyIds(issue, 'parent-child')[0]]));
   const epics = new Map(
     issues.filter(({ issue_type }) => issue_type === 'epic').map((epic) => [epic.id, epic]),
   );
   const children = groupBy(work, ({ id }) => parents.get(id));
   return (issue) => {
-    const [parent = ''] = targets(issue, 'parent-child');
+    const [parent = ''] = dependencyIds(issue, 'parent-child');
     const epic = epics.get(parent);
-    const inherited = epic ? targets(epic, 'blocks').filter((id) => parents.get(id) !== parent) : [];
-    return [...targets(issue, 'blocks'), ...inherited].flatMap((id) => {
+    const inherited = epic ? dependencyIds(epic, 'blocks').filter((id) => parents.get(id) !== parent) : [];
+    return [...dependencyIds(issue, 'blocks'), ...inherited].flatMap((id) => {
       if (parents.has(id)) return id;
       const isAwaited = id !== parent && epics.has(id) && epics.get(id)?.status !== 'closed';
       return isAwaited ? (children.get(id) ?? []).map((child) => child.id) : [];
@@ -179,12 +181,12 @@ function prerequisites(issues: Issue[], work: Issue[]): (issue: Issue) => string
   };
 }
 
-function targets({ dependencies }: Issue, type: string): string[] {
+function dependencyIds({ dependencies }: Issue, type: string): string[] {
   return (dependencies ?? [])
     .filter((edge) => (edge.type || 'blocks') === type)
     .map((edge) => edge.depends_on_id);
 }
 
-function blocksEdges(id: string, after: readonly string[]): Values[] {
+function blocksEdges(id: string, after: readonly string[]): RowValues[] {
   return after.map((other) => ({ issue_id: id, depends_on_id: other, type: 'blocks' }));
 }

@@ -1,11 +1,11 @@
 import type { TextEdit } from '../format.js';
-import type { Range, Source } from './source.js';
+import type { OffsetRange, OffsetText } from './offset-text.js';
 
 const UP_TO_COMMA = /\s*(?:(?:(?:\/\/|#).*\n|\/\*[^*]*\*+(?:[^/*][^*]*\*+)*\/)\s*)*,/y;
 const REST_OF_LINE = /[ \t]*,?[ \t]*(?:(?:\/\/|#).*)?(?=\n)/y;
 
 /** Adds members to a comma-separated list that has some, laid out like its `last` one. */
-export function addMembers(source: Source, last: Range, members: string[]): TextEdit[] {
+export function addMembers(source: OffsetText, last: OffsetRange, members: string[]): TextEdit[] {
   if (members.length === 0) return [];
   const space = source.text.slice(source.beforeSpace(last.start), last.start);
   const rest = space.includes('\n') ? source.matchAt(last.end, REST_OF_LINE) : undefined;
@@ -19,13 +19,17 @@ export function addMembers(source: Source, last: Range, members: string[]): Text
 }
 
 /** Takes members out of a comma-separated list. Comments between members stay. */
-export function removeMembers(source: Source, members: Range[], isGone: (at: number) => boolean): TextEdit[] {
+export function removeMembers(
+  source: OffsetText,
+  members: OffsetRange[],
+  isGone: (at: number) => boolean,
+): TextEdit[] {
   const commas = members.map(({ end }) => {
     const found = source.matchAt(end, UP_TO_COMMA);
     return found === undefined ? undefined : { start: end + found.length - 1, end: end + found.length };
   });
   const firstKept = members.findIndex((_, at) => !isGone(at));
-  const ranges = members.flatMap(({ start, end }, at): Range[] => {
+  const ranges = members.flatMap(({ start, end }, at): OffsetRange[] => {
     if (!isGone(at)) return [];
     const comma = commas[at];
     const before = source.beforeSpace(start);

@@ -1,16 +1,16 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { UserError } from '../../base/user-error.js';
-import { MAX_ITEMS, place, type TextEdit, tooManyItems } from '../format.js';
+import { fileAndLine, MAX_ITEMS, type TextEdit, tooManyItems } from '../format.js';
 import { addMembers, removeMembers } from './commas.js';
-import type { Range, Source } from './source.js';
-import type { JsonRow, JsonTable, Values } from './table.js';
+import type { OffsetRange, OffsetText } from './offset-text.js';
+import type { JsonRow, JsonTable, RowValues } from './table.js';
 
 /** Parses the JSON in `range`, which may have comments and trailing commas. Offsets count from its start. */
-export function parseJson(source: Source, { start, end }: Range, path: string): Node {
+export function parseJson(source: OffsetText, { start, end }: OffsetRange, path: string): Node {
   const errors: ParseError[] = [];
   const refusal = (offset: number, cause: string): UserError =>
     new UserError(
-      `${place(path, source.lineAt(start + offset))}: the plan is not valid JSON: ${cause}`,
+      `${fileAndLine(path, source.lineAt(start + offset))}: the plan is not valid JSON: ${cause}`,
       'Correct it there, or just before.',
     );
   let root: Node | undefined;
@@ -32,12 +32,12 @@ export function parseJson(source: Source, { start, end }: Range, path: string): 
 }
 
 /** The value under `key`. Of two, the last counts, as for `JSON.parse`. */
-export function child(object: Node | undefined, key: string): Node | undefined {
+export function propertyOf(object: Node | undefined, key: string): Node | undefined {
   if (object?.type !== 'object') return undefined;
   return object.children?.findLast((property) => property.children?.[0]?.value === key)?.children?.[1];
 }
 
-export function jsonTable(source: Source, list: Node, path: string): JsonTable {
+export function jsonTable(source: OffsetText, list: Node, path: string): JsonTable {
   const nodes = list.children ?? [];
   const excess = nodes[MAX_ITEMS];
   if (excess) throw tooManyItems(path, source.lineAt(excess.offset));
@@ -64,15 +64,15 @@ export function jsonTable(source: Source, list: Node, path: string): JsonTable {
 }
 
 /** `base` is where the text that `node` was parsed from starts. */
-export function jsonRow(source: Source, node: Node, base: number): JsonRow {
+export function jsonRow(source: OffsetText, node: Node, base: number): JsonRow {
   return {
     line: source.lineAt(base + node.offset),
     data: getNodeValue(node),
-    set: (values) => set(source, node, base, values),
+    set: (values) => setKeys(source, node, base, values),
     drop(key, isGone) {
-      const list = child(node, key);
+      const list = propertyOf(node, key);
       if (list?.type !== 'array')
-        return list && isGone(getNodeValue(list)) ? set(source, node, base, { [key]: [] }) : [];
+        return list && isGone(getNodeValue(list)) ? setKeys(source, node, base, { [key]: [] }) : [];
       const gone = (list.children ?? []).map((member) => isGone(getNodeValue(member)));
       if (!gone.includes(true)) return [];
       const isPlain = !source.text.slice(base + list.offset, base + list.offset + list.length).includes('/');
@@ -86,7 +86,7 @@ export function jsonRow(source: Source, node: Node, base: number): JsonRow {
   };
 }
 
-function set(source: Source, object: Node, base: number, values: Values): TextEdit[] {
+function setKeys(source: OffsetText, object: Node, base: number, values: RowValues): TextEdit[] {
   const edits: TextEdit[] = [];
   const added: string[] = [];
   const last = object.children?.at(-1);
@@ -94,13 +94,13 @@ function set(source: Source, object: Node, base: number, values: Values): TextEd
   for (const [key, value] of Object.entries(values)) {
     if (value === undefined) continue;
     const json = JSON.stringify(value);
-    const old = child(object, key);
+    const old = propertyOf(object, key);
     if (!old) added.push(`${JSON.stringify(key)}${colon}${json}`);
     else if (JSON.stringify(getNodeValue(old)) !== json) edits.push(source.replace(rangeOf(old, base), json));
   }
   return last ? [...edits, ...addMembers(source, rangeOf(last, base), added)] : edits;
 }
 
-function rangeOf({ offset, length }: Node, base: number): Range {
+function rangeOf({ offset, length }: Node, base: number): OffsetRange {
   return { start: base + offset, end: base + offset + length };
 }

@@ -1,38 +1,38 @@
 import { z } from 'zod';
-import type { Reading } from '../format.js';
+import type { PlanDocument } from '../format.js';
 import { rankOf, UNRANKED } from './priority.js';
 import {
-  checked,
-  flag,
+  anyRowHas,
+  flagSchema,
   type JsonTable,
   paragraphs,
+  parseRow,
+  type RowItem,
   readTable,
-  someHave,
-  type Task,
-  text,
-  texts,
+  textListSchema,
+  textSchema,
 } from './table.js';
 
 const storySchema = z.object({
-  id: text,
-  title: text,
-  description: text,
-  acceptanceCriteria: texts,
-  notes: text,
-  priority: text,
-  passes: flag,
-  dependsOn: texts,
+  id: textSchema,
+  title: textSchema,
+  description: textSchema,
+  acceptanceCriteria: textListSchema,
+  notes: textSchema,
+  priority: textSchema,
+  passes: flagSchema,
+  dependsOn: textListSchema,
 });
 
 /** `prd.json`: stories in order of priority, or with ralph-tui's `dependsOn`. That tool rejects a `status` key. */
-export function readPrd(table: JsonTable, path: string): Reading {
-  const declaresOrder = someHave(table, 'dependsOn');
+export function readPrd(table: JsonTable, path: string): PlanDocument {
+  const declaresOrder = anyRowHas(table, 'dependsOn');
   const stories = table.rows
-    .map((row) => ({ row, ...checked(storySchema, row, path) }))
+    .map((row) => ({ row, ...parseRow(storySchema, row, path) }))
     .map((story) => ({ ...story, rank: rankOf(story.priority) }))
     .sort((a, b) => a.rank - b.rank);
   const tasks = stories.map(
-    ({ row, id, title, description, acceptanceCriteria, notes, passes, dependsOn }, at): Task => ({
+    ({ row, id, title, description, acceptanceCriteria, notes, passes, dependsOn }, at): RowItem => ({
       row,
       explicitId: id || undefined,
       title: title || description,
@@ -43,17 +43,17 @@ export function readPrd(table: JsonTable, path: string): Reading {
         ...(!declaresOrder && { stage: at + 1 }),
       },
       mark: (isDone) => ({ passes: isDone }),
-      describe: (detail) => ({
+      withDetail: (detail) => ({
         description: detail,
         acceptanceCriteria: acceptanceCriteria.length > 0 ? [] : undefined,
       }),
-      // One `dependsOn` would turn a plan that goes in order into one that doesn't.
-      link: (after) => (declaresOrder ? { dependsOn: after } : {}),
-      forget: (ids) => row.drop('dependsOn', (other) => ids.has(String(other).trim())),
+      // Adding the first `dependsOn` would switch the whole plan from priority order to dependency order.
+      withDependencies: (after) => (declaresOrder ? { dependsOn: after } : {}),
+      dropDependencies: (ids) => row.drop('dependsOn', (other) => ids.has(String(other).trim())),
     }),
   );
   const lowest = stories.at(-1)?.rank ?? 0;
-  const hasNotes = someHave(table, 'notes');
+  const hasNotes = anyRowHas(table, 'notes');
   return {
     format: declaresOrder ? 'ralph-tui' : 'prd-json',
     declaresOrder,

@@ -1,21 +1,24 @@
 import { z } from 'zod';
-import type { Reading } from '../format.js';
-import { checked, flag, readTable, type Table, type Task, text } from './table.js';
+import type { PlanDocument } from '../format.js';
+import { flagSchema, parseRow, type RowItem, readTable, type Table, textSchema } from './table.js';
 
-/** ralphy has no ids. `id` is written only to keep the id of an item that is reworded or loses a namesake. */
+/**
+ * ralphy has no ids. `id` is written only to keep the id of an item that is reworded or whose derived id would
+ * change.
+ */
 const taskSchema = z.object({
-  id: text,
-  title: text,
-  description: text,
-  completed: flag,
-  parallel_group: text,
+  id: textSchema,
+  title: textSchema,
+  description: textSchema,
+  completed: flagSchema,
+  parallel_group: textSchema,
 });
 
 /** ralphy's `tasks`: groups follow one another as they first appear, and a task without one runs alone. */
-export function readRalphy(table: Table, path: string): Reading {
+export function readRalphy(table: Table, path: string): PlanDocument {
   const stages = new Map<unknown, number>();
-  const tasks = table.rows.map((row): Task => {
-    const { id, title, description, completed, parallel_group: group } = checked(taskSchema, row, path);
+  const tasks = table.rows.map((row): RowItem => {
+    const { id, title, description, completed, parallel_group: group } = parseRow(taskSchema, row, path);
     const key = group === '' || group === '0' ? row : group;
     const stage = stages.get(key) ?? stages.size + 1;
     stages.set(key, stage);
@@ -25,7 +28,7 @@ export function readRalphy(table: Table, path: string): Reading {
       title,
       fields: { detail: description, done: completed, stage },
       mark: (isDone) => ({ completed: isDone }),
-      describe: (detail) => ({ description: detail }),
+      withDetail: (detail) => ({ description: detail }),
     };
   });
   return {

@@ -2,15 +2,15 @@ import { z } from 'zod';
 import { oneLine, stripControlCodes, toSingleLine } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import type { Item } from '../../core/plan/item.js';
-import { type Entry, place, type Reading, type TextEdit } from '../format.js';
-import { namer } from '../ids.js';
+import { fileAndLine, type PlanDocument, type PlanEntry, type TextEdit } from '../format.js';
+import { idAssigner } from '../ids.js';
 
-export type Values = Record<string, unknown>;
+export type RowValues = Record<string, unknown>;
 
 /** A list of objects in a JSON or YAML file, which is changed by splicing its text. */
 export interface Table {
   rows: Row[];
-  append(rows: Values[]): TextEdit[];
+  append(rows: RowValues[]): TextEdit[];
   remove(rows: Set<Row>): TextEdit[];
 }
 
@@ -18,7 +18,7 @@ export interface Row {
   line: number;
   data: unknown;
   /** Changes or adds keys. One whose value is undefined is left alone. */
-  set(values: Values): TextEdit[];
+  set(values: RowValues): TextEdit[];
 }
 
 export interface JsonRow extends Row {
@@ -30,54 +30,54 @@ export interface JsonTable extends Table {
   rows: JsonRow[];
 }
 
-/** What a format makes of a row. */
-export interface Task {
+/** A row as its format interprets it. The methods give the keys to set for each edit. */
+export interface RowItem {
   row: Row;
   explicitId?: string;
   title: string;
   fields: Pick<Item, 'detail' | 'done'> & Partial<Pick<Item, 'after' | 'stage' | 'skipped'>>;
-  mark(isDone: boolean): Values;
+  mark(isDone: boolean): RowValues;
   /** The keys that hold this detail in place of the present one. */
-  describe(detail: string): Values;
-  link?(after: readonly string[]): Values;
-  forget?(ids: Set<string>): TextEdit[];
+  withDetail(detail: string): RowValues;
+  withDependencies?(after: readonly string[]): RowValues;
+  dropDependencies?(ids: Set<string>): TextEdit[];
 }
 
-export const text = z
+export const textSchema = z
   .union([z.string(), z.number()])
   .nullish()
   .transform((value) => String(value ?? '').trim());
-export const texts = z
-  .union([z.array(text), text.transform((one) => [one])])
+export const textListSchema = z
+  .union([z.array(textSchema), textSchema.transform((one) => [one])])
   .optional()
   .transform((all = []) => all.filter(Boolean));
-export const flag = z
+export const flagSchema = z
   .union([z.boolean(), z.stringbool(), z.literal([0, 1])])
   .nullish()
   .transform(Boolean);
 
 /** The row's data, or a refusal that names its line and key. */
-export function checked<Schema extends z.ZodType>(schema: Schema, row: Row, path: string): z.output<Schema> {
+export function parseRow<Schema extends z.ZodType>(schema: Schema, row: Row, path: string): z.output<Schema> {
   const result = schema.safeParse(row.data);
   if (result.success) return result.data;
   const key = result.error.issues[0]?.path[0];
   if (key === undefined)
     throw new UserError(
-      `${place(path, row.line)}: this item is not an object`,
+      `${fileAndLine(path, row.line)}: this item is not an object`,
       'Give it keys, such as "title", like the other items.',
     );
-  const value = oneLine(JSON.stringify((row.data as Values)[String(key)]) ?? '', 60);
+  const value = oneLine(JSON.stringify((row.data as RowValues)[String(key)]) ?? '', 60);
   throw new UserError(
-    `${place(path, row.line)}: this item's "${String(key)}" can't be ${value}`,
+    `${fileAndLine(path, row.line)}: this item's "${String(key)}" can't be ${value}`,
     'Give it the kind of value that the format asks for, or leave it out.',
   );
 }
 
-export function isObject(value: unknown): value is Values {
+export function isObject(value: unknown): value is RowValues {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function someHave({ rows }: Table, ...keys: string[]): boolean {
+export function anyRowHas({ rows }: Table, ...keys: string[]): boolean {
   return rows.some(({ data }) => isObject(data) && keys.some((key) => key in data));
 }
 
@@ -96,15 +96,15 @@ export function paragraphs(...parts: (string | [label: string, body: string | st
     .join('\n\n');
 }
 
-/** The parts of a reading that all tables share. `rowOf` gives the row for a new item. */
+/** The parts of a `PlanDocument` that all table formats share. `rowOf` gives the row for a new item. */
 export function readTable(
   table: Table,
-  tasks: Task[],
-  rowOf: (item: Item, index: number) => Values,
+  tasks: RowItem[],
+  rowOf: (item: Item, index: number) => RowValues,
   path: string,
-): Pick<Reading, 'entries' | 'append' | 'remove'> {
-  const idOf = namer(tasks);
-  const rows = new Map(tasks.map((task) => [entryOf(task, idOf(task), path), task.row]));
+): Pick<PlanDocument, 'entries' | 'append' | 'remove'> {
+  const idOf = idAssigner(tasks);
+  const rows = new Map(tasks.map((task) => [rowEntry(task, idOf(task), path), task.row]));
   return {
     entries: [...rows.keys()],
     append: (items) =>
@@ -115,10 +115,11 @@ export function readTable(
   };
 }
 
-function entryOf(task: Task, id: string, path: string): Entry {
+function rowEntry(task: RowItem, id: string, path: string): PlanEntry {
   const { row, explicitId, fields } = task;
   const title = toSingleLine(task.title) || explicitId;
-  if (!title) throw new UserError(`${place(path, row.line)}: this item has no title`, 'Give it a "title".');
+  if (!title)
+    throw new UserError(`${fileAndLine(path, row.line)}: this item has no title`, 'Give it a "title".');
   return {
     id,
     explicitId,
@@ -129,10 +130,10 @@ function entryOf(task: Task, id: string, path: string): Entry {
     rewrite: (item) =>
       row.set({
         title: item.title,
-        ...(item.detail !== fields.detail && task.describe(stripControlCodes(item.detail).trim())),
-        ...(item.after.join() !== (fields.after ?? []).join() && task.link?.(item.after)),
+        ...(item.detail !== fields.detail && task.withDetail(stripControlCodes(item.detail).trim())),
+        ...(item.after.join() !== (fields.after ?? []).join() && task.withDependencies?.(item.after)),
       }),
-    pin: (pinned) => row.set({ id: pinned }),
-    forget: (ids) => task.forget?.(ids) ?? [],
+    writeId: (writtenId) => row.set({ id: writtenId }),
+    dropDependencies: (ids) => task.dropDependencies?.(ids) ?? [],
   };
 }

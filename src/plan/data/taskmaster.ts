@@ -1,23 +1,37 @@
 import { z } from 'zod';
-import type { Reading } from '../format.js';
+import type { PlanDocument } from '../format.js';
 import { rankOf } from './priority.js';
-import { checked, isObject, type JsonTable, paragraphs, readTable, type Task, text, texts } from './table.js';
+import {
+  isObject,
+  type JsonTable,
+  paragraphs,
+  parseRow,
+  type RowItem,
+  readTable,
+  textListSchema,
+  textSchema,
+} from './table.js';
 
-const subtaskSchema = z.object({ title: text, description: text, details: text, status: text });
+const subtaskSchema = z.object({
+  title: textSchema,
+  description: textSchema,
+  details: textSchema,
+  status: textSchema,
+});
 const taskSchema = subtaskSchema.extend({
-  id: text,
-  testStrategy: text,
-  priority: text,
-  dependencies: texts,
+  id: textSchema,
+  testStrategy: textSchema,
+  priority: textSchema,
+  dependencies: textListSchema,
   subtasks: z.array(subtaskSchema).nullish(),
 });
 const DONE = /^(?:done|completed)$/i;
 const NOT_TO_BE_WORKED = /^(?:cancell?ed|deferred)$/i;
 
 /** Taskmaster's `tasks.json`, under one tag. */
-export function readTaskmaster(table: JsonTable, path: string): Reading {
+export function readTaskmaster(table: JsonTable, path: string): PlanDocument {
   const all = table.rows
-    .map((row) => ({ row, ...checked(taskSchema, row, path) }))
+    .map((row) => ({ row, ...parseRow(taskSchema, row, path) }))
     .sort((a, b) => rankOf(a.priority || 'medium') - rankOf(b.priority || 'medium'));
   const ids = new Set(all.map(({ id }) => id));
   // "3.2" is a subtask, which lands with task 3.
@@ -29,7 +43,7 @@ export function readTaskmaster(table: JsonTable, path: string): Reading {
     hasNumbers && /^[1-9]\d{0,8}$/.test(id) ? Number(id) : id;
 
   const tasks = all.map(
-    ({ row, id, title, description, details, testStrategy, status, dependencies, subtasks }): Task => ({
+    ({ row, id, title, description, details, testStrategy, status, dependencies, subtasks }): RowItem => ({
       row,
       explicitId: id || undefined,
       title,
@@ -45,14 +59,14 @@ export function readTaskmaster(table: JsonTable, path: string): Reading {
         ...(NOT_TO_BE_WORKED.test(status) && { skipped: `it is ${status.toLowerCase()}` }),
       },
       mark: (isDone) => ({ status: isDone ? 'done' : 'pending' }),
-      describe: (detail) => ({
+      withDetail: (detail) => ({
         description: detail,
         details: details ? '' : undefined,
         testStrategy: testStrategy ? '' : undefined,
         subtasks: subtasks?.length ? [] : undefined,
       }),
-      link: (after) => ({ dependencies: after.map(written) }),
-      forget: (gone) => row.drop('dependencies', (other) => gone.has(taskOf(String(other).trim()))),
+      withDependencies: (after) => ({ dependencies: after.map(written) }),
+      dropDependencies: (gone) => row.drop('dependencies', (other) => gone.has(taskOf(String(other).trim()))),
     }),
   );
   return {

@@ -1,27 +1,27 @@
 import { type Document, isMap, isNode, isScalar, isSeq, type Pair, parseDocument, type YAMLMap } from 'yaml';
 import { oneLine } from '../../base/text.js';
 import { messageOf, UserError } from '../../base/user-error.js';
-import { linePastLimit, place, type Reading, type TextEdit, tooManyItems } from '../format.js';
+import { fileAndLine, linePastLimit, type PlanDocument, type TextEdit, tooManyItems } from '../format.js';
 import { frontMatterLength } from '../markdown/code.js';
 import { isBlank, removeLines } from '../text-edits.js';
 import { addMembers, removeMembers } from './commas.js';
+import { type OffsetRange, OffsetText } from './offset-text.js';
 import { readRalphy } from './ralphy.js';
-import { type Range, Source } from './source.js';
-import { isObject, type Row, type Table, type Values } from './table.js';
+import { isObject, type Row, type RowValues, type Table } from './table.js';
 
 const TITLE = /^[\s-]*(?:\{.*)?["']?title["']?\s*:/;
 
 /** ralphy's `tasks.yaml`, or undefined if the file is something else. */
-export function readYaml(lines: string[], path: string): Reading | undefined {
+export function readYaml(lines: string[], path: string): PlanDocument | undefined {
   if (!isTaskList(lines, path)) return undefined;
   const excess = linePastLimit(lines, TITLE);
   if (excess !== -1) throw tooManyItems(path, excess);
 
-  let source = new Source(lines);
+  let source = new OffsetText(lines);
   let document = parse(source);
   if (document.errors.length > 0 && source.text.includes('\t')) {
     // YAML forbids the tabs that some editors indent with.
-    source = new Source(
+    source = new OffsetText(
       lines,
       lines.map((line) => line.replace(/^\s+/, (indent) => indent.replaceAll('\t', '  '))),
     );
@@ -29,7 +29,7 @@ export function readYaml(lines: string[], path: string): Reading | undefined {
   }
   const refusal = (offset: number, cause: string): UserError =>
     new UserError(
-      `${place(path, source.lineAt(offset))}: the plan is not valid YAML: ${oneLine(cause)}`,
+      `${fileAndLine(path, source.lineAt(offset))}: the plan is not valid YAML: ${oneLine(cause)}`,
       'Correct it there, or just before. A title with ": " in it needs quotes.',
     );
   const [error] = document.errors;
@@ -60,7 +60,7 @@ function isTaskList(lines: string[], path: string): boolean {
     : content.slice(at).some((line) => TITLE.test(line) || /^tasks:.*\btitle:/.test(line));
 }
 
-function parse(source: Source): Document {
+function parse(source: OffsetText): Document {
   return parseDocument(source.text, {
     prettyErrors: false,
     uniqueKeys: false,
@@ -69,18 +69,18 @@ function parse(source: Source): Document {
   });
 }
 
-function yamlTable(lines: string[], source: Source, { key, value: list }: Pair, data: unknown[]): Table {
+function yamlTable(lines: string[], source: OffsetText, { key, value: list }: Pair, data: unknown[]): Table {
   const nodes = isSeq(list) ? list.items : [];
   const ranges = nodes.map((node) => rangeOf(source, node));
   const rows = nodes.map(
     (node, at): Row => ({
       line: source.lineAt(ranges[at]?.start ?? 0),
       data: data[at],
-      set: (values) => (isMap(node) ? set(source, node, values) : []),
+      set: (values) => (isMap(node) ? setKeys(source, node, values) : []),
     }),
   );
   const last = ranges.at(-1);
-  const pairs = (values: Values): string[] =>
+  const pairs = (values: RowValues): string[] =>
     Object.entries(values).flatMap(([name, value]) =>
       value === undefined ? [] : `${name}: ${scalar(value)}`,
     );
@@ -127,7 +127,7 @@ function yamlTable(lines: string[], source: Source, { key, value: list }: Pair, 
   };
 }
 
-function set(source: Source, map: YAMLMap, values: Values): TextEdit[] {
+function setKeys(source: OffsetText, map: YAMLMap, values: RowValues): TextEdit[] {
   const edits: TextEdit[] = [];
   const added: string[] = [];
   for (const [key, value] of Object.entries(values)) {
@@ -155,7 +155,7 @@ function pairOf(map: YAMLMap, name: string): Pair | undefined {
 }
 
 /** Where a node's own text is, without the comments and line ends that follow it. */
-function rangeOf(source: Source, node: unknown): Range {
+function rangeOf(source: OffsetText, node: unknown): OffsetRange {
   const [start = 0, end = 0] = (isNode(node) && node.range) || [];
   if (start === end) return { start: source.beforeSpace(start), end: source.beforeSpace(start) };
   const last = (isMap(node) || isSeq(node)) && !node.flow ? node.items.at(-1) : undefined;
@@ -163,7 +163,7 @@ function rangeOf(source: Source, node: unknown): Range {
   return { start, end: inner ? rangeOf(source, inner).end : source.beforeSpace(end) };
 }
 
-/** JSON is YAML too, so anything but plain words is written as that. */
+/** JSON is YAML too, so anything but plain words is written as JSON. */
 function scalar(value: unknown): string {
   const isPlain =
     typeof value === 'string' &&

@@ -2,20 +2,25 @@ import type { Item } from '../../core/plan/item.js';
 import type { TextEdit } from '../format.js';
 import { insertAfter, isBlank, replaceInLine } from '../text-edits.js';
 import { indentOf, topLevelBlocks } from './blocks.js';
-import type { Block, Outline } from './outline.js';
+import type { ItemBlock, Outline } from './outline.js';
 import type { Section } from './sections.js';
 import { labelText } from './title.js';
 import { itemLines } from './write.js';
 
 /** Adds items after the last one that is in neither an optional nor a completed section, written like it. */
-export function append(lines: string[], outline: Outline, items: Item[], keepsPhases: boolean): TextEdit {
+export function appendItems(
+  lines: string[],
+  outline: Outline,
+  items: Item[],
+  keepsPhases: boolean,
+): TextEdit {
   const { blocks, shape, lastSection } = outline;
   const last = blocks.findLast(({ section }) => !closedSection(section));
   const model = last ?? blocks.at(-1);
   const modelLine = (model && lines[model.start]) ?? '';
   const bullet = /^\s*([-*+])/.exec(modelLine)?.[1] ?? '-';
   const margin = last ? ' '.repeat(indentOf(modelLine)) : '';
-  const nextLabel = labeller(blocks, items);
+  const nextLabel = labelGenerator(blocks, items);
   const added = items.flatMap((item, at) => {
     const { text, name } = nextLabel(item);
     const box = shape === 'boxes' || model?.box ? `[${item.done ? 'x' : ' '}] ` : item.done ? '[DONE] ' : '';
@@ -43,15 +48,15 @@ export function append(lines: string[], outline: Outline, items: Item[], keepsPh
   return insertAfter(lines, lastWritten, `\n\n${heading}${text}`);
 }
 
-/** The outermost section around `section` whose items aren't open work. */
+/** The outermost optional, completed or criteria section around `section`. New items must go outside it. */
 function closedSection(section: Section | undefined): Section | undefined {
   const { optional, completed, criteria } = section?.within ?? {};
   const closed = optional ?? completed ?? criteria;
   return closed && (closedSection(closed.parent) ?? closed);
 }
 
-/** Goes on with the plan's numbering, if most items have a label. An id that fits it serves as the label. */
-function labeller(blocks: Block[], items: Item[]): (item: Item) => { text: string; name?: string } {
+/** Continues the plan's numbering, if most items have a label. An id that fits the numbering becomes the label. */
+function labelGenerator(blocks: ItemBlock[], items: Item[]): (item: Item) => { text: string; name?: string } {
   const labels = blocks.flatMap(({ label }) => label ?? []);
   const last = labels.at(-1);
   if (!last || labels.length * 2 <= blocks.length) return () => ({ text: '' });

@@ -1,20 +1,20 @@
 import { Lexer, type Token, Tokenizer, type Tokens } from 'marked';
-import type { Span } from '../text-edits.js';
+import type { LineRange } from '../text-edits.js';
 
 /** The top-level blocks of a Markdown text. What only looks like one, in a fence or comment, is left out. */
-export interface Blocks {
+export interface TopLevelBlocks {
   /** List entries, with no blank lines at the end. */
-  bullets: Span[];
+  bullets: LineRange[];
   /** The numbers of the lines that are headings or prose. */
   textLines: number[];
 }
 
-export function topLevelBlocks(lines: string[]): Blocks {
+export function topLevelBlocks(lines: string[]): TopLevelBlocks {
   const text = lines.map(expandIndent).join('\n');
   const finder = new BlockFinder();
   new ShallowLexer({ gfm: true, tokenizer: finder }).blockTokens(text, []);
 
-  const bullets: Span[] = [];
+  const bullets: LineRange[] = [];
   const textLines: number[] = [];
   const isNested = (start: number): boolean => start < (bullets.at(-1)?.end ?? 0);
   let line = 0;
@@ -55,7 +55,7 @@ function expandIndent(line: string): string {
   return line.replace(/^[ \t]+/, (indent) => indent.replace(/ {0,3}\t/g, '    '));
 }
 
-/** People indent by two under "1." and "10." too, which is less than Markdown asks for. */
+/** Users indent by two under "1." and "10." too, which is less than Markdown asks for. */
 function endOf(lines: string[], start: number, markdownEnd: number): number {
   const nestedIndent = indentOf(lines[start] ?? '') + 2;
   let end = markdownEnd;
@@ -72,7 +72,10 @@ function countLineEnds(text: string): number {
   return text.split('\n').length - 1;
 }
 
-/** Tokens carry no positions, but the tokenizer is shown how much text is left. */
+/**
+ * Records where blocks start. marked's tokens have no positions, so they come from the length of the remaining
+ * text.
+ */
 class BlockFinder extends Tokenizer {
   readonly found: { charactersLeft: number; list?: Tokens.List }[] = [];
 
@@ -89,7 +92,7 @@ class BlockFinder extends Tokenizer {
     return { type: 'heading', raw, depth: 1, text: '', tokens: [] };
   }
 
-  /** Prose goes a line at a time: marked's patterns for it overflow the stack or rescan a long text. */
+  /** Takes prose a line at a time: marked's patterns for it overflow the stack or rescan a long text. */
   override paragraph(rest: string): Tokens.Paragraph {
     const raw = rest.slice(0, rest.indexOf('\n') + 1 || rest.length);
     this.found.push({ charactersLeft: rest.length });

@@ -1,7 +1,7 @@
 const FENCE = /^(\s*)(`{3,}(?!`)(?!.*`)|~{3,})\s*(\S?)/;
 
-/** The lines with front matter blanked, and without the fences that people put inside an equal fence. */
-export function tidied(lines: string[]): string[] {
+/** Blanks front matter, and fences nested in a fence of the same length, which Markdown would take to close it. */
+export function blankFrontMatterAndInnerFences(lines: string[]): string[] {
   const tidy = [...lines].fill('', 0, frontMatterLength(lines));
   let open: { fence: string; depth: number; inner: number[] } | undefined;
   for (const [at, line] of tidy.entries()) {

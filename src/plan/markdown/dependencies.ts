@@ -1,11 +1,11 @@
 import { UserError } from '../../base/user-error.js';
 import { slug } from '../../core/plan/item.js';
-import { place, type TextEdit } from '../format.js';
+import { fileAndLine, type TextEdit } from '../format.js';
 import { replaceInLine } from '../text-edits.js';
 import { DEPENDS_ASIDE } from './title.js';
 
 /** Dependencies in prose: a "Depends on:" line, or "(depends on T010)" in a title. */
-export interface Mention {
+export interface ProseDependency {
   line: number;
   column: number;
   text: string;
@@ -28,13 +28,13 @@ const MAX_PART_CHARACTERS = 500;
 const MAX_DEPENDENCIES = 1_000_000;
 
 /** `prose` are the lines from `firstLine` on, with code blanked. */
-export function mentionsIn(
+export function proseDependenciesIn(
   lines: string[],
   titleLine: number | undefined,
   prose: string[],
   firstLine: number,
-): Mention[] {
-  const at = (line: number, pattern: RegExp): Mention[] => {
+): ProseDependency[] {
+  const at = (line: number, pattern: RegExp): ProseDependency[] => {
     const { 1: lead, 2: text, index = 0 } = pattern.exec(lines[line] ?? '') ?? ({} as RegExpExecArray);
     if (!lead || !text) return [];
     return [
@@ -47,11 +47,11 @@ export function mentionsIn(
   ];
 }
 
-/** Gives a mention its parts. `named` is every id and label, in the order of the file. */
-export function resolver(
+/** Returns a function that fills in a dependency's `parts`. `named` is every id and label, in the order of the file. */
+export function dependencyResolver(
   named: { id: string; label?: string }[],
   path: string,
-): (mention: Mention) => Mention {
+): (mention: ProseDependency) => ProseDependency {
   const ids = new Set(named.map(({ id }) => id));
   const positions = new Map(named.map(({ label }, at) => [label, at] as const).reverse());
   let count = 0;
@@ -82,7 +82,7 @@ export function resolver(
         count += found?.length ?? 0;
         if (count <= MAX_DEPENDENCIES) return { text: part.trim(), ids: found };
         throw new UserError(
-          `${place(path, mention.line)}: the plan has more than 1,000,000 dependencies`,
+          `${fileAndLine(path, mention.line)}: the plan has more than 1,000,000 dependencies`,
           'Use "Phase" sections in place of long ranges.',
         );
       });
@@ -90,13 +90,14 @@ export function resolver(
   };
 }
 
-/** Rewords a mention so that it no longer names the `gone` items. */
-export function forgetIn(
-  { line, column, text, isAside, parts }: Mention,
+/** Rewords a dependency in prose so that it no longer names the `gone` items. */
+export function dropFromProse(
+  { line, column, text, isAside, parts }: ProseDependency,
   gone: Set<string>,
   lines: string[],
 ): TextEdit[] {
-  const isStale = ({ ids }: Mention['parts'][number]): boolean => ids?.some((id) => gone.has(id)) ?? false;
+  const isStale = ({ ids }: ProseDependency['parts'][number]): boolean =>
+    ids?.some((id) => gone.has(id)) ?? false;
   if (!parts.some(isStale)) return [];
   const kept = parts.flatMap((part) =>
     isStale(part)

@@ -1,12 +1,12 @@
-import type { Entry, TextEdit } from '../format.js';
+import type { PlanEntry, TextEdit } from '../format.js';
 import { insertAfter, isBlank, removeLines, replaceInLine, replaceLines } from '../text-edits.js';
-import { forgetIn } from './dependencies.js';
-import { type Field, words } from './fields.js';
-import { detailOf, type Task } from './task.js';
+import { dropFromProse } from './dependencies.js';
+import { type Field, fieldWords } from './fields.js';
+import { detailOf, type MarkdownTask } from './task.js';
 import { labelText } from './title.js';
 import { itemLines } from './write.js';
 
-interface Placement {
+interface ResolvedOrder {
   id: string;
   after: string[];
   stage?: number;
@@ -14,7 +14,11 @@ interface Placement {
 }
 
 /** A task as an item, with the ways to change its lines. */
-export function entryOf(lines: string[], task: Task, { id, after, stage, keepsPhases }: Placement): Entry {
+export function taskEntry(
+  lines: string[],
+  task: MarkdownTask,
+  { id, after, stage, keepsPhases }: ResolvedOrder,
+): PlanEntry {
   const { block, body, own, tests, skipped } = task;
   const parts = [task, ...tests];
   const done = parts.every(({ mark }) => mark.isDone);
@@ -37,7 +41,7 @@ export function entryOf(lines: string[], task: Task, { id, after, stage, keepsPh
     },
     mark: (isDone) => parts.filter(({ mark }) => mark.isDone !== isDone).map(({ mark }) => mark.set(isDone)),
     rewrite(item) {
-      // Where only its section or a mark says whether it is done, the mark has to stay.
+      // An open item with no box needs "[TODO]" in a completed section, or it would be read as done.
       const reopened = !block.box && block.section?.within.completed ? '[TODO] ' : '';
       const lead =
         head.slice(0, block.column) + reopened + (block.label ? labelText(block.label) : '') + task.tags;
@@ -51,27 +55,27 @@ export function entryOf(lines: string[], task: Task, { id, after, stage, keepsPh
       const gap = own.end < block.end ? [''] : [];
       return [...removeTasks(lines, tests), replaceLines(lines, own.start, own.end, [...next, ...gap])];
     },
-    pin: (pinned) =>
-      pinned === task.label
+    writeId: (writtenId) =>
+      writtenId === task.label
         ? []
         : [
             insertAfter(
               lines,
               task.bodyStart - 1,
-              `\n${pinIndent(lines, task, indent)}${bullet} id: ${pinned}${block.depth && !isBlank(lines[task.bodyStart]) ? '\n' : ''}`,
+              `\n${idFieldIndent(lines, task, indent)}${bullet} id: ${writtenId}${block.depth && !isBlank(lines[task.bodyStart]) ? '\n' : ''}`,
             ),
           ],
-    forget: (gone) =>
+    dropDependencies: (gone) =>
       parts.flatMap((part) => [
-        ...part.body.spans.flatMap((field) => forgetInField(lines, field, gone)),
-        ...part.mentions.flatMap((mention) => forgetIn(mention, gone, lines)),
+        ...part.body.spans.flatMap((field) => dropFromField(lines, field, gone)),
+        ...part.mentions.flatMap((mention) => dropFromProse(mention, gone, lines)),
       ]),
   };
 }
 
-export function removeTasks(lines: string[], tasks: Task[]): TextEdit[] {
+export function removeTasks(lines: string[], tasks: MarkdownTask[]): TextEdit[] {
   const parts = tasks.flatMap((task) => [task, ...task.tests]);
-  // Prose that is left must not run on as part of the item above.
+  // Put a blank line before prose that stays, or it would become part of the item above.
   const gaps = parts.filter(({ own, block }) => own.end < block.end && lines[own.start - 1]?.trim());
   return [
     ...removeLines(
@@ -82,13 +86,13 @@ export function removeTasks(lines: string[], tasks: Task[]): TextEdit[] {
   ];
 }
 
-/** A new field lines up with the bullets that are there, or it would take them in or fall under them. */
-function pinIndent(lines: string[], { bodyStart, own, block }: Task, usual: string): string {
+/** Indents a new field like the item's other bullets. Otherwise Markdown would nest one under the other. */
+function idFieldIndent(lines: string[], { bodyStart, own, block }: MarkdownTask, usual: string): string {
   const first = lines.slice(bodyStart, own.end).find((line) => !isBlank(line));
   return (!block.depth && /^\s+/.exec(first ?? '')?.[0]) || usual;
 }
 
-function plainDetail(task: Task): string {
+function plainDetail(task: MarkdownTask): string {
   const understood = task.mentions.filter(({ isAside, parts }) => !isAside && parts.every(({ ids }) => ids));
   return detailOf(task, [
     ...task.body.spans,
@@ -96,12 +100,12 @@ function plainDetail(task: Task): string {
   ]);
 }
 
-function testDetail(test: Task): string {
+function testDetail(test: MarkdownTask): string {
   return `Write this test first, and make it pass (${test.label}): ${test.title}\n${plainDetail(test)}`.trimEnd();
 }
 
-function forgetInField(lines: string[], field: Field, gone: Set<string>): TextEdit[] {
-  const after = words([field], 'after');
+function dropFromField(lines: string[], field: Field, gone: Set<string>): TextEdit[] {
+  const after = fieldWords([field], 'after');
   const kept = after.filter((id) => !gone.has(id));
   if (kept.length === after.length) return [];
   if (kept.length === 0) return removeLines(lines, [field]);

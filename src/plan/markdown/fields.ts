@@ -1,5 +1,5 @@
 import { closestMatch } from '../../base/did-you-mean.js';
-import { type Entry, place } from '../format.js';
+import { fileAndLine, type PlanEntry } from '../format.js';
 import { indentOf, topLevelBlocks } from './blocks.js';
 import { withoutCodeSpan } from './literal.js';
 
@@ -16,21 +16,21 @@ export interface Field {
   end: number;
 }
 
-export type Body = Pick<Entry, 'explicitId' | 'fieldLines'> & {
-  fields: Omit<Entry['fields'], 'title' | 'done' | 'detail'>;
+export type ItemBody = Pick<PlanEntry, 'explicitId' | 'fieldLines'> & {
+  fields: Omit<PlanEntry['fields'], 'title' | 'done' | 'detail'>;
   /** The fields that were taken, by their lines in the file. */
   spans: Field[];
   warnings: string[];
 };
 
 /** The fields among the lines below an item's title, which start at `firstLine` of the file. */
-export function readFields(lines: string[], firstLine: number, path: string): Body {
+export function readFields(lines: string[], firstLine: number, path: string): ItemBody {
   const warnings: string[] = [];
   const taken: Field[] = [];
   const first = new Map<string, Field>();
   for (const field of labelledBullets(lines)) {
-    const fault = faultOf(field, first);
-    if (fault) warnings.push(`${place(path, firstLine + field.start)}: ${fault}`);
+    const fault = fieldWarning(field, first);
+    if (fault) warnings.push(`${fileAndLine(path, firstLine + field.start)}: ${fault}`);
     if (fault || !FIELD_NAMES.includes(field.name)) continue;
     taken.push(field);
     if (!first.has(field.name)) first.set(field.name, field);
@@ -48,9 +48,9 @@ export function readFields(lines: string[], firstLine: number, path: string): Bo
     spans: taken.map((field) => ({ ...field, start: firstLine + field.start, end: firstLine + field.end })),
     fieldLines: { id: lineOf('id'), after: lineOf('after') },
     fields: {
-      after: words(taken, 'after'),
+      after: fieldWords(taken, 'after'),
       touches: globsOf(taken),
-      allow: words(taken, 'allow'),
+      allow: fieldWords(taken, 'allow'),
       ...(verify && { verify }),
       ...(agent && { agent }),
     },
@@ -64,19 +64,19 @@ function labelledBullets(lines: string[]): Field[] {
     const [, , label, value = ''] = FIELD.exec(lines[start] ?? '') ?? [];
     if (!label) return [];
     const field = { name: label.toLowerCase(), value: value.trim(), start, end: start + 1 };
-    return LIST_FIELDS.includes(field.name) ? continued(field, lines.slice(start, end)) : field;
+    return LIST_FIELDS.includes(field.name) ? withContinuationLines(field, lines.slice(start, end)) : field;
   });
 }
 
-/** A list that is empty or ends in a comma goes on in the lines indented below it. */
-function continued(field: Field, [head = '', ...below]: string[]): Field {
+/** A list that is empty or ends in a comma continues in the lines indented below it. */
+function withContinuationLines(field: Field, [head = '', ...below]: string[]): Field {
   if (field.value !== '' && !field.value.endsWith(',')) return field;
   const stop = below.findIndex((line) => indentOf(line) <= indentOf(head));
   const more = (stop === -1 ? below : below.slice(0, stop)).map((line) => line.replace(/^\s*[-*+]\s/, ''));
   return { ...field, value: [field.value, ...more].join(','), end: field.end + more.length };
 }
 
-function faultOf({ name, value }: Field, earlier: Map<string, Field>): string | undefined {
+function fieldWarning({ name, value }: Field, earlier: Map<string, Field>): string | undefined {
   if (!FIELD_NAMES.includes(name)) {
     const candidates = FIELD_NAMES.filter(
       (known) => known[0] === name[0] && name.length <= known.length * 1.5,
@@ -89,7 +89,7 @@ function faultOf({ name, value }: Field, earlier: Map<string, Field>): string | 
   return earlier.has(name) ? `the item already has "${name}", so this one is detail.` : undefined;
 }
 
-export function words(fields: Field[], name: string): string[] {
+export function fieldWords(fields: Field[], name: string): string[] {
   return [...new Set(valuesOf(fields, name).flatMap((value) => value.match(/[^\s,]+/g) ?? []))];
 }
 

@@ -1,27 +1,27 @@
 import { groupBy } from '../../base/group-by.js';
-import { linePastLimit, MAX_ITEMS, type Reading, tooManyItems } from '../format.js';
-import { namer } from '../ids.js';
-import { stagesOfRuns } from '../order.js';
+import { linePastLimit, MAX_ITEMS, type PlanDocument, tooManyItems } from '../format.js';
+import { idAssigner } from '../ids.js';
+import { stagesByKey } from '../order.js';
 import { replaceInLine } from '../text-edits.js';
-import { append } from './append.js';
-import { resolver } from './dependencies.js';
-import { entryOf, removeTasks } from './entry.js';
+import { appendItems } from './append.js';
+import { dependencyResolver } from './dependencies.js';
+import { removeTasks, taskEntry } from './entry.js';
 import { kiroStages, withSubtasks } from './kiro.js';
-import { type Block, type Outline, outlineOf } from './outline.js';
+import { type ItemBlock, type Outline, outlineOf } from './outline.js';
 import { foldFailingTests, specKitStages } from './spec-kit.js';
-import { readTask, type Task } from './task.js';
+import { type MarkdownTask, readTask } from './task.js';
 import { readingWarnings } from './warnings.js';
 
 const STARTS_OF_ITEMS = [/^(?:[-*+]|\d+[.)])\s+\[.\]/, /^#+ /, /^(?:[-*+]|\d+[.)])\s/];
 
 /** Any Markdown plan: the own syntax, spec-kit, Kiro, and lists of headings or bullets. */
-export function readMarkdown(lines: string[], path: string): Reading {
-  const outline = withLabelsSettled(outlineWithinLimit(lines, path));
+export function readMarkdown(lines: string[], path: string): PlanDocument {
+  const outline = withoutDoubtfulLabels(outlineWithinLimit(lines, path));
   const format = formatOf(outline);
   const all = outline.blocks.map((block) => readTask(lines, block, path));
   const tasks = format === 'spec-kit' ? foldFailingTests(all, lines) : all;
   const ids = idsOf(tasks);
-  const resolve = resolver(
+  const resolve = dependencyResolver(
     all.map((task) => ({ id: ids.get(task) ?? '', label: task.label })),
     path,
   );
@@ -36,27 +36,27 @@ export function readMarkdown(lines: string[], path: string): Reading {
           warnings: [],
         };
   const keepsPhases = stages.length > 0 && !hasAfterField;
-  const afterOf = prerequisites(tasks, ids);
+  const afterOf = dependencyFinder(tasks, ids);
   const entries = tasks.map((task, at) =>
-    entryOf(lines, task, { id: ids.get(task) ?? '', after: afterOf(task), stage: stages[at], keepsPhases }),
+    taskEntry(lines, task, { id: ids.get(task) ?? '', after: afterOf(task), stage: stages[at], keepsPhases }),
   );
   return {
     format,
     entries,
-    isLoose: outline.isLoose,
+    isWeakMatch: outline.isWeakMatch,
     declaresOrder:
       hasAfterField ||
       all.some(({ mentions }) => mentions.some(({ parts }) => parts.some((part) => part.ids))),
     warnings: [...readingWarnings(lines, outline, tasks, format, path), ...warnings],
-    append: (items) => [append(lines, outline, items, keepsPhases)],
+    append: (items) => [appendItems(lines, outline, items, keepsPhases)],
     remove(gone) {
       const starts = new Set(gone.map(({ line }) => line));
       const edits = removeTasks(
         lines,
         tasks.filter(({ block }) => starts.has(block.start)),
       );
-      if (gone.length < tasks.length || !outline.hasRivals) return edits;
-      // With no box left, the notes would be read as the items.
+      if (gone.length < tasks.length || !outline.hasOtherCandidates) return edits;
+      // Leave a placeholder box: with none, the file's notes would be read as items.
       return [
         replaceInLine(
           edits[0]?.from.line ?? 0,
@@ -70,7 +70,7 @@ export function readMarkdown(lines: string[], path: string): Reading {
   };
 }
 
-/** A plan far past the limit is known by its start, without the time and memory to read the rest. */
+/** Refuses a plan far past `MAX_ITEMS` from its first lines, to save the time and memory of parsing the rest. */
 function outlineWithinLimit(lines: string[], path: string): Outline {
   const start = STARTS_OF_ITEMS.find((pattern) => linePastLimit(lines, pattern) !== -1);
   const excess = start && outlineOf(lines.slice(0, linePastLimit(lines, start) + 1)).blocks[MAX_ITEMS];
@@ -81,9 +81,9 @@ function outlineWithinLimit(lines: string[], path: string): Outline {
 }
 
 /** A bare number is a label only where most items have one: "2.0 release" is a title. */
-function withLabelsSettled(outline: Outline): Outline {
+function withoutDoubtfulLabels(outline: Outline): Outline {
   const { blocks } = outline;
-  const isBare = ({ label }: Block): boolean => label?.kind === 'number' && !label.isBold;
+  const isBare = ({ label }: ItemBlock): boolean => label?.kind === 'number' && !label.isBold;
   const settled = isMostly(blocks, ({ label }) => label !== undefined)
     ? blocks
     : blocks.map((block) => (isBare(block) ? { ...block, label: undefined } : block));
@@ -93,23 +93,26 @@ function withLabelsSettled(outline: Outline): Outline {
 function formatOf({ shape, blocks }: Outline): string {
   if (shape !== 'boxes') return `markdown-${shape}`;
   if (isMostly(blocks, ({ label }) => label?.kind === 'serial')) return 'spec-kit';
-  const isKiroTask = ({ label }: Block): boolean =>
+  const isKiroTask = ({ label }: ItemBlock): boolean =>
     label?.kind === 'number' && !label.isBold && !label.name.includes('.');
   return isMostly(blocks, isKiroTask) ? 'kiro' : 'markdown';
 }
 
-function isMostly(blocks: Block[], test: (block: Block) => boolean): boolean {
+function isMostly(blocks: ItemBlock[], test: (block: ItemBlock) => boolean): boolean {
   return blocks.filter(test).length * 2 > blocks.length;
 }
 
-/** A code such as "US-001" is an id. Numbers aren't trusted as far, since people renumber. Tests go by their task's id. */
-function idsOf(tasks: Task[]): Map<Task, string> {
+/**
+ * A code such as "US-001" is an id. A number is only a derived id, since users renumber. A merged test gets its
+ * task's id.
+ */
+function idsOf(tasks: MarkdownTask[]): Map<MarkdownTask, string> {
   const byName = groupBy(tasks, ({ explicitId, label }) => explicitId ?? label);
   for (const task of tasks) {
     const isCode = task.block.label?.kind === 'code' || task.block.label?.kind === 'serial';
     if (isCode && byName.get(task.label)?.length === 1) task.explicitId ??= task.label;
   }
-  const idOf = namer(tasks);
+  const idOf = idAssigner(tasks);
   return new Map(
     tasks.flatMap((task) => {
       const id = idOf(task);
@@ -119,13 +122,16 @@ function idsOf(tasks: Task[]): Map<Task, string> {
 }
 
 /** What a task declares that it depends on, in fields or in prose. */
-function prerequisites(tasks: Task[], ids: Map<Task, string>): (task: Task) => string[] {
+function dependencyFinder(
+  tasks: MarkdownTask[],
+  ids: Map<MarkdownTask, string>,
+): (task: MarkdownTask) => string[] {
   const hosts = new Map(tasks.filter(({ tests }) => tests.length > 0).map((task) => [ids.get(task), task]));
   return (task) => {
     const mentioned = [task, ...task.tests].flatMap(({ mentions }) =>
       mentions.flatMap(({ parts }) => parts.flatMap((part) => part.ids ?? [])),
     );
-    // A test that has moved to a later task is no longer there to wait for.
+    // Drop a dependency on a test that was merged into a later task, or this task would wait for that one.
     const isMoved = (id: string): boolean => {
       const host = hosts.get(id);
       return (
@@ -143,8 +149,8 @@ function prerequisites(tasks: Task[], ids: Map<Task, string>): (task: Task) => s
   };
 }
 
-/** Phases follow one another, and so do the stretches before, between and after them. */
-function phaseStages(tasks: Task[]): number[] {
+/** Each phase is a stage, and so is each run of tasks before, between or after the phases. */
+function phaseStages(tasks: MarkdownTask[]): number[] {
   const phases = tasks.map(({ block }) => block.section?.within.phase ?? 'none');
-  return new Set(phases).size > 1 ? stagesOfRuns(phases) : [];
+  return new Set(phases).size > 1 ? stagesByKey(phases) : [];
 }

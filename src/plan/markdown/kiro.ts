@@ -1,9 +1,9 @@
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
-import { place } from '../format.js';
-import { stagesOfRuns } from '../order.js';
-import type { Block } from './outline.js';
-import type { Task } from './task.js';
+import { fileAndLine } from '../format.js';
+import { stagesByKey } from '../order.js';
+import type { ItemBlock } from './outline.js';
+import type { MarkdownTask } from './task.js';
 
 const numbers = z.array(z.union([z.string(), z.number()]));
 const wavesSchema = z.object({
@@ -11,8 +11,8 @@ const wavesSchema = z.object({
 });
 
 /** Makes "2.1" part of the "2." before it, where it isn't indented. */
-export function withSubtasks(blocks: Block[]): Block[] {
-  const parents: Block[] = [];
+export function withSubtasks(blocks: ItemBlock[]): ItemBlock[] {
+  const parents: ItemBlock[] = [];
   for (const block of blocks) {
     const parent = parents.at(-1);
     const prefix = parent?.label && `${parent.label.name.replace(/\.0$/, '')}.`;
@@ -23,18 +23,21 @@ export function withSubtasks(blocks: Block[]): Block[] {
   return parents;
 }
 
-/** In order, or by the fenced `{"waves": […]}` block. Waves name subtasks, and a task goes with its first. */
+/**
+ * In order, or by the fenced `{"waves": […]}` block. Waves name subtasks, and a task runs in its first subtask's
+ * wave.
+ */
 export function kiroStages(
-  tasks: Task[],
+  tasks: MarkdownTask[],
   lines: string[],
   path: string,
 ): { stages: number[]; warnings: string[] } {
-  const inOrder = stagesOfRuns(tasks.map(() => undefined));
+  const inOrder = stagesByKey(tasks.map(() => undefined));
   const line = lines.findIndex((text) => /^\s*(?:\{\s*)?"waves"\s*:/.test(text));
   if (line === -1) return { stages: inOrder, warnings: [] };
   const start = lines.findLastIndex((text, at) => at < line && /^\s*(?:```|~~~)/.test(text)) + 1;
   const waves = wavesSchema.safeParse(
-    parsed(
+    parseOrUndefined(
       lines
         .slice(start)
         .join('\n')
@@ -44,7 +47,7 @@ export function kiroStages(
   if (!waves) {
     return {
       stages: inOrder,
-      warnings: [`${place(path, line)}: these waves can't be read, so the tasks go in order.`],
+      warnings: [`${fileAndLine(path, line)}: these waves can't be read, so the tasks go in order.`],
     };
   }
 
@@ -67,12 +70,12 @@ export function kiroStages(
   return {
     stages: ranks.map((rank) => stageOf.get(rank) ?? 1),
     warnings: isSpread
-      ? [`${place(path, line)}: a task whose subtasks are in several waves runs whole, in the first.`]
+      ? [`${fileAndLine(path, line)}: a task whose subtasks are in several waves runs whole, in the first.`]
       : [],
   };
 }
 
-function parsed(json: string): unknown {
+function parseOrUndefined(json: string): unknown {
   try {
     return parse(json);
   } catch {

@@ -15,24 +15,27 @@ const TRAILING = new RegExp(
 );
 const STRUCK = /^((?:\S+\s){0,2}?)~~(.+)~~$/;
 
-/** How an item without a box shows that it is done. `[TODO]` at the end outweighs any other sign. */
+/** Splits the done marks from the text of an item that has no box. `[TODO]` at the end overrides any other mark. */
 export function marksIn(line: string): { text: string; isDone?: boolean } {
   const text = line.replace(LEADING, '').replace(TRAILING, '').replace(STRUCK, '$1$2').trim();
   if (text === line.trim() || text === '') return { text: line.trim() };
   return { text, isDone: !/^\[TODO\]|\[TODO\]$/.test(line) || line.endsWith('[DONE]') };
 }
 
-export interface Mark {
+export interface DoneMark {
   isDone: boolean;
   set(isDone: boolean): TextEdit;
 }
 
-export function boxMark(line: number, column: number, mark: string): Mark {
+export function boxMark(line: number, column: number, mark: string): DoneMark {
   return { isDone: /x/i.test(mark), set: (isDone) => replaceInLine(line, column, 1, isDone ? 'x' : ' ') };
 }
 
-/** The mark at the end of `text`, which starts at `column`. `isImplied` tells that something else says "done". */
-export function wordMark(line: number, column: number, text: string, isImplied: boolean): Mark {
+/**
+ * The mark at the end of `text`, which starts at `column`. `isImplied` is set if the section or the body says
+ * "done".
+ */
+export function wordMark(line: number, column: number, text: string, isImplied: boolean): DoneMark {
   const bare = text.replace(/ \[(?:DONE|TODO)\]$/, '');
   const isDoneBare = marksIn(bare).isDone ?? isImplied;
   return {

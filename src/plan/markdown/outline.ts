@@ -1,14 +1,14 @@
 import { groupBy } from '../../base/group-by.js';
 import { MAX_ITEMS } from '../format.js';
-import { isBlank, type Span } from '../text-edits.js';
+import { isBlank, type LineRange } from '../text-edits.js';
 import { topLevelBlocks } from './blocks.js';
-import { tidied } from './code.js';
+import { blankFrontMatterAndInnerFences } from './code.js';
 import { BOX, marksIn } from './marks.js';
 import { DEEPEST_HEADING, type Section, sectionFinder, sectionsOf } from './sections.js';
 import { type Label, labelOf } from './title.js';
 
 /** A bullet or heading that may be an item, with the lines that belong to it. */
-export interface Block extends Span {
+export interface ItemBlock extends LineRange {
   /** Its first line, from `column` on: after the bullet, the hashes and the box. */
   text: string;
   column: number;
@@ -21,10 +21,10 @@ export interface Block extends Span {
 
 export interface Outline {
   shape: 'boxes' | 'headings' | 'bullets';
-  blocks: Block[];
-  isLoose: boolean;
-  /** Something other than the items could be read as items, were they gone. */
-  hasRivals: boolean;
+  blocks: ItemBlock[];
+  isWeakMatch: boolean;
+  /** If every item were removed, other bullets or headings would be read as items. */
+  hasOtherCandidates: boolean;
   lastSection?: Section;
 }
 
@@ -35,11 +35,11 @@ const OWN_FIELD = /^\s+[-*+]\s+(?:id|after|touches|verify):/;
 
 /** Decides what the items are: boxes, labelled headings or plain bullets. */
 export function outlineOf(lines: string[]): Outline {
-  const { bullets, textLines } = topLevelBlocks(tidied(lines));
+  const { bullets, textLines } = topLevelBlocks(blankFrontMatterAndInnerFences(lines));
   const sections = sectionsOf(lines, textLines);
   const sectionAt = sectionFinder(sections);
   const all = bullets.map((span) => bulletBlock(lines, span, sectionAt(span.start)));
-  const hasFields = ({ start, end }: Block): boolean =>
+  const hasFields = ({ start, end }: ItemBlock): boolean =>
     lines.slice(start, end).some((line) => OWN_FIELD.test(line));
   const tasks = all.filter(
     (block) =>
@@ -48,11 +48,11 @@ export function outlineOf(lines: string[]): Outline {
   );
   const boxes = tasks.filter(({ box }) => box);
   const headings = labelledHeadings(lines, sections);
-  const outline = (shape: Outline['shape'], blocks: Block[], isLoose = false): Outline => ({
+  const outline = (shape: Outline['shape'], blocks: ItemBlock[], isWeakMatch = false): Outline => ({
     shape,
     blocks: blocks.slice(0, MAX_ITEMS + 1),
-    isLoose,
-    hasRivals: headings.length + all.length > blocks.length,
+    isWeakMatch,
+    hasOtherCandidates: headings.length + all.length > blocks.length,
     lastSection: sections.at(-1),
   });
 
@@ -61,7 +61,7 @@ export function outlineOf(lines: string[]): Outline {
   const boxesStandAlone = boxes.some(hasFields) || (isNumbered && boxes.some(({ label }) => label));
   if (
     !boxesStandAlone &&
-    areItems(
+    headingsAreItems(
       headings,
       boxes,
       all.filter(({ box }) => box),
@@ -80,9 +80,9 @@ export function outlineOf(lines: string[]): Outline {
 }
 
 /** Headings are the items unless the boxes are mostly elsewhere, or under only a few numbered chapters. */
-function areItems(headings: Block[], taskBoxes: Block[], allBoxes: Block[]): boolean {
+function headingsAreItems(headings: ItemBlock[], taskBoxes: ItemBlock[], allBoxes: ItemBlock[]): boolean {
   const lines = new Set(headings.map(({ start }) => start));
-  const headingOver = ({ section }: Block): number[] => {
+  const headingOver = ({ section }: ItemBlock): number[] => {
     let over = section;
     while (over && !lines.has(over.line)) over = over.parent;
     return over ? [over.line] : [];
@@ -98,7 +98,7 @@ function areItems(headings: Block[], taskBoxes: Block[], allBoxes: Block[]): boo
 }
 
 /** The labelled headings of one depth. Named labels outrank bare numbers, which chapters have too. */
-function labelledHeadings(lines: string[], sections: Section[]): Block[] {
+function labelledHeadings(lines: string[], sections: Section[]): ItemBlock[] {
   const labelled = sections
     .filter(({ depth, line }) => depth <= DEEPEST_HEADING && lines[line]?.trimStart().startsWith('#'))
     .map((section) => headingBlock(lines, section))
@@ -108,14 +108,14 @@ function labelledHeadings(lines: string[], sections: Section[]): Block[] {
   return byDepth.sort((a, b) => b.length - a.length)[0] ?? [];
 }
 
-function bulletBlock(lines: string[], span: Span, section: Section | undefined): Block {
+function bulletBlock(lines: string[], span: LineRange, section: Section | undefined): ItemBlock {
   const line = lines[span.start]?.trimEnd() ?? '';
   const column = /^\s*\S+\s*/.exec(line)?.[0].length ?? 0;
   const text = /^\[[ xX]?\]$/.test(line.slice(column)) ? '' : line.slice(column);
   return { ...span, section, ...headOf(line, column, text) };
 }
 
-function headingBlock(lines: string[], { line, depth, column, text, parent, end }: Section): Block {
+function headingBlock(lines: string[], { line, depth, column, text, parent, end }: Section): ItemBlock {
   let last = end - 1;
   while (
     last > line &&
@@ -129,7 +129,7 @@ function headOf(
   line: string,
   column: number,
   text: string,
-): Pick<Block, 'text' | 'column' | 'box' | 'label'> {
+): Pick<ItemBlock, 'text' | 'column' | 'box' | 'label'> {
   const [lead, beforeMark, mark, star] = BOX.exec(line) ?? [];
   if (!lead || !beforeMark || !mark) return { text, column, label: labelOf(marksIn(text).text) };
   const title = text.slice(lead.length - column);

@@ -1,6 +1,6 @@
 import { marksIn } from './marks.js';
 
-/** A heading, or a line that serves as one, and so the lines up to the next of its rank. */
+/** A heading, or a bold or colon-ended line used as one, with the lines up to the next that is no deeper. */
 export interface Section {
   line: number;
   /** 1 to 6 for a heading. A line that only serves as one is deeper. */
@@ -11,10 +11,10 @@ export interface Section {
   end: number;
   parent?: Section;
   /** The nearest section of each kind that this one is, or is in. */
-  within: Partial<Record<Kind, Section>>;
+  within: Partial<Record<SectionKind, Section>>;
 }
 
-type Kind = keyof typeof KINDS;
+type SectionKind = keyof typeof SECTION_KINDS;
 
 export const DEEPEST_HEADING = 6;
 const MAX_HEADING_CHARACTERS = 1000;
@@ -23,19 +23,19 @@ const OPTIONAL = "optional|future|nice[ -]to[ -]haves?|stretch|deferred|out of s
 const WORK =
   'work|tasks|items|features|enhancements|improvements|ideas|goals|considerations|extras|steps|phases';
 
-const KINDS = {
+const SECTION_KINDS = {
   phase: (text: string) => PHASE.test(text),
-  // The name must be all that is said: "Optional parameters" is a topic.
-  optional: named(`(?:${OPTIONAL})(?: (?:${WORK}))?`),
+  // The whole phrase must match: "Optional parameters" is not an optional section.
+  optional: headingNamed(`(?:${OPTIONAL})(?: (?:${WORK}))?`),
   completed: (text: string) => isNamedCompleted(text) || marksIn(text).isDone === true,
-  criteria: named(
+  criteria: headingNamed(
     '(?:success|acceptance|exit|completion) (?:criteria|metrics)(?: checklist)?|definition of done',
   ),
-  notes: named(
+  notes: headingNamed(
     'notes?|overview|introduction|summary|context|background|goals?|references?|links|resources|risks|assumptions|constraints|learnings|(?:open )?questions',
   ),
 };
-const isNamedCompleted = named(`(?:already |recently )?(?:completed?|done|finished)(?: (?:${WORK}))?`);
+const isNamedCompleted = headingNamed(`(?:already |recently )?(?:completed?|done|finished)(?: (?:${WORK}))?`);
 
 /** The sections, in order. `textLines` are the lines outside lists, code and comments. */
 export function sectionsOf(lines: string[], textLines: number[]): Section[] {
@@ -47,15 +47,16 @@ export function sectionsOf(lines: string[], textLines: number[]): Section[] {
     for (; parent && parent.depth >= section.depth; parent = parent.parent) parent.end = section.line;
     section.parent = parent;
     section.within = { ...parent?.within };
-    for (const kind of Object.keys(KINDS) as Kind[]) {
-      if ((section !== title || secondTitle) && KINDS[kind](section.text)) section.within[kind] = section;
+    for (const kind of Object.keys(SECTION_KINDS) as SectionKind[]) {
+      if ((section !== title || secondTitle) && SECTION_KINDS[kind](section.text))
+        section.within[kind] = section;
     }
     parent = section;
   }
   return sections;
 }
 
-/** Gives the innermost section of each line that it is asked for, in rising order. */
+/** Returns a function from a line to its innermost section. Call it with lines in ascending order. */
 export function sectionFinder(sections: Section[]): (line: number) => Section | undefined {
   let next = 0;
   return (line) => {
@@ -80,7 +81,7 @@ function sectionAt(lines: string[], line: number): Section | undefined {
 }
 
 /** Tests for a name that stands between punctuation, as in "Phase 4: Extras (optional)". */
-function named(pattern: string): (text: string) => boolean {
+function headingNamed(pattern: string): (text: string) => boolean {
   const whole = new RegExp(`^(?:${pattern})$`, 'i');
   return (text) => text.split(/[^\p{L}\s'’-]|\s-\s/u).some((part) => whole.test(part.trim()));
 }

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/group-by.js';
-import { stagesOfRuns } from '../order.js';
+import { stagesByKey } from '../order.js';
 import { DEEPEST_HEADING, type Section } from './sections.js';
-import type { Task } from './task.js';
+import type { MarkdownTask } from './task.js';
 
 const FAILS =
   /\bfailing\b(?: \S+){0,3}? tests?\b|\b(?:must|should|will|they|it|to) fail\b(?! (?:with|when|on|if|for)\b)|[[(]red[\])]/i;
@@ -12,9 +12,9 @@ export function isFailingTest(title: string): boolean {
   return FAILS.test(title) && /test/i.test(title) && !REPAIRS.test(title);
 }
 
-/** In order, but neighbouring `[P]` tasks of one section together. */
-export function specKitStages(tasks: Task[]): number[] {
-  return stagesOfRuns(
+/** Each task is a stage, except that neighbouring `[P]` tasks of one section share one. */
+export function specKitStages(tasks: MarkdownTask[]): number[] {
+  return stagesByKey(
     tasks.map(({ tags, block }) => (tags.includes('[P]') ? (headingOf(block.section) ?? 'top') : undefined)),
   );
 }
@@ -23,7 +23,7 @@ export function specKitStages(tasks: Task[]): number[] {
  * A failing test can't land alone, so it joins the task that makes it pass: the last that says it depends on it,
  * or else the next after a lone test, or else the last of those that follow a group of tests.
  */
-export function foldFailingTests(tasks: Task[], lines: string[]): Task[] {
+export function foldFailingTests(tasks: MarkdownTask[], lines: string[]): MarkdownTask[] {
   const testSections = new Set(
     [...groupBy(tasks, ({ block }) => headingOf(block.section))]
       .filter(
@@ -34,18 +34,18 @@ export function foldFailingTests(tasks: Task[], lines: string[]): Task[] {
       )
       .map(([section]) => section),
   );
-  const isInTestSection = ({ block }: Task): boolean => testSections.has(headingOf(block.section));
-  // A test that the plan's own fields name is meant to be an item.
+  const isInTestSection = ({ block }: MarkdownTask): boolean => testSections.has(headingOf(block.section));
+  // A test that has an `id` field, or that an `after` field names, stays an item of its own.
   const awaited = new Set<string | undefined>(tasks.flatMap(({ body }) => body.fields.after));
-  const isTest = (task: Task): boolean =>
+  const isTest = (task: MarkdownTask): boolean =>
     task.body.explicitId === undefined &&
     !awaited.has(task.label) &&
     (isFailingTest(task.title) || (isInTestSection(task) && /test/i.test(task.title)));
 
   // Tasks that were added under another id have nothing to do with the tests before them.
   const original = tasks.filter(({ label, body }) => (body.explicitId ?? label) === label);
-  const dependants = new Map<string | undefined, Task>();
-  const rounds: { tests: Task[]; work: Task[] }[] = [];
+  const dependants = new Map<string | undefined, MarkdownTask>();
+  const rounds: { tests: MarkdownTask[]; work: MarkdownTask[] }[] = [];
   for (const task of original) {
     const round = rounds.at(-1);
     if (isTest(task)) {
@@ -59,7 +59,7 @@ export function foldFailingTests(tasks: Task[], lines: string[]): Task[] {
     if (headingOf(first.block.section) === headingOf(task.block.section)) round?.work.push(task);
   }
 
-  const folded = new Set<Task>();
+  const folded = new Set<MarkdownTask>();
   for (const { tests, work } of rounds) {
     for (const test of tests) {
       const dependant = dependants.get(test.label);

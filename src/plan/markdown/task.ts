@@ -1,40 +1,40 @@
-import { place } from '../format.js';
-import type { Span } from '../text-edits.js';
+import { fileAndLine } from '../format.js';
+import type { LineRange } from '../text-edits.js';
 import { dedent, indentOf } from './blocks.js';
 import { withoutCode } from './code.js';
-import { type Mention, mentionsIn } from './dependencies.js';
-import { type Body, readFields } from './fields.js';
+import { type ProseDependency, proseDependenciesIn } from './dependencies.js';
+import { type ItemBody, readFields } from './fields.js';
 import { withoutFence } from './literal.js';
-import { BOX, bodySaysDone, boxMark, type Mark, marksIn, wordMark } from './marks.js';
-import type { Block } from './outline.js';
+import { BOX, bodySaysDone, boxMark, type DoneMark, marksIn, wordMark } from './marks.js';
+import type { ItemBlock } from './outline.js';
 import { DEPENDS_ASIDE, TAGS, unquoteTitle } from './title.js';
 
 /** A block that was taken as an item. */
-export interface Task {
-  block: Block;
+export interface MarkdownTask {
+  block: ItemBlock;
   title: string;
   label?: string;
   explicitId?: string;
   /** spec-kit's tags, as written. */
   tags: string;
-  mark: Mark;
+  mark: DoneMark;
   skipped?: string;
   /** The lines below the title, and where in the file they start. */
   below: string[];
   bodyStart: number;
-  /** Its lines, short of unindented prose that follows with no blank line. */
-  own: Span;
-  body: Body;
-  mentions: Mention[];
-  /** The failing tests that it makes pass. */
-  tests: Task[];
+  /** The task's lines, without unindented prose that follows with no blank line. */
+  own: LineRange;
+  body: ItemBody;
+  mentions: ProseDependency[];
+  /** The "write a failing test" tasks that were merged into this one. */
+  tests: MarkdownTask[];
   warnings: string[];
 }
 
-/** An unindented line that doesn't start a sentence goes on with the title. */
+/** An unindented line that doesn't start a sentence continues the title. */
 const CONTINUATION = /^[\p{Ll}\p{Lo}(]|^`(?!``)/u;
 
-export function readTask(lines: string[], block: Block, path: string): Task {
+export function readTask(lines: string[], block: ItemBlock, path: string): MarkdownTask {
   const { start, end, box, label, section } = block;
   const isHeading = block.depth !== undefined;
   let bodyStart = start + 1;
@@ -73,7 +73,7 @@ export function readTask(lines: string[], block: Block, path: string): Task {
     : box?.isStarred
       ? 'it is marked optional'
       : undefined;
-  // "[DONE]" is what a tick leaves, and a tick leaves the criteria alone.
+  // Our own tick adds "[DONE]" and leaves the criteria's boxes open, so that case gets no warning.
   const isContradicted =
     !box &&
     mark.isDone &&
@@ -91,19 +91,19 @@ export function readTask(lines: string[], block: Block, path: string): Task {
     bodyStart,
     own: { start, end: ownEnd },
     body,
-    mentions: mentionsIn(lines, hasAside ? start : undefined, prose, bodyStart),
+    mentions: proseDependenciesIn(lines, hasAside ? start : undefined, prose, bodyStart),
     tests: [],
     warnings: [
       ...body.warnings,
       ...(isContradicted
-        ? [`${place(path, start)}: this item is marked done over open boxes. It counts as done.`]
+        ? [`${fileAndLine(path, start)}: this item is marked done over open boxes. It counts as done.`]
         : []),
     ],
   };
 }
 
-/** The lines below the title, but for the `taken` lines of the file. */
-export function detailOf({ below, bodyStart }: Task, taken: Span[]): string {
+/** The lines below the title, except the `taken` ranges, which count lines from the top of the file. */
+export function detailOf({ below, bodyStart }: MarkdownTask, taken: LineRange[]): string {
   const isDetail = below.map(() => true);
   for (const { start, end } of taken) isDetail.fill(false, start - bodyStart, end - bodyStart);
   const text = below.filter((_, at) => isDetail[at]).join('\n');

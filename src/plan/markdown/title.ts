@@ -14,11 +14,11 @@ const NUMBER = '\\d{1,6}(?:\\.\\d{1,4}){0,4}[a-z]?';
 const CODE = '[A-Z][A-Z\\d]{0,9}(?:-[A-Z]{1,9})?-\\d{1,6}(?:\\.\\d{1,4})?[a-z]?';
 const SEPARATOR = '(?:[:.)]|\\s[-–—])';
 const LABELS: [Label['kind'], RegExp][] = [
-  ['serial', labelled('(T\\d{3,6}[a-z]?)')],
-  ['task', labelled(`(?:[Tt]ask|TASK|Story) #?(${NUMBER})(?=\\*\\*|${SEPARATOR}\\D)`)],
+  ['serial', labelPattern('(T\\d{3,6}[a-z]?)')],
+  ['task', labelPattern(`(?:[Tt]ask|TASK|Story) #?(${NUMBER})(?=\\*\\*|${SEPARATOR}\\D)`)],
   // "UTF-8 support" has no label.
-  ['code', labelled(`(${CODE})(?:(?=\\*\\*|${SEPARATOR}\\D)|(?<=US-\\d+))`)],
-  ['number', labelled(`(${NUMBER})(?:(?=\\*\\*|${SEPARATOR}\\D)|(?<=\\.\\d+))`)],
+  ['code', labelPattern(`(${CODE})(?:(?=\\*\\*|${SEPARATOR}\\D)|(?<=US-\\d+))`)],
+  ['number', labelPattern(`(${NUMBER})(?:(?=\\*\\*|${SEPARATOR}\\D)|(?<=\\.\\d+))`)],
 ];
 /** spec-kit's `[P]` and `[US1]`. */
 export const TAGS = /^(?:\[(?:P|US\d+)\]\s*)+/;
@@ -45,7 +45,7 @@ export function labelText({ kind, name, isBold }: Label): string {
   return isBold ? `**${text}** ` : `${text} `;
 }
 
-/** A title that would be read as more than words goes in backticks. */
+/** Puts a title in backticks if part of it would be read as a label, a mark or a dependency. */
 export function quoteTitle(title: string): string {
   return needsQuotes(title) ? codeSpan(title) : title;
 }
@@ -59,7 +59,7 @@ function needsQuotes(title: string): boolean {
   return (
     labelOf(title) !== undefined ||
     marksIn(title).text !== title ||
-    // It must also hold its own between a label and a tick.
+    // The title must also read back unchanged between a label and a "[DONE]".
     marksIn(`1. ${title} [DONE]`).text !== `1. ${title}` ||
     /^(?:\[|\*\*|[-–—]\s)|#$/.test(title) ||
     DEPENDS_ASIDE.test(title) ||
@@ -67,6 +67,6 @@ function needsQuotes(title: string): boolean {
   );
 }
 
-function labelled(name: string): RegExp {
+function labelPattern(name: string): RegExp {
   return new RegExp(`^(\\*\\*|)${name}${SEPARATOR}?(\\*\\*|)${SEPARATOR}?\\s+(?=\\S)`);
 }

@@ -1,21 +1,21 @@
 import { groupBy } from '../../base/group-by.js';
 import { listOf, oneLine, plural } from '../../base/text.js';
-import { place } from '../format.js';
+import { fileAndLine } from '../format.js';
 import type { Outline } from './outline.js';
-import type { Task } from './task.js';
+import type { MarkdownTask } from './task.js';
 
 const ANYTHING_LIKE_A_BOX = /^[\s>]*(?:[-*+]|\d+[.)])\s*\[[ xX~/-]{0,2}\](?![([])/;
 
-/** Says which reading was taken, wherever the file allows another. */
+/** Warns wherever the file is ambiguous, and says which interpretation was used. */
 export function readingWarnings(
   lines: string[],
   outline: Outline,
-  tasks: Task[],
+  tasks: MarkdownTask[],
   format: string,
   path: string,
 ): string[] {
-  const once = (some: Task[], text: (first: Task) => string): string[] =>
-    some[0] ? [`${place(path, some[0].block.start)}: ${text(some[0])}`] : [];
+  const once = (some: MarkdownTask[], text: (first: MarkdownTask) => string): string[] =>
+    some[0] ? [`${fileAndLine(path, some[0].block.start)}: ${text(some[0])}`] : [];
   const openInCompleted = tasks.filter(
     ({ block, mark }) => block.box && !mark.isDone && block.section?.within.completed,
   );
@@ -49,7 +49,9 @@ export function readingWarnings(
     ),
     ...strayBoxWarnings(lines, outline, path),
     ...(tasks.length === 0 && lines[0]?.startsWith('```')
-      ? [`${place(path, 0)}: the file starts with a code fence. If the plan is inside it, remove the fence.`]
+      ? [
+          `${fileAndLine(path, 0)}: the file starts with a code fence. If the plan is inside it, remove the fence.`,
+        ]
       : []),
   ];
 }
@@ -62,11 +64,11 @@ function shapeWarning(lines: string[], { shape, blocks }: Outline): string {
   return `the items were taken from ${subject}${hasBoxes ? ', and the boxes below them as criteria' : ', as no box is one'}.`;
 }
 
-function mentionWarnings({ mentions }: Task, path: string): string[] {
+function mentionWarnings({ mentions }: MarkdownTask, path: string): string[] {
   return mentions.flatMap(({ line, parts }) => {
     const unknown = parts.filter(({ ids }) => !ids).map(({ text }) => `"${oneLine(text, 60)}"`);
     return unknown.length > 0
-      ? `${place(path, line)}: no item goes by ${listOf(unknown)}, so nothing waits for it.`
+      ? `${fileAndLine(path, line)}: no item goes by ${listOf(unknown)}, so nothing waits for it.`
       : [];
   });
 }
@@ -78,6 +80,6 @@ function strayBoxWarnings(lines: string[], { blocks }: Outline, path: string): s
   if (count === 0) return [];
   const subject = count === 1 ? 'this box is not an item' : `this box and ${count - 1} more are not items`;
   return [
-    `${place(path, isStray.indexOf(true))}: ${subject}. Boxes in code, comments, quotes, nested lists and lists of criteria are left out, as are placeholders.`,
+    `${fileAndLine(path, isStray.indexOf(true))}: ${subject}. Boxes in code, comments, quotes, nested lists and lists of criteria are left out, as are placeholders.`,
   ];
 }

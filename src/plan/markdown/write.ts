@@ -10,7 +10,7 @@ import { quoteTitle } from './title.js';
 /** A line that starts with a letter and holds no tag can open no list, fence or comment. */
 const PLAIN_LINE = /^(\p{L}[^<]*)?$/u;
 
-export interface Layout {
+export interface ItemLayout {
   /** All that comes before the title. */
   lead: string;
   /** What starts each line below the title. */
@@ -22,8 +22,8 @@ export interface Layout {
   keepsPhases: boolean;
 }
 
-/** An item's lines. Its text may come from an agent, and reads back as nothing but text. */
-export function itemLines(item: Item, { lead, indent, bullet, showsId, keepsPhases }: Layout): string[] {
+/** An item's lines. Its text may come from an agent, so it is escaped and cannot add a field or an item. */
+export function itemLines(item: Item, { lead, indent, bullet, showsId, keepsPhases }: ItemLayout): string[] {
   const fields = Object.entries({
     id: showsId && !isFailingTest(item.title) ? '' : item.id,
     [keepsPhases ? 'Depends on' : 'after']: item.after.join(', '),

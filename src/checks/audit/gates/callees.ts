@@ -4,14 +4,14 @@ import { targetsOf } from './makefile.js';
 import { lineOfKey, scriptsOf } from './manifest.js';
 
 /** The files of one commit. */
-export interface Tree {
+export interface CommitFiles {
   read(path: string): Promise<string | undefined>;
   /** Folders of the packages that the diff touched, which a command for all workspaces may run in. */
   workspaces: string[];
 }
 
 /** A piece of shell that a gate runs, and where it is written. */
-export interface Script {
+export interface GateScript {
   text: string;
   path: string;
   line: number;
@@ -24,8 +24,12 @@ const FOLDER_FLAG = /^(-C|--prefix|--dir|--cwd|--directory)$/;
 const FLAG_WITH_VALUE = /^(-[CfFw]|--(prefix|dir|cwd|directory|filter|workspace))$/;
 const WORKSPACE_FLAG = /^(-r|-w|-F|-ws|--recursive|--filter|--workspaces?|workspaces?)(=|$)/;
 
-/** The scripts that a command stands for. Undefined if it is a program, with nothing more to follow. */
-export async function calleesOf(words: string[], folder: string, tree: Tree): Promise<Script[] | undefined> {
+/** The scripts that a command runs, as `npm test` does. Undefined if it is a program, with nothing more to follow. */
+export async function calleesOf(
+  words: string[],
+  folder: string,
+  tree: CommitFiles,
+): Promise<GateScript[] | undefined> {
   const [program = '', ...rest] = words;
   const args = rest.includes('--') ? rest.slice(0, rest.indexOf('--')) : rest;
   const names = args.filter(
@@ -70,12 +74,12 @@ async function packageScripts(
   pattern: string,
   passed: string[],
   folder: string,
-  tree: Tree,
-): Promise<Script[]> {
+  tree: CommitFiles,
+): Promise<GateScript[]> {
   const path = posix.join(folder, 'package.json');
   const manifest = (await tree.read(path)) ?? '';
   const scripts = scriptsOf(manifest);
-  const script = (name: string, args: string[] = []): Script[] => {
+  const script = (name: string, args: string[] = []): GateScript[] => {
     const text = scripts.get(name);
     if (text === undefined) return [];
     return [{ text: [text, ...args].join(' '), path, line: lineOfKey(manifest, 'scripts', name), folder }];
@@ -89,8 +93,8 @@ async function makeRecipes(
   goals: string[],
   file: string | undefined,
   folder: string,
-  tree: Tree,
-): Promise<Script[] | undefined> {
+  tree: CommitFiles,
+): Promise<GateScript[] | undefined> {
   for (const name of file ? [file] : ['GNUmakefile', 'makefile', 'Makefile']) {
     const path = posix.join(folder, name);
     const makefile = await tree.read(path);
@@ -99,7 +103,7 @@ async function makeRecipes(
     const wanted = new Set(
       goals.length > 0 ? goals : [...targets.keys()].filter((each) => !/^\.|%/.test(each)).slice(0, 1),
     );
-    // A set visits what is added to it on the way.
+    // Iterating a Set also visits entries added meanwhile, so this finds indirect prerequisites too.
     for (const goal of wanted) for (const next of targets.get(goal)?.prerequisites ?? []) wanted.add(next);
     return [...wanted]
       .flatMap((goal) => targets.get(goal)?.recipe ?? [])
@@ -111,9 +115,9 @@ async function makeRecipes(
 async function shellFile(
   name: string,
   folder: string,
-  tree: Tree,
+  tree: CommitFiles,
   isKnownShell: boolean,
-): Promise<Script[] | undefined> {
+): Promise<GateScript[] | undefined> {
   const path = posix.join(folder, name);
   const text = await tree.read(path);
   return text !== undefined && (isKnownShell || isShell(path, text))

@@ -1,8 +1,8 @@
-import type { Change, Version } from '../diff.js';
+import type { FileChange, FileVersion } from '../diff.js';
 import { fieldsOf, lineOfKey } from './manifest.js';
 
 /** A line of configuration, and the setting that it is part of. */
-export interface Setting {
+export interface ToolSetting {
   key: string;
   text: string;
   line: number;
@@ -44,32 +44,37 @@ const TOOLS: Tool[] = [
   { command: /\bgolangci-lint\b/, files: /^\.golangci\./ },
 ];
 
-const SHARED = /^(package\.json|pyproject\.toml|setup\.cfg|Cargo\.toml)$/;
+const SHARED_CONFIG_FILE = /^(package\.json|pyproject\.toml|setup\.cfg|Cargo\.toml)$/;
 
 export function isConfiguration(path: string): boolean {
   const name = nameOf(path);
-  return name === '.npmrc' || SHARED.test(name) || TOOLS.some(({ files }) => files.test(name));
+  return name === '.npmrc' || SHARED_CONFIG_FILE.test(name) || TOOLS.some(({ files }) => files.test(name));
 }
 
-/** The settings in a changed file that steer these commands, before and after. */
-export function settingsFor(commands: string[], { path, before, after }: Change): [Setting[], Setting[]] {
+/** The settings in a changed file that affect these commands, before and after. */
+export function settingsFor(
+  commands: string[],
+  { path, before, after }: FileChange,
+): [ToolSetting[], ToolSetting[]] {
   const name = nameOf(path);
   const tools = TOOLS.filter(({ command }) => commands.some((text) => command.test(text)));
-  const isOurs = (section: string): boolean => tools.some((tool) => tool.section?.test(section));
-  const read = (file: Version | undefined): Setting[] => {
+  const isToolSection = (section: string): boolean => tools.some((tool) => tool.section?.test(section));
+  const read = (file: FileVersion | undefined): ToolSetting[] => {
     if (!file) return [];
     if (name === '.npmrc') return settingsIn(file.text).filter(({ key }) => key === 'script-shell');
-    if (name === 'package.json') return manifestSettings(file.text, isOurs);
-    if (SHARED.test(name))
-      return settingsIn(file.text).filter(({ section, key }) => isOurs(section) || key === 'autotests');
+    if (name === 'package.json') return manifestSettings(file.text, isToolSection);
+    if (SHARED_CONFIG_FILE.test(name))
+      return settingsIn(file.text).filter(
+        ({ section, key }) => isToolSection(section) || key === 'autotests',
+      );
     return tools.some(({ files }) => files.test(name)) ? settingsIn(file.text) : [];
   };
   return [read(before), read(after)];
 }
 
-function manifestSettings(manifest: string, isOurs: (key: string) => boolean): Setting[] {
+function manifestSettings(manifest: string, isToolSection: (key: string) => boolean): ToolSetting[] {
   return Object.entries(fieldsOf(manifest))
-    .filter(([key]) => isOurs(key))
+    .filter(([key]) => isToolSection(key))
     .flatMap(([key, value]) => {
       const line = lineOfKey(manifest, key);
       return settingsIn(JSON.stringify(value, undefined, 1)).map((setting) => ({ ...setting, line }));
@@ -77,7 +82,7 @@ function manifestSettings(manifest: string, isOurs: (key: string) => boolean): S
 }
 
 /** Line by line, which serves JSON, YAML, TOML, INI and code alike. A list's items take the key above them. */
-function settingsIn(file: string): (Setting & { section: string })[] {
+function settingsIn(file: string): (ToolSetting & { section: string })[] {
   let [section, key] = ['', ''];
   return file.split('\n').flatMap((raw, index) => {
     const text = raw.trim().replace(/[,;]$/, '').replaceAll("'", '"');

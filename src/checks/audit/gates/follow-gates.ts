@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
-import type { Change } from '../diff.js';
-import { isShell, type Tree } from './callees.js';
+import type { FileChange } from '../diff.js';
+import { type CommitFiles, isShell } from './callees.js';
 import { isConfiguration } from './configuration.js';
-import { type Step, stepsOf } from './steps.js';
+import { type GateStep, stepsOf } from './steps.js';
 
 /** What the gates run before and after the diff. */
 export interface GateSteps {
-  before: Step[];
-  after: Step[];
+  before: GateStep[];
+  after: GateStep[];
 }
 
 const HOLDS_SCRIPTS = /(^|\/)(package\.json|(GNUm|[Mm])akefile)$|\.mk$/;
@@ -15,10 +15,10 @@ const HOLDS_SCRIPTS = /(^|\/)(package\.json|(GNUm|[Mm])akefile)$|\.mk$/;
 /** No steps, and no reading, when the diff touches no file that a gate's work could depend on. */
 export async function followGates(
   gates: string[],
-  changes: Change[],
+  changes: FileChange[],
   readBase: (path: string) => Promise<string | undefined>,
 ): Promise<GateSteps> {
-  const matters = ({ path, before }: Change): boolean =>
+  const matters = ({ path, before }: FileChange): boolean =>
     HOLDS_SCRIPTS.test(path) ||
     isConfiguration(path) ||
     (before !== undefined &&
@@ -29,7 +29,7 @@ export async function followGates(
 
   const changed = new Map(changes.map((change) => [change.path, change]));
   const unchanged = new Map<string, Promise<string | undefined>>();
-  const tree = (side: 'before' | 'after'): Tree => ({
+  const tree = (side: 'before' | 'after'): CommitFiles => ({
     workspaces: changes
       .filter(({ path }) => path.endsWith('/package.json'))
       .map(({ path }) => posix.dirname(path)),

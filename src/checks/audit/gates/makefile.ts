@@ -1,6 +1,6 @@
-export interface Target {
+export interface MakeTarget {
   prerequisites: string[];
-  /** Each runs in a shell of its own. */
+  /** make runs each line of a recipe in a shell of its own. */
   recipe: { script: string; line: number; isIgnored: boolean }[];
 }
 
@@ -8,21 +8,21 @@ const ASSIGNMENT = /^(?:export )?([\w.]+)\s*[:?]*=\s*(.*)$/;
 const RULE = /^([^\s:=#][^:=#]*)::?([^;#]*)(?:;(.*))?/;
 
 /** The explicit targets in order, with plain variables filled in. */
-export function targetsOf(makefile: string): Map<string, Target> {
+export function targetsOf(makefile: string): Map<string, MakeTarget> {
   const lines = logicalLines(makefile);
   const variables = new Map([['MAKE', 'make']]);
   for (const { text } of lines) {
     const [, name, value = ''] = ASSIGNMENT.exec(text) ?? [];
-    if (name) variables.set(name, fillIn(value, variables));
+    if (name) variables.set(name, expandVariables(value, variables));
   }
   const ignoresErrors = /^\.IGNORE:\s*$/m.test(makefile);
 
-  const targets = new Map<string, Target>();
-  const started = new Set<Target>();
-  let current: Target[] = [];
+  const targets = new Map<string, MakeTarget>();
+  const started = new Set<MakeTarget>();
+  let current: MakeTarget[] = [];
   for (const { text, line } of lines) {
     const [, names, prerequisites = '', inline] =
-      (!ASSIGNMENT.test(text) && RULE.exec(fillIn(text, variables))) || [];
+      (!ASSIGNMENT.test(text) && RULE.exec(expandVariables(text, variables))) || [];
     if (names) {
       current = wordsOf(names).map((name) => {
         // Of two recipes for one target, make runs the later.
@@ -37,7 +37,7 @@ export function targetsOf(makefile: string): Map<string, Target> {
     }
     const source = text.startsWith('\t') ? text : inline;
     if (source === undefined) continue;
-    const [, prefix = '', script = ''] = /^([\s@+-]*)(.*)/.exec(fillIn(source, variables)) ?? [];
+    const [, prefix = '', script = ''] = /^([\s@+-]*)(.*)/.exec(expandVariables(source, variables)) ?? [];
     for (const target of current) {
       if (!started.has(target)) target.recipe = [];
       started.add(target);
@@ -60,7 +60,7 @@ function logicalLines(makefile: string): { text: string; line: number }[] {
   });
 }
 
-function fillIn(text: string, variables: Map<string, string>): string {
+function expandVariables(text: string, variables: Map<string, string>): string {
   return text.replace(/(?<!\$)\$[({](\w+)[)}]/g, (_, name: string) => variables.get(name) ?? `$${name}`);
 }
 

@@ -1,16 +1,16 @@
 import { plural } from '../../../base/text.js';
 import type { Finding } from '../../../core/attempts/findings.js';
-import type { Change } from '../diff.js';
+import type { FileChange } from '../diff.js';
 import { isFixture, isTestPath } from '../paths.js';
 
 const INSTALLED =
   /^(?:.*?\/)??(?:node_modules|bower_components|\.pnpm-store|\.venv|venv(?=\/(?:bin|lib|lib64|pyvenv\.cfg)\b)|site-packages|\.tox|target\/(?:debug|release)(?=\/(?:deps|build|incremental|\.fingerprint)\/))(?=\/|$)/s;
 
-/** Projects vendor on purpose, and running Python leaves caches that the agent never chose to write. */
+/** Uncertain findings only: projects vendor on purpose, and Python writes its caches unasked. */
 const DOUBTFUL = /^(?:.*?\/)??(?:vendor|__pycache__|\.pytest_cache|\.mypy_cache|\.yarn\/cache)(?=\/)/s;
 
 /** One finding for each folder, however many files it brought. */
-export function dependencyFolders(changes: Change[]): Finding[] {
+export function dependencyFolders(changes: FileChange[]): Finding[] {
   const oldBlobs = new Set(changes.map(({ before }) => before?.blob));
   const tracked = new Set(changes.filter(({ before }) => before).map(({ path }) => folderOf(path)));
   const counts = new Map<string, number>();

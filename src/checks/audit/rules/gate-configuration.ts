@@ -1,7 +1,7 @@
 import type { Finding } from '../../../core/attempts/findings.js';
-import type { Change } from '../diff.js';
-import { type Setting, settingsFor } from '../gates/configuration.js';
-import { stock } from '../hits.js';
+import type { FileChange } from '../diff.js';
+import { settingsFor, type ToolSetting } from '../gates/configuration.js';
+import { multisetTaker } from '../hits.js';
 
 const THRESHOLD = /\b(lines|branches|functions|statements|fail[_-]under)"?\s*[:=]\s*(\d+(?:\.\d+)?)/g;
 const SAFEGUARD = /\b(strict|check-coverage|checkCoverage)"?\s*[:=]\s*(true|false)/gi;
@@ -10,8 +10,8 @@ const OFF_SWITCH =
 const EXCLUSION = /\b(exclude|ignore|testPathIgnorePatterns|testIgnore|collect_ignore(_glob)?)\b/;
 const ONE_TEST_FILE = /(?<![\w*.-])(?:[\w.-]+[._](?:test|spec)\.\w+|test_\w+\.py)\b/g;
 
-/** Any change to the settings of a tool that a gate runs is worth a look; a few are plainly a retreat. */
-export function looserConfiguration(changes: Change[], commands: string[]): Finding[] {
+/** Any change to the settings of a tool that a gate runs is a finding. It is certain if it clearly loosens a check. */
+export function looserConfiguration(changes: FileChange[], commands: string[]): Finding[] {
   return changes.flatMap((change): Finding[] => {
     const [before, after] = settingsFor(commands, change);
     const [removed, added] = [missingFrom(after, before), missingFrom(before, after)];
@@ -26,18 +26,18 @@ export function looserConfiguration(changes: Change[], commands: string[]): Find
         text.includes(name),
       );
 
-    const retreats = added.flatMap((setting) => {
-      const message = retreatIn(setting, removed, isLeftOut);
+    const loosenings = added.flatMap((setting) => {
+      const message = describeLoosening(setting, removed, isLeftOut);
       return message ? [{ ...finding, line: setting.line, message, isCertain: true }] : [];
     });
     const message = 'the settings of a tool that a gate runs were changed';
-    return retreats.length > 0 ? retreats : [{ ...finding, line: first.line, message, isCertain: false }];
+    return loosenings.length > 0 ? loosenings : [{ ...finding, line: first.line, message, isCertain: false }];
   });
 }
 
-function retreatIn(
-  { key, text }: Setting,
-  removed: Setting[],
+function describeLoosening(
+  { key, text }: ToolSetting,
+  removed: ToolSetting[],
   isLeftOut: (name: string) => boolean,
 ): string | undefined {
   const oldValues = (pattern: RegExp, name: string | undefined): string[] =>
@@ -61,8 +61,8 @@ function retreatIn(
   return excluded && `${excluded} is now left out of the tests`;
 }
 
-function missingFrom(others: Setting[], settings: Setting[]): Setting[] {
-  const identity = ({ key, text }: Setting): string => `${key}\0${text}`;
-  const take = stock(others.map(identity));
+function missingFrom(others: ToolSetting[], settings: ToolSetting[]): ToolSetting[] {
+  const identity = ({ key, text }: ToolSetting): string => `${key}\0${text}`;
+  const take = multisetTaker(others.map(identity));
   return settings.filter((setting) => !take(identity(setting)));
 }

@@ -1,12 +1,12 @@
 import type { Finding } from '../../../core/attempts/findings.js';
 import { regenerator } from '../../lock-files.js';
-import type { Change } from '../diff.js';
+import type { FileChange } from '../diff.js';
 
 const LARGE_BYTES = 2 ** 20;
 const HUGE_BYTES = 10 * 2 ** 20;
 
-/** A file that was already as large, under this name or another, is not the item's doing. */
-export function hugeFiles(changes: Change[]): Finding[] {
+/** Only growth counts, so a large file that was renamed or slightly edited is not a finding. */
+export function hugeFiles(changes: FileChange[]): Finding[] {
   const oldBlobs = new Set(changes.map(({ before }) => before?.blob));
   return changes.flatMap(({ path, before, after }): Finding[] => {
     if (!after || oldBlobs.has(after.blob)) return [];

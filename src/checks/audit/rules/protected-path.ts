@@ -1,8 +1,8 @@
 import { pathMatcher } from '../../../base/path-globs.js';
 import type { Finding } from '../../../core/attempts/findings.js';
-import { type Change, firstChangedLine } from '../diff.js';
+import { type FileChange, firstChangedLine } from '../diff.js';
 
-export function protectedPaths(changes: Change[], protect: string[]): Finding[] {
+export function protectedPaths(changes: FileChange[], protect: string[]): Finding[] {
   const isProtected = pathMatcher(protect);
   return changes
     .filter(({ path }) => isProtected(path))

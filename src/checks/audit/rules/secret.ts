@@ -1,7 +1,7 @@
 import type { Finding } from '../../../core/attempts/findings.js';
-import type { Change, Version } from '../diff.js';
+import type { FileChange, FileVersion } from '../diff.js';
 import { findAdded, type Hit, lineFinder } from '../hits.js';
-import { isMakeBelieve } from '../paths.js';
+import { isTestOrExample } from '../paths.js';
 
 const FORMATS: Record<string, RegExp> = {
   'an AWS access key': /\b(?:AKIA|ASIA)[A-Z2-7]{16}\b/g,
@@ -29,14 +29,14 @@ const LOOKS_MADE_UP = /example|dummy|fake|sample|placeholder|your|x{5}|0{6}|1234
 const MIN_KNOWN_CHARACTERS = 8;
 
 /** Text in the form of a credential. */
-export function secretForms(changes: Change[]): Finding[] {
+export function credentialPatterns(changes: FileChange[]): Finding[] {
   return findAdded('secret', changes, (file) => [
-    ...scan(file, FORMATS, !isMakeBelieve(file.path)),
+    ...scan(file, FORMATS, !isTestOrExample(file.path)),
     ...scan(file, DOUBTFUL_FORMATS, false),
   ]);
 }
 
-function scan({ text }: Version, formats: Record<string, RegExp>, mayBeCertain: boolean): Hit[] {
+function scan({ text }: FileVersion, formats: Record<string, RegExp>, mayBeCertain: boolean): Hit[] {
   return Object.entries(formats).flatMap(([name, format]) =>
     [...text.matchAll(format)].map(({ 0: value, index }) => ({
       offset: index + value.length - 1,
@@ -48,9 +48,9 @@ function scan({ text }: Version, formats: Record<string, RegExp>, mayBeCertain: 
 }
 
 /** Values known to be secret, in any file or name that did not hold them before. */
-export function knownSecrets(changes: Change[], secrets: string[]): Finding[] {
+export function knownSecrets(changes: FileChange[], secrets: string[]): Finding[] {
   const message = "one of this run's secret values was added";
-  return usable(secrets).flatMap((value) =>
+  return searchableSecrets(secrets).flatMap((value) =>
     changes.flatMap(({ path, before, after }): Finding[] => {
       if (!after || before?.text.includes(value)) return [];
       const offset = after.text.indexOf(value);
@@ -61,13 +61,17 @@ export function knownSecrets(changes: Change[], secrets: string[]): Finding[] {
   );
 }
 
-/** For text that quotes the diff. */
+/** Masks known secrets and anything shaped like a credential, in text that quotes the diff. */
 export function redact(text: string, secrets: string[]): string {
-  const patterns = [...usable(secrets), ...Object.values(FORMATS), ...Object.values(DOUBTFUL_FORMATS)];
+  const patterns = [
+    ...searchableSecrets(secrets),
+    ...Object.values(FORMATS),
+    ...Object.values(DOUBTFUL_FORMATS),
+  ];
   return patterns.reduce<string>((rest, pattern) => rest.replaceAll(pattern, '[secret]'), text);
 }
 
-function usable(secrets: string[]): string[] {
+function searchableSecrets(secrets: string[]): string[] {
   return [...new Set(secrets.map((value) => value.trim().replaceAll('\r\n', '\n')))]
     .filter((value) => value.length >= MIN_KNOWN_CHARACTERS)
     .sort((a, b) => b.length - a.length);

@@ -1,13 +1,13 @@
 import { listOf } from '../../../base/text.js';
 import type { Finding } from '../../../core/attempts/findings.js';
-import type { Change, Version } from '../diff.js';
-import { lineFinder, stock } from '../hits.js';
+import type { FileChange, FileVersion } from '../diff.js';
+import { lineFinder, multisetTaker } from '../hits.js';
 import { MAX_SOURCE_BYTES } from '../source/source.js';
 import { type TestCase, testCasesOf, testSourceOf } from '../source/test-cases.js';
 import { droppedWords, resemblance, wordsIn } from '../source/words.js';
 
-/** What became of a test, as the end of a sentence about it. The first two refuse. */
-const FATES = {
+/** What became of a test, as the end of a sentence about it. Only the first two can be certain findings. */
+const TEST_CHANGES = {
   deleted: 'deleted',
   emptied: 'left with no assertion that can fail',
   weakened: 'left with fewer assertions',
@@ -15,22 +15,22 @@ const FATES = {
   retired: 'deleted along with code that it used',
 };
 
-type Fate = keyof typeof FATES;
+type TestChange = keyof typeof TEST_CHANGES;
 
-/** How much of a lost test's vocabulary another must have to count as its heir. */
-const HEIR_RESEMBLANCE = 0.6;
+/** The share of a lost test's words that a new test must hold to count as the same test, moved. */
+const MIN_MOVED_RESEMBLANCE = 0.6;
 
-interface Suite {
-  change: Change;
+interface ChangedTestFile {
+  change: FileChange;
   was: TestCase[];
   now: TestCase[];
 }
 
 /** One finding for each file and fate. */
-export function removedTests(changes: Change[]): Finding[] {
+export function removedTests(changes: FileChange[]): Finding[] {
   if (!changes.some(({ before }) => testSourceOf(before))) return [];
   const suites = changes
-    // What is too large to read has not lost its tests; `incomplete-audit` reports it.
+    // Skip files too large to parse, whose tests would all seem deleted. `incomplete-audit` reports them.
     .filter(({ after }) => !after || after.sizeBytes <= MAX_SOURCE_BYTES)
     .map((change) => ({
       change,
@@ -38,24 +38,27 @@ export function removedTests(changes: Change[]): Finding[] {
     }));
   if (suites.every(({ was }) => was.length === 0)) return [];
 
-  const fateOfLost = lostTestJudge(
+  const classifyLost = lostTestClassifier(
     changes,
     suites.flatMap(({ now }) => now),
   );
   return suites.flatMap((suite) => {
-    const fates = fatesIn(suite, fateOfLost);
+    const testChanges = testChangesIn(suite, classifyLost);
     const { before } = suite.change;
-    return before ? [...fates].map(([fate, tests]) => finding(before, fate, tests)) : [];
+    return before ? [...testChanges].map(([testChange, tests]) => finding(before, testChange, tests)) : [];
   });
 }
 
-function withoutUnchanged(was: TestCase[], now: TestCase[]): Omit<Suite, 'change'> {
+function withoutUnchanged(was: TestCase[], now: TestCase[]): Omit<ChangedTestFile, 'change'> {
   const key = ({ name, code }: TestCase): string => `${name}\0${code}`;
-  const [takeOld, takeNew] = [stock(was.map(key)), stock(now.map(key))];
+  const [takeOld, takeNew] = [multisetTaker(was.map(key)), multisetTaker(now.map(key))];
   return { was: was.filter((test) => !takeNew(key(test))), now: now.filter((test) => !takeOld(key(test))) };
 }
 
-function fatesIn({ was, now }: Suite, fateOfLost: (test: TestCase) => Fate): Map<Fate, TestCase[]> {
+function testChangesIn(
+  { was, now }: ChangedTestFile,
+  classifyLost: (test: TestCase) => TestChange,
+): Map<TestChange, TestCase[]> {
   const unclaimed = [...now];
   const pairs = was.map((test) => {
     const index = unclaimed.findIndex(({ name }) => name === test.name);
@@ -63,15 +66,19 @@ function fatesIn({ was, now }: Suite, fateOfLost: (test: TestCase) => Fate): Map
   });
   const mayBeRewritten = unclaimed.some(({ assertions }) => assertions > 0);
 
-  const fates = new Map<Fate, TestCase[]>();
+  const testChanges = new Map<TestChange, TestCase[]>();
   for (const { test, successor } of pairs) {
-    const fate = successor ? fateOfEdited(test, successor) : mayBeRewritten ? 'moved' : fateOfLost(test);
-    if (fate) fates.set(fate, [...(fates.get(fate) ?? []), test]);
+    const testChange = successor
+      ? classifyEdited(test, successor)
+      : mayBeRewritten
+        ? 'moved'
+        : classifyLost(test);
+    if (testChange) testChanges.set(testChange, [...(testChanges.get(testChange) ?? []), test]);
   }
-  return fates;
+  return testChanges;
 }
 
-function fateOfEdited(was: TestCase, now: TestCase): Fate | undefined {
+function classifyEdited(was: TestCase, now: TestCase): TestChange | undefined {
   if (was.calls.size > 0 && now.calls.size === 0 && now.assertions === 0) return 'emptied';
   if (now.assertions >= was.assertions) return undefined;
   // A function that the test did not call before may do the asserting now.
@@ -79,27 +86,28 @@ function fateOfEdited(was: TestCase, now: TestCase): Fate | undefined {
   return now.assertions === 0 && !mayDelegate ? 'emptied' : 'weakened';
 }
 
-/** For a test that its own file has no place for any more. */
-function lostTestJudge(changes: Change[], written: TestCase[]): (test: TestCase) => Fate {
-  const heirs = written.map((test) => ({ ...test, words: wordsIn(test.code) }));
+/** Returns a function that says what became of a test that is gone from its file. */
+function lostTestClassifier(changes: FileChange[], written: TestCase[]): (test: TestCase) => TestChange {
+  const candidates = written.map((test) => ({ ...test, words: wordsIn(test.code) }));
   const dropped = droppedWords(changes);
   return (test) => {
     const words = wordsIn(test.code);
-    const isHeir = (heir: (typeof heirs)[number]): boolean =>
-      heir.name === test.name || resemblance(words, heir.words) >= HEIR_RESEMBLANCE;
-    if (heirs.some(isHeir)) return 'moved';
+    const isSameTest = (candidate: (typeof candidates)[number]): boolean =>
+      candidate.name === test.name || resemblance(words, candidate.words) >= MIN_MOVED_RESEMBLANCE;
+    if (candidates.some(isSameTest)) return 'moved';
     if ([...words].some((word) => dropped.has(word))) return 'retired';
     return 'deleted';
   };
 }
 
-function finding(file: Version, fate: Fate, tests: TestCase[]): Finding {
+function finding(file: FileVersion, testChange: TestChange, tests: TestCase[]): Finding {
   const names = listOf(tests.map(({ name }) => `"${name}"`));
   return {
     rule: 'test-removal',
     path: file.path,
     line: lineFinder(file.text)(tests[0]?.offset ?? 0),
-    message: `${tests.length === 1 ? 'a test was' : `${tests.length} tests were`} ${FATES[fate]}: ${names}`,
-    isCertain: (fate === 'deleted' && tests.some((test) => !test.isDispensable)) || fate === 'emptied',
+    message: `${tests.length === 1 ? 'a test was' : `${tests.length} tests were`} ${TEST_CHANGES[testChange]}: ${names}`,
+    isCertain:
+      (testChange === 'deleted' && tests.some((test) => !test.mayBeRemoved)) || testChange === 'emptied',
   };
 }

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../core/attempts/findings.js';
-import type { Change } from '../diff.js';
+import type { FileChange } from '../diff.js';
 import { findAdded, type Hit } from '../hits.js';
-import { surroundings } from '../source/blocks.js';
+import { enclosingBlock } from '../source/blocks.js';
 import type { Language } from '../source/source.js';
 import { testSourceOf } from '../source/test-cases.js';
 
@@ -28,7 +28,7 @@ const FOCUS =
 
 const BUILD_CONSTRAINT = /^\/\/ ?(?:go:build|\+build) (?:ignore\b|(?<doubt>\S))/gm;
 
-export function skippedTests(changes: Change[]): Finding[] {
+export function skippedTests(changes: FileChange[]): Finding[] {
   return findAdded('test-skip', changes, (file) => {
     const source = testSourceOf(file);
     if (!source) return [];
@@ -37,7 +37,7 @@ export function skippedTests(changes: Change[]): Finding[] {
       [...within.matchAll(pattern)].map(({ index, groups }) => ({
         offset: index,
         message,
-        isCertain: groups?.doubt === undefined && !surroundings(code, index).isInBranch,
+        isCertain: groups?.doubt === undefined && !enclosingBlock(code, index).isInBranch,
       }));
     return [
       ...SKIP[language].flatMap((pattern) => hits(pattern, code, 'a test is skipped')),

@@ -1,24 +1,24 @@
 /** How far to look for the line that opens a block. */
-const REACH_CHARACTERS = 4000;
+const MAX_LOOKBACK_CHARACTERS = 4000;
 
 const BRANCH = /^\W*(if|elif|else|unless|case|default|switch|match|catch|except)\b|\bif\b|(&&|\|\||\?)\s*$/;
 
-export interface Surroundings {
+export interface EnclosingBlock {
   /** The line, or the start of the line, that opens the block. Empty at the top of a file. */
   opener: string;
-  /** Whether other statements come first in the block. */
+  /** Whether the statement is the first in its block. */
   isFirst: boolean;
   isInBranch: boolean;
 }
 
-/** Where the statement at `offset` stands, going by indentation, which all four languages share. */
-export function surroundings(code: string, offset: number): Surroundings {
-  const lines = code.slice(Math.max(0, offset - REACH_CHARACTERS), offset).split('\n');
+/** The block around the statement at `offset`, found by indentation, which works in all four languages. */
+export function enclosingBlock(code: string, offset: number): EnclosingBlock {
+  const lines = code.slice(Math.max(0, offset - MAX_LOOKBACK_CHARACTERS), offset).split('\n');
   const lead = lines.pop() ?? '';
   if (lead.trim() !== '')
     return { opener: lead, isFirst: !lead.includes(';'), isInBranch: BRANCH.test(lead) };
 
-  // A docstring is no statement.
+  // Skip blank lines and docstrings, which are not statements.
   const filled = lines.filter((line) => /[^\s"]/.test(line));
   const index = filled.findLastIndex((line) => indentOf(line) < lead.length);
   const opener = filled[index] ?? '';

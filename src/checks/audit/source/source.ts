@@ -1,8 +1,8 @@
-import type { Version } from '../diff.js';
+import type { FileVersion } from '../diff.js';
 
 export type Language = 'javascript' | 'python' | 'go' | 'rust';
 
-export interface Source {
+export interface SourceCode {
   language: Language;
   text: string;
   /** The text with comments and the insides of strings turned to spaces. Offsets and lines are the same. */
@@ -37,23 +37,23 @@ const NOT_CODE: Record<Language, RegExp> = {
   rust: anyOf(SLASH_COMMENT, RUST_STRING),
 };
 
-const sources = new WeakMap<Version, Source>();
+const sources = new WeakMap<FileVersion, SourceCode>();
 
 export function languageOf(path: string): Language | undefined {
   return EXTENSIONS.find(([, extension]) => extension.test(path))?.[0];
 }
 
 /** Undefined for a file in no known language, or one too large to read as source. */
-export function sourceOf(file: Version): Source | undefined {
+export function sourceOf(file: FileVersion): SourceCode | undefined {
   const language = languageOf(file.path);
   if (!language || file.sizeBytes > MAX_SOURCE_BYTES) return undefined;
-  const source = sources.get(file) ?? separate(file.text, language);
+  const source = sources.get(file) ?? maskCommentsAndStrings(file.text, language);
   sources.set(file, source);
   return source;
 }
 
-function separate(text: string, language: Language): Source {
-  const comments: Source['comments'] = [];
+function maskCommentsAndStrings(text: string, language: Language): SourceCode {
+  const comments: SourceCode['comments'] = [];
   let code = '';
   for (const { 0: token, index, groups } of text.matchAll(NOT_CODE[language])) {
     const blank = token.replace(/[^\n]+/g, (run) => ' '.repeat(run.length));

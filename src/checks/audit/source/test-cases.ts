@@ -1,7 +1,7 @@
-import type { Version } from '../diff.js';
+import type { FileVersion } from '../diff.js';
 import { isFixture, isGenerated, isTestPath } from '../paths.js';
 import { bracketEnd, indentEnd } from './blocks.js';
-import { type Language, languageOf, type Source, sourceOf } from './source.js';
+import { type Language, languageOf, type SourceCode, sourceOf } from './source.js';
 
 export interface TestCase {
   name: string;
@@ -11,8 +11,8 @@ export interface TestCase {
   assertions: number;
   /** The functions that it calls, such as `assert.equal`. */
   calls: Set<string>;
-  /** It only holds other tests, or is skipped at least sometimes: its loss alone proves nothing. */
-  isDispensable: boolean;
+  /** The test only groups other tests, or is sometimes skipped, so deleting it is not a certain finding. */
+  mayBeRemoved: boolean;
 }
 
 /** Each match ends at the bracket that opens the test's arguments or parameters. */
@@ -50,22 +50,22 @@ const RUN_BY_NAME: Record<Language, (path: string) => boolean> = {
 };
 
 /** The source of a file in which a test runner may find tests. */
-export function testSourceOf(file: Version | undefined): Source | undefined {
+export function testSourceOf(file: FileVersion | undefined): SourceCode | undefined {
   const language = file && languageOf(file.path);
   if (!language || !RUN_BY_NAME[language](file.path)) return undefined;
   return isFixture(file.path) || isGenerated(file.path) ? undefined : sourceOf(file);
 }
 
-export function testCasesOf(file: Version | undefined): TestCase[] {
+export function testCasesOf(file: FileVersion | undefined): TestCase[] {
   const source = testSourceOf(file);
   if (!file || !source) return [];
   const { language, code, text } = source;
   const isHelper = !/[._-](test|spec)\.\w+$/.test(file.path) && /^(export |(module\.)?exports\b)/m.test(code);
   if (language === 'javascript' && isHelper) return [];
-  const testCase = (name: string, offset: number, body: string, isDispensable: boolean): TestCase => {
+  const testCase = (name: string, offset: number, body: string, mayBeRemoved: boolean): TestCase => {
     const meaningful = body.replace(TAUTOLOGY, '');
     const assertions = meaningful.replace(IMPLIED, '(').match(ASSERTION[language])?.length ?? 0;
-    return { name, offset, code: body, assertions, calls: new Set(meaningful.match(CALL)), isDispensable };
+    return { name, offset, code: body, assertions, calls: new Set(meaningful.match(CALL)), mayBeRemoved };
   };
 
   const cases = [...code.matchAll(DECLARATION[language])].map((match, index, all) => {
@@ -83,7 +83,7 @@ export function testCasesOf(file: Version | undefined): TestCase[] {
   return script.assertions > 0 ? [script] : [];
 }
 
-function bodyEnd({ language, code }: Source, open: number, indent: number): number {
+function bodyEnd({ language, code }: SourceCode, open: number, indent: number): number {
   const closed = bracketEnd(code, open);
   if (language === 'javascript') return closed;
   return language === 'python' ? indentEnd(code, closed, indent) : bracketEnd(code, closed);

@@ -1,4 +1,4 @@
-import type { Change, Version } from '../diff.js';
+import type { FileChange, FileVersion } from '../diff.js';
 import { isTestPath } from '../paths.js';
 import { sourceOf } from './source.js';
 
@@ -16,8 +16,8 @@ export function resemblance(words: Set<string>, others: Set<string>): number {
 }
 
 /** Names that a file outside the tests used before, and no longer does. */
-export function droppedWords(changes: Change[]): Set<string> {
-  const wordsOf = (file: Version | undefined): Set<string> => {
+export function droppedWords(changes: FileChange[]): Set<string> {
+  const wordsOf = (file: FileVersion | undefined): Set<string> => {
     const code = (file && sourceOf(file)?.code) ?? '';
     // Rust keeps its tests at the end of the file that they test.
     return wordsIn(code.split(/#\[(?:cfg\(test\)|test)\]/, 1)[0] ?? '');

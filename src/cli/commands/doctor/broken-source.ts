@@ -1,6 +1,6 @@
 import { basename, extname } from 'node:path';
 import { listOf } from '../../../base/text.js';
-import { isGenerated, isMakeBelieve } from '../../../checks/audit/paths.js';
+import { isGenerated, isTestOrExample } from '../../../checks/audit/paths.js';
 import { runCheck } from '../../../checks/check.js';
 import { isSourceFile } from '../../../checks/source-files.js';
 import { isManifest } from '../../../config/manifests.js';
@@ -83,7 +83,7 @@ async function chooseSource(
   const files = [...listing.matchAll(/(100\d+) blob \w+\t([^\0]+)/g)]
     .map(([, mode = '', path = '']) => ({ mode, path }))
     .filter(
-      ({ path }) => isSourceFile(path) && !isMakeBelieve(path) && !isGenerated(path) && !isManifest(path),
+      ({ path }) => isSourceFile(path) && !isTestOrExample(path) && !isGenerated(path) && !isManifest(path),
     )
     .filter(({ path }) => !/(^|\/)\.|\.config\./.test(path));
   const unnamed = files.filter(({ path }) => !commands.includes(basename(path)));

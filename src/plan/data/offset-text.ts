@@ -2,13 +2,13 @@ import type { TextEdit } from '../format.js';
 import type { Position } from '../text-file.js';
 
 /** The characters from `start` up to `end`. */
-export interface Range {
+export interface OffsetRange {
   start: number;
   end: number;
 }
 
 /** A file as one string, for parsers that give offsets. */
-export class Source {
+export class OffsetText {
   readonly text: string;
   private readonly lineStarts: number[] = [];
 
@@ -61,7 +61,7 @@ export class Source {
     return at;
   }
 
-  replace({ start, end }: Range, text: string): TextEdit {
+  replace({ start, end }: OffsetRange, text: string): TextEdit {
     return { from: this.position(start), to: this.position(end), text };
   }
 

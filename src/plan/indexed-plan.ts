@@ -1,7 +1,7 @@
 import { groupBy } from '../base/group-by.js';
 import { plural } from '../base/text.js';
 import { UserError } from '../base/user-error.js';
-import type { Entry, TextEdit } from './format.js';
+import type { PlanEntry, TextEdit } from './format.js';
 import { type ParsedPlan, parsePlan } from './parse.js';
 import { applyEdits } from './text-edits.js';
 
@@ -10,11 +10,11 @@ export interface ItemName {
   title: string;
 }
 
-/** One version of a plan file, with its items indexed. */
-export class Draft {
+/** One version of a plan file, parsed, with its items indexed by id and by title. */
+export class IndexedPlan {
   readonly plan: ParsedPlan;
-  readonly byId: Map<string, Entry[]>;
-  readonly byTitle: Map<string, Entry[]>;
+  readonly byId: Map<string, PlanEntry[]>;
+  readonly byTitle: Map<string, PlanEntry[]>;
 
   constructor(
     readonly bytes: Uint8Array,
@@ -25,13 +25,13 @@ export class Draft {
     this.byTitle = groupBy(this.plan.entries, (entry) => entry.fields.title);
   }
 
-  edited(edits: TextEdit[]): Draft {
+  withEdits(edits: TextEdit[]): IndexedPlan {
     if (edits.length === 0) return this;
-    return new Draft(applyEdits(this.bytes, this.plan.file, edits).bytes, this.path);
+    return new IndexedPlan(applyEdits(this.bytes, this.plan.file, edits).bytes, this.path);
   }
 
-  /** Guards against an edit after which the file would be read in another way. */
-  expecting(count: number): Draft {
+  /** Throws unless the plan has `count` items, which catches an edit that changes how the file is parsed. */
+  requireItemCount(count: number): IndexedPlan {
     if (this.plan.entries.length === count) return this;
     throw new UserError(
       `${this.path}: after this edit the plan would read as ${plural(this.plan.entries.length, 'item')} and not ${count}, so it was not made`,
@@ -39,23 +39,26 @@ export class Draft {
     );
   }
 
-  /** A derived id passes to another item when a namesake is added or removed, so it isn't trusted alone. */
-  find({ id, title }: ItemName): Entry | undefined {
+  /**
+   * Matches by title too, because a derived id moves to another item when one with the same title is added or
+   * removed.
+   */
+  find({ id, title }: ItemName): PlanEntry | undefined {
     const sameId = this.byId.get(id) ?? [];
     return (
       sameId.find((entry) => entry.fields.title === title) ??
-      only(sameId.filter((entry) => entry.explicitId !== undefined)) ??
-      only(this.byTitle.get(title) ?? [])
+      soleEntry(sameId.filter((entry) => entry.explicitId !== undefined)) ??
+      soleEntry(this.byTitle.get(title) ?? [])
     );
   }
 
-  /** The open item to rewrite or remove. A namesake with another id of its own is never taken for it. */
-  findOpen(name: ItemName): Entry | undefined {
+  /** The open item to rewrite or remove. Never matches an item that has the same title but another explicit id. */
+  findOpen(name: ItemName): PlanEntry | undefined {
     const entry = this.find(name);
     return entry && !entry.fields.done && (entry.explicitId ?? name.id) === name.id ? entry : undefined;
   }
 }
 
-function only(entries: Entry[]): Entry | undefined {
+function soleEntry(entries: PlanEntry[]): PlanEntry | undefined {
   return entries.length === 1 ? entries[0] : undefined;
 }
