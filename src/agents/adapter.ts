@@ -31,20 +31,20 @@ export interface Invocation {
   command: string[];
   env: Record<string, string>;
   stopSignal?: NodeJS.Signals;
-  reader: Reader;
+  reader: OutputReader;
   /** Called once it is gone. */
   cleanUp?(): void;
 }
 
 /** Turns what one launch prints into events. */
-export interface Reader {
+export interface OutputReader {
   read(line: string, stream: 'stdout' | 'stderr'): AgentEvent[];
   /** What the CLI has put only in its own files. Called about once a second, and after its exit. */
   poll?(): AgentEvent[];
   finish(exit: Exit): Conclusion;
 }
 
-export interface ReaderOptions {
+export interface OutputReaderOptions {
   writes: boolean;
   prices?: Prices;
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { AgentSpec, Prices } from '../core/agents/agent-spec.js';
-import type { Invocation, Reader } from './adapter.js';
+import type { Invocation, OutputReader } from './adapter.js';
 import { type JsonObject, ObjectFinder } from './json-objects.js';
-import { priced } from './prices.js';
+import { withEstimatedCost } from './prices.js';
 import type { AgentEvent } from './types.js';
 
 const MAX_TEXT_CHARACTERS = 16_000;
@@ -30,7 +30,7 @@ export function startCommand(
   };
   const answers: { stdout?: JsonObject; stderr?: JsonObject } = {};
 
-  const reader: Reader = {
+  const reader: OutputReader = {
     read(line, stream) {
       const text = line.length > MAX_TEXT_CHARACTERS ? `${line.slice(0, MAX_TEXT_CHARACTERS)}…` : line;
       const events: AgentEvent[] = [{ type: 'text', text }];
@@ -52,9 +52,9 @@ export function startCommand(
 function readUsage(value: unknown, prices: Prices | undefined): AgentEvent[] {
   const { data: usage, error } = usageLineSchema.safeParse(value);
   if (!usage) {
-    const faults = error.issues.map(({ path, message }) => `${['usage', ...path].join('.')}: ${message}`);
-    return [{ type: 'text', text: `supervise: that usage line was not counted. ${faults.join('; ')}` }];
+    const issues = error.issues.map(({ path, message }) => `${['usage', ...path].join('.')}: ${message}`);
+    return [{ type: 'text', text: `supervise: that usage line was not counted. ${issues.join('; ')}` }];
   }
   const isEmpty = Object.values(usage).every((amount) => amount === 0) && !('costUsd' in usage);
-  return isEmpty ? [] : [{ type: 'usage', usage: priced(usage, prices) }];
+  return isEmpty ? [] : [{ type: 'usage', usage: withEstimatedCost(usage, prices) }];
 }

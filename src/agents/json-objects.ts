@@ -29,36 +29,36 @@ export function parseObject(text: string): JsonObject | undefined {
  */
 export class ObjectFinder {
   /** The lines since the oldest open brace. */
-  #lines: string[] = [];
-  #characters = 0;
-  #open: { row: number; column: number }[] = [];
+  private lines: string[] = [];
+  private characters = 0;
+  private open: { row: number; column: number }[] = [];
 
   constructor(private readonly options: { afterProse: boolean }) {}
 
   /** The object that ends with this line, if one does. */
   add(rawLine: string): JsonObject | undefined {
-    const isFull = this.#characters > MAX_OBJECT_CHARACTERS || this.#lines.length > MAX_OBJECT_LINES;
-    if (this.#open.length === 0 || isFull) {
-      this.#lines = [];
-      this.#characters = 0;
-      this.#open = [];
+    const isFull = this.characters > MAX_OBJECT_CHARACTERS || this.lines.length > MAX_OBJECT_LINES;
+    if (this.open.length === 0 || isFull) {
+      this.lines = [];
+      this.characters = 0;
+      this.open = [];
       if (!rawLine.includes('{')) return undefined;
     }
     const line = stripControlCodes(rawLine)
       .trim()
       .replace(/^`{1,3}(?:json)?\s*|\s?`{1,3}$/g, '');
-    this.#lines.push(line);
-    this.#characters += line.length;
+    this.lines.push(line);
+    this.characters += line.length;
 
-    const start = this.#pairBraces(line);
+    const start = this.pairBraces(line);
     if (!start || (start.column > 0 && !this.options.afterProse)) return undefined;
-    const text = this.#lines.slice(start.row).join('\n').slice(start.column);
+    const text = this.lines.slice(start.row).join('\n').slice(start.column);
     // After other text, empty braces are the end of a line of code.
     return start.column > 0 && text === '{}' ? undefined : parseObject(text);
   }
 
   /** Returns where the brace opened that the line's last character closes. */
-  #pairBraces(line: string): { row: number; column: number } | undefined {
+  private pairBraces(line: string): { row: number; column: number } | undefined {
     let isInString = false;
     for (let column = 0; column < line.length; column++) {
       const character = line[column];
@@ -66,11 +66,11 @@ export class ObjectFinder {
         if (character === '\\') column++;
         else if (character === '"') isInString = false;
       } else if (character === '"') {
-        isInString = this.#open.length > 0;
+        isInString = this.open.length > 0;
       } else if (character === '{') {
-        if (this.#open.push({ row: this.#lines.length - 1, column }) > MAX_OPEN_BRACES) this.#open.shift();
+        if (this.open.push({ row: this.lines.length - 1, column }) > MAX_OPEN_BRACES) this.open.shift();
       } else if (character === '}') {
-        const start = this.#open.pop();
+        const start = this.open.pop();
         if (column === line.length - 1) return start;
       }
     }

@@ -4,33 +4,33 @@ export const MAX_LINE_CHARACTERS = 4_000_000;
 
 /** Turns a stream's chunks into lines. Of an overlong line, only the start is kept. */
 export class LineSplitter {
-  readonly #decoder = new StringDecoder('utf8');
-  #line = '';
+  private readonly decoder = new StringDecoder('utf8');
+  private line = '';
 
   constructor(private readonly onLine: (line: string) => void) {}
 
   write(chunk: Buffer): void {
-    if (this.#line.length >= MAX_LINE_CHARACTERS && !chunk.includes('\n')) return;
-    const [first = '', ...rest] = this.#decoder.write(chunk).split('\n');
-    this.#append(first);
+    if (this.line.length >= MAX_LINE_CHARACTERS && !chunk.includes('\n')) return;
+    const [first = '', ...rest] = this.decoder.write(chunk).split('\n');
+    this.append(first);
     for (const piece of rest) {
-      this.#flush();
-      this.#append(piece);
+      this.flush();
+      this.append(piece);
     }
   }
 
   end(): void {
-    this.#append(this.#decoder.end());
-    if (this.#line !== '') this.#flush();
+    this.append(this.decoder.end());
+    if (this.line !== '') this.flush();
   }
 
-  #append(piece: string): void {
-    this.#line += piece.slice(0, MAX_LINE_CHARACTERS - this.#line.length);
+  private append(piece: string): void {
+    this.line += piece.slice(0, MAX_LINE_CHARACTERS - this.line.length);
   }
 
-  #flush(): void {
-    const line = this.#line;
-    this.#line = '';
+  private flush(): void {
+    const line = this.line;
+    this.line = '';
     this.onLine(line.endsWith('\r') ? line.slice(0, -1) : line);
   }
 }

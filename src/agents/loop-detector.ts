@@ -1,11 +1,18 @@
 import { oneLine } from '../base/text.js';
-import { addStep, type Cycle, cycleOf, NO_REPETITION, type Repetition, type ToolCall } from './repetition.js';
+import {
+  addStep,
+  type Cycle,
+  cycleOf,
+  type FinishedCall,
+  NO_REPETITION,
+  type Repetition,
+} from './repetition.js';
 
 /** Watches one agent's or subagent's tool calls for a cycle that leaves the worktree as it was. */
 export class LoopDetector {
-  #repetition: Repetition = NO_REPETITION;
+  private repetition: Repetition = NO_REPETITION;
   /** The cycle when it was first seen, and the worktree then. */
-  #suspect?: Cycle & { fingerprint: Promise<string | undefined> };
+  private suspect?: Cycle & { fingerprint: Promise<string | undefined> };
 
   constructor(
     private readonly repeats: number,
@@ -13,19 +20,19 @@ export class LoopDetector {
   ) {}
 
   /** Resolves to the reason to stop, if this step completes a loop. */
-  async add(step: ToolCall): Promise<string | undefined> {
-    this.#repetition = addStep(this.#repetition, step);
-    const cycle = cycleOf(this.#repetition);
-    const suspect = this.#suspect;
+  async add(step: FinishedCall): Promise<string | undefined> {
+    this.repetition = addStep(this.repetition, step);
+    const cycle = cycleOf(this.repetition);
+    const suspect = this.suspect;
     if (!cycle || cycle.period !== suspect?.period) {
-      this.#suspect = cycle && { ...cycle, fingerprint: this.#look() };
+      this.suspect = cycle && { ...cycle, fingerprint: this.tryFingerprint() };
       return undefined;
     }
     if (cycle.rounds < this.repeats || cycle.rounds === suspect.rounds) return undefined;
 
-    this.#repetition = NO_REPETITION;
-    this.#suspect = undefined;
-    const [before, after] = await Promise.all([suspect.fingerprint, this.#look()]);
+    this.repetition = NO_REPETITION;
+    this.suspect = undefined;
+    const [before, after] = await Promise.all([suspect.fingerprint, this.tryFingerprint()]);
     if (before === undefined || before !== after) return undefined;
 
     const call = oneLine(`${step.name} ${step.input}`, 120);
@@ -34,7 +41,7 @@ export class LoopDetector {
   }
 
   /** A worktree that can't be read is no evidence of a loop. */
-  #look(): Promise<string | undefined> {
+  private tryFingerprint(): Promise<string | undefined> {
     return this.fingerprint().catch(() => undefined);
   }
 }

@@ -6,7 +6,7 @@ const DURATION = /\b(?:\d{1,9}(?:\.\d{1,9})? ?(?:[nuµm]?s|secs?|seconds?|m|mins
 const LABELLED_DURATION = /\b(duration(?:_ms)?|elapsed)["\s:=]{1,4}[\d.]{1,20}/gi;
 
 /** One finished tool call. */
-export interface ToolCall {
+export interface FinishedCall {
   name: string;
   input: string;
   output: string;
@@ -16,7 +16,7 @@ export interface Repetition {
   /** The latest steps, newest first. */
   recent: string[];
   /** At index `period - 1`: how many steps in a row equalled the one `period` before. */
-  echoes: number[];
+  matchCounts: number[];
 }
 
 export interface Cycle {
@@ -26,19 +26,19 @@ export interface Cycle {
   rounds: number;
 }
 
-export const NO_REPETITION: Repetition = { recent: [], echoes: Array(MAX_PERIOD).fill(0) };
+export const NO_REPETITION: Repetition = { recent: [], matchCounts: Array(MAX_PERIOD).fill(0) };
 
-export function addStep({ recent, echoes }: Repetition, step: ToolCall): Repetition {
+export function addStep({ recent, matchCounts }: Repetition, step: FinishedCall): Repetition {
   const key = JSON.stringify([step.name, step.input, withoutTimes(step.output)]);
   return {
     recent: [key, ...recent].slice(0, MAX_PERIOD),
-    echoes: echoes.map((count, index) => (recent[index] === key ? count + 1 : 0)),
+    matchCounts: matchCounts.map((count, index) => (recent[index] === key ? count + 1 : 0)),
   };
 }
 
 /** The cycle that the latest steps go round in. Of several, the one that reaches furthest back. */
-export function cycleOf({ echoes }: Repetition): Cycle | undefined {
-  const [longest] = echoes
+export function cycleOf({ matchCounts }: Repetition): Cycle | undefined {
+  const [longest] = matchCounts
     .map((count, index) => ({ period: index + 1, steps: count + index + 1 }))
     .filter(({ period, steps }) => steps >= 2 * period)
     .sort((a, b) => b.steps - a.steps);

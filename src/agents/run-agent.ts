@@ -58,7 +58,7 @@ async function launch(invocation: Invocation, promptFile: string, request: Agent
   const report = (events: AgentEvent[]): boolean => {
     for (const event of events) {
       request.onEvent(event);
-      watchdog.see(event);
+      watchdog.observe(event);
       if ('isHopeless' in event && event.isHopeless) halt.abort();
     }
     return events.length > 0;

@@ -4,82 +4,82 @@ import { addUsage, countedTokens, NO_USAGE, type Usage } from '../core/run/usage
 import { LoopDetector } from './loop-detector.js';
 import type { AgentEvent, AgentRequest } from './types.js';
 
-type ToolCall = Extract<AgentEvent, { type: 'tool-call' }>;
+type ToolCallEvent = Extract<AgentEvent, { type: 'tool-call' }>;
 
 /** Of open calls and of subagents, each. The oldest is forgotten first. */
 const MAX_TRACKED = 100;
 
 /** The limits that only an agent's events can show. The launcher holds those on time, output and processes. */
 export class Watchdog {
-  #spent: Usage = NO_USAGE;
-  #afterResult?: NodeJS.Timeout;
-  #isClosed = false;
-  readonly #openCalls = new Map<string, ToolCall>();
+  private spent: Usage = NO_USAGE;
+  private afterResult?: NodeJS.Timeout;
+  private isClosed = false;
+  private readonly openCalls = new Map<string, ToolCallEvent>();
   /** By subagent: five of them reading the same file are not a loop. */
-  readonly #detectors = new Map<string, LoopDetector>();
+  private readonly detectors = new Map<string, LoopDetector>();
 
   constructor(
     private readonly request: Pick<AgentRequest, 'limits' | 'fingerprint'>,
     private readonly onStop: (stop: Stop) => void,
   ) {}
 
-  see(event: AgentEvent): void {
-    if (this.#isClosed || event.type === 'skipped') return;
+  observe(event: AgentEvent): void {
+    if (this.isClosed || event.type === 'skipped') return;
     // A blank line or a closing fence belongs to the result before it.
     if (event.type === 'text' && /^[\s`]*$/.test(event.text)) return;
     // Tokens may be read from a file well after they were spent.
-    if (event.type !== 'usage') clearTimeout(this.#afterResult);
+    if (event.type !== 'usage') clearTimeout(this.afterResult);
 
-    if (event.type === 'result') this.#awaitExit();
-    else if (event.type === 'usage') this.#spend(event.usage);
-    else if (event.type === 'tool-call') remember(this.#openCalls, event.id, event);
-    else if (event.type === 'tool-result') void this.#finishCall(event.id, event.output);
+    if (event.type === 'result') this.awaitExit();
+    else if (event.type === 'usage') this.spend(event.usage);
+    else if (event.type === 'tool-call') remember(this.openCalls, event.id, event);
+    else if (event.type === 'tool-result') void this.finishCall(event.id, event.output);
   }
 
   /** From now on it stops nothing. */
   close(): void {
-    this.#isClosed = true;
-    clearTimeout(this.#afterResult);
+    this.isClosed = true;
+    clearTimeout(this.afterResult);
   }
 
-  #awaitExit(): void {
+  private awaitExit(): void {
     const { afterResultMs } = this.request.limits;
     const reason = `printed its result, and had not exited ${formatDuration(afterResultMs)} later`;
-    this.#afterResult = setTimeout(() => this.#stop({ kind: 'after-result', reason }), afterResultMs);
+    this.afterResult = setTimeout(() => this.stop({ kind: 'after-result', reason }), afterResultMs);
   }
 
-  #spend(usage: Usage): void {
-    this.#spent = addUsage(this.#spent, usage);
+  private spend(usage: Usage): void {
+    this.spent = addUsage(this.spent, usage);
     const { tokens = Infinity, costUsd = Infinity } = this.request.limits;
-    const spentTokens = countedTokens(this.#spent);
-    const spentUsd = this.#spent.costUsd ?? 0;
+    const spentTokens = countedTokens(this.spent);
+    const spentUsd = this.spent.costUsd ?? 0;
     if (spentTokens > tokens) {
-      this.#stop({
+      this.stop({
         kind: 'tokens',
         reason: `used ${spentTokens} tokens, over the attempt's limit of ${tokens}`,
       });
     } else if (spentUsd > costUsd) {
-      const amount = `${this.#spent.estimated ? 'an estimated ' : ''}$${Number(spentUsd.toPrecision(6))}`;
-      this.#stop({ kind: 'cost', reason: `spent ${amount}, over the attempt's limit of $${costUsd}` });
+      const amount = `${this.spent.estimated ? 'an estimated ' : ''}$${Number(spentUsd.toPrecision(6))}`;
+      this.stop({ kind: 'cost', reason: `spent ${amount}, over the attempt's limit of $${costUsd}` });
     }
   }
 
-  async #finishCall(id: string, output: string): Promise<void> {
-    const call = this.#openCalls.get(id);
+  private async finishCall(id: string, output: string): Promise<void> {
+    const call = this.openCalls.get(id);
     if (!call) return;
-    this.#openCalls.delete(id);
+    this.openCalls.delete(id);
 
     const { name, input, subagent = '' } = call;
     const detector =
-      this.#detectors.get(subagent) ??
+      this.detectors.get(subagent) ??
       new LoopDetector(this.request.limits.repeats, () => this.request.fingerprint());
-    remember(this.#detectors, subagent, detector);
+    remember(this.detectors, subagent, detector);
     const reason = await detector.add({ name, input, output });
-    if (reason) this.#stop({ kind: 'loop', reason });
+    if (reason) this.stop({ kind: 'loop', reason });
   }
 
-  #stop(stop: Stop): void {
-    if (this.#isClosed) return;
+  private stop(stop: Stop): void {
+    if (this.isClosed) return;
     this.close();
     this.onStop(stop);
   }

@@ -8,29 +8,29 @@ import type { LauncherOptions, Mount } from './types.js';
 const PROBE_TIMEOUT_MS = 10_000;
 const NAMESPACE = ['--dev-bind', '/', '/', '--proc', '/proc', '--unshare-pid', '--die-with-parent'];
 
-export type Sandbox = { level: 'namespace'; bwrap: string } | { level: 'session'; why: string };
+export type Isolation = { level: 'namespace'; bwrap: string } | { level: 'session'; why: string };
 
 /** Some distributions and containers install bubblewrap and forbid it, so only a trial tells. */
-export async function probeSandbox(isolation: LauncherOptions['isolation']): Promise<Sandbox> {
-  if (isolation === 'off') return { level: 'session', why: 'isolation is off' };
+export async function probeIsolation(setting: LauncherOptions['isolation']): Promise<Isolation> {
+  if (setting === 'off') return { level: 'session', why: 'isolation is off' };
   if (process.platform !== 'linux') return { level: 'session', why: 'bubblewrap needs Linux' };
   const bwrap = findProgram('bwrap', process.env.PATH ?? '');
   if (!bwrap) return { level: 'session', why: 'bubblewrap is not installed' };
-  const trial = await execa(bwrap, [...NAMESPACE, SH, '-c', ':'], {
+  const probe = await execa(bwrap, [...NAMESPACE, SH, '-c', ':'], {
     reject: false,
     stdin: 'ignore',
     timeout: PROBE_TIMEOUT_MS,
   });
-  if (!trial.failed) return { level: 'namespace', bwrap };
+  if (!probe.failed) return { level: 'namespace', bwrap };
   return {
     level: 'session',
-    why: `bubblewrap does not work here: ${oneLine(trial.stderr || (trial.shortMessage ?? ''))}`,
+    why: `bubblewrap does not work here: ${oneLine(probe.stderr || (probe.shortMessage ?? ''))}`,
   };
 }
 
 /** What goes before a command to run it in the sandbox. */
-export function sandboxPrefix(sandbox: Sandbox, mounts: Mount[], cwd: string): string[] {
-  if (sandbox.level === 'session') return [];
+export function isolationPrefix(isolation: Isolation, mounts: Mount[], cwd: string): string[] {
+  if (isolation.level === 'session') return [];
   const binds = mounts
     .filter(({ path }) => existsSync(path))
     .flatMap(({ path, writable, source }) => {
@@ -38,5 +38,5 @@ export function sandboxPrefix(sandbox: Sandbox, mounts: Mount[], cwd: string): s
       const real = realpathSync(path);
       return [writable ? '--bind-try' : '--ro-bind-try', source ?? real, real];
     });
-  return [sandbox.bwrap, ...NAMESPACE, ...binds, '--chdir', cwd, '--'];
+  return [isolation.bwrap, ...NAMESPACE, ...binds, '--chdir', cwd, '--'];
 }

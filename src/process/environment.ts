@@ -45,13 +45,13 @@ const GIT_REPOSITORY = [
   'GIT_WORK_TREE',
 ];
 
-const LEFT_BEHIND = new Set([...AGENT_SESSION, ...GIT_REPOSITORY]);
+const NOT_INHERITED = new Set([...AGENT_SESSION, ...GIT_REPOSITORY]);
 
 /** The environment for children, without what an enclosing agent, git hook or `supervise` job left in it. */
 export function inheritedEnvironment(env: NodeJS.ProcessEnv = process.env): Record<string, string> {
   const inherited: Record<string, string> = {};
   for (const [name, value] of Object.entries(env)) {
-    if (value === undefined || LEFT_BEHIND.has(name)) continue;
+    if (value === undefined || NOT_INHERITED.has(name)) continue;
     // An enclosing supervisor finds its descendants by this one.
     if (name.startsWith('SUPERVISE_') && name !== 'SUPERVISE_OWNERS') continue;
     inherited[name] = value;

@@ -1,4 +1,4 @@
-import { awaitEnd, send, signalProcess, sweep } from './sweep.js';
+import { awaitEnd, sendSignal, signalProcess, sweep } from './sweep.js';
 import { type ProcessTable, scan } from './table/scan.js';
 import type { ProcessInfo } from './table/types.js';
 
@@ -6,8 +6,8 @@ const SHELL = /^(\S*\/)?(sh|ash|bash|dash|zsh)( |$)/;
 
 /** The processes that one job owns. */
 export class JobProcesses {
-  #known: ProcessInfo[] = [];
-  #leaderEnded = false;
+  private lastFound: ProcessInfo[] = [];
+  private hasLeaderEnded = false;
 
   constructor(
     private readonly jobId: string,
@@ -19,18 +19,18 @@ export class JobProcesses {
 
   /** From now on, a process with the leader's pid is a stranger. */
   leaderEnded(): void {
-    this.#leaderEnded = true;
+    this.hasLeaderEnded = true;
   }
 
   /** Remembers them too, so that one which later sheds its marks and its parent is still found. */
   find(table: ProcessTable): ProcessInfo[] {
-    const pidReused = this.#leaderEnded && table.get(this.leader) !== undefined;
-    this.#known = table.familyOf([
+    const pidReused = this.hasLeaderEnded && table.get(this.leader) !== undefined;
+    this.lastFound = table.familyOf([
       ...(pidReused ? [] : table.inSession(this.leader)),
       ...table.markedBy(this.jobId),
-      ...table.survivorsOf(this.#known),
+      ...table.survivorsOf(this.lastFound),
     ]);
-    return this.#known;
+    return this.lastFound;
   }
 
   /** Signals the command, and gives it time to end. */
@@ -41,17 +41,17 @@ export class JobProcesses {
     // Its own subshells have the same command line.
     const parent = this.find(table).find((info) => isParent(info) && !isParent(table.get(info.parent)));
     if (!parent) return;
-    const asked = throughShells(table, table.childrenOf(parent.pid));
+    const signalled = throughShells(table, table.childrenOf(parent.pid));
     signalProcess(parent, 'SIGUSR1');
-    for (const info of asked) signalProcess(info, signal);
-    await awaitEnd(asked, graceMs);
+    for (const info of signalled) signalProcess(info, signal);
+    await awaitEnd(signalled, graceMs);
   }
 
   async kill(): Promise<void> {
     await sweep((table) => {
       const members = this.find(table);
       // While a group has members, its number cannot pass to another, even with its leader gone.
-      if (members.some(({ group }) => group === this.leader)) send(-this.leader, 'SIGKILL');
+      if (members.some(({ group }) => group === this.leader)) sendSignal(-this.leader, 'SIGKILL');
       return members;
     });
   }

@@ -1,9 +1,9 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UserError } from '../base/user-error.js';
-import { probeSandbox } from './bubblewrap.js';
+import { probeIsolation } from './bubblewrap.js';
 import { jobIdPrefix, marksFolder, newJobId } from './marks.js';
-import type { Monitor } from './monitor.js';
+import type { JobMonitor } from './monitor.js';
 import { runJob } from './run-job.js';
 import { openShims } from './shims.js';
 import { prepareSlots, requireSlot, slotsFolder } from './slots/files.js';
@@ -21,9 +21,9 @@ export async function openLauncher(options: LauncherOptions): Promise<Launcher> 
   let sizes = options.slots;
   prepareSlots(directory, sizes, options.slotPatienceMs);
   mkdirSync(marksFolder(directory), { recursive: true });
-  const sandbox = await probeSandbox(options.isolation);
-  const site: LaunchContext = {
-    sandbox,
+  const isolation = await probeIsolation(options.isolation);
+  const context: LaunchContext = {
+    isolation,
     slotsFolder: slotsFolder(directory),
     marksFolder: marksFolder(directory),
     slotHoldMs: options.slotHoldMs,
@@ -32,23 +32,23 @@ export async function openLauncher(options: LauncherOptions): Promise<Launcher> 
     shimsFor: openShims({ ...options, directory }),
   };
   const prefix = jobIdPrefix(directory);
-  const monitors = new Set<Monitor>();
+  const monitors = new Set<JobMonitor>();
 
   return {
-    isolation: sandbox.level === 'namespace' ? { level: 'namespace' } : sandbox,
+    isolation: isolation.level === 'namespace' ? { level: 'namespace' } : isolation,
     async run(job) {
       if (job.signal.aborted) return { how: 'aborted', slotWaitMs: 0 };
-      if (job.slot !== undefined) requireSlot(site.slotsFolder, job.slot);
+      if (job.slot !== undefined) requireSlot(context.slotsFolder, job.slot);
       const jobId = newJobId(prefix);
-      const markFile = join(site.marksFolder, jobId);
+      const markFile = join(context.marksFolder, jobId);
       writeFileSync(markFile, '');
       try {
-        return await runJob(job, jobId, site, monitors);
+        return await runJob(job, jobId, context, monitors);
       } finally {
         rmSync(markFile, { force: true });
       }
     },
-    slots: () => Object.entries(sizes).map(([name, size]) => useOf(name, size, monitors)),
+    slots: () => Object.entries(sizes).map(([name, size]) => slotUseOf(name, size, monitors)),
     resizeSlots(slots) {
       prepareSlots(directory, { ...sizes, ...slots }, options.slotPatienceMs);
       sizes = { ...sizes, ...slots };
@@ -56,7 +56,7 @@ export async function openLauncher(options: LauncherOptions): Promise<Launcher> 
   };
 }
 
-function useOf(name: string, size: number, monitors: Set<Monitor>): SlotUse {
+function slotUseOf(name: string, size: number, monitors: Set<JobMonitor>): SlotUse {
   const use: SlotUse = { name, size, holders: [], waiters: [] };
   for (const { job, claims } of monitors) {
     for (const { slot, held, command } of claims) {

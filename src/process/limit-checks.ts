@@ -48,18 +48,21 @@ export const NEW_TRACKER: LimitTracker = {
   processes: 0,
 };
 
-export function observe(watch: LimitTracker, sample: Sample, limits: JobLimits): LimitTracker {
+export function observe(tracker: LimitTracker, sample: Sample, limits: JobLimits): LimitTracker {
   const elapsedMs = awakeMs(sample.elapsedMs);
-  const window = { elapsedMs: watch.window.elapsedMs + elapsedMs, cpuMs: watch.window.cpuMs + sample.cpuMs };
+  const window = {
+    elapsedMs: tracker.window.elapsedMs + elapsedMs,
+    cpuMs: tracker.window.cpuMs + sample.cpuMs,
+  };
   const windowMs = Math.min((limits.silenceMs ?? Infinity) / 2, MAX_CPU_WINDOW_MS);
   const busy = window.cpuMs >= BUSY_CPU_SHARE * Math.max(windowMs, window.elapsedMs);
   // A job that also holds a slot is at work. Otherwise, one that always had a command queued would never end.
   const blocked = sample.awaitsSlot && !sample.holdsSlot;
   return {
-    runMs: watch.runMs + (blocked ? 0 : elapsedMs),
-    slotWaitMs: watch.slotWaitMs + (blocked ? elapsedMs : 0),
-    silentMs: sample.printed || sample.awaitsSlot || busy ? 0 : watch.silentMs + elapsedMs,
-    hasPrinted: watch.hasPrinted || sample.printed,
+    runMs: tracker.runMs + (blocked ? 0 : elapsedMs),
+    slotWaitMs: tracker.slotWaitMs + (blocked ? elapsedMs : 0),
+    silentMs: sample.printed || sample.awaitsSlot || busy ? 0 : tracker.silentMs + elapsedMs,
+    hasPrinted: tracker.hasPrinted || sample.printed,
     window: busy || window.elapsedMs >= windowMs ? NEW_TRACKER.window : window,
     memoryBytes: sample.memoryBytes,
     processes: sample.processes,
@@ -67,32 +70,32 @@ export function observe(watch: LimitTracker, sample: Sample, limits: JobLimits):
 }
 
 /** The limit that the job has passed, if any. */
-export function verdict(watch: LimitTracker, limits: JobLimits): Stop | undefined {
+export function exceededLimit(tracker: LimitTracker, limits: JobLimits): Stop | undefined {
   const { startupMs = Infinity, silenceMs = Infinity, timeMs, memoryBytes, processes } = limits;
-  if (watch.processes > processes) {
+  if (tracker.processes > processes) {
     return {
       kind: 'processes',
-      reason: `ran ${watch.processes} processes at once, over the limit of ${processes}`,
+      reason: `ran ${tracker.processes} processes at once, over the limit of ${processes}`,
     };
   }
-  if (watch.memoryBytes > memoryBytes) {
-    const used = formatBytes(watch.memoryBytes);
+  if (tracker.memoryBytes > memoryBytes) {
+    const used = formatBytes(tracker.memoryBytes);
     return {
       kind: 'memory',
       reason: `used ${used} of memory, over the limit of ${formatBytes(memoryBytes)}`,
     };
   }
-  if (!watch.hasPrinted && watch.runMs >= startupMs) {
+  if (!tracker.hasPrinted && tracker.runMs >= startupMs) {
     return { kind: 'startup', reason: `printed nothing in its first ${formatDuration(startupMs)}` };
   }
-  if (watch.silentMs >= silenceMs)
+  if (tracker.silentMs >= silenceMs)
     return { kind: 'silence', reason: `printed nothing for ${formatDuration(silenceMs)}` };
-  if (watch.runMs >= timeMs) return { kind: 'time', reason: `ran for more than ${formatDuration(timeMs)}` };
+  if (tracker.runMs >= timeMs) return { kind: 'time', reason: `ran for more than ${formatDuration(timeMs)}` };
   return undefined;
 }
 
 /** Apart from `verdict`, because a flood cannot wait for the next sample. */
-export function outputVerdict(printedBytes: number, limits: JobLimits): Stop | undefined {
+export function exceededOutputLimit(printedBytes: number, limits: JobLimits): Stop | undefined {
   if (printedBytes <= limits.outputBytes) return undefined;
   return { kind: 'output', reason: `printed more than ${formatBytes(limits.outputBytes)}` };
 }

@@ -1,8 +1,8 @@
 import { messageOf } from '../base/user-error.js';
 import type { Stop } from '../core/attempts/stop-reason.js';
-import { Monitor } from './monitor.js';
+import { JobMonitor } from './monitor.js';
 import { drainOutput, forwardOutput } from './output.js';
-import { type LaunchContext, type Started, start } from './start.js';
+import { type LaunchContext, type StartedJob, startJob } from './start.js';
 import { pollProcesses } from './table/poll.js';
 import type { Ending, Exit, Job } from './types.js';
 
@@ -12,12 +12,12 @@ const CANNOT_RUN = 127;
 export async function runJob(
   job: Job,
   jobId: string,
-  site: LaunchContext,
-  monitors: Set<Monitor>,
+  context: LaunchContext,
+  monitors: Set<JobMonitor>,
 ): Promise<Exit> {
-  let started: Started;
+  let started: StartedJob;
   try {
-    started = await start(job, jobId, site);
+    started = await startJob(job, jobId, context);
   } catch (error) {
     job.onOutput(
       Buffer.from(`supervise: cannot start ${job.label} in ${job.cwd}: ${messageOf(error)}\n`),
@@ -25,16 +25,21 @@ export async function runJob(
     );
     return { how: 'exited', code: CANNOT_RUN, slotWaitMs: 0 };
   }
-  const monitor = new Monitor(job, started, site);
+  const monitor = new JobMonitor(job, started, context);
   monitors.add(monitor);
   try {
-    return { ...(await seeThrough(job, started, monitor, site.graceMs)), slotWaitMs: monitor.slotWaitMs };
+    return { ...(await runToEnd(job, started, monitor, context.graceMs)), slotWaitMs: monitor.slotWaitMs };
   } finally {
     monitors.delete(monitor);
   }
 }
 
-async function seeThrough(job: Job, started: Started, monitor: Monitor, graceMs: number): Promise<Ending> {
+async function runToEnd(
+  job: Job,
+  started: StartedJob,
+  monitor: JobMonitor,
+  graceMs: number,
+): Promise<Ending> {
   const interruption = new Interruption(job);
   const stop = (reason: Stop): void => interruption.stop(reason);
   const onOutput: Job['onOutput'] = (chunk, stream) => {
@@ -47,8 +52,8 @@ async function seeThrough(job: Job, started: Started, monitor: Monitor, graceMs:
   if (job.signal.aborted) abort();
   const stopPolling = pollProcesses((table) => {
     interruption.guard(() => job.poll?.() && monitor.notePrinted());
-    const passed = monitor.sample(table);
-    if (passed) stop(passed);
+    const exceeded = monitor.sample(table);
+    if (exceeded) stop(exceeded);
   });
 
   const ending = await Promise.race([started.ended, interruption.happened]);
@@ -71,11 +76,11 @@ class Interruption {
   /** Thrown by the caller's callbacks. They wait until the job is gone. */
   readonly errors: unknown[] = [];
   readonly happened: Promise<Ending>;
-  #settle: (ending: Ending) => void = () => {};
+  private settle: (ending: Ending) => void = () => {};
 
   constructor(private readonly job: Job) {
     this.happened = new Promise((settle) => {
-      this.#settle = settle;
+      this.settle = settle;
     });
   }
 
@@ -83,12 +88,12 @@ class Interruption {
     if (this.ending) return;
     this.ending = { how: 'stopped', stop };
     this.guard(() => this.job.onStop?.(stop));
-    this.#settle(this.ending);
+    this.settle(this.ending);
   }
 
   abort(): void {
     this.ending ??= { how: 'aborted' };
-    this.#settle(this.ending);
+    this.settle(this.ending);
   }
 
   guard(callback: () => void): void {

@@ -6,13 +6,13 @@ import { findProgram } from './find-program.js';
 import { SCRIPTS_FOLDER, SH, script } from './scripts.js';
 import { slotsFolder } from './slots/files.js';
 import { LIGHT_OPTIONS, VALUE_OPTIONS } from './slots/known-commands.js';
-import { type Rule, rulesFor } from './slots/rules.js';
+import { type SlotRule, slotRulesFor } from './slots/rules.js';
 import type { LauncherOptions } from './types.js';
 
 /** A program that is installed during a run gets its shim in jobs that start this much later. */
 const RECHECK_MS = 5000;
 /** Tells `sh/shim.sh` to look past this folder for the real program. */
-const SIGNPOST = '.supervise-shims';
+const MARKER_FILE = '.supervise-shims';
 
 /** Git runs this for every push from a job's repository. */
 const REFUSE_PUSH = [
@@ -41,7 +41,7 @@ export function openShims(options: ShimOptions): (path: string, cwd: string) => 
         ...installed,
         ['supervise', superviseShim(options)],
         ['git-remote-supervise', REFUSE_PUSH],
-        [SIGNPOST, []],
+        [MARKER_FILE, []],
       ]);
       folders.set(key, folder);
     }
@@ -50,18 +50,18 @@ export function openShims(options: ShimOptions): (path: string, cwd: string) => 
 }
 
 function programShims({ directory, heavy }: ShimOptions): Map<string, string[]> {
-  const rules = rulesFor(heavy).filter(({ program }) => !program.includes('/'));
+  const rules = slotRulesFor(heavy).filter(({ program }) => !program.includes('/'));
   const shims = new Map<string, string[]>();
   for (const program of new Set(rules.map((rule) => rule.program))) {
     const own = rules.filter((rule) => rule.program === program);
     shims.set(program, slotShim(program, own, directory));
   }
   for (const program of ['pkill', 'killall'])
-    shims.set(program, [`exec ${line(script('kill-own', program))} "$@"`]);
+    shims.set(program, [`exec ${shellLine(script('kill-own', program))} "$@"`]);
   return shims;
 }
 
-function slotShim(program: string, rules: Rule[], directory: string): string[] {
+function slotShim(program: string, rules: SlotRule[], directory: string): string[] {
   const variables = {
     program,
     scripts: SCRIPTS_FOLDER,
@@ -86,9 +86,9 @@ function superviseShim({ directory, self }: ShimOptions): string[] {
     'if [ "$1" = slot ] && [ "$3" = -- ] && [ $# -gt 3 ]; then',
     '  _slot=$2',
     '  shift 3',
-    `  exec ${line(script('slot', slotsFolder(directory)))} "$_slot" "$@"`,
+    `  exec ${shellLine(script('slot', slotsFolder(directory)))} "$_slot" "$@"`,
     'fi',
-    `exec ${line(self)} "$@"`,
+    `exec ${shellLine(self)} "$@"`,
   ];
 }
 
@@ -108,6 +108,6 @@ function writeFolder(directory: string, shims: [string, string[]][]): string {
   return folder;
 }
 
-function line(command: string[]): string {
+function shellLine(command: string[]): string {
   return command.map(shellQuote).join(' ');
 }

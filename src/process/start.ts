@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { execa } from 'execa';
-import { type Sandbox, sandboxPrefix } from './bubblewrap.js';
+import { type Isolation, isolationPrefix } from './bubblewrap.js';
 import { endingOf } from './ending.js';
 import { withoutFolder } from './environment.js';
 import { JobProcesses } from './job-processes.js';
 import { ownersVariable } from './marks.js';
 import { script } from './scripts.js';
-import { send } from './sweep.js';
+import { sendSignal } from './sweep.js';
 import type { Ending, Job } from './types.js';
 
 /** What `sh` searches when no PATH is set. */
@@ -15,7 +15,7 @@ const DEFAULT_PATH = '/usr/local/bin:/usr/bin:/bin';
 
 /** What all jobs of a launcher share. */
 export interface LaunchContext {
-  sandbox: Sandbox;
+  isolation: Isolation;
   slotsFolder: string;
   marksFolder: string;
   slotHoldMs: number;
@@ -24,33 +24,33 @@ export interface LaunchContext {
   shimsFor(path: string, cwd: string): string;
 }
 
-export interface Started {
+export interface StartedJob {
   processes: JobProcesses;
   stdout: Readable;
   stderr: Readable;
   /** For a job with a slot: a byte arrives here once it holds it. */
-  granted: Readable | undefined;
+  slotGranted: Readable | undefined;
   /** Of the process that we started. Others of the job may live on. */
   ended: Promise<Ending>;
   kill(): Promise<void>;
 }
 
 /** Starts the command in a session of its own, under an expendable parent. Rejects if the system refuses. */
-export async function start(job: Job, jobId: string, site: LaunchContext): Promise<Started> {
+export async function startJob(job: Job, jobId: string, context: LaunchContext): Promise<StartedJob> {
   const cwd = resolve(job.cwd);
-  const parent = script('job', `${site.marksFolder}/${jobId}`);
+  const parent = script('job', `${context.marksFolder}/${jobId}`);
   const input = job.inputFile === undefined ? '/dev/null' : resolve(job.inputFile);
   const [file = '', ...args] = [
-    ...sandboxPrefix(site.sandbox, job.mounts, cwd),
+    ...isolationPrefix(context.isolation, job.mounts, cwd),
     ...parent,
     input,
-    site.slotsFolder,
+    context.slotsFolder,
     job.slot ?? '',
     ...job.command,
   ];
   const child = execa(file, args, {
     cwd,
-    env: environmentFor(job, jobId, cwd, site),
+    env: environmentFor(job, jobId, cwd, context),
     extendEnv: false,
     detached: true,
     buffer: false,
@@ -72,20 +72,25 @@ export async function start(job: Job, jobId: string, site: LaunchContext): Promi
   });
   const kill = (): Promise<void> => {
     // Until we have reaped the leader, its pid cannot pass to another. This works even when no scan does.
-    if (running) send(-pid, 'SIGKILL');
+    if (running) sendSignal(-pid, 'SIGKILL');
     return processes.kill();
   };
   return {
     processes,
     stdout: child.stdout,
     stderr: child.stderr,
-    granted: child.stdio[3] ?? undefined,
+    slotGranted: child.stdio[3] ?? undefined,
     ended,
     kill,
   };
 }
 
-function environmentFor(job: Job, jobId: string, cwd: string, site: LaunchContext): Record<string, string> {
+function environmentFor(
+  job: Job,
+  jobId: string,
+  cwd: string,
+  context: LaunchContext,
+): Record<string, string> {
   const {
     SUPERVISE_SLOT: _enclosingSlot,
     SUPERVISE_SHIMS: enclosingShims,
@@ -93,15 +98,15 @@ function environmentFor(job: Job, jobId: string, cwd: string, site: LaunchContex
     ...env
   } = job.env;
   const path = enclosingShims ? withoutFolder(PATH, enclosingShims) : PATH;
-  const shims = site.shimsFor(path, cwd);
+  const shims = context.shimsFor(path, cwd);
   return {
     ...env,
     PATH: path === '' ? shims : `${shims}:${path}`,
     PWD: cwd,
     SUPERVISE_OWNERS: ownersVariable(jobId, env),
     SUPERVISE_SHIMS: shims,
-    SUPERVISE_SLOTS: site.slotsFolder,
+    SUPERVISE_SLOTS: context.slotsFolder,
     // For an agent's pre-tool hook, which cannot afford to read the settings.
-    SUPERVISE_HEAVY: JSON.stringify(site.heavy),
+    SUPERVISE_HEAVY: JSON.stringify(context.heavy),
   };
 }

@@ -40,15 +40,15 @@ export async function awaitEnd(processes: ProcessInfo[], withinMs: number): Prom
 
 /** Signals a process of a recent scan, unless its pid has passed to another since. */
 export function signalProcess(info: ProcessInfo, signal: NodeJS.Signals): void {
-  if (!isReplaced(info)) send(info.pid, signal);
+  if (!isReplaced(info)) sendSignal(info.pid, signal);
 }
 
 /** The kernel kills a group in one step, which a loop that forks cannot outrun. False if the process is not ours to kill. */
 function killWithGroup(info: ProcessInfo): boolean {
   // What it forked in its last moment needs one more scan, so this counts as reached.
   if (isReplaced(info)) return true;
-  if (info.group === info.pid) send(-info.pid, 'SIGKILL');
-  return send(info.pid, 'SIGKILL');
+  if (info.group === info.pid) sendSignal(-info.pid, 'SIGKILL');
+  return sendSignal(info.pid, 'SIGKILL');
 }
 
 function isReplaced({ pid, started }: ProcessInfo): boolean {
@@ -56,7 +56,7 @@ function isReplaced({ pid, started }: ProcessInfo): boolean {
 }
 
 /** False if it is not permitted, as after `sudo`. */
-export function send(pid: number, signal: NodeJS.Signals): boolean {
+export function sendSignal(pid: number, signal: NodeJS.Signals): boolean {
   try {
     return process.kill(pid, signal);
   } catch (error) {

@@ -39,7 +39,7 @@ export async function connectTo<End>(
   try {
     return await open(transport);
   } catch (error) {
-    letProcessEnd();
+    exitSoon();
     throw new UserError(
       `cannot use Temporal at ${address}: ${oneLine(messageOf(error), 400)}`,
       'Start a server (temporal server start-dev), or check the address and the TEMPORAL_* variables for TLS, the API key and the namespace.',
@@ -48,6 +48,6 @@ export async function connectTo<End>(
 }
 
 /** The SDK's threads keep a process alive for as long as they try to reach a server that has gone. */
-export function letProcessEnd(): void {
+export function exitSoon(): void {
   setTimeout(() => process.exit(), CLOSE_GRACE_MS).unref();
 }

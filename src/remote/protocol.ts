@@ -50,7 +50,7 @@ export type HostHeartbeat = z.infer<typeof hostHeartbeatSchema>;
 export const jobRefSchema = z.object({ run: name, job: name, parcel: commit });
 export type JobRef = z.infer<typeof jobRefSchema>;
 
-export const taskSchema = z.discriminatedUnion('kind', [
+export const jobTaskSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('attempt'),
     attempt: z.object({
@@ -66,17 +66,17 @@ export const taskSchema = z.discriminatedUnion('kind', [
   /** A new host's first job. `isGreen`: the commit has passed these gates on another machine. */
   z.object({ kind: z.literal('admission'), gate: gateJobSchema, isGreen: z.boolean() }),
 ]);
-export type Task = Stored<typeof taskSchema>;
+export type JobTask = Stored<typeof jobTaskSchema>;
 
 export const jobSpecSchema = z.object({
-  task: taskSchema,
+  task: jobTaskSchema,
   settings: sharedSettingsSchema,
   /** In base64: the prompts, specs and instructions that no commit holds. */
   files: z.record(innerPath, z.string()),
   /** The untracked files that worktrees get. Those that are not among `files` are the host's to provide. */
   copies: z.array(innerPath),
 });
-export type JobSpec = Omit<z.infer<typeof jobSpecSchema>, 'task'> & { task: Task };
+export type JobSpec = Omit<z.infer<typeof jobSpecSchema>, 'task'> & { task: JobTask };
 
 export const relayedEventSchema = z.discriminatedUnion('type', [...attemptEvents, noticeEvent]);
 export type RelayedEvent = z.infer<typeof relayedEventSchema>;
@@ -114,6 +114,6 @@ export function invitationQueue(project: string): string {
   return `supervise-${project.slice(0, 12)}`;
 }
 
-export function parcelFolder(run: string, way: 'orders' | 'reports'): string {
-  return `refs/supervise/parcels/${run}/${way}`;
+export function transferRefPrefix(run: string, direction: 'orders' | 'reports'): string {
+  return `refs/supervise/parcels/${run}/${direction}`;
 }

@@ -7,13 +7,13 @@ export interface Transport {
 /** The supervisor's end. */
 export interface Caller {
   /** Has one taker of the queue run the call, at most once. It never rejects. */
-  call(call: Call, watch: CallWatch): Promise<CallEnd>;
+  call(call: RemoteCall, observer: CallObserver): Promise<CallEnd>;
   /** Ends a dead supervisor's call, if it is still there. */
   abandon(id: string): Promise<void>;
   close(): Promise<void>;
 }
 
-export interface Call {
+export interface RemoteCall {
   /** Never used twice. */
   id: string;
   queue: string;
@@ -26,8 +26,8 @@ export interface Call {
   lifetimeMs: number;
 }
 
-export interface CallWatch {
-  onBeat(details: unknown): void;
+export interface CallObserver {
+  onHeartbeat(details: unknown): void;
   /** Asks the taker to stop, and goes on waiting for it. */
   cancel?: AbortSignal;
   /** Gives the call up as lost, for this signal's reason. */
@@ -44,17 +44,17 @@ export interface Callee {
     queue: string,
     atOnce: number,
     stop: AbortSignal,
-    take: (call: Taken) => Promise<void>,
+    handle: (call: IncomingCall) => Promise<void>,
   ): Promise<void>;
   /** Whether the supervisor that made a call answers now. */
   isCallerThere(id: string, withinMs: number): Promise<boolean>;
 }
 
-export interface Taken {
+export interface IncomingCall {
   id: string;
   input: unknown;
   /** Aborted when the caller cancels the call, or has given it up. */
   signal: AbortSignal;
   /** Sends what `details` returns as a heartbeat, from now until the call ends. */
-  beatWith(details: () => unknown): void;
+  sendHeartbeats(details: () => unknown): void;
 }

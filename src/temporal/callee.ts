@@ -1,17 +1,17 @@
 import { Context } from '@temporalio/activity';
 import { Worker } from '@temporalio/worker';
-import type { Callee, Taken } from '../remote/transport.js';
+import type { Callee, IncomingCall } from '../remote/transport.js';
 import { connect, orTimeOut } from './connection.js';
 import { poll } from './polling.js';
 
 /** A cancel comes back with a heartbeat, so this is also how long one takes to arrive. */
-const BEAT_MS = 1000;
+const HEARTBEAT_MS = 1000;
 const CLOSE_MS = 5000;
 
 export async function openCallee(address: string, env: Record<string, string>): Promise<Callee> {
   const { connection, namespace, client, within } = await connect(address, env);
   return {
-    async serve(taskQueue, atOnce, stop, take) {
+    async serve(taskQueue, atOnce, stop, handle) {
       const running = new Set<Promise<void>>();
       const ended = new AbortController();
       const worker = await Worker.create({
@@ -20,13 +20,13 @@ export async function openCallee(address: string, env: Record<string, string>): 
         taskQueue,
         activities: {
           take(input: unknown): Promise<void> {
-            const run = runActivity(input, ended.signal, take).finally(() => running.delete(run));
+            const run = runActivity(input, ended.signal, handle).finally(() => running.delete(run));
             running.add(run);
             return run;
           },
         },
         maxConcurrentActivityTaskExecutions: atOnce,
-        maxHeartbeatThrottleInterval: BEAT_MS / 2,
+        maxHeartbeatThrottleInterval: HEARTBEAT_MS / 2,
       });
       const { over, closed } = poll(worker, stop);
       await over;
@@ -42,20 +42,20 @@ export async function openCallee(address: string, env: Record<string, string>): 
 async function runActivity(
   input: unknown,
   ended: AbortSignal,
-  take: (call: Taken) => Promise<void>,
+  handle: (call: IncomingCall) => Promise<void>,
 ): Promise<void> {
   const context = Context.current();
   let details = (): unknown => null;
-  const beat = (): void => context.heartbeat(details());
-  const timer = setInterval(beat, BEAT_MS);
+  const heartbeat = (): void => context.heartbeat(details());
+  const timer = setInterval(heartbeat, HEARTBEAT_MS);
   try {
-    await take({
+    await handle({
       id: context.info.workflowExecution?.workflowId ?? '',
       input,
       signal: AbortSignal.any([context.cancellationSignal, ended]),
-      beatWith(source) {
+      sendHeartbeats(source) {
         details = source;
-        beat();
+        heartbeat();
       },
     });
   } finally {

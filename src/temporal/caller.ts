@@ -3,9 +3,9 @@ import { Worker } from '@temporalio/worker';
 import type { Caller } from '../remote/transport.js';
 import { bundleWorkflow } from './bundle.js';
 import { connect, orTimeOut } from './connection.js';
+import { PolledCall } from './polled-call.js';
 import { poll } from './polling.js';
 import { Terminator } from './terminator.js';
-import { WatchedCall } from './watched-call.js';
 
 const CLOSE_MS = 5000;
 const REFUSED =
@@ -16,8 +16,8 @@ export async function openCaller(
   env: Record<string, string>,
   cacheFolder: string,
 ): Promise<Caller> {
-  const link = await connect(address, env);
-  const { connection, namespace } = link;
+  const temporal = await connect(address, env);
+  const { connection, namespace } = temporal;
   // A queue of its own, so that no later supervisor answers for this one.
   const taskQueue = `supervise-supervisor-${randomUUID()}`;
   const workflowBundle = { codePath: await bundleWorkflow(cacheFolder) };
@@ -26,12 +26,12 @@ export async function openCaller(
   const refusal = new AbortController();
   const { over, closed } = poll(worker, closing.signal);
   void over.then(() => refusal.abort(REFUSED));
-  const terminator = new Terminator(link);
+  const terminator = new Terminator(temporal);
   return {
-    async call(call, watch) {
+    async call(call, observer) {
       if (refusal.signal.aborted) return { how: 'failed', reason: REFUSED };
-      const abandon = AbortSignal.any([watch.abandon, refusal.signal]);
-      const end = await new WatchedCall(link, taskQueue, call, { ...watch, abandon }).run();
+      const abandon = AbortSignal.any([observer.abandon, refusal.signal]);
+      const end = await new PolledCall(temporal, taskQueue, call, { ...observer, abandon }).run();
       if (end.how === 'lost') await terminator.terminate(call.id, end.reason);
       return end;
     },

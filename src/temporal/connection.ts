@@ -5,7 +5,7 @@ import { DefaultLogger, NativeConnection, Runtime } from '@temporalio/worker';
 
 export const REQUEST_MS = 10_000;
 
-export interface Link {
+export interface TemporalConnection {
   connection: NativeConnection;
   namespace: string;
   client: Client;
@@ -14,7 +14,7 @@ export interface Link {
 }
 
 /** TLS, the API key and the namespace come from the TEMPORAL_* variables and the profile, as for Temporal's CLI. */
-export async function connect(address: string, env: Record<string, string>): Promise<Link> {
+export async function connect(address: string, env: Record<string, string>): Promise<TemporalConnection> {
   // Our own output tells what went wrong, and our own handlers decide what a signal means.
   Runtime.install({
     logger: new DefaultLogger('ERROR', () => {}),
@@ -23,7 +23,7 @@ export async function connect(address: string, env: Record<string, string>): Pro
   });
   const { connectionOptions, namespace = 'default' } = loadClientConnectConfig({ overrideEnvVars: env });
   const connection = await orTimeOut(NativeConnection.connect({ ...connectionOptions, address }), REQUEST_MS);
-  const within: Link['within'] = (ms, request) =>
+  const within: TemporalConnection['within'] = (ms, request) =>
     orTimeOut(connection.withDeadline(Date.now() + ms, request), ms);
   await within(REQUEST_MS, () => connection.workflowService.describeNamespace({ namespace }));
   return { connection, namespace, client: new Client({ connection, namespace }), within };

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Worker } from '@temporalio/worker';
 
-const LOOK_MS = 1000;
+const POLL_MS = 1000;
 
 export interface Polling {
   /** Settles once the worker takes no more tasks: it was stopped, or the server has turned it away. */
@@ -13,10 +13,10 @@ export interface Polling {
 /** A bad key or a missing namespace ends a worker for good, and only its state tells of that. */
 export function poll(worker: Worker, stop: AbortSignal): Polling {
   const closed = worker.run().catch(() => {});
-  const watch = async (): Promise<void> => {
+  const awaitStop = async (): Promise<void> => {
     while (!stop.aborted && worker.getState() === 'RUNNING')
-      await setTimeout(LOOK_MS, undefined, { signal: stop }).catch(() => {});
+      await setTimeout(POLL_MS, undefined, { signal: stop }).catch(() => {});
     if (worker.getState() === 'RUNNING') worker.shutdown();
   };
-  return { over: watch(), closed };
+  return { over: awaitStop(), closed };
 }

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { WorkflowNotFoundError } from '@temporalio/client';
-import type { Link } from './connection.js';
+import type { TemporalConnection } from './connection.js';
 
 const TERMINATE_MS = 3000;
 const RETRY_MS = 1000;
@@ -11,16 +11,16 @@ const RETRY_MS = 1000;
  */
 export class Terminator {
   /** The reason for each, by its id. */
-  private readonly owed = new Map<string, string>();
+  private readonly pending = new Map<string, string>();
   private isClosed = false;
 
-  constructor(private readonly link: Link) {}
+  constructor(private readonly temporal: TemporalConnection) {}
 
   /** Settles after the first try. The taker learns of it at its next heartbeat. */
   async terminate(id: string, reason: string): Promise<void> {
-    if (await this.tell(id, reason)) return;
-    const isRetrying = this.owed.size > 0;
-    this.owed.set(id, reason);
+    if (await this.tryTerminate(id, reason)) return;
+    const isRetrying = this.pending.size > 0;
+    this.pending.set(id, reason);
     if (!isRetrying) void this.retry();
   }
 
@@ -29,15 +29,15 @@ export class Terminator {
   }
 
   private async retry(): Promise<void> {
-    for (const [id, reason] of this.owed) {
-      while (!this.isClosed && !(await this.tell(id, reason)))
+    for (const [id, reason] of this.pending) {
+      while (!this.isClosed && !(await this.tryTerminate(id, reason)))
         await setTimeout(RETRY_MS, undefined, { ref: false });
-      this.owed.delete(id);
+      this.pending.delete(id);
     }
   }
 
-  private tell(id: string, reason: string): Promise<boolean> {
-    const { client, within } = this.link;
+  private tryTerminate(id: string, reason: string): Promise<boolean> {
+    const { client, within } = this.temporal;
     return within(TERMINATE_MS, () => client.workflow.getHandle(id).terminate(reason)).then(
       () => true,
       (error: unknown) => error instanceof WorkflowNotFoundError,

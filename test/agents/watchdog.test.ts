@@ -11,8 +11,8 @@ function watch(fingerprint = vi.fn(async () => 'unchanged')) {
   );
   async function call(inputs: string, subagent?: string) {
     for (const input of inputs) {
-      watchdog.see({ type: 'tool-call', id: 'id', name: 'Bash', input, subagent });
-      watchdog.see({ type: 'tool-result', id: 'id', output: 'failed', failed: true });
+      watchdog.observe({ type: 'tool-call', id: 'id', name: 'Bash', input, subagent });
+      watchdog.observe({ type: 'tool-result', id: 'id', output: 'failed', failed: true });
       await vi.advanceTimersByTimeAsync(0);
     }
   }
@@ -61,11 +61,11 @@ test('subagents that each make the same call are not a loop', async () => {
 
 test('activity after a result cancels the wait for the exit, and the next result renews it', () => {
   const { watchdog, stops } = watch();
-  watchdog.see({ type: 'result', text: '' });
-  watchdog.see({ type: 'text', text: 'One more thing' });
+  watchdog.observe({ type: 'result', text: '' });
+  watchdog.observe({ type: 'text', text: 'One more thing' });
   vi.advanceTimersByTime(5000);
   expect(stops).toEqual([]);
-  watchdog.see({ type: 'result', text: '' });
+  watchdog.observe({ type: 'result', text: '' });
   vi.advanceTimersByTime(1000);
   expect(stops).toMatchObject([{ kind: 'after-result' }]);
 });

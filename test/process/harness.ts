@@ -12,12 +12,12 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { probeSandbox } from '../../src/process/bubblewrap.js';
+import { probeIsolation } from '../../src/process/bubblewrap.js';
 import { openLauncher } from '../../src/process/launcher.js';
 import { scan } from '../../src/process/table/scan.js';
 import type { Job, LauncherOptions } from '../../src/process/types.js';
 
-export const hasNamespaces = (await probeSandbox('auto')).level === 'namespace';
+export const hasNamespaces = (await probeIsolation('auto')).level === 'namespace';
 export const LEVELS: LauncherOptions['isolation'][] = hasNamespaces ? ['off', 'auto'] : ['off'];
 export const LIMITS = { timeMs: 100_000, outputBytes: 2 ** 30, memoryBytes: 2 ** 33, processes: 500 };
 export const SYSTEM_PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;

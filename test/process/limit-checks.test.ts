@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { NEW_TRACKER, observe, outputVerdict, verdict } from '../../src/process/limit-checks.js';
+import { exceededLimit, exceededOutputLimit, NEW_TRACKER, observe } from '../../src/process/limit-checks.js';
 
 const LIMITS = {
   startupMs: 10_000,
@@ -24,7 +24,7 @@ function judge(at) {
   let watch = NEW_TRACKER;
   for (let count = 1; count <= 2000; count++) {
     watch = observe(watch, { ...IDLE, ...at(count) }, LIMITS);
-    const stop = verdict(watch, LIMITS);
+    const stop = exceededLimit(watch, LIMITS);
     if (stop) return [count, stop.kind, stop.reason];
   }
 }
@@ -72,6 +72,9 @@ test.each([
 });
 
 test('output may reach its limit, but not pass it', () => {
-  expect(outputVerdict(2 ** 20, LIMITS)).toBeUndefined();
-  expect(outputVerdict(2 ** 20 + 1, LIMITS)).toEqual({ kind: 'output', reason: 'printed more than 1 MiB' });
+  expect(exceededOutputLimit(2 ** 20, LIMITS)).toBeUndefined();
+  expect(exceededOutputLimit(2 ** 20 + 1, LIMITS)).toEqual({
+    kind: 'output',
+    reason: 'printed more than 1 MiB',
+  });
 });

@@ -19,7 +19,7 @@ const WRITER_FLAGS = [
   ...['--tools', 'Bash,Read,Edit,Write,Grep,Glob,Agent'],
 ];
 // No shell and no MCP server, since a person's own allow rules would let either write.
-const READER_FLAGS = [
+const READ_ONLY_FLAGS = [
   '--permission-mode',
   'dontAsk',
   '--tools',
@@ -58,7 +58,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
   return {
     command: [
       ...['claude', '-p', ...STREAM_FLAGS, '--no-session-persistence', '--permission-prompts', 'none'],
-      ...(writes ? WRITER_FLAGS : READER_FLAGS),
+      ...(writes ? WRITER_FLAGS : READ_ONLY_FLAGS),
       ...(Object.keys(settings).length > 0 ? ['--settings', JSON.stringify(settings)] : []),
       ...(spec.model ? [`--model=${spec.model}`] : []),
       // Its validator knows an older draft than the one that zod names.

@@ -17,7 +17,7 @@ const modelUsageSchema = z.object({
 });
 
 /** A list without its members of unknown kinds. */
-function known<Member>(member: z.ZodType<Member>): z.ZodType<Member[]> {
+function arrayOfKnown<Member>(member: z.ZodType<Member>): z.ZodType<Member[]> {
   return z.array(z.unknown()).transform((all) => all.flatMap((one) => member.safeParse(one).data ?? []));
 }
 
@@ -31,7 +31,7 @@ const toolUseSchema = z.object({
 const toolResultSchema = z.object({
   type: z.literal('tool_result'),
   tool_use_id: z.string(),
-  content: z.union([z.string(), known(textSchema)]).default(''),
+  content: z.union([z.string(), arrayOfKnown(textSchema)]).default(''),
   is_error: z.boolean().nullish(),
 });
 
@@ -44,11 +44,11 @@ export const claudeEventSchema = z.discriminatedUnion('type', [
     error: z.string().nullish(),
     message: z.object({
       id: z.string(),
-      content: known(z.union([textSchema, toolUseSchema])),
+      content: arrayOfKnown(z.union([textSchema, toolUseSchema])),
       usage: apiUsageSchema.nullish(),
     }),
   }),
-  z.object({ type: z.literal('user'), message: z.object({ content: known(toolResultSchema) }) }),
+  z.object({ type: z.literal('user'), message: z.object({ content: arrayOfKnown(toolResultSchema) }) }),
   z.object({
     type: z.literal('stream_event'),
     api_message_id: z.string().nullish(),
@@ -76,10 +76,10 @@ export const claudeEventSchema = z.discriminatedUnion('type', [
     is_error: z.boolean(),
     result: z.string().nullish(),
     structured_output: z.unknown().optional(),
-    errors: known(z.string()).nullish(),
+    errors: arrayOfKnown(z.string()).nullish(),
     terminal_reason: z.string().nullish(),
     api_error_status: z.number().nullish(),
-    permission_denials: known(z.object({ tool_name: z.string() })).nullish(),
+    permission_denials: arrayOfKnown(z.object({ tool_name: z.string() })).nullish(),
     total_cost_usd: count,
     modelUsage: z.record(z.string(), modelUsageSchema).nullish(),
   }),

@@ -1,108 +1,117 @@
 import type { Exit } from '../../process/types.js';
-import type { Conclusion, Reader, ReaderOptions } from '../adapter.js';
+import type { Conclusion, OutputReader, OutputReaderOptions } from '../adapter.js';
 import { StreamConclusion } from '../stream/conclusion.js';
 import { agentErrorOf } from '../stream/errors.js';
 import { eventReader, inputText } from '../stream/event-line.js';
 import type { AgentEvent } from '../types.js';
 import { agentErrorIn, WORDING } from './errors.js';
 import { type ClaudeEvent, claudeEventSchema, ROUTINE_EVENTS } from './events.js';
-import { Ledger } from './ledger.js';
+import { ClaudeUsageCounter } from './usage-counter.js';
 
 const WRITE_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
 
 /** Reads one run of Claude Code. */
-export class ClaudeStream implements Reader {
-  readonly #ledger: Ledger;
-  readonly #verdict: StreamConclusion;
-  readonly #writeCalls = new Set<string>();
-  readonly #readEvent = eventReader(claudeEventSchema, ROUTINE_EVENTS, (event) => this.#translate(event));
+export class ClaudeStream implements OutputReader {
+  private readonly usageCounter: ClaudeUsageCounter;
+  private readonly conclusion: StreamConclusion;
+  private readonly writeCalls = new Set<string>();
+  private readonly readEvent = eventReader(claudeEventSchema, ROUTINE_EVENTS, (event) =>
+    this.translate(event),
+  );
   /** The class of the last failed request. The result that follows doesn't repeat it. */
-  #error?: string;
-  #limit?: { resetsAt?: number };
+  private lastErrorClass?: string;
+  private limit?: { resetsAt?: number };
 
-  constructor({ writes, prices }: ReaderOptions) {
-    this.#ledger = new Ledger(prices);
-    this.#verdict = new StreamConclusion(WORDING, writes);
+  constructor({ writes, prices }: OutputReaderOptions) {
+    this.usageCounter = new ClaudeUsageCounter(prices);
+    this.conclusion = new StreamConclusion(WORDING, writes);
   }
 
   read(line: string, stream: 'stdout' | 'stderr'): AgentEvent[] {
-    return stream === 'stdout' ? this.#readEvent(line) : this.#verdict.stderr(line);
+    return stream === 'stdout' ? this.readEvent(line) : this.conclusion.stderr(line);
   }
 
   finish(exit: Exit): Conclusion {
-    return this.#verdict.finish(exit);
+    return this.conclusion.finish(exit);
   }
 
-  #translate(event: ClaudeEvent): AgentEvent[] {
-    this.#verdict.noteProgress();
+  private translate(event: ClaudeEvent): AgentEvent[] {
+    this.conclusion.noteProgress();
     switch (event.type) {
       case 'assistant':
-        return this.#assistant(event);
+        return this.assistant(event);
       case 'user':
-        return this.#toolResults(event);
+        return this.toolResults(event);
       case 'stream_event':
-        return this.#partial(event);
+        return this.partial(event);
       case 'system':
-        return this.#retry(event);
+        return this.retry(event);
       case 'rate_limit_event':
-        return this.#rateLimit(event);
+        return this.rateLimit(event);
       case 'result':
-        return [...this.#ledger.result(event), ...this.#result(event)];
+        return [...this.usageCounter.result(event), ...this.result(event)];
     }
   }
 
-  #assistant({ message, error, parent_tool_use_id: subagent }: ClaudeEvent<'assistant'>): AgentEvent[] {
-    if (!subagent) this.#error = error ?? undefined;
+  private assistant({
+    message,
+    error,
+    parent_tool_use_id: subagent,
+  }: ClaudeEvent<'assistant'>): AgentEvent[] {
+    if (!subagent) this.lastErrorClass = error ?? undefined;
     const events = message.content.map((block): AgentEvent => {
       if (block.type === 'text') return { type: 'text', text: block.text };
       const { id, name, input } = block;
-      if (WRITE_TOOLS.includes(name)) this.#writeCalls.add(id);
+      if (WRITE_TOOLS.includes(name)) this.writeCalls.add(id);
       return { type: 'tool-call', id, name, input: inputText(input), ...(subagent && { subagent }) };
     });
-    return message.usage ? [...events, ...this.#ledger.message(message.id, message.usage)] : events;
+    return message.usage ? [...events, ...this.usageCounter.message(message.id, message.usage)] : events;
   }
 
-  #toolResults({ message }: ClaudeEvent<'user'>): AgentEvent[] {
+  private toolResults({ message }: ClaudeEvent<'user'>): AgentEvent[] {
     return message.content.map(({ tool_use_id: id, content, is_error }) => {
-      if (this.#writeCalls.delete(id) && !is_error) this.#verdict.noteWrite();
+      if (this.writeCalls.delete(id) && !is_error) this.conclusion.noteWrite();
       const output = typeof content === 'string' ? content : content.map(({ text }) => text).join('\n');
       return { type: 'tool-result', id, output, failed: is_error ?? false };
     });
   }
 
   /** The true count of output tokens comes only here. */
-  #partial({ event, api_message_id: id }: ClaudeEvent<'stream_event'>): AgentEvent[] {
-    if (event.type === 'message_start') return this.#ledger.message(event.message.id, event.message.usage);
-    return id ? this.#ledger.message(id, event.usage) : [];
+  private partial({ event, api_message_id: id }: ClaudeEvent<'stream_event'>): AgentEvent[] {
+    if (event.type === 'message_start')
+      return this.usageCounter.message(event.message.id, event.message.usage);
+    return id ? this.usageCounter.message(id, event.usage) : [];
   }
 
-  #retry({ error, error_status: status }: ClaudeEvent<'system'>): AgentEvent[] {
-    return this.#verdict.retry(
+  private retry({ error, error_status: status }: ClaudeEvent<'system'>): AgentEvent[] {
+    return this.conclusion.retry(
       agentErrorIn({ error, status, text: status ? `HTTP ${status}` : 'no connection' }),
     );
   }
 
-  #rateLimit({ rate_limit_info: { status, resetsAt } }: ClaudeEvent<'rate_limit_event'>): AgentEvent[] {
+  private rateLimit({
+    rate_limit_info: { status, resetsAt },
+  }: ClaudeEvent<'rate_limit_event'>): AgentEvent[] {
     // Not reported yet: with extra usage turned on, the run goes on past the limit.
-    this.#limit = status === 'rejected' ? { resetsAt: resetsAt ? resetsAt * 1000 : undefined } : undefined;
+    this.limit = status === 'rejected' ? { resetsAt: resetsAt ? resetsAt * 1000 : undefined } : undefined;
     return [];
   }
 
-  #result(result: ClaudeEvent<'result'>): AgentEvent[] {
+  private result(result: ClaudeEvent<'result'>): AgentEvent[] {
     const { api_error_status: status, terminal_reason: terminalReason } = result;
     // An interrupted run's result tells only the cost.
     if (terminalReason?.startsWith('aborted')) return [];
     if (result.subtype === 'error_max_budget_usd')
-      return this.#verdict.stop({ kind: 'cost', reason: "reached the attempt's limit on cost" });
+      return this.conclusion.stop({ kind: 'cost', reason: "reached the attempt's limit on cost" });
 
     const text = result.result ?? result.errors?.join(' ') ?? result.subtype;
     if (!result.is_error) {
       for (const { tool_name: tool } of result.permission_denials ?? [])
-        if (WRITE_TOOLS.includes(tool)) this.#verdict.noteDenial(tool);
-      return this.#verdict.succeed(text, result.structured_output ?? undefined);
+        if (WRITE_TOOLS.includes(tool)) this.conclusion.noteDenial(tool);
+      return this.conclusion.succeed(text, result.structured_output ?? undefined);
     }
-    if (this.#limit && this.#error === 'rate_limit')
-      return this.#verdict.fail(agentErrorOf(WORDING, 'usage-limit', text, this.#limit.resetsAt));
-    return this.#verdict.fail(agentErrorIn({ error: this.#error, status, terminalReason, text }));
+    if (this.limit && this.lastErrorClass === 'rate_limit')
+      return this.conclusion.fail(agentErrorOf(WORDING, 'usage-limit', text, this.limit.resetsAt));
+    return this.conclusion.fail(agentErrorIn({ error: this.lastErrorClass, status, terminalReason, text }));
   }
 }

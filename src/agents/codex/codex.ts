@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { mayWrite } from '../../core/agents/roles.js';
 import type { Adapter, Billing, CliSpec, Environment, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
-import { openWriterSandbox, READER_SANDBOX } from './sandbox.js';
+import { openWriterSandbox, READ_ONLY_SANDBOX } from './sandbox.js';
 import { CodexStream } from './stream.js';
 import { strictSchema } from './strict-schema.js';
 import { trustFlags } from './trust.js';
@@ -32,7 +32,7 @@ export const codex: Adapter = {
 
 function start(spec: CliSpec, request: AgentRequest): Invocation {
   const writes = mayWrite(request.role);
-  const sandbox = writes ? openWriterSandbox(request) : READER_SANDBOX;
+  const sandbox = writes ? openWriterSandbox(request) : READ_ONLY_SANDBOX;
   const env = { ...request.env, ...sandbox.env, ...spec.env };
   const home = resolve(request.cwd, env.CODEX_HOME || join(env.HOME ?? homedir(), '.codex'));
   const strict = request.schema && strictSchema(request.schema);

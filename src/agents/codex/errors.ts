@@ -1,4 +1,4 @@
-import { agentErrorOf, kindOf, type Wording } from '../stream/errors.js';
+import { agentErrorOf, errorKindOf, type Wording } from '../stream/errors.js';
 import type { AgentError } from '../types.js';
 
 const MINUTE_MS = 60_000;
@@ -14,7 +14,7 @@ export const WORDING: Wording = {
 export function agentErrorIn(error: string, now = new Date()): AgentError {
   if (error.startsWith('Missing environment variable')) return agentErrorOf(WORDING, 'auth', error);
   if (error.startsWith('Quota exceeded')) return agentErrorOf(WORDING, 'billing', error);
-  return agentErrorOf(WORDING, kindOf(error), error, resetIn(error, now));
+  return agentErrorOf(WORDING, errorKindOf(error), error, resetIn(error, now));
 }
 
 /** A time is local, has no date if it is today's, and has lost its seconds. */

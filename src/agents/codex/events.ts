@@ -42,4 +42,4 @@ export const codexEventSchema = z.discriminatedUnion('type', [
 export const ROUTINE_EVENTS = ['turn.started', 'item.updated'];
 
 export type CodexEvent = z.infer<typeof codexEventSchema>;
-export type Item = z.infer<typeof itemSchema>;
+export type CodexItem = z.infer<typeof itemSchema>;

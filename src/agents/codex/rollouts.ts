@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { parseObject } from '../json-objects.js';
-import { namesIn, Tail } from '../stream/tail.js';
-import type { Tally } from '../stream/tally.js';
+import { FileTail, namesIn } from '../stream/tail.js';
+import type { TokenCounter } from '../stream/token-counter.js';
 import type { AgentEvent } from '../types.js';
 import { usageSchema } from './events.js';
 
@@ -32,21 +32,21 @@ const recordSchema = z.discriminatedUnion('type', [
 
 /** Codex's files on one session, one for each thread. Only they hold live tokens and what subagents do. */
 export class Rollouts {
-  readonly #seen = new Set<string>();
-  readonly #tails = new Set<Tail>();
+  private readonly seen = new Set<string>();
+  private readonly tails = new Set<FileTail>();
 
   constructor(
     private readonly home: string,
     private readonly session: string,
-    private readonly tally: Tally,
+    private readonly tokenCounter: TokenCounter,
   ) {}
 
   poll(): AgentEvent[] {
-    this.#discover();
-    return [...this.#tails].flatMap((tail) => this.#read(tail));
+    this.discover();
+    return [...this.tails].flatMap((tail) => this.read(tail));
   }
 
-  #discover(): void {
+  private discover(): void {
     // Folders go by the local date, which is within a day of this one.
     for (const days of [-1, 0, 1]) {
       const date = new Date(Date.now() + days * DAY_MS).toISOString().slice(0, 10);
@@ -54,14 +54,14 @@ export class Rollouts {
       for (const name of namesIn(folder)) {
         // Thread ids sort by time, and no subagent is older than its session.
         const thread = /([\da-f-]{36})\.jsonl$/.exec(name)?.[1];
-        if (!thread || thread < this.session || this.#seen.has(name)) continue;
-        this.#seen.add(name);
-        this.#tails.add(new Tail(join(folder, name)));
+        if (!thread || thread < this.session || this.seen.has(name)) continue;
+        this.seen.add(name);
+        this.tails.add(new FileTail(join(folder, name)));
       }
     }
   }
 
-  #read(tail: Tail): AgentEvent[] {
+  private read(tail: FileTail): AgentEvent[] {
     const events: AgentEvent[] = [];
     for (const line of tail.newLines()) {
       const object = parseObject(line);
@@ -70,12 +70,12 @@ export class Rollouts {
         object?.type === 'session_meta' &&
         !(record?.type === 'session_meta' && record.payload.session_id === this.session)
       ) {
-        this.#tails.delete(tail);
+        this.tails.delete(tail);
         break;
       }
       if (record?.type === 'token_usage_record') {
         const { thread_id, response_id, usage } = record.payload;
-        events.push(...this.tally.request(`${thread_id} ${response_id}`, usage));
+        events.push(...this.tokenCounter.request(`${thread_id} ${response_id}`, usage));
       } else if (record?.type === 'event_msg' && record.payload.thread_id !== this.session) {
         const { id, command, aggregated_output: output, status } = record.payload.item;
         events.push(

@@ -11,17 +11,20 @@ const OVERRIDES = [
   'sandbox_workspace_write.exclude_slash_tmp=true',
 ];
 
-export interface Sandbox {
+export interface CodexSandbox {
   flags: string[];
   env: Record<string, string>;
   cleanUp?(): void;
 }
 
 // A person's rules can allow a command outside the sandbox.
-export const READER_SANDBOX: Sandbox = { flags: ['--sandbox', 'read-only', '--ignore-rules'], env: {} };
+export const READ_ONLY_SANDBOX: CodexSandbox = {
+  flags: ['--sandbox', 'read-only', '--ignore-rules'],
+  env: {},
+};
 
 /** Lets Codex write to its worktree, to a temp folder of its own, and to enough of git for `git add`. */
-export function openWriterSandbox({ cwd, env }: AgentRequest): Sandbox {
+export function openWriterSandbox({ cwd, env }: AgentRequest): CodexSandbox {
   // Codex makes `.git` read-only unless it is named.
   const gitFolders = [join(cwd, '.git')].filter((path) => existsSync(join(path, 'HEAD')));
   // Not in the scratch folder, whose path is too long for a socket.

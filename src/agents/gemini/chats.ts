@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { parseObject } from '../json-objects.js';
 import { count } from '../stream/event-line.js';
-import { namesIn, Tail } from '../stream/tail.js';
-import type { Tally } from '../stream/tally.js';
+import { FileTail, namesIn } from '../stream/tail.js';
+import type { TokenCounter } from '../stream/token-counter.js';
 import type { AgentEvent } from '../types.js';
 import { usageOf } from './events.js';
 
@@ -14,38 +14,38 @@ const replySchema = z.object({
 
 /** Gemini CLI's files on one session and its subagents. Only they hold live tokens. */
 export class Chats {
-  #folder?: string;
-  readonly #tails = new Map<string, Tail>();
+  private folder?: string;
+  private readonly tails = new Map<string, FileTail>();
 
   constructor(
     private readonly home: string,
     private readonly session: string,
-    private readonly tally: Tally,
+    private readonly tokenCounter: TokenCounter,
   ) {}
 
   poll(): AgentEvent[] {
-    for (const path of this.#files()) if (!this.#tails.has(path)) this.#tails.set(path, new Tail(path));
+    for (const path of this.files()) if (!this.tails.has(path)) this.tails.set(path, new FileTail(path));
     const events: AgentEvent[] = [];
-    for (const tail of this.#tails.values()) {
+    for (const tail of this.tails.values()) {
       for (const line of tail.newLines()) {
         const reply = replySchema.safeParse(parseObject(line)).data;
-        if (reply) events.push(...this.tally.request(reply.id, usageOf(reply.tokens)));
+        if (reply) events.push(...this.tokenCounter.request(reply.id, usageOf(reply.tokens)));
       }
     }
     return events;
   }
 
-  #files(): string[] {
+  private files(): string[] {
     const projects = join(this.home, 'tmp');
-    this.#folder ??= namesIn(projects)
+    this.folder ??= namesIn(projects)
       .map((project) => join(projects, project, 'chats'))
-      .find((folder) => this.#ownFiles(folder).length > 0);
-    if (!this.#folder) return [];
-    const subagents = join(this.#folder, this.session);
-    return [...this.#ownFiles(this.#folder), ...namesIn(subagents).map((name) => join(subagents, name))];
+      .find((folder) => this.ownFiles(folder).length > 0);
+    if (!this.folder) return [];
+    const subagents = join(this.folder, this.session);
+    return [...this.ownFiles(this.folder), ...namesIn(subagents).map((name) => join(subagents, name))];
   }
 
-  #ownFiles(folder: string): string[] {
+  private ownFiles(folder: string): string[] {
     const names = namesIn(folder).filter((name) => name.endsWith(`-${this.session.slice(0, 8)}.jsonl`));
     return names.map((name) => join(folder, name));
   }

@@ -1,4 +1,4 @@
-import { agentErrorOf, kindOf, type Wording } from '../stream/errors.js';
+import { agentErrorOf, errorKindOf, type Wording } from '../stream/errors.js';
 import type { AgentError } from '../types.js';
 
 /** Gemini CLI itself waits out anything shorter. */
@@ -17,7 +17,7 @@ export function agentErrorIn(error: string, now = Date.now()): AgentError {
   const waitMs = Math.round(((hours * 60 + minutes) * 60 + seconds) * 1000);
   if (waitMs > LONG_WAIT_MS) return agentErrorOf(WORDING, 'usage-limit', error, now + waitMs);
 
-  const kind = kindOf(error);
+  const kind = errorKindOf(error);
   // It drops the status of a 429, and adds this advice.
   const isRateLimit = kind === 'other' && /try again later|current quota|resource.*exhausted/i.test(error);
   return agentErrorOf(WORDING, isRateLimit ? 'overloaded' : kind, error, waitMs ? now + waitMs : undefined);

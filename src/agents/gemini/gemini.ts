@@ -12,7 +12,7 @@ const KEY_VARIABLES = ['GEMINI_API_KEY', 'GOOGLE_API_KEY'];
 // Yolo would approve every MCP tool, so no server starts unless `args` name it.
 const WRITER_FLAGS = ['--approval-mode=yolo', '--allowed-mcp-server-names=supervise-none'];
 // Not plan mode, which the model can leave.
-const READER_FLAGS = ['--approval-mode=default'];
+const READ_ONLY_FLAGS = ['--approval-mode=default'];
 
 export const gemini: Adapter = {
   executable: 'gemini',
@@ -32,7 +32,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
   return {
     command: [
       ...['gemini', '--output-format=stream-json', '--skip-trust', `--admin-policy=${policy}`],
-      ...(writes ? WRITER_FLAGS : READER_FLAGS),
+      ...(writes ? WRITER_FLAGS : READ_ONLY_FLAGS),
       ...(spec.model ? [`--model=${spec.model}`] : []),
       ...spec.args,
     ],

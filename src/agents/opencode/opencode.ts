@@ -9,8 +9,8 @@ import { OpenCodeStream } from './stream.js';
 const PLUGIN = pathToFileURL(assetPath('dist/agents/opencode/plugin.js')).href;
 
 /** An agent of our own: the plan agent's shell can write, and a person's rules for `build` outrank general ones. */
-const READER = 'supervise-reader';
-const READER_AGENT = { mode: 'primary', permission: { edit: 'deny', bash: 'deny' } };
+const READ_ONLY_AGENT_NAME = 'supervise-reader';
+const READ_ONLY_AGENT = { mode: 'primary', permission: { edit: 'deny', bash: 'deny' } };
 
 export const opencode: Adapter = {
   executable: 'opencode',
@@ -39,23 +39,23 @@ function start(spec: CliSpec, { role, label, cwd, env: inherited, limits }: Agen
     command: [
       // Without a title it asks the model for one, and doesn't count those tokens.
       ...['opencode', 'run', '--format=json', '--auto', `--dir=${cwd}`, `--title=supervise ${label}`],
-      ...(writes ? [] : [`--agent=${READER}`]),
+      ...(writes ? [] : [`--agent=${READ_ONLY_AGENT_NAME}`]),
       ...(spec.model ? [`--model=${spec.model}`] : []),
       ...spec.args,
     ],
-    env: { ...env, OPENCODE_CONFIG_CONTENT: configOver(env.OPENCODE_CONFIG_CONTENT, writes) },
+    env: { ...env, OPENCODE_CONFIG_CONTENT: mergeConfig(env.OPENCODE_CONFIG_CONTENT, writes) },
     reader: new OpenCodeStream({ writes, prices: spec.prices }),
   };
 }
 
 /** OpenCode lays this variable over its files. The person may be using it too. */
-function configOver(theirs: string | undefined, writes: boolean): string {
-  const config: { plugin?: unknown[]; agent?: object } = parse(theirs ?? '{}') ?? {};
+function mergeConfig(userConfig: string | undefined, writes: boolean): string {
+  const config: { plugin?: unknown[]; agent?: object } = parse(userConfig ?? '{}') ?? {};
   return JSON.stringify({
     // Its snapshots serve only to undo, and cost a git run at every step.
     snapshot: false,
     ...config,
     plugin: [config.plugin ?? [], PLUGIN].flat(),
-    ...(!writes && { agent: { ...config.agent, [READER]: READER_AGENT } }),
+    ...(!writes && { agent: { ...config.agent, [READ_ONLY_AGENT_NAME]: READ_ONLY_AGENT } }),
   });
 }

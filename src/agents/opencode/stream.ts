@@ -1,8 +1,8 @@
 import type { Exit } from '../../process/types.js';
-import type { Conclusion, Reader, ReaderOptions } from '../adapter.js';
-import { priced } from '../prices.js';
+import type { Conclusion, OutputReader, OutputReaderOptions } from '../adapter.js';
+import { withEstimatedCost } from '../prices.js';
 import { StreamConclusion } from '../stream/conclusion.js';
-import { agentErrorOf, kindOf, type Wording } from '../stream/errors.js';
+import { agentErrorOf, errorKindOf, type Wording } from '../stream/errors.js';
 import { eventReader, inputText } from '../stream/event-line.js';
 import type { AgentEvent } from '../types.js';
 import { type OpenCodeEvent, openCodeEventSchema, ROUTINE_EVENTS } from './events.js';
@@ -24,80 +24,83 @@ const LONG_WAIT_MS = 2 * 60_000;
 const MAX_OVERFLOWS = 2;
 
 /** Reads one run of OpenCode. */
-export class OpenCodeStream implements Reader {
-  readonly #verdict: StreamConclusion;
-  readonly #readEvent = eventReader(openCodeEventSchema, ROUTINE_EVENTS, (event) => this.#translate(event));
-  readonly #openCalls = new Set<string>();
-  readonly #steps = new Set<string>();
-  #message = '';
+export class OpenCodeStream implements OutputReader {
+  private readonly conclusion: StreamConclusion;
+  private readonly readEvent = eventReader(openCodeEventSchema, ROUTINE_EVENTS, (event) =>
+    this.translate(event),
+  );
+  private readonly openCalls = new Set<string>();
+  private readonly steps = new Set<string>();
+  private message = '';
   /** Since the last tool call. */
-  #overflows = 0;
-  #recovery?: 'compacting' | 'compacted';
+  private overflows = 0;
+  private recovery?: 'compacting' | 'compacted';
 
-  constructor(private readonly options: ReaderOptions) {
-    this.#verdict = new StreamConclusion(WORDING, options.writes);
+  constructor(private readonly options: OutputReaderOptions) {
+    this.conclusion = new StreamConclusion(WORDING, options.writes);
   }
 
   read(line: string, stream: 'stdout' | 'stderr'): AgentEvent[] {
-    return stream === 'stdout' ? this.#readEvent(line) : this.#verdict.stderr(line);
+    return stream === 'stdout' ? this.readEvent(line) : this.conclusion.stderr(line);
   }
 
   finish(exit: Exit): Conclusion {
-    const conclusion = this.#verdict.finish(exit);
+    const conclusion = this.conclusion.finish(exit);
     // It exits with 1 after any error, even an overflow that it got over.
-    return this.#recovery && !conclusion.trouble ? { ...conclusion, hasRecovered: true } : conclusion;
+    return this.recovery && !conclusion.trouble ? { ...conclusion, hasRecovered: true } : conclusion;
   }
 
-  #translate(event: OpenCodeEvent): AgentEvent[] {
-    this.#verdict.noteProgress();
+  private translate(event: OpenCodeEvent): AgentEvent[] {
+    this.conclusion.noteProgress();
     switch (event.type) {
       case 'text':
-        this.#message = event.part.text;
+        this.message = event.part.text;
         return [{ type: 'text', text: event.part.text }];
       case 'tool_start':
-        return this.#call(event);
+        return this.call(event);
       case 'tool_use':
-        return this.#toolResult(event);
+        return this.toolResult(event);
       case 'step_finish':
-        return this.#step(event);
+        return this.step(event);
       case 'retry':
-        return this.#retry(event);
+        return this.retry(event);
       case 'error':
-        return this.#error(event);
+        return this.errorEvent(event);
     }
   }
 
-  #call({
+  private call({
     callID: id,
     tool: name,
     input,
     subagent,
   }: Omit<OpenCodeEvent<'tool_start'>, 'type'>): AgentEvent[] {
-    if (this.#openCalls.has(id)) return [];
-    this.#openCalls.add(id);
+    if (this.openCalls.has(id)) return [];
+    this.openCalls.add(id);
     return [{ type: 'tool-call', id, name, input: inputText(input), ...(subagent && { subagent }) }];
   }
 
-  #toolResult({ part: { tool, callID, state }, subagent }: OpenCodeEvent<'tool_use'>): AgentEvent[] {
+  private toolResult({ part: { tool, callID, state }, subagent }: OpenCodeEvent<'tool_use'>): AgentEvent[] {
     const output = state.error ?? state.output ?? '';
     // A call to a tool that the permissions took away is turned into a call to `invalid`.
-    const meant = tool === 'invalid' ? String(state.input.tool) : tool;
+    const intendedTool = tool === 'invalid' ? String(state.input.tool) : tool;
     const isRefused = tool === 'invalid' || state.error !== undefined;
-    if (WRITE_TOOLS.includes(meant) && !isRefused) this.#verdict.noteWrite();
-    if (WRITE_TOOLS.includes(meant) && isRefused && DENIAL.test(output)) this.#verdict.noteDenial(meant);
+    if (WRITE_TOOLS.includes(intendedTool) && !isRefused) this.conclusion.noteWrite();
+    if (WRITE_TOOLS.includes(intendedTool) && isRefused && DENIAL.test(output))
+      this.conclusion.noteDenial(intendedTool);
 
-    const call = this.#call({ callID, tool, input: state.input, subagent });
-    this.#openCalls.delete(callID);
-    this.#overflows = 0;
+    const call = this.call({ callID, tool, input: state.input, subagent });
+    this.openCalls.delete(callID);
+    this.overflows = 0;
     return [
       ...call,
       { type: 'tool-result', id: callID, output, failed: isRefused || Boolean(state.metadata?.exit) },
     ];
   }
 
-  #step({ part: { id, reason, tokens, cost }, subagent }: OpenCodeEvent<'step_finish'>): AgentEvent[] {
-    if (this.#steps.has(id)) return [];
-    this.#steps.add(id);
+  private step({ part: { id, reason, tokens, cost }, subagent }: OpenCodeEvent<'step_finish'>): AgentEvent[] {
+    if (this.steps.has(id)) return [];
+    this.steps.add(id);
     const usage = {
       inputTokens: tokens.input + tokens.cache.write,
       outputTokens: tokens.output + tokens.reasoning,
@@ -105,33 +108,33 @@ export class OpenCodeStream implements Reader {
       // It gives zero for a model whose prices it doesn't know.
       ...(cost > 0 && { costUsd: cost }),
     };
-    const spent: AgentEvent = { type: 'usage', usage: priced(usage, this.options.prices) };
+    const spent: AgentEvent = { type: 'usage', usage: withEstimatedCost(usage, this.options.prices) };
     if (reason !== 'stop' || subagent) return [spent];
-    if (this.#recovery === 'compacting') {
-      this.#recovery = 'compacted';
+    if (this.recovery === 'compacting') {
+      this.recovery = 'compacted';
       return [spent];
     }
-    return [spent, ...this.#verdict.succeed(this.#message)];
+    return [spent, ...this.conclusion.succeed(this.message)];
   }
 
-  #retry({ timestamp, status: { attempt, message, next } }: OpenCodeEvent<'retry'>): AgentEvent[] {
+  private retry({ timestamp, status: { attempt, message, next } }: OpenCodeEvent<'retry'>): AgentEvent[] {
     if (next - timestamp > LONG_WAIT_MS)
-      return this.#verdict.giveUp(agentErrorOf(WORDING, 'usage-limit', message, next));
-    const kind = kindOf(message);
+      return this.conclusion.giveUp(agentErrorOf(WORDING, 'usage-limit', message, next));
+    const kind = errorKindOf(message);
     const trouble = agentErrorOf(WORDING, kind === 'other' ? 'overloaded' : kind, message);
-    return attempt < MAX_TRIES ? this.#verdict.retry(trouble) : this.#verdict.giveUp(trouble);
+    return attempt < MAX_TRIES ? this.conclusion.retry(trouble) : this.conclusion.giveUp(trouble);
   }
 
-  #error({ error: { name, data } }: OpenCodeEvent<'error'>): AgentEvent[] {
-    const said = `${data?.statusCode ? `HTTP ${data.statusCode}: ` : ''}${data?.message ?? name}`;
+  private errorEvent({ error: { name, data } }: OpenCodeEvent<'error'>): AgentEvent[] {
+    const detail = `${data?.statusCode ? `HTTP ${data.statusCode}: ` : ''}${data?.message ?? name}`;
     if (name === 'MessageAbortedError') return [];
     if (name !== 'ContextOverflowError')
-      return this.#verdict.fail(
-        agentErrorOf(WORDING, name === 'ProviderAuthError' ? 'auth' : kindOf(said), said),
+      return this.conclusion.fail(
+        agentErrorOf(WORDING, name === 'ProviderAuthError' ? 'auth' : errorKindOf(detail), detail),
       );
-    const trouble = agentErrorOf(WORDING, 'overflow', said);
-    if (++this.#overflows >= MAX_OVERFLOWS) return this.#verdict.giveUp(trouble);
-    this.#recovery = 'compacting';
-    return this.#verdict.fail(trouble).filter(({ type }) => type !== 'result');
+    const trouble = agentErrorOf(WORDING, 'overflow', detail);
+    if (++this.overflows >= MAX_OVERFLOWS) return this.conclusion.giveUp(trouble);
+    this.recovery = 'compacting';
+    return this.conclusion.fail(trouble).filter(({ type }) => type !== 'result');
   }
 }

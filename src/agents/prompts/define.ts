@@ -26,7 +26,7 @@ export const EXAMPLE_ITEM: Item = newItem({
 export function definePrompt<Facts extends object>(name: string, example: Required<Facts>): Prompt<Facts> {
   return {
     render: (facts, overrides, hiddenPaths) =>
-      hide(render(loadTemplate(name, overrides, example), facts), hiddenPaths),
+      hidePaths(render(loadTemplate(name, overrides, example), facts), hiddenPaths),
     check(overrides) {
       loadTemplate(name, overrides, example);
     },
@@ -34,7 +34,7 @@ export function definePrompt<Facts extends object>(name: string, example: Requir
 }
 
 /** Makes paths under these folders relative. `/app` is not hidden in `src/app` or `/application`. */
-function hide(text: string, folders: string[]): string {
+function hidePaths(text: string, folders: string[]): string {
   const spellings = folders
     .map((folder) => folder.replace(/\/+$/, ''))
     .filter((folder) => folder !== '')

@@ -3,19 +3,19 @@ import type { Exit } from '../../process/types.js';
 import type { Conclusion } from '../adapter.js';
 import { lastObjectIn } from '../json-objects.js';
 import type { AgentError, AgentEvent } from '../types.js';
-import { agentErrorOf, kindOf, type Wording } from './errors.js';
+import { agentErrorOf, errorKindOf, type Wording } from './errors.js';
 
 const STDERR_LINES = 3;
 
 /** Keeps what a CLI's run has come to so far. Each method returns the events that tell of it. */
 export class StreamConclusion {
-  #conclusion?: Conclusion;
-  #isFinal = false;
-  #hasStarted = false;
-  #hasWritten = false;
-  #retrying?: AgentError;
-  #stderr: string[] = [];
-  readonly #denied = new Set<string>();
+  private latest?: Conclusion;
+  private isFinal = false;
+  private hasStarted = false;
+  private hasWritten = false;
+  private retrying?: AgentError;
+  private stderrTail: string[] = [];
+  private readonly denied = new Set<string>();
 
   constructor(
     private readonly wording: Wording,
@@ -24,74 +24,77 @@ export class StreamConclusion {
 
   /** The CLI printed an event, so it did start, and no earlier request is still being retried. */
   noteProgress(): void {
-    this.#hasStarted = true;
-    this.#retrying = undefined;
+    this.hasStarted = true;
+    this.retrying = undefined;
   }
 
   noteWrite(): void {
-    this.#hasWritten = true;
+    this.hasWritten = true;
   }
 
   noteDenial(tool: string): void {
-    this.#denied.add(tool);
+    this.denied.add(tool);
   }
 
   stderr(line: string): AgentEvent[] {
     if (line.trim() === '') return [];
-    this.#stderr = [...this.#stderr, line].slice(-STDERR_LINES);
+    this.stderrTail = [...this.stderrTail, line].slice(-STDERR_LINES);
     return [{ type: 'text', text: line }];
   }
 
   /** The CLI tries a request again. That is cut short where no retry can help. */
   retry(trouble: AgentError): AgentEvent[] {
     if (trouble.kind !== 'overloaded' && trouble.kind !== 'other') return this.giveUp(trouble);
-    this.#retrying = trouble;
+    this.retrying = trouble;
     return [{ type: 'text', text: `Retrying a request. ${trouble.message}` }];
   }
 
   /** Has the CLI stopped. What it says while it dies changes nothing. */
   giveUp(trouble: AgentError): AgentEvent[] {
-    const events = this.#conclude({ message: '', trouble }, [{ ...eventOf(trouble), isHopeless: true }]);
-    this.#isFinal = true;
+    const events = this.conclude({ message: '', trouble }, [{ ...eventOf(trouble), isHopeless: true }]);
+    this.isFinal = true;
     return events;
   }
 
   fail(trouble: AgentError): AgentEvent[] {
-    return this.#conclude({ message: '', trouble }, [eventOf(trouble), { type: 'result', text: '' }]);
+    return this.conclude({ message: '', trouble }, [eventOf(trouble), { type: 'result', text: '' }]);
   }
 
   /** The CLI enforced one of our limits itself. */
   stop(stop: Stop): AgentEvent[] {
-    return this.#conclude({ message: '', stop }, [{ type: 'result', text: '' }]);
+    return this.conclude({ message: '', stop }, [{ type: 'result', text: '' }]);
   }
 
   /** A later result replaces an earlier one, but not its answer with none. */
   succeed(message: string, given: unknown = lastObjectIn(message)): AgentEvent[] {
-    const answer = given ?? this.#conclusion?.answer;
-    const isDenied = this.writes && !this.#hasWritten && this.#denied.size > 0;
+    const answer = given ?? this.latest?.answer;
+    const isDenied = this.writes && !this.hasWritten && this.denied.size > 0;
     const trouble = isDenied
-      ? agentErrorOf(this.wording, 'denied', [...this.#denied].join(' and '))
+      ? agentErrorOf(this.wording, 'denied', [...this.denied].join(' and '))
       : undefined;
     const result: AgentEvent = { type: 'result', text: message, answer };
-    return this.#conclude({ message, answer, trouble }, trouble ? [eventOf(trouble), result] : [result]);
+    return this.conclude({ message, answer, trouble }, trouble ? [eventOf(trouble), result] : [result]);
   }
 
   finish(exit: Exit): Conclusion {
-    if (this.#conclusion) return this.#conclusion;
+    if (this.latest) return this.latest;
     // It fell silent waiting for its service, which is no fault of the attempt.
     if (exit.how === 'stopped' && exit.stop.kind === 'silence')
-      return { message: '', trouble: this.#retrying };
-    if (this.#hasStarted || exit.how !== 'exited' || exit.code === 0 || this.#stderr.length === 0)
+      return { message: '', trouble: this.retrying };
+    if (this.hasStarted || exit.how !== 'exited' || exit.code === 0 || this.stderrTail.length === 0)
       return { message: '' };
     // It refused to start, as it does with no login or for a flag that it doesn't know.
-    const said = this.#stderr.join(' ');
-    const lacksLogin = /auth(?:entication)? method|_API_KEY|not logged in/i.test(said);
-    return { message: '', trouble: agentErrorOf(this.wording, lacksLogin ? 'auth' : kindOf(said), said) };
+    const detail = this.stderrTail.join(' ');
+    const lacksLogin = /auth(?:entication)? method|_API_KEY|not logged in/i.test(detail);
+    return {
+      message: '',
+      trouble: agentErrorOf(this.wording, lacksLogin ? 'auth' : errorKindOf(detail), detail),
+    };
   }
 
-  #conclude(conclusion: Conclusion, events: AgentEvent[]): AgentEvent[] {
-    if (this.#isFinal) return [];
-    this.#conclusion = conclusion;
+  private conclude(conclusion: Conclusion, events: AgentEvent[]): AgentEvent[] {
+    if (this.isFinal) return [];
+    this.latest = conclusion;
     return events;
   }
 }

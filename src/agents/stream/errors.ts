@@ -9,10 +9,10 @@ export interface Wording {
   permit: string;
 }
 
-type Kind = Exclude<AgentError['kind'], 'missing'>;
+type ErrorKind = Exclude<AgentError['kind'], 'missing'>;
 
 /** The first that matches decides: a spent quota comes with the same status as a busy service. */
-const SIGNS: [Kind, RegExp][] = [
+const ERROR_PATTERNS: [ErrorKind, RegExp][] = [
   // OpenCode's workers share one database, and two that start together can collide on it.
   ['overloaded', /database is locked/],
   ['auth', /\b(?:status:? |HTTP )401\b|unauthori[sz]ed|unauthenticated|invalid authentication/i],
@@ -35,21 +35,26 @@ const SIGNS: [Kind, RegExp][] = [
 ];
 
 /** For the CLIs whose errors are prose. It must be given their error events only, never a tool's output. */
-export function kindOf(error: string): Kind {
-  return SIGNS.find(([, sign]) => sign.test(error))?.[0] ?? 'other';
+export function errorKindOf(error: string): ErrorKind {
+  return ERROR_PATTERNS.find(([, pattern]) => pattern.test(error))?.[0] ?? 'other';
 }
 
-export function agentErrorOf(wording: Wording, kind: Kind, error: string, resetsAt?: number): AgentError {
+export function agentErrorOf(
+  wording: Wording,
+  kind: ErrorKind,
+  error: string,
+  resetsAt?: number,
+): AgentError {
   const { name } = wording;
-  const said = oneLine(error, 300);
-  const messages: Record<Kind, string> = {
-    auth: `${name} could not sign in (${said}). ${wording.signIn}`,
-    billing: `${name}'s account can't be billed (${said}). ${wording.pay}`,
-    'usage-limit': `${name} reached its usage limit (${said}).`,
-    overloaded: `${name}'s service is busy or out of reach (${said}).`,
-    overflow: `${name} ran out of context (${said}). Split the item.`,
-    denied: `${name} was denied permission for ${said}. ${wording.permit}`,
-    other: `${name} failed: ${said}`,
+  const detail = oneLine(error, 300);
+  const messages: Record<ErrorKind, string> = {
+    auth: `${name} could not sign in (${detail}). ${wording.signIn}`,
+    billing: `${name}'s account can't be billed (${detail}). ${wording.pay}`,
+    'usage-limit': `${name} reached its usage limit (${detail}).`,
+    overloaded: `${name}'s service is busy or out of reach (${detail}).`,
+    overflow: `${name} ran out of context (${detail}). Split the item.`,
+    denied: `${name} was denied permission for ${detail}. ${wording.permit}`,
+    other: `${name} failed: ${detail}`,
   };
   return { kind, message: messages[kind], ...(kind === 'usage-limit' && resetsAt && { resetsAt }) };
 }

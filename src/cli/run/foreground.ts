@@ -11,7 +11,7 @@ import { inspectRun } from '../../engine/startup/inspect.js';
 import { openRun } from '../../engine/startup/open-run.js';
 import type { RunInputs } from '../../engine/startup/run-inputs.js';
 import { explainDiskFull } from '../../engine/storage/disk.js';
-import type { Uplink } from '../../remote/fleet/uplink.js';
+import type { FleetConnection } from '../../remote/fleet/connection.js';
 import { exitCodeOf } from '../exit-codes.js';
 import { SELF } from '../self.js';
 import { abortOnStopSignal } from '../terminal/signals.js';
@@ -34,12 +34,12 @@ export async function serve(prepared: PreparedRun, display: Display, options: Se
   const interruption = once(abortOnStopSignal().signal, 'abort');
   try {
     const lock = acquireLock(prepared.project.paths.store);
-    let uplink: Uplink | undefined;
+    let connection: FleetConnection | undefined;
     try {
-      uplink = options.isResetOnly ? undefined : await uplinkFor(prepared);
-      return await supervise(prepared, display, options, { lock, interruption, uplink });
+      connection = options.isResetOnly ? undefined : await connectionFor(prepared);
+      return await supervise(prepared, display, options, { lock, interruption, connection });
     } finally {
-      await uplink?.close();
+      await connection?.close();
       await prepared.project.repository.git.launcher.close();
       lock.release();
     }
@@ -52,7 +52,11 @@ async function supervise(
   { flags, request, project, inputs, authorship }: PreparedRun,
   display: Display,
   { attended, isResetOnly = false, carryOver = endPause }: ServeOptions,
-  { lock, interruption, uplink }: { lock: Lock; interruption: Promise<unknown>; uplink: Uplink | undefined },
+  {
+    lock,
+    interruption,
+    connection,
+  }: { lock: Lock; interruption: Promise<unknown>; connection: FleetConnection | undefined },
 ): Promise<number> {
   // Another command may have written to the journal before the lock was ours.
   const current = isCurrent(inputs) ? inputs : await inspectRun(project, request, isResetOnly);
@@ -62,11 +66,11 @@ async function supervise(
     authorship,
     attended,
     fixBaseline: flags.fixBaseline === true,
-    remote: uplink?.remote,
+    remote: connection?.remote,
     self: SELF,
   });
   const { recorder, activity, launcher } = supervisor.context;
-  const hosts = uplink?.hostsFor(supervisor.context);
+  const hosts = connection?.hostsFor(supervisor.context);
   recorder.record(...carryOver(recorder.state));
   if (flags.planningUsage)
     recorder.record({ type: 'usage-reported', role: 'scheduler', usage: flags.planningUsage });
@@ -98,9 +102,11 @@ async function supervise(
   }
 }
 
-async function uplinkFor({ inputs, request }: PreparedRun): Promise<Uplink | undefined> {
+async function connectionFor({ inputs, request }: PreparedRun): Promise<FleetConnection | undefined> {
   const { temporal } = inputs.settings;
-  return temporal && (await import('../../remote/fleet/uplink.js')).openUplink(inputs, temporal, request.env);
+  return (
+    temporal && (await import('../../remote/fleet/connection.js')).connectFleet(inputs, temporal, request.env)
+  );
 }
 
 function endPause({ run }: State): Event[] {

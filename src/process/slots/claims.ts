@@ -32,18 +32,18 @@ export function claimsAmong(members: ProcessInfo[], slotsFolder: string): SlotCl
 
 /** Ends the command that `hold` keeps a slot for, with all that it started. The rest of its job goes on. */
 export async function endHolder(hold: ProcessInfo, job: JobProcesses, graceMs: number): Promise<void> {
-  const ticket = hold.variable('SUPERVISE_SLOT');
-  if (ticket === undefined) return;
+  const slotToken = hold.variable('SUPERVISE_SLOT');
+  if (slotToken === undefined) return;
   let holders: ProcessInfo[] = [];
   const find = (table: ProcessTable): ProcessInfo[] => {
-    const ticketed = job.find(table).filter((info) => info.variable('SUPERVISE_SLOT') === ticket);
-    holders = table.familyOf([...ticketed, ...table.survivorsOf(holders)]);
+    const inSlot = job.find(table).filter((info) => info.variable('SUPERVISE_SLOT') === slotToken);
+    holders = table.familyOf([...inSlot, ...table.survivorsOf(holders)]);
     // `hold.sh` says why, and ends by itself.
     return holders.filter(({ pid, parent }) => pid !== hold.pid && parent !== hold.pid);
   };
-  const asked = find(await scan());
+  const signalled = find(await scan());
   signalProcess(hold, 'SIGUSR1');
-  for (const info of asked) signalProcess(info, 'SIGTERM');
-  await awaitEnd(asked, graceMs);
+  for (const info of signalled) signalProcess(info, 'SIGTERM');
+  await awaitEnd(signalled, graceMs);
   await sweep(find);
 }

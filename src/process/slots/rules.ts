@@ -11,9 +11,9 @@ import {
 } from './known-commands.js';
 import { commandsOf } from './shell-line.js';
 
-type Lines = Record<string, string[]>;
+type LinesBySlot = Record<string, string[]>;
 
-export interface Rule {
+export interface SlotRule {
   program: string;
   /** Whether `prefix` is held against all arguments, or against those that are not options. */
   against: 'arguments' | 'operands';
@@ -30,20 +30,20 @@ const KNOWN_RULES = [
 ];
 
 /** The slot that a shell line needs, if any. Unlike the shims, it also sees programs that are run by path. */
-export function slotFor(commandLine: string, heavy: Lines): string | undefined {
+export function slotFor(commandLine: string, heavy: LinesBySlot): string | undefined {
   return firstSlot(commandsOf(commandLine), heavy);
 }
 
 /** The slot that a line needs for the programs that it runs by path, which no shim can catch. */
-export function unshimmedSlotFor(commandLine: string, heavy: Lines): string | undefined {
+export function unshimmedSlotFor(commandLine: string, heavy: LinesBySlot): string | undefined {
   return firstSlot(
     commandsOf(commandLine).filter(([program]) => program?.includes('/')),
     heavy,
   );
 }
 
-function firstSlot(commands: string[][], heavy: Lines): string | undefined {
-  const rules = rulesFor(heavy);
+function firstSlot(commands: string[][], heavy: LinesBySlot): string | undefined {
+  const rules = slotRulesFor(heavy);
   for (const [program = '', ...args] of commands) {
     if (args.some((word) => LIGHT_OPTIONS.includes(word))) continue;
     const text = { arguments: spaced(args), operands: spaced(operandsOf(args)) };
@@ -57,7 +57,7 @@ function firstSlot(commands: string[][], heavy: Lines): string | undefined {
 }
 
 /** The one table behind `slotFor` and the shims. The first rule that matches decides. */
-export function rulesFor(heavy: Lines): Rule[] {
+export function slotRulesFor(heavy: LinesBySlot): SlotRule[] {
   const own = Object.entries(heavy).flatMap(([slot, lines]) =>
     lines.flatMap(heavyCommandsOf).map((words) => ruleOf(words, 'arguments', slot)),
   );
@@ -73,7 +73,7 @@ function heavyCommandsOf(line: string): string[][] {
   });
 }
 
-function knownRules(lines: Lines, against: Rule['against']): Rule[] {
+function knownRules(lines: LinesBySlot, against: SlotRule['against']): SlotRule[] {
   return Object.entries(lines).flatMap(([slot, commands]) =>
     commands.map((line) => {
       const rule = ruleOf(line.split(' '), against, slot);
@@ -82,7 +82,11 @@ function knownRules(lines: Lines, against: Rule['against']): Rule[] {
   );
 }
 
-function ruleOf([program = '', ...args]: string[], against: Rule['against'], slot: string | undefined): Rule {
+function ruleOf(
+  [program = '', ...args]: string[],
+  against: SlotRule['against'],
+  slot: string | undefined,
+): SlotRule {
   return { program, against, prefix: spaced(args), slot };
 }
 

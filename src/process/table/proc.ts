@@ -63,7 +63,7 @@ async function readProcess(pid: number): Promise<ProcessInfo | undefined> {
   const stat = readStat(pid);
   if (!stat) return undefined;
   const started = stat[STAT.started] ?? '';
-  const known = lastScan.get(pid);
+  const previous = lastScan.get(pid);
   const ticks = stat.slice(STAT.times, STAT.times + 4).reduce((sum, field) => sum + Number(field), 0);
   let commandLine: string | undefined;
   return {
@@ -74,7 +74,7 @@ async function readProcess(pid: number): Promise<ProcessInfo | undefined> {
     started,
     cpuMs: ticks * TICK_MS,
     memoryBytes: Number(stat[STAT.pages]) * pageSize(),
-    owners: known?.started === started ? known.owners : await readOwners(pid),
+    owners: previous?.started === started ? previous.owners : await readOwners(pid),
     commandLine: () => (commandLine ??= readText(pid, 'cmdline').replaceAll('\0', ' ').trimEnd()),
     variable: (name) => variableIn(readText(pid, 'environ'), name),
   };

@@ -19,32 +19,32 @@ export function scan(): Promise<ProcessTable> {
 }
 
 export class ProcessTable {
-  readonly #byPid: Map<number, ProcessInfo>;
-  readonly #byParent: Map<number, ProcessInfo[]>;
-  readonly #bySession: Map<number, ProcessInfo[]>;
-  readonly #byOwner: Map<string, ProcessInfo[]>;
+  private readonly byPid: Map<number, ProcessInfo>;
+  private readonly byParent: Map<number, ProcessInfo[]>;
+  private readonly bySession: Map<number, ProcessInfo[]>;
+  private readonly byOwner: Map<string, ProcessInfo[]>;
 
   constructor(readonly all: ProcessInfo[]) {
-    this.#byPid = new Map(all.map((info) => [info.pid, info]));
-    this.#byParent = index(all, (info) => [info.parent]);
-    this.#bySession = index(all, (info) => [info.session]);
-    this.#byOwner = index(all, (info) => info.owners);
+    this.byPid = new Map(all.map((info) => [info.pid, info]));
+    this.byParent = index(all, (info) => [info.parent]);
+    this.bySession = index(all, (info) => [info.session]);
+    this.byOwner = index(all, (info) => info.owners);
   }
 
   get(pid: number): ProcessInfo | undefined {
-    return this.#byPid.get(pid);
+    return this.byPid.get(pid);
   }
 
   childrenOf(pid: number): ProcessInfo[] {
-    return this.#byParent.get(pid) ?? [];
+    return this.byParent.get(pid) ?? [];
   }
 
   inSession(leader: number): ProcessInfo[] {
-    return this.#bySession.get(leader) ?? [];
+    return this.bySession.get(leader) ?? [];
   }
 
   markedBy(jobId: string): ProcessInfo[] {
-    return this.#byOwner.get(jobId) ?? [];
+    return this.byOwner.get(jobId) ?? [];
   }
 
   /** Those of an earlier table that still live, as opposed to others with their pids. */
@@ -56,8 +56,8 @@ export class ProcessTable {
   }
 
   /** These and all that they started: their descendants, and the members of sessions that they lead. */
-  familyOf(founders: ProcessInfo[]): ProcessInfo[] {
-    const family = new Set(founders);
+  familyOf(roots: ProcessInfo[]): ProcessInfo[] {
+    const family = new Set(roots);
     for (const { pid } of family) {
       for (const member of [...this.childrenOf(pid), ...this.inSession(pid)]) family.add(member);
     }

@@ -4,24 +4,24 @@ import type { RunContext } from '../../engine/context.js';
 import { gateJobFor } from '../../engine/gates/gate-job.js';
 import { pause } from '../pause.js';
 import { gateReportSchema } from '../protocol.js';
-import type { Jobs } from './jobs.js';
+import type { RemoteJobs } from './jobs.js';
 import type { Member } from './member.js';
 
-const LOOK_MS = 200;
+const POLL_MS = 200;
 const RETRY_MS = 5000;
 
 /**
  * Has a new host gate the green line, until it passes or the host is gone. A machine that lacks a compiler would
  * otherwise fail good work, and faster than the others do any. Returns whether its agents are billed by the token.
  */
-export async function tryOut(
+export async function runAdmissionGates(
   context: RunContext,
-  jobs: Jobs,
+  jobs: RemoteJobs,
   member: Member,
 ): Promise<{ isMetered: boolean } | undefined> {
   const { recorder } = context;
   const { state } = recorder;
-  let lastFault: string | undefined;
+  let lastError: string | undefined;
   while (!member.gone.aborted) {
     const point = state.line;
     const gate = gateJobFor(context, { id: 0, purpose: 'line', point, items: [] });
@@ -35,13 +35,13 @@ export async function tryOut(
     const delivery = await jobs.run(member, job, (taken) => taken);
     if ('report' in delivery && delivery.report.result.verdict === 'green') return delivery.report;
 
-    if ('fault' in delivery && delivery.fault !== lastFault && !member.gone.aborted) {
+    if ('fault' in delivery && delivery.fault !== lastError && !member.gone.aborted) {
       recorder.warn(`${member.name} cannot join: ${delivery.fault}`);
-      lastFault = delivery.fault;
+      lastError = delivery.fault;
     }
     if ('fault' in delivery || job.task.isGreen) await pause(RETRY_MS, member.gone);
     // Red may have been the line's own fault.
-    while (!isGreen(state, state.line) && !member.gone.aborted) await pause(LOOK_MS);
+    while (!isGreen(state, state.line) && !member.gone.aborted) await pause(POLL_MS);
   }
   return undefined;
 }

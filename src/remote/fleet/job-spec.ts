@@ -4,16 +4,16 @@ import { UserError } from '../../base/user-error.js';
 import type { AgentContext } from '../../engine/agents/context.js';
 import { INSTRUCTIONS_FILE } from '../../engine/attempts/prompt-facts.js';
 import { Redactor } from '../../engine/secrets/redactor.js';
-import type { JobSpec, Task } from '../protocol.js';
+import type { JobSpec, JobTask } from '../protocol.js';
 import { PROMPTS_FOLDER, shareSettings } from '../shared-settings.js';
 
 const MAX_FILES_MB = 10;
 
 /** A task with all that a host needs for it, and none of this machine's secrets. */
-export function jobSpecFor(context: AgentContext, task: Task): JobSpec {
+export function jobSpecFor(context: AgentContext, task: JobTask): JobSpec {
   const { repository, settings, secrets, copies } = context;
   const redactor = new Redactor(secrets);
-  const files = looseFiles(context).map(([name, path]) => {
+  const files = uncommittedFiles(context).map(([name, path]) => {
     const parts: Buffer[] = [];
     const stream = redactor.stream((part) => parts.push(part));
     stream.write(readFileSync(path));
@@ -29,7 +29,7 @@ export function jobSpecFor(context: AgentContext, task: Task): JobSpec {
 }
 
 export function requireFilesUnderLimit(context: AgentContext): void {
-  const bytes = looseFiles(context).reduce((sum, [, path]) => sum + statSync(path).size, 0);
+  const bytes = uncommittedFiles(context).reduce((sum, [, path]) => sum + statSync(path).size, 0);
   if (bytes <= MAX_FILES_MB * 1024 * 1024) return;
   throw new UserError(
     `the uncommitted specs and prompts go to remote workers with every job, and are over ${MAX_FILES_MB} MB`,
@@ -38,7 +38,7 @@ export function requireFilesUnderLimit(context: AgentContext): void {
 }
 
 /** What an attempt reads from the person's checkout rather than from its commit, each by its name on the host. */
-function looseFiles({ repository: { root }, settings, copies }: AgentContext): [string, string][] {
+function uncommittedFiles({ repository: { root }, settings, copies }: AgentContext): [string, string][] {
   const prompts = resolve(root, settings.prompts);
   const names = [INSTRUCTIONS_FILE, ...[...copies].filter((path) => path.startsWith(`${settings.specs}/`))];
   const templates = existsSync(prompts) ? readdirSync(prompts).filter((name) => name.endsWith('.md')) : [];

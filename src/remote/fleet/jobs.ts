@@ -2,66 +2,66 @@ import type { z } from 'zod';
 import type { RunContext } from '../../engine/context.js';
 import { NetworkError } from '../../git/network.js';
 import { pause } from '../pause.js';
-import type { Task } from '../protocol.js';
-import type { CallEnd, Caller, CallWatch } from '../transport.js';
+import type { JobTask } from '../protocol.js';
+import type { CallEnd, Caller, CallObserver } from '../transport.js';
 import { jobSpecFor } from './job-spec.js';
 import type { Member } from './member.js';
 import type { Transfer } from './transfer.js';
 
-const LOOK_AGAIN_MS = 1000;
+const POLL_MS = 1000;
 /** A report that is known to be on the remote is worth a long wait for it. */
-const REMOTE_PATIENCE_MS = 10 * 60_000;
+const FETCH_TIMEOUT_MS = 10 * 60_000;
 /** What a host needs, beyond `limits.grace`, to hear that it must stop and to push what it has. */
 const SAVING_MS = 3000;
 const LIFETIME_MARGIN_MS = 60 * 60_000;
 
-export interface Job<Report> {
+export interface RemoteJob<Report> {
   name: string;
-  task: Task;
+  task: JobTask;
   /** What the host must be able to check out. */
   commits: string[];
   report: z.ZodType<Report>;
   signal: AbortSignal;
-  onBeat?: CallWatch['onBeat'];
+  onHeartbeat?: CallObserver['onHeartbeat'];
 }
 
 /** `fault` says why no report came. */
 export type Delivery<Report> = { report: Report } | { fault: string };
 
 /** Sends a job's order through git, calls on a host to do it, and fetches the report. */
-export class Jobs {
+export class RemoteJobs {
   /** Those whose report is still wanted. */
   readonly open = new Set<string>();
 
   constructor(
     private readonly context: RunContext,
     private readonly caller: Caller,
-    private readonly post: Transfer,
+    private readonly transfer: Transfer,
   ) {}
 
   /** `take` must put what the report brings somewhere safe, since the parcels are discarded after it. */
   run<Report, Result>(
     member: Member,
-    job: Job<Report>,
-    take: (delivery: Delivery<Report>) => Result | Promise<Result>,
+    job: RemoteJob<Report>,
+    handle: (delivery: Delivery<Report>) => Result | Promise<Result>,
   ): Promise<Result> {
-    return this.whileOpen(job.name, () => this.deliver(member, job), take);
+    return this.whileOpen(job.name, () => this.deliver(member, job), handle);
   }
 
   /** Stops a dead supervisor's job, and takes what its host has made of it. */
   reclaim<Report, Result>(
-    job: Pick<Job<Report>, 'name' | 'report' | 'signal'>,
-    take: (delivery: Delivery<Report>) => Promise<Result>,
+    job: Pick<RemoteJob<Report>, 'name' | 'report' | 'signal'>,
+    handle: (delivery: Delivery<Report>) => Promise<Result>,
   ): Promise<Result> {
     const stop = async (): Promise<Delivery<Report>> => {
       await this.caller.abandon(this.callId(job.name));
       return this.awaitReport(job, { how: 'lost', reason: 'the supervisor died while it ran' });
     };
-    return this.whileOpen(job.name, stop, take);
+    return this.whileOpen(job.name, stop, handle);
   }
 
   /** The limits of every call to a host. */
-  bounds(): { silenceMs: number; lifetimeMs: number } {
+  callLimits(): { silenceMs: number; lifetimeMs: number } {
     const { heartbeatMs, runTimeMs } = this.context.settings.limits;
     return { silenceMs: heartbeatMs, lifetimeMs: runTimeMs + LIFETIME_MARGIN_MS };
   }
@@ -69,26 +69,26 @@ export class Jobs {
   private async whileOpen<Report, Result>(
     name: string,
     deliver: () => Promise<Delivery<Report>>,
-    take: (delivery: Delivery<Report>) => Result | Promise<Result>,
+    handle: (delivery: Delivery<Report>) => Result | Promise<Result>,
   ): Promise<Result> {
     this.open.add(name);
     try {
       const delivery = await deliver();
-      const result = await take(delivery);
-      await this.post.discard(name, 'report' in delivery);
+      const result = await handle(delivery);
+      await this.transfer.discard(name, 'report' in delivery);
       return result;
     } finally {
       this.open.delete(name);
     }
   }
 
-  private async deliver<Report>(member: Member, job: Job<Report>): Promise<Delivery<Report>> {
+  private async deliver<Report>(member: Member, job: RemoteJob<Report>): Promise<Delivery<Report>> {
     try {
-      const ticket = await this.post.send(job.name, jobSpecFor(this.context, job.task), job.commits);
+      const jobRef = await this.transfer.send(job.name, jobSpecFor(this.context, job.task), job.commits);
       if (job.signal.aborted) return { fault: 'it was called off' };
       const end = await this.caller.call(
-        { id: this.callId(job.name), queue: member.id, input: ticket, ...this.bounds() },
-        { onBeat: (details) => job.onBeat?.(details), cancel: job.signal, abandon: member.gone },
+        { id: this.callId(job.name), queue: member.id, input: jobRef, ...this.callLimits() },
+        { onHeartbeat: (details) => job.onHeartbeat?.(details), cancel: job.signal, abandon: member.gone },
       );
       // Only an attempt has work that a lost host may still hand in.
       const isEmpty = end.how === 'failed' || (end.how === 'lost' && job.task.kind !== 'attempt');
@@ -100,26 +100,26 @@ export class Jobs {
   }
 
   private async awaitReport<Report>(
-    { name, report: schema, signal }: Pick<Job<Report>, 'name' | 'report' | 'signal'>,
+    { name, report: schema, signal }: Pick<RemoteJob<Report>, 'name' | 'report' | 'signal'>,
     end: CallEnd,
   ): Promise<Delivery<Report>> {
     const sinceMs = performance.now();
     const savingMs = this.context.settings.limits.graceMs + SAVING_MS;
     for (;;) {
       let fault = end.how === 'ended' ? 'it sent no report' : end.reason;
-      let patienceMs = end.how === 'ended' ? 0 : savingMs;
+      let timeoutMs = end.how === 'ended' ? 0 : savingMs;
       try {
-        if ((await this.post.collect()).includes(name)) {
-          const { data } = schema.safeParse(await this.post.read(name));
+        if ((await this.transfer.fetchReports()).includes(name)) {
+          const { data } = schema.safeParse(await this.transfer.read(name));
           return data ? { report: data } : { fault: 'its report cannot be read' };
         }
       } catch (error) {
         if (!(error instanceof NetworkError)) throw error;
         fault = error.message;
-        patienceMs = end.how === 'ended' && !signal.aborted ? REMOTE_PATIENCE_MS : savingMs;
+        timeoutMs = end.how === 'ended' && !signal.aborted ? FETCH_TIMEOUT_MS : savingMs;
       }
-      if (performance.now() - sinceMs >= patienceMs) return { fault };
-      await pause(LOOK_AGAIN_MS);
+      if (performance.now() - sinceMs >= timeoutMs) return { fault };
+      await pause(POLL_MS);
     }
   }
 

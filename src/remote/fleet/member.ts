@@ -6,15 +6,15 @@ import { gateWidthOf } from '../../engine/startup/policy.js';
 import type { HostHeartbeat } from '../protocol.js';
 
 /** `limits.backoff` may be 0. */
-const MIN_REST_MS = 1000;
+const MIN_BACKOFF_MS = 1000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** A host that took an invitation, until that call ends. It tells the core when the host may be given work. */
 export class Member {
   private isMetered: boolean | undefined;
-  private setbacks = 0;
-  private resting: { untilMs: number; timer: NodeJS.Timeout } | undefined;
-  private isOut = false;
+  private failures = 0;
+  private backoff: { untilMs: number; timer: NodeJS.Timeout } | undefined;
+  private isRetired = false;
 
   constructor(
     private readonly context: RunContext,
@@ -22,59 +22,59 @@ export class Member {
     readonly name: string,
     /** Of the invitation, and of the host's queue. */
     readonly id: string,
-    public card: HostHeartbeat,
-    private readonly presence: AbortController,
+    public heartbeat: HostHeartbeat,
+    private readonly connected: AbortController,
   ) {
-    setMaxListeners(0, presence.signal);
+    setMaxListeners(0, connected.signal);
   }
 
   /** Aborted, with the reason, once the host is no longer there. */
   get gone(): AbortSignal {
-    return this.presence.signal;
+    return this.connected.signal;
   }
 
   admit(isMetered: boolean): void {
     this.isMetered = isMetered;
-    this.join();
+    this.recordJoined();
   }
 
   /** Gives it no more work. What it is doing goes on. */
-  excuse(reason: string): void {
-    clearTimeout(this.resting?.timer);
-    if (!this.isOut) this.leave(reason);
-    this.isOut = true;
+  retire(reason: string): void {
+    clearTimeout(this.backoff?.timer);
+    if (!this.isRetired) this.recordLeft(reason);
+    this.isRetired = true;
   }
 
   drop(reason: string): void {
-    this.excuse(reason);
-    this.presence.abort(reason);
+    this.retire(reason);
+    this.connected.abort(reason);
   }
 
   /** After a fault of the host's own, which costs no item an attempt and so must not repeat at full speed. */
-  rest(reason: string, forMs?: number): void {
-    if (this.isOut || (this.resting && this.resting.untilMs >= Date.now() + (forMs ?? 0))) return;
-    this.setbacks += 1;
-    const restMs = Math.min(Math.max(forMs ?? 0, this.backoffMs(), MIN_REST_MS), MAX_TIMER_MS);
-    clearTimeout(this.resting?.timer);
-    this.resting = { untilMs: Date.now() + restMs, timer: setTimeout(() => this.join(), restMs) };
-    this.leave(`it rests for ${formatDuration(restMs)}: ${reason}`);
+  backOff(reason: string, forMs?: number): void {
+    if (this.isRetired || (this.backoff && this.backoff.untilMs >= Date.now() + (forMs ?? 0))) return;
+    this.failures += 1;
+    const delayMs = Math.min(Math.max(forMs ?? 0, this.backoffMs(), MIN_BACKOFF_MS), MAX_TIMER_MS);
+    clearTimeout(this.backoff?.timer);
+    this.backoff = { untilMs: Date.now() + delayMs, timer: setTimeout(() => this.recordJoined(), delayMs) };
+    this.recordLeft(`it rests for ${formatDuration(delayMs)}: ${reason}`);
   }
 
   noteSuccess(): void {
-    this.setbacks = 0;
+    this.failures = 0;
   }
 
   private backoffMs(): number {
-    return backoffMs(this.context.recorder.state.policy.limits, this.setbacks);
+    return backoffMs(this.context.recorder.state.policy.limits, this.failures);
   }
 
-  private join(): void {
+  private recordJoined(): void {
     const { recorder, settings } = this.context;
     const { isMetered } = this;
-    this.resting = undefined;
-    if (this.isOut || isMetered === undefined || recorder.state.run.ended) return;
-    const gateWidth = gateWidthOf({ ...settings, slots: { ...settings.slots, ...this.card.slots } });
-    const { workers } = this.card;
+    this.backoff = undefined;
+    if (this.isRetired || isMetered === undefined || recorder.state.run.ended) return;
+    const gateWidth = gateWidthOf({ ...settings, slots: { ...settings.slots, ...this.heartbeat.slots } });
+    const { workers } = this.heartbeat;
     recorder.record({ type: 'host-joined', host: this.name, call: this.id, workers, gateWidth, isMetered });
     // The default budgets bind as soon as anyone pays by the token.
     const { policy } = recorder.state;
@@ -83,7 +83,7 @@ export class Member {
       recorder.record({ type: 'rules-changed', rules: { ...policy, limits } });
   }
 
-  private leave(reason: string): void {
+  private recordLeft(reason: string): void {
     const { recorder } = this.context;
     if (!recorder.state.run.ended) recorder.record({ type: 'host-left', host: this.name, reason });
   }

@@ -19,15 +19,15 @@ import {
   type Progress,
   progressSchema,
 } from '../protocol.js';
-import type { Delivery, Jobs } from './jobs.js';
+import type { Delivery, RemoteJobs } from './jobs.js';
 import type { Member } from './member.js';
-import { admissible, unbilled } from './replay.js';
+import { acceptedEvents, unbilledUsageEvents } from './replay.js';
 import { keepWork, workOf } from './returned-work.js';
 
 /** An item's own work may be what kills its hosts, or what the remote refuses, and each try is paid for. */
 const FREE_LOSSES = 3;
 
-export function attemptJob(id: number): string {
+export function attemptJobName(id: number): string {
   return `attempt-${id}`;
 }
 
@@ -40,7 +40,7 @@ export class RemoteRunner implements Runner {
 
   constructor(
     private readonly context: RunContext,
-    private readonly jobs: Jobs,
+    private readonly jobs: RemoteJobs,
     private readonly members: ReadonlyMap<string, Member>,
   ) {}
 
@@ -55,19 +55,19 @@ export class RemoteRunner implements Runner {
     return this.jobs.run(
       member,
       {
-        name: attemptJob(id),
+        name: attemptJobName(id),
         task: { kind: 'attempt', attempt: { id, item, number, worker, base }, assignment },
-        commits: [base, ...(await this.fitToSend(earlier))],
+        commits: [base, ...(await this.sendableCommits(earlier))],
         report: attemptReportSchema,
         signal,
-        onBeat: (details) => this.follow(attempt, progressSchema.safeParse(details).data),
+        onHeartbeat: (details) => this.recordProgress(attempt, progressSchema.safeParse(details).data),
       },
       (delivery) => this.settle(attempt, delivery, member),
     );
   }
 
-  recover(attempt: Attempt, _known: ItemState, signal: AbortSignal): Promise<AttemptResult> {
-    const job = { name: attemptJob(attempt.id), report: attemptReportSchema, signal };
+  recover(attempt: Attempt, _itemState: ItemState, signal: AbortSignal): Promise<AttemptResult> {
+    const job = { name: attemptJobName(attempt.id), report: attemptReportSchema, signal };
     return this.jobs.reclaim(job, (delivery) => this.settle(attempt, delivery));
   }
 
@@ -91,22 +91,22 @@ export class RemoteRunner implements Runner {
         isDelivered ? delivery.report.log : `${delivery.fault}\n`,
       );
       if (result.verdict !== 'cancelled') member.noteSuccess();
-      else if (!signal.aborted) member.rest(isDelivered ? 'it stopped a gate run' : delivery.fault);
+      else if (!signal.aborted) member.backOff(isDelivered ? 'it stopped a gate run' : delivery.fault);
       return result;
     });
   }
 
-  private async fitToSend(commits: (string | undefined)[]): Promise<string[]> {
+  private async sendableCommits(commits: (string | undefined)[]): Promise<string[]> {
     const { context } = this;
-    const fit: string[] = [];
+    const sendable: string[] = [];
     for (const commit of new Set(commits)) {
       const isThere = commit !== undefined && (await context.repository.git.commitOf(commit)) !== undefined;
-      if (isThere && !(await holdsSecret(context, commit))) fit.push(commit);
+      if (isThere && !(await holdsSecret(context, commit))) sendable.push(commit);
     }
-    return fit;
+    return sendable;
   }
 
-  private follow(attempt: Attempt, progress: Progress | undefined): void {
+  private recordProgress(attempt: Attempt, progress: Progress | undefined): void {
     if (!progress) return;
     const { activity, paths } = this.context;
     // Saved work goes on record only with the report, which brings its commit.
@@ -120,9 +120,12 @@ export class RemoteRunner implements Runner {
   }
 
   private replay(attempt: Attempt, { events, usage }: DeepReadonly<Progress>): void {
-    const news = events.slice(this.replayed.get(attempt.id) ?? 0);
-    this.replayed.set(attempt.id, (this.replayed.get(attempt.id) ?? 0) + news.length);
-    this.context.recorder.record(...admissible(attempt, news), ...unbilled(attempt, usage));
+    const newEvents = events.slice(this.replayed.get(attempt.id) ?? 0);
+    this.replayed.set(attempt.id, (this.replayed.get(attempt.id) ?? 0) + newEvents.length);
+    this.context.recorder.record(
+      ...acceptedEvents(attempt, newEvents),
+      ...unbilledUsageEvents(attempt, usage),
+    );
   }
 
   private async settle(
@@ -159,7 +162,7 @@ export class RemoteRunner implements Runner {
     if (isOutage || outcome.kind === 'setup-failed' || outcome.kind === 'unusable')
       return this.blameHost(attempt, outcome.reason, member);
     if (restMs === undefined) member?.noteSuccess();
-    else member?.rest('its agent is at its usage limit', restMs);
+    else member?.backOff('its agent is at its usage limit', restMs);
     return outcome;
   }
 
@@ -177,7 +180,7 @@ export class RemoteRunner implements Runner {
     if (attempt.cancelled) return cancelledOutcome(attempt);
     const reason = `${attempt.host} did not finish it: ${fault}`;
     this.log(attemptLog(this.context.paths, attempt.id), `Ended: ${reason}\n`);
-    member?.rest(fault);
+    member?.backOff(fault);
     return { kind: 'interrupted', reason };
   }
 

@@ -5,7 +5,7 @@ import { addUsage, NO_USAGE, usageBeyond } from '../../core/run/usage.js';
 import type { Progress, RelayedEvent } from '../protocol.js';
 
 /** The bill for what a host has reported in all, less what the attempt was billed already. */
-export function unbilled(attempt: Attempt, byRole: Progress['usage']): Event[] {
+export function unbilledUsageEvents(attempt: Attempt, byRole: Progress['usage']): Event[] {
   let reported = NO_USAGE;
   let billed = attempt.usage;
   return Object.entries(byRole).flatMap(([role, spent]): Event[] => {
@@ -18,7 +18,7 @@ export function unbilled(attempt: Attempt, byRole: Progress['usage']): Event[] {
 }
 
 /** A host may tell of the progress of its own attempt, and decides nothing. */
-export function admissible({ id, host }: Attempt, events: DeepReadonly<RelayedEvent[]>): Event[] {
+export function acceptedEvents({ id, host }: Attempt, events: DeepReadonly<RelayedEvent[]>): Event[] {
   return events.flatMap((event): Event[] => {
     switch (event.type) {
       case 'notice':

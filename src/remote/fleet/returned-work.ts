@@ -2,7 +2,7 @@ import type { Attempt } from '../../core/attempts/state.js';
 import type { RunContext } from '../../engine/context.js';
 import { attemptRef } from '../../git/refs.js';
 import type { AttemptReport } from '../protocol.js';
-import { unbilled } from './replay.js';
+import { unbilledUsageEvents } from './replay.js';
 
 /** Puts a report's work on the attempt's own ref. Returns its commit, if it is one on top of the attempt's base. */
 export async function keepWork(
@@ -21,7 +21,7 @@ export function workOf({ events }: Pick<AttemptReport, 'events'>): string | unde
 }
 
 /** The attempt was given up, and its item has gone elsewhere. What it spent is billed, and its work never lands. */
-export async function refuseLate(
+export async function refuseLateReport(
   context: RunContext,
   attempt: Attempt,
   report: AttemptReport,
@@ -30,5 +30,9 @@ export async function refuseLate(
   const isTakenAlready = attempt.summary !== undefined;
   if (isTakenAlready) return;
   const ref = (await keepWork(context, attempt, report)) && attemptRef(recorder.state.run.id, attempt.id);
-  recorder.record(...unbilled(attempt, report.usage), { type: 'result-refused', attempt: attempt.id, ref });
+  recorder.record(...unbilledUsageEvents(attempt, report.usage), {
+    type: 'result-refused',
+    attempt: attempt.id,
+    ref,
+  });
 }

@@ -5,83 +5,85 @@ import type { Git } from '../../git/git.js';
 import { readJsonCommit, writeJsonCommit } from '../../git/json-commit.js';
 import type { Repository } from '../../git/repository.js';
 import type { TransferRemote } from '../../git/transfer-remote.js';
-import { type JobRef, type JobSpec, PROJECT_REF, parcelFolder } from '../protocol.js';
+import { type JobRef, type JobSpec, PROJECT_REF, transferRefPrefix } from '../protocol.js';
 
 /** The supervisor's parcels. With no exchange, hosts fetch from and push to this very repository. */
 export class Transfer {
   private readonly outgoing = new Set<string>();
   /** Their deletion rides on the next push. Until then they tell git what the remote has, which keeps that push small. */
-  private readonly spent = new Set<string>();
+  private readonly pendingDeletes = new Set<string>();
   private readonly pushes = new Coalescer(() => this.push());
   private readonly fetches: Coalescer;
-  private readonly orders: string;
-  private readonly reports: string;
+  private readonly jobSpecPrefix: string;
+  private readonly reportPrefix: string;
 
   constructor(
     private readonly git: Git,
-    private readonly exchange: TransferRemote | undefined,
+    private readonly transferRemote: TransferRemote | undefined,
     private readonly run: string,
   ) {
-    this.orders = parcelFolder(run, 'orders');
-    this.reports = parcelFolder(run, 'reports');
-    this.fetches = new Coalescer(async () => exchange?.fetch([`+${this.reports}/*:${this.reports}/*`]));
+    this.jobSpecPrefix = transferRefPrefix(run, 'orders');
+    this.reportPrefix = transferRefPrefix(run, 'reports');
+    this.fetches = new Coalescer(async () =>
+      transferRemote?.fetch([`+${this.reportPrefix}/*:${this.reportPrefix}/*`]),
+    );
   }
 
   /** Throws a NetworkError if the remote does not take it. */
-  async send(job: string, order: JobSpec, commits: string[]): Promise<JobRef> {
-    const ref = `${this.orders}/${job}`;
-    const parcel = await writeJsonCommit(this.git, ref, order, commits);
-    await this.exchange?.uploadLargeFiles(commits);
+  async send(job: string, jobSpec: JobSpec, commits: string[]): Promise<JobRef> {
+    const ref = `${this.jobSpecPrefix}/${job}`;
+    const parcel = await writeJsonCommit(this.git, ref, jobSpec, commits);
+    await this.transferRemote?.uploadLargeFiles(commits);
     this.outgoing.add(ref);
     await this.pushes.run();
     return { run: this.run, job, parcel };
   }
 
   /** The jobs whose reports are here, after a look at the remote. */
-  async collect(): Promise<string[]> {
+  async fetchReports(): Promise<string[]> {
     await this.fetches.run();
-    const refs = (await this.list(this.reports)).filter((ref) => !this.spent.has(ref));
-    return refs.map((ref) => ref.slice(this.reports.length + 1));
+    const refs = (await this.list(this.reportPrefix)).filter((ref) => !this.pendingDeletes.has(ref));
+    return refs.map((ref) => ref.slice(this.reportPrefix.length + 1));
   }
 
   read(job: string): Promise<unknown> {
-    return readJsonCommit(this.git, `${this.reports}/${job}`);
+    return readJsonCommit(this.git, `${this.reportPrefix}/${job}`);
   }
 
   /** Call it once what a job brought is safe elsewhere. */
   async discard(job: string, hasReport: boolean): Promise<void> {
-    const refs = [`${this.orders}/${job}`, ...(hasReport ? [`${this.reports}/${job}`] : [])];
-    for (const ref of refs) this.spent.add(ref);
-    await this.deleteHere(refs);
+    const refs = [`${this.jobSpecPrefix}/${job}`, ...(hasReport ? [`${this.reportPrefix}/${job}`] : [])];
+    for (const ref of refs) this.pendingDeletes.add(ref);
+    await this.deleteLocalRefs(refs);
   }
 
   hurry(): void {
-    this.exchange?.hurry();
+    this.transferRemote?.hurry();
   }
 
   /** Takes every order and every report that was read off the remote. */
   async clear(): Promise<void> {
-    const orders = await this.list(this.orders);
-    for (const ref of orders) this.spent.add(ref);
-    await this.deleteHere(orders);
+    const jobSpecRefs = await this.list(this.jobSpecPrefix);
+    for (const ref of jobSpecRefs) this.pendingDeletes.add(ref);
+    await this.deleteLocalRefs(jobSpecRefs);
     await this.pushes.run();
   }
 
   private async push(): Promise<void> {
-    const [outgoing, spent] = [[...this.outgoing], [...this.spent]];
+    const [outgoing, deletes] = [[...this.outgoing], [...this.pendingDeletes]];
     this.outgoing.clear();
-    if (outgoing.length + spent.length === 0) return;
-    await this.exchange?.push(outgoing, spent);
+    if (outgoing.length + deletes.length === 0) return;
+    await this.transferRemote?.push(outgoing, deletes);
     // A fetch that was under way may have brought one of them back.
-    await this.deleteHere(spent);
-    for (const ref of spent) this.spent.delete(ref);
+    await this.deleteLocalRefs(deletes);
+    for (const ref of deletes) this.pendingDeletes.delete(ref);
   }
 
   private async list(folder: string): Promise<string[]> {
     return (await this.git.run(['for-each-ref', '--format=%(refname)', folder])).split('\n').filter(Boolean);
   }
 
-  private async deleteHere(refs: string[]): Promise<void> {
+  private async deleteLocalRefs(refs: string[]): Promise<void> {
     if (refs.length === 0) return;
     await this.git.tryRun(['update-ref', '--stdin'], {
       input: refs.map((ref) => `delete ${ref}\n`).join(''),
@@ -92,12 +94,13 @@ export class Transfer {
 /** The commit by which hosts know this project. The first supervisor to use a remote puts it there. */
 export async function markProject(
   { git, commonDir }: Repository,
-  exchange: TransferRemote | undefined,
+  transferRemote: TransferRemote | undefined,
 ): Promise<string> {
-  if (await exchange?.lookUp(PROJECT_REF)) await exchange?.fetch([`+${PROJECT_REF}:${PROJECT_REF}`]);
+  if (await transferRemote?.lookUp(PROJECT_REF))
+    await transferRemote?.fetch([`+${PROJECT_REF}:${PROJECT_REF}`]);
   const project = createHash('sha256').update(`${hostname()}\0${commonDir}`).digest('hex');
   const commit =
     (await git.commitOf(PROJECT_REF)) ?? (await writeJsonCommit(git, PROJECT_REF, { project }, []));
-  await exchange?.push([PROJECT_REF], []);
+  await transferRemote?.push([PROJECT_REF], []);
   return commit;
 }

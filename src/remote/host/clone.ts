@@ -23,7 +23,7 @@ export interface Clone {
   id: string;
   folder: string;
   repository: Repository;
-  exchange: TransferRemote;
+  transferRemote: TransferRemote;
   paths: Paths;
   close(): Promise<void>;
 }
@@ -42,13 +42,13 @@ export async function openClone({ repo, name, env }: HostOptions, stop: AbortSig
   await cleanUpPreviousSupervisor(repository, paths);
   await clearStaleRefLocks(repository);
   repository.git.launcher.keepShells(repository.git.env, join(paths.home, 'git-input'));
-  const exchange = new TransferRemote(gitAsJob(repository.git, paths), 'origin', repo);
-  whenAborted(stop, () => exchange.hurry());
+  const transferRemote = new TransferRemote(gitAsJob(repository.git, paths), 'origin', repo);
+  whenAborted(stop, () => transferRemote.hurry());
   return {
     id: digest(`${hostname()}\0${folder}\0${saltOf(folder)}`),
     folder,
     repository,
-    exchange,
+    transferRemote,
     paths,
     close: () => repository.git.launcher.close().finally(() => lock.release()),
   };
@@ -70,10 +70,10 @@ function lockFolder(folder: string, name: string): Lock {
 async function makeClone(git: Git, repo: string, root: string, stop: AbortSignal): Promise<void> {
   const draft = `${root}.draft`;
   rmSync(draft, { recursive: true, force: true });
-  const exchange = new TransferRemote(git, repo, repo);
-  whenAborted(stop, () => exchange.hurry(0));
+  const transferRemote = new TransferRemote(git, repo, repo);
+  whenAborted(stop, () => transferRemote.hurry(0));
   try {
-    await exchange.clone(draft);
+    await transferRemote.clone(draft);
   } catch (error) {
     if (!(error instanceof NetworkError)) throw error;
     throw new UserError(

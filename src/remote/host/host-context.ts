@@ -19,7 +19,7 @@ import type { JobSpec } from '../protocol.js';
 import { adoptSettings, PROMPTS_FOLDER } from '../shared-settings.js';
 import type { Clone } from './clone.js';
 import type { HostOptions } from './options.js';
-import type { HostAvailability } from './relay.js';
+import type { HostAvailability } from './progress-recorder.js';
 
 /** A host, fitted out for one supervisor's settings: what `openRun` makes on the supervisor's own machine. */
 export interface HostContext {
@@ -32,18 +32,18 @@ export interface HostContext {
 }
 
 export async function openHostContext(
-  loan: HostOptions,
+  options: HostOptions,
   { repository, paths }: Clone,
-  order: JobSpec,
+  jobSpec: JobSpec,
 ): Promise<HostContext> {
   const { root } = repository;
-  const { env, say } = loan;
+  const { env, say } = options;
   for (const name of readdirSync(root)) if (name !== '.git') rmSync(join(root, name), { recursive: true });
-  const settings = settingsOn(loan, loadSettings(root, {}, root), order);
-  const copies = new Set(order.copies);
-  if (loan.copyFrom !== undefined) await copyInto(loan.copyFrom, root, copies);
+  const settings = hostSettings(options, loadSettings(root, {}, root), jobSpec);
+  const copies = new Set(jobSpec.copies);
+  if (options.copyFrom !== undefined) await copyInto(options.copyFrom, root, copies);
   const context: AttemptContext = {
-    ...(await openAgentContext({ repository, settings, paths }, { env, copies, self: loan.self })),
+    ...(await openAgentContext({ repository, settings, paths }, { env, copies, self: options.self })),
     recorder: { record: () => {}, warn: say, inform: say },
     auditor: new Auditor(),
   };
@@ -60,15 +60,15 @@ export async function openHostContext(
 }
 
 /** Takes up what may change during a run: the limits, the slots, and the files that no commit holds. */
-export function follow({ context }: HostContext, loan: HostOptions, order: JobSpec): void {
+export function applyJobSpec({ context }: HostContext, options: HostOptions, jobSpec: JobSpec): void {
   const { settings, repository, launcher, copies } = context;
-  const { files } = order;
-  Object.assign(settings.limits, order.settings.limits);
-  const slots = { ...order.settings.slots, ...loan.slots };
+  const { files } = jobSpec;
+  Object.assign(settings.limits, jobSpec.settings.limits);
+  const slots = { ...jobSpec.settings.slots, ...options.slots };
   if (!isDeepStrictEqual(slots, settings.slots)) launcher.resizeSlots(slots);
   settings.slots = slots;
   copies.clear();
-  for (const path of order.copies) copies.add(path);
+  for (const path of jobSpec.copies) copies.add(path);
   const prompts = join(repository.root, PROMPTS_FOLDER);
   for (const name of existsSync(prompts) ? readdirSync(prompts) : [])
     if (!(`${PROMPTS_FOLDER}/${name}` in files)) rmSync(join(prompts, name));
@@ -79,11 +79,11 @@ export function follow({ context }: HostContext, loan: HostOptions, order: JobSp
 /** Throws unless this machine has what the run's attempts need. */
 export function checkHostRequirements(
   { context: { settings, repository, copies, env } }: HostContext,
-  loan: HostOptions,
-  order: JobSpec,
+  options: HostOptions,
+  jobSpec: JobSpec,
 ): void {
-  const slots = Object.keys(order.settings.slots);
-  const unknown = Object.keys(loan.slots).find((name) => !slots.includes(name));
+  const slots = Object.keys(jobSpec.settings.slots);
+  const unknown = Object.keys(options.slots).find((name) => !slots.includes(name));
   if (unknown !== undefined)
     throw new UserError(
       `--slot: the run has no slot ${unknown}`,
@@ -98,12 +98,12 @@ export function checkHostRequirements(
   }
   const { agent, agents, fallback, escalate, juries } = settings;
   const specs =
-    loan.workers === 0 ? [] : [agent, fallback, escalate, ...Object.values(agents), ...juries.reviewer];
+    options.workers === 0 ? [] : [agent, fallback, escalate, ...Object.values(agents), ...juries.reviewer];
   for (const spec of specs) if (spec) requireAgent(spec, env);
 }
 
-function settingsOn({ agent, slots, ports }: HostOptions, defaults: Settings, order: JobSpec): Settings {
-  const settings = adoptSettings(defaults, order.settings);
+function hostSettings({ agent, slots, ports }: HostOptions, defaults: Settings, jobSpec: JobSpec): Settings {
+  const settings = adoptSettings(defaults, jobSpec.settings);
   return {
     ...settings,
     agent: agent ? chooseAgent(agent, settings.agent) : settings.agent,

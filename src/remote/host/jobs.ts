@@ -7,29 +7,29 @@ import { requireDiskSpace } from '../../engine/storage/disk.js';
 import { readLog, removeLog } from '../../engine/storage/log-file.js';
 import { attemptLog, gateLog } from '../../engine/storage/paths.js';
 import { holdsSecret } from '../holds-secret.js';
-import type { AttemptReport, GateReport, JobRef, Task } from '../protocol.js';
-import type { Taken } from '../transport.js';
+import type { AttemptReport, GateReport, JobRef, JobTask } from '../protocol.js';
+import type { IncomingCall } from '../transport.js';
 import type { Clone } from './clone.js';
 import type { HostContext } from './host-context.js';
-import { Relay } from './relay.js';
+import { ProgressRecorder } from './progress-recorder.js';
 import { pushReport } from './transfer.js';
-import type { Note, Notes } from './unsent-reports.js';
+import type { UnsentReport, UnsentReports } from './unsent-reports.js';
 
-export interface HostJob extends Pick<Taken, 'signal' | 'beatWith'> {
+export interface HostJob extends Pick<IncomingCall, 'signal' | 'sendHeartbeats'> {
   clone: Clone;
-  premises: HostContext;
-  notes: Notes;
-  ticket: JobRef;
+  hostContext: HostContext;
+  unsentReports: UnsentReports;
+  jobRef: JobRef;
   say(text: string): void;
 }
 
 /** Runs an attempt as the supervisor's own machine would, and hands it in. With a note, it takes up a killed one. */
-export async function doAttempt(
-  { clone, premises, notes, ticket, signal, beatWith, say }: HostJob,
-  { attempt: placed, assignment }: Extract<Task, { kind: 'attempt' }>,
-  note?: Note,
+export async function runAttemptJob(
+  { clone, hostContext, unsentReports, jobRef, signal, sendHeartbeats, say }: HostJob,
+  { attempt: placed, assignment }: Extract<JobTask, { kind: 'attempt' }>,
+  unsent?: UnsentReport,
 ): Promise<void> {
-  const { context, pool, availability } = premises;
+  const { context, pool, availability } = hostContext;
   const attempt: Attempt = {
     ...placed,
     kind: 'work',
@@ -38,30 +38,38 @@ export async function doAttempt(
     slotWaitMs: 0,
     usage: NO_USAGE,
   };
-  const progress = note?.progress ?? { usage: {}, events: [] };
+  const progress = unsent?.progress ?? { usage: {}, events: [] };
   const redactor = context.redactor;
-  const relay = new Relay(attempt, progress, availability, redactor, () => notes.write({ ticket, progress }));
-  beatWith(() => relay.beat(context.activity.get(attempt.id)));
+  const recorder = new ProgressRecorder(attempt, progress, availability, redactor, () =>
+    unsentReports.write({ ticket: jobRef, progress }),
+  );
+  sendHeartbeats(() => recorder.heartbeat(context.activity.get(attempt.id)));
 
-  if (!note) say(`${attempt.item}: attempt ${attempt.number} on worker ${attempt.worker}`);
-  const runner = new AttemptRunner({ ...context, recorder: relay }, pool, attempt, () => assignment, signal);
-  const { outcome, slotWaitMs } = redactor.data(await (note ? runner.recover() : runner.work()));
+  if (!unsent) say(`${attempt.item}: attempt ${attempt.number} on worker ${attempt.worker}`);
+  const runner = new AttemptRunner({ ...context, recorder }, pool, attempt, () => assignment, signal);
+  const { outcome, slotWaitMs } = redactor.data(await (unsent ? runner.recover() : runner.work()));
   if (outcome.kind !== 'done') requireDiskSpace(clone.paths);
   if (attempt.work && outcome.kind !== 'done' && (await holdsSecret(context, attempt.work.commit))) {
-    relay.warn(
+    recorder.warn(
       `${attempt.item}: its work holds a key, so it stays in this machine's clone, as ${assignment.ref}`,
     );
-    relay.record({ type: 'work-saved', attempt: attempt.id, summary: '' });
+    recorder.record({ type: 'work-saved', attempt: attempt.id, summary: '' });
   }
   const log = takeLog(attemptLog(clone.paths, attempt.id));
-  const value: AttemptReport = { ...progress, outcome, slotWaitMs, restMs: restMs(relay, attempt), log };
+  const value: AttemptReport = {
+    ...progress,
+    outcome,
+    slotWaitMs,
+    restMs: usageLimitMs(recorder, attempt),
+    log,
+  };
   await pushReport(
     clone,
-    ticket,
+    jobRef,
     { value, commits: attempt.work ? [attempt.work.commit] : [] },
     { signal, say },
   );
-  notes.remove(ticket);
+  unsentReports.remove(jobRef);
   // The supervisor keeps it from here on.
   if (attempt.work) await clone.repository.git.tryRun(['update-ref', '-d', assignment.ref]);
 
@@ -70,11 +78,11 @@ export async function doAttempt(
     throw new UserError(outcome.reason, 'Mend that, then run the same command.');
 }
 
-export async function doGate(
-  { clone, premises, ticket, signal, say }: HostJob,
-  task: Exclude<Task, { kind: 'attempt' }>,
+export async function runGateJob(
+  { clone, hostContext, jobRef, signal, say }: HostJob,
+  task: Exclude<JobTask, { kind: 'attempt' }>,
 ): Promise<void> {
-  const { gates, isMetered, context } = premises;
+  const { gates, isMetered, context } = hostContext;
   const mustPass = task.kind === 'admission' && task.isGreen;
   let result = await gates.run(task.gate, signal);
   // As everywhere, one red may be a flaky gate.
@@ -88,13 +96,13 @@ export async function doGate(
     );
   }
   const value: GateReport = context.redactor.data({ result, isMetered, log });
-  if (!signal.aborted) await pushReport(clone, ticket, { value, commits: [] }, { signal, say });
+  if (!signal.aborted) await pushReport(clone, jobRef, { value, commits: [] }, { signal, say });
   say(
     `${task.kind === 'gate' ? `Gate run ${task.gate.id}` : 'The green line, gated here'}: ${result.verdict}`,
   );
 }
 
-function restMs({ state, limitedAgent }: Relay, attempt: Attempt): number | undefined {
+function usageLimitMs({ state, limitedAgent }: ProgressRecorder, attempt: Attempt): number | undefined {
   const now = Date.now();
   if (
     limitedAgent === undefined ||

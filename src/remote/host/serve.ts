@@ -2,31 +2,31 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { UserError } from '../../base/user-error.js';
 import { NetworkError } from '../../git/network.js';
-import { connectTo, letProcessEnd } from '../load-transport.js';
+import { connectTo, exitSoon } from '../load-transport.js';
 import { pause } from '../pause.js';
 import { invitationQueue, invitationSchema, PROJECT_REF } from '../protocol.js';
-import type { Taken } from '../transport.js';
+import type { IncomingCall } from '../transport.js';
 import { openClone } from './clone.js';
-import { follow, openHostContext } from './host-context.js';
-import { doAttempt } from './jobs.js';
+import { applyJobSpec, openHostContext } from './host-context.js';
+import { runAttemptJob } from './jobs.js';
 import { type HostProcess, Membership } from './membership.js';
 import type { HostOptions } from './options.js';
-import { readOrder } from './transfer.js';
-import { Notes } from './unsent-reports.js';
+import { readJobSpec } from './transfer.js';
+import { UnsentReports } from './unsent-reports.js';
 
-const MAX_LOOK_MS = 5000;
+const MAX_POLL_MS = 5000;
 
 /** Works for one run after another, until `ending` is aborted. Throws if that was for an error. */
-export async function serveAsHost(loan: HostOptions, ending: AbortController): Promise<void> {
-  const { address, env, say } = loan;
+export async function serveAsHost(options: HostOptions, ending: AbortController): Promise<void> {
+  const { address, env, say } = options;
   try {
     const callee = await connectTo(address, (transport) => transport.openCallee(address, env));
-    const clone = await openClone(loan, ending.signal);
-    const notes = new Notes(join(clone.folder, 'attempts'));
-    const host: HostProcess = { loan, clone, callee, notes, process: randomUUID(), ending };
+    const clone = await openClone(options, ending.signal);
+    const unsentReports = new UnsentReports(join(clone.folder, 'attempts'));
+    const host: HostProcess = { options, clone, callee, unsentReports, process: randomUUID(), ending };
     try {
       say(`Its clone and worktrees are in ${clone.folder}`);
-      await handInLeftovers(host);
+      await sendUnsentReports(host);
       say('Waiting for a run');
       const project = await awaitProject(host);
       if (project)
@@ -45,13 +45,13 @@ export async function serveAsHost(loan: HostOptions, ending: AbortController): P
     // A first clone that Ctrl-C cut short is no fault of --repo.
     if (!ending.signal.aborted || !(error instanceof UserError)) throw error;
   } finally {
-    letProcessEnd();
+    exitSoon();
   }
   if (ending.signal.reason instanceof Error && ending.signal.reason.name !== 'AbortError')
     throw ending.signal.reason;
 }
 
-async function accept(host: HostProcess, call: Taken): Promise<void> {
+async function accept(host: HostProcess, call: IncomingCall): Promise<void> {
   const { data: invitation } = invitationSchema.safeParse(call.input);
   try {
     if (!invitation)
@@ -59,8 +59,8 @@ async function accept(host: HostProcess, call: Taken): Promise<void> {
         'the supervisor runs another version of supervise',
         'Install the same version on every machine.',
       );
-    await handInLeftovers(host);
-    await new Membership(host, invitation).keep(call);
+    await sendUnsentReports(host);
+    await new Membership(host, invitation).serve(call);
   } catch (error) {
     host.ending.abort(error);
     throw error;
@@ -68,43 +68,43 @@ async function accept(host: HostProcess, call: Taken): Promise<void> {
 }
 
 /** Saves and pushes what a killed process, or an outage of the remote, left behind, before any seat is used again. */
-async function handInLeftovers({ loan, clone, notes }: HostProcess): Promise<void> {
-  for (const note of notes.all()) {
-    const { ticket } = note;
-    const order = await readOrder(clone, ticket);
-    if (order?.task.kind !== 'attempt') continue;
-    const premises = await openHostContext(loan, clone, order);
-    follow(premises, loan, order);
-    const errand = {
+async function sendUnsentReports({ options, clone, unsentReports }: HostProcess): Promise<void> {
+  for (const unsent of unsentReports.all()) {
+    const { ticket: jobRef } = unsent;
+    const jobSpec = await readJobSpec(clone, jobRef);
+    if (jobSpec?.task.kind !== 'attempt') continue;
+    const hostContext = await openHostContext(options, clone, jobSpec);
+    applyJobSpec(hostContext, options, jobSpec);
+    const job = {
       clone,
-      premises,
-      notes,
-      ticket,
+      hostContext,
+      unsentReports,
+      jobRef,
       signal: AbortSignal.abort(),
-      beatWith: () => {},
-      say: loan.say,
+      sendHeartbeats: () => {},
+      say: options.say,
     };
     try {
-      await doAttempt(errand, order.task, note);
+      await runAttemptJob(job, jobSpec.task, unsent);
     } catch (error) {
       if (!(error instanceof NetworkError)) throw error;
-      loan.say(`Warning: ${error.message}`);
+      options.say(`Warning: ${error.message}`);
     } finally {
-      await premises.context.auditor.close();
+      await hostContext.context.auditor.close();
     }
   }
 }
 
-async function awaitProject({ loan, clone, ending }: HostProcess): Promise<string | undefined> {
-  let lastFault: string | undefined;
-  for (let pauseMs = 250; !ending.signal.aborted; pauseMs = Math.min(1.2 * pauseMs, MAX_LOOK_MS)) {
+async function awaitProject({ options, clone, ending }: HostProcess): Promise<string | undefined> {
+  let lastError: string | undefined;
+  for (let pauseMs = 250; !ending.signal.aborted; pauseMs = Math.min(1.2 * pauseMs, MAX_POLL_MS)) {
     try {
-      const project = await clone.exchange.lookUp(PROJECT_REF);
+      const project = await clone.transferRemote.lookUp(PROJECT_REF);
       if (project) return project;
     } catch (error) {
       if (!(error instanceof NetworkError)) throw error;
-      if (error.message !== lastFault) loan.say(`Warning: ${error.message}`);
-      lastFault = error.message;
+      if (error.message !== lastError) options.say(`Warning: ${error.message}`);
+      lastError = error.message;
     }
     await pause(pauseMs, ending.signal);
   }

@@ -4,28 +4,28 @@ import { z } from 'zod';
 import { editInPlace } from '../../engine/storage/files.js';
 import { type JobRef, jobRefSchema, progressSchema } from '../protocol.js';
 
-const noteSchema = z.object({ ticket: jobRefSchema, progress: progressSchema });
-export type Note = z.infer<typeof noteSchema>;
+const unsentReportSchema = z.object({ ticket: jobRefSchema, progress: progressSchema });
+export type UnsentReport = z.infer<typeof unsentReportSchema>;
 
 /** One file for each attempt whose report has not reached the remote, so that a killed host hands it in later. */
-export class Notes {
+export class UnsentReports {
   constructor(private readonly folder: string) {}
 
-  write(note: Note): void {
-    editInPlace(this.pathOf(note.ticket), () => Buffer.from(JSON.stringify(note)));
+  write(unsent: UnsentReport): void {
+    editInPlace(this.pathOf(unsent.ticket), () => Buffer.from(JSON.stringify(unsent)));
   }
 
-  remove(ticket: JobRef): void {
-    rmSync(this.pathOf(ticket), { force: true });
+  remove(jobRef: JobRef): void {
+    rmSync(this.pathOf(jobRef), { force: true });
   }
 
-  all(): Note[] {
+  all(): UnsentReport[] {
     const names = existsSync(this.folder)
       ? readdirSync(this.folder).filter((name) => name.endsWith('.json'))
       : [];
     return names.flatMap((name) => {
       try {
-        return noteSchema.parse(JSON.parse(readFileSync(join(this.folder, name), 'utf8')));
+        return unsentReportSchema.parse(JSON.parse(readFileSync(join(this.folder, name), 'utf8')));
       } catch {
         return [];
       }

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Rollouts } from '../../../src/agents/codex/rollouts.js';
-import { Tally } from '../../../src/agents/stream/tally.js';
+import { TokenCounter } from '../../../src/agents/stream/token-counter.js';
 import { scratchFolder, totalUsage } from '../harness.js';
 
 const [OWN, SUBAGENT, SIBLING] = [1, 2, 3].map((digit) => `00000000-0000-7000-8000-00000000000${digit}`);
@@ -17,7 +17,7 @@ test("counts its own and its subagents' requests once, even after the total, and
   mkdirSync(folder, { recursive: true });
   const append = (thread: string, text: string) =>
     appendFileSync(join(folder, `rollout-${thread}.jsonl`), text);
-  const tally = new Tally(undefined);
+  const tally = new TokenCounter(undefined);
   const rollouts = new Rollouts(home, OWN, tally);
 
   append(OWN, meta(OWN) + spent(OWN, 1) + spent(OWN, 10).slice(0, 30));

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { concludeGate } from '../../../src/core/gates/conclude.js';
 import { nameOfWorker } from '../../../src/core/hosts/placement.js';
 import { addUsage, NO_USAGE } from '../../../src/core/run/usage.js';
-import { admissible, unbilled } from '../../../src/remote/fleet/replay.js';
+import { acceptedEvents, unbilledUsageEvents } from '../../../src/remote/fleet/replay.js';
 import { item, Run } from '../harness.js';
 
 const joined = (host, workers, gateWidth = 1) =>
@@ -76,7 +76,7 @@ test('a host can tell only of its own attempt, and cannot end or start one', () 
     { type: 'attempt-ended', attempt: 7, item: 'a', outcome: { kind: 'done' }, slotWaitMs: 0 },
     { type: 'work-saved', attempt: 9, summary: '' },
   ];
-  expect(admissible({ id: 7, host: 'box' }, events)).toEqual([
+  expect(acceptedEvents({ id: 7, host: 'box' }, events)).toEqual([
     { type: 'agent-started', attempt: 7 },
     { type: 'work-saved', attempt: 7, summary: '' },
   ]);
@@ -88,7 +88,8 @@ test('usage is billed once, whichever heartbeats are missed or repeated', () => 
     const attempt = { id: 1, usage: NO_USAGE };
     const reported = {};
     const hear = () => {
-      for (const { usage } of unbilled(attempt, reported)) attempt.usage = addUsage(attempt.usage, usage);
+      for (const { usage } of unbilledUsageEvents(attempt, reported))
+        attempt.usage = addUsage(attempt.usage, usage);
     };
     for (const [role, steps] of Object.entries({ worker, reviewer })) {
       for (const { tokens, cents, heard } of steps) {
@@ -104,7 +105,7 @@ test('usage is billed once, whichever heartbeats are missed or repeated', () => 
     const total = Object.values(reported).reduce(addUsage, NO_USAGE);
     expect(attempt.usage.inputTokens).toBe(total.inputTokens);
     expect(attempt.usage.costUsd ?? 0).toBeCloseTo(total.costUsd ?? 0);
-    expect(unbilled(attempt, reported)).toEqual([]);
+    expect(unbilledUsageEvents(attempt, reported)).toEqual([]);
   });
   fc.assert(property, { seed: 1 });
 });

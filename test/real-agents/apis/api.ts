@@ -10,9 +10,9 @@ export interface Turn {
   body;
 }
 
-type Call = { tool: string; input: object };
+type ToolCall = { tool: string; input: object };
 /** Only the Messages API is scripted to make several `calls` at once. */
-export type Answer = { text: string } | Call | { calls: Call[] };
+export type Answer = { text: string } | ToolCall | { calls: ToolCall[] };
 export type Refusal = { status: number; error: object; headers?: Record<string, string> };
 
 /** What one reply costs. `input` leaves out `cached`, and `output` includes `reasoning`. */

@@ -5,32 +5,32 @@ import {
   type WorkflowHandle,
   WorkflowNotFoundError,
 } from '@temporalio/client';
-import type { Call, CallEnd, CallWatch } from '../remote/transport.js';
-import { type Link, REQUEST_MS } from './connection.js';
+import type { CallEnd, CallObserver, RemoteCall } from '../remote/transport.js';
+import { REQUEST_MS, type TemporalConnection } from './connection.js';
 
 const POLL_MS = 500;
 
 /** Starts a call's workflow, and reads its heartbeats off the server until it ends. It outlasts a server's restart. */
-export class WatchedCall {
+export class PolledCall {
   private readonly handle: WorkflowHandle;
   private isStarted = false;
   private cancelledAtMs: number | undefined;
-  private lastBeat: string | undefined;
+  private lastHeartbeat: string | undefined;
   private heardAtMs = performance.now();
   private wake = (): void => {};
 
   constructor(
-    private readonly link: Link,
+    private readonly temporal: TemporalConnection,
     private readonly workflowQueue: string,
-    private readonly call: Call,
-    private readonly watch: CallWatch,
+    private readonly call: RemoteCall,
+    private readonly observer: CallObserver,
   ) {
-    this.handle = link.client.workflow.getHandle(call.id);
+    this.handle = temporal.client.workflow.getHandle(call.id);
   }
 
   async run(): Promise<CallEnd> {
     const wake = (): void => this.wake();
-    const signals = [this.watch.cancel, this.watch.abandon];
+    const signals = [this.observer.cancel, this.observer.abandon];
     for (const signal of signals) signal?.addEventListener('abort', wake);
     const end = await this.awaitEnd();
     for (const signal of signals) signal?.removeEventListener('abort', wake);
@@ -39,10 +39,10 @@ export class WatchedCall {
 
   private async awaitEnd(): Promise<CallEnd> {
     const { silenceMs } = this.call;
-    while (!this.watch.abandon.aborted) {
+    while (!this.observer.abandon.aborted) {
       let silence = 'its heartbeats stopped';
       try {
-        const end = await this.link.within(Math.min(REQUEST_MS, silenceMs), () => this.look());
+        const end = await this.temporal.within(Math.min(REQUEST_MS, silenceMs), () => this.poll());
         if (end) return end;
       } catch (error) {
         if (error instanceof WorkflowNotFoundError)
@@ -50,20 +50,20 @@ export class WatchedCall {
         silence = 'Temporal cannot be reached';
       }
       // Whoever asked for a stop is waiting for it.
-      const limitMs = this.watch.cancel?.aborted ? Math.min(REQUEST_MS, silenceMs) : silenceMs;
+      const limitMs = this.observer.cancel?.aborted ? Math.min(REQUEST_MS, silenceMs) : silenceMs;
       if (performance.now() - this.heardAtMs > limitMs) return { how: 'lost', reason: silence };
       if (this.cancelledAtMs !== undefined && performance.now() - this.cancelledAtMs > silenceMs)
         return { how: 'lost', reason: 'it did not stop when asked' };
       await this.pause();
     }
-    return { how: 'lost', reason: String(this.watch.abandon.reason) };
+    return { how: 'lost', reason: String(this.observer.abandon.reason) };
   }
 
-  private async look(): Promise<CallEnd | undefined> {
+  private async poll(): Promise<CallEnd | undefined> {
     if (!this.isStarted) await this.start();
-    if (this.watch.cancel?.aborted && this.cancelledAtMs === undefined) {
+    if (this.observer.cancel?.aborted && this.cancelledAtMs === undefined) {
       // It may have ended already, which the description tells.
-      await this.handle.cancel().catch(unlessNotFound);
+      await this.handle.cancel().catch(ignoreNotFound);
       this.cancelledAtMs = performance.now();
     }
     const { status, raw } = await this.handle.describe();
@@ -73,18 +73,19 @@ export class WatchedCall {
 
     const activity = raw.pendingActivities?.[0];
     const [payload] = activity?.heartbeatDetails?.payloads ?? [];
-    const beat = payload && JSON.stringify(activity?.lastHeartbeatTime);
-    if (beat !== this.lastBeat || (beat === undefined && this.call.isOpenOffer))
+    const heartbeat = payload && JSON.stringify(activity?.lastHeartbeatTime);
+    if (heartbeat !== this.lastHeartbeat || (heartbeat === undefined && this.call.isOpenOffer))
       this.heardAtMs = performance.now();
-    if (payload && beat !== this.lastBeat) this.watch.onBeat(defaultPayloadConverter.fromPayload(payload));
-    this.lastBeat = beat;
+    if (payload && heartbeat !== this.lastHeartbeat)
+      this.observer.onHeartbeat(defaultPayloadConverter.fromPayload(payload));
+    this.lastHeartbeat = heartbeat;
     return undefined;
   }
 
   private async start(): Promise<void> {
     const { call } = this;
     try {
-      await this.link.client.workflow.start('call', {
+      await this.temporal.client.workflow.start('call', {
         workflowId: call.id,
         taskQueue: this.workflowQueue,
         args: [call],
@@ -123,6 +124,6 @@ export class WatchedCall {
   }
 }
 
-function unlessNotFound(error: unknown): void {
+function ignoreNotFound(error: unknown): void {
   if (!(error instanceof WorkflowNotFoundError)) throw error;
 }

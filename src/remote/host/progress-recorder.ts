@@ -7,12 +7,12 @@ import type { Redactor } from '../../engine/secrets/redactor.js';
 import { type Progress, relayedEventSchema } from '../protocol.js';
 
 /** Far below what Temporal takes in one heartbeat. Events that do not fit wait for the report. */
-const MAX_BEAT_CHARACTERS = 32_000;
+const MAX_HEARTBEAT_CHARACTERS = 32_000;
 
 export type HostAvailability = Parameters<typeof noteUsageLimit>[0];
 
 /** Stands in for the journal during one attempt on a host, and keeps what the supervisor is to be told. */
-export class Relay {
+export class ProgressRecorder {
   /** The last agent that met its usage limit. */
   limitedAgent: string | undefined;
 
@@ -53,12 +53,12 @@ export class Relay {
     this.record({ type: 'notice', level: 'info', text });
   }
 
-  beat(activity: string | undefined): Progress {
+  heartbeat(activity: string | undefined): Progress {
     const { usage, events } = this.progress;
     let characters = 0;
     const end = events.findIndex((event) => {
       characters += JSON.stringify(event).length;
-      return event.type === 'work-saved' || characters > MAX_BEAT_CHARACTERS;
+      return event.type === 'work-saved' || characters > MAX_HEARTBEAT_CHARACTERS;
     });
     return { activity, usage, events: end === -1 ? events : events.slice(0, end) };
   }

@@ -8,27 +8,27 @@ import type { Hosts } from '../../engine/run/runner.js';
 import type { Project } from '../../engine/startup/project.js';
 import { NetworkError } from '../../git/network.js';
 import { TransferRemote } from '../../git/transfer-remote.js';
-import { connectTo, letProcessEnd } from '../load-transport.js';
+import { connectTo, exitSoon } from '../load-transport.js';
 import { invitationQueue } from '../protocol.js';
 import { Fleet } from './fleet.js';
 import { requireFilesUnderLimit } from './job-spec.js';
 import { markProject, Transfer } from './transfer.js';
 
 /** A supervisor's connection to Temporal and to the git remote. */
-export interface Uplink {
+export interface FleetConnection {
   remote: Policy['remote'];
   hostsFor(context: RunContext): Hosts;
   close(): Promise<void>;
 }
 
 /** Throws unless both answer, so that it can come before anything is on record. */
-export async function openUplink(
+export async function connectFleet(
   { repository, paths }: Project,
   { address, repo }: RemoteSettings,
   env: Record<string, string>,
-): Promise<Uplink> {
-  const exchange = await TransferRemote.find(gitAsJob(repository.git, paths), repo);
-  const project = await markProject(repository, exchange).catch((error: unknown) => {
+): Promise<FleetConnection> {
+  const transferRemote = await TransferRemote.find(gitAsJob(repository.git, paths), repo);
+  const project = await markProject(repository, transferRemote).catch((error: unknown) => {
     if (!(error instanceof NetworkError)) throw error;
     throw new UserError(
       `code cannot travel to remote workers: ${error.message}`,
@@ -39,12 +39,12 @@ export async function openUplink(
     transport.openCaller(address, env, join(paths.home, 'temporal')),
   );
   return {
-    remote: { address, repo: exchange?.url ?? repository.root },
+    remote: { address, repo: transferRemote?.url ?? repository.root },
     hostsFor(context) {
       requireFilesUnderLimit(context);
-      const post = new Transfer(repository.git, exchange, context.recorder.state.run.id);
-      return new Fleet(context, caller, post, invitationQueue(project));
+      const transfer = new Transfer(repository.git, transferRemote, context.recorder.state.run.id);
+      return new Fleet(context, caller, transfer, invitationQueue(project));
     },
-    close: () => caller.close().catch(letProcessEnd),
+    close: () => caller.close().catch(exitSoon),
   };
 }
