@@ -32,8 +32,18 @@ export interface Invocation {
   env: Record<string, string>;
   stopSignal?: NodeJS.Signals;
   reader: OutputReader;
-  /** Called once it is gone. */
+  /** If set, standard input stays open and carries the prompt and later messages. Otherwise it is the prompt file. */
+  messages?: MessageProtocol;
+  /** Called once the agent is gone. */
   cleanUp?(): void;
+}
+
+/** How a CLI takes messages on standard input while it works. */
+export interface MessageProtocol {
+  /** What to write for one message, with its line ending. */
+  encode(text: string, id: string): string;
+  /** The id of the message that this line of standard output acknowledges, if any. */
+  acknowledgedId(line: string): string | undefined;
 }
 
 /** Turns what one launch prints into events. */

@@ -34,6 +34,11 @@ export interface AgentRequest {
   label: string;
   cwd: string;
   prompt: string;
+  /**
+   * Asks for a session whose `send` works, if the CLI can take messages. Off by default: standard input then has
+   * another format and stays open, which would hang a wrapper script that reads the prompt to its end.
+   */
+  acceptsMessages?: boolean;
   /** A JSON Schema for the answer. It steers the CLIs that take one; the caller still validates. */
   schema?: object;
   /** A private, existing folder outside the worktree, for the prompt file. */

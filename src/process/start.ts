@@ -39,11 +39,11 @@ export interface StartedJob {
 export async function startJob(job: Job, jobId: string, context: LaunchContext): Promise<StartedJob> {
   const cwd = resolve(job.cwd);
   const parent = script('job', `${context.marksFolder}/${jobId}`);
-  const input = job.inputFile === undefined ? '/dev/null' : resolve(job.inputFile);
+  const { input = { file: '/dev/null' } } = job;
   const [file = '', ...args] = [
     ...isolationPrefix(context.isolation, job.mounts, cwd),
     ...parent,
-    input,
+    'file' in input ? resolve(input.file) : '',
     context.slotsFolder,
     job.slot ?? '',
     ...job.command,
@@ -55,10 +55,12 @@ export async function startJob(job: Job, jobId: string, context: LaunchContext):
     detached: true,
     buffer: false,
     reject: false,
-    stdio: ['ignore', 'pipe', 'pipe', job.slot === undefined ? 'ignore' : 'pipe'],
+    stdio: ['file' in input ? 'ignore' : 'pipe', 'pipe', 'pipe', job.slot === undefined ? 'ignore' : 'pipe'],
   });
   const { pid } = child;
   if (pid === undefined) throw new Error((await child).originalMessage);
+  // A job may exit without reading its input. execa ignores the broken pipe, and the stream is unpiped.
+  if ('stream' in input && child.stdin) input.stream.pipe(child.stdin);
 
   const processes = new JobProcesses(jobId, pid, parent.join(' '));
   let running = true;

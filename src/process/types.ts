@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { Stop } from '../core/attempts/stop-reason.js';
 import type { JobLimits } from './limit-checks.js';
 
@@ -39,8 +40,8 @@ export interface Job {
   cwd: string;
   /** The whole environment. The launcher adds its own variables, and puts its shims first on the PATH. */
   env: Record<string, string>;
-  /** Standard input is this file, or empty. */
-  inputFile?: string;
+  /** Standard input: a file, or a stream, which keeps it open until the stream ends. Default: empty. */
+  input?: { file: string } | { stream: Readable };
   /** Held for the whole job, with a gate's priority. Time spent waiting counts against no limit. */
   slot?: string;
   /** In a namespace: bound in order, so a later path overrides an earlier one. Missing paths are skipped. */

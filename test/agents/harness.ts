@@ -2,7 +2,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { runAgent } from '../../src/agents/run-agent.js';
+import type { AgentSession } from '../../src/agents/session.js';
+import { startAgent } from '../../src/agents/start-agent.js';
 import type { AgentEvent, AgentRequest } from '../../src/agents/types.js';
 import type { Stop } from '../../src/core/attempts/stop-reason.js';
 import { addUsage, NO_USAGE } from '../../src/core/run/usage.js';
@@ -13,6 +14,7 @@ export type Trial = Pick<AgentRequest, 'spec'> &
     limits?: Partial<AgentRequest['limits']>;
     isolation?: 'auto' | 'off';
     onStdout?(chunk: Buffer): void;
+    onSession?(session: AgentSession): void;
   };
 
 /** A folder that is removed when the test ends. */
@@ -27,7 +29,14 @@ export function totalUsage(events: AgentEvent[]) {
 }
 
 /** Runs an agent through the real launcher, and collects all that it reports. */
-export async function tryAgent({ isolation = 'off', limits, onEvent, onStdout, ...fields }: Trial) {
+export async function tryAgent({
+  isolation = 'off',
+  limits,
+  onEvent,
+  onStdout,
+  onSession,
+  ...fields
+}: Trial) {
   const scratch = scratchFolder();
   const cwd = fields.cwd ?? join(scratch, 'work tree');
   const directory = join(scratch, 'launcher');
@@ -44,7 +53,7 @@ export async function tryAgent({ isolation = 'off', limits, onEvent, onStdout, .
 
   const events: AgentEvent[] = [];
   const stops: Stop[] = [];
-  const result = await runAgent({
+  const session = startAgent({
     launcher: Object.assign(Object.create(launcher), {
       run: (job) =>
         launcher.run({
@@ -80,5 +89,7 @@ export async function tryAgent({ isolation = 'off', limits, onEvent, onStdout, .
     },
     onStop: (stop) => stops.push(stop),
   });
+  onSession?.(session);
+  const result = await session.result;
   return { ...result, events, stops, cwd, usage: totalUsage(events) };
 }

@@ -1,5 +1,6 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { awaitFile, hasNamespaces, LEVELS, openBench, until } from './harness.js';
 
@@ -17,7 +18,7 @@ describe.each(LEVELS)('isolation %s', (isolation) => {
       '',
       '-z',
     ];
-    expect(await run('', { command, inputFile })).toEqual({
+    expect(await run('', { command, input: { file: inputFile } })).toEqual({
       how: 'exited',
       code: 3,
       slotWaitMs: 0,
@@ -25,6 +26,25 @@ describe.each(LEVELS)('isolation %s', (isolation) => {
       stderr: '$(x) "y"||-z|',
     });
     expect(await run('cat')).toMatchObject({ code: 0, stdout: '' });
+  });
+
+  test('keeps standard input open until its stream ends', async () => {
+    const { run, cwd } = await openBench({ isolation });
+    const stream = new PassThrough();
+    stream.write('first\n');
+    const running = run('read -r line; echo "got $line"; touch read; cat', { input: { stream } });
+    await until(() => existsSync(join(cwd, 'read')));
+    stream.end('second\n');
+
+    expect(await running).toMatchObject({ code: 0, stdout: 'got first\nsecond\n' });
+  });
+
+  test('a job may exit without reading its open input', async () => {
+    const { run } = await openBench({ isolation });
+    const stream = new PassThrough();
+    stream.write(Buffer.alloc(2 ** 22));
+
+    expect(await run('exit 4', { input: { stream } })).toMatchObject({ how: 'exited', code: 4 });
   });
 
   test('exits 127 for what cannot start', async () => {

@@ -4,6 +4,7 @@ import { mayWrite } from '../../core/agents/roles.js';
 import type { Adapter, Billing, CliSpec, Environment, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
 import { type LocalSettings, readLocalSettings } from './local-settings.js';
+import { claudeMessages, MESSAGE_FLAGS } from './messages.js';
 import { ClaudeStream } from './stream.js';
 
 const STREAM_FLAGS = ['--output-format', 'stream-json', '--verbose', '--include-partial-messages'];
@@ -50,7 +51,7 @@ export const claude: Adapter = {
 };
 
 function start(spec: CliSpec, request: AgentRequest): Invocation {
-  const { role, env, limits, schema } = request;
+  const { role, env, limits, schema, acceptsMessages } = request;
   const writes = mayWrite(role);
   // The variables may hold keys, which have no place on a command line.
   const { env: localEnv, ...local } = readLocalSettings(request);
@@ -58,6 +59,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
   return {
     command: [
       ...['claude', '-p', ...STREAM_FLAGS, '--no-session-persistence', '--permission-prompts', 'none'],
+      ...(acceptsMessages ? MESSAGE_FLAGS : []),
       ...(writes ? WRITER_FLAGS : READ_ONLY_FLAGS),
       ...(Object.keys(settings).length > 0 ? ['--settings', JSON.stringify(settings)] : []),
       ...(spec.model ? [`--model=${spec.model}`] : []),
@@ -83,6 +85,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
     // On SIGINT it still prints its result, with the cost. On SIGTERM it doesn't.
     stopSignal: 'SIGINT',
     reader: new ClaudeStream({ writes, prices: spec.prices }),
+    messages: acceptsMessages ? claudeMessages : undefined,
   };
 }
 

@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { runAgent } from '../../agents/run-agent.js';
+import type { AgentSession } from '../../agents/session.js';
+import { startAgent } from '../../agents/start-agent.js';
 import type { AgentResult } from '../../agents/types.js';
 import type { JobSandbox } from '../../checks/check.js';
 import type { AgentSpec } from '../../core/agents/agent-spec.js';
@@ -22,21 +23,23 @@ export interface AgentQuestion {
   sandbox: JobSandbox;
   /** Absent for an agent that looks at a plain folder. */
   worktree?: Worktree;
-  /** What its answer must be, for a CLI that can hold the model to it. */
+  /** The shape of the answer, for a CLI that can enforce one. */
   schema?: z.ZodType;
-  /** The attempt that it is part of, and is billed to. */
+  /** The attempt that the agent's usage is billed to. */
   attempt?: number;
+  /** Gets the session as the agent starts. Passing this asks for an agent that can be sent messages. */
+  onSession?(session: Pick<AgentSession, 'send' | 'cancel'>): void;
 }
 
 export interface Reply extends AgentResult {
-  /** A digest of what it printed. */
+  /** A digest of the agent's output. */
   evidence(): string;
   lastLines(count: number): string;
 }
 
 /** Runs an agent in any role: contained, watched, logged and billed. */
 export async function askAgent(context: AgentContext, question: AgentQuestion): Promise<Reply> {
-  const { settings, repository, paths, recorder, planFiles } = context;
+  const { settings, repository, paths, recorder, planFiles, redactor } = context;
   const { role, sandbox, worktree, attempt } = question;
   const { name, spec } = availableAgent(context, question.spec, role);
   if (spec !== question.spec) sandbox.log(`${name} stands in as the ${role}\n`);
@@ -44,25 +47,27 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
   mkdirSync(scratch, { recursive: true });
   const hiddenPaths = [sandbox.cwd, repository.root, planFiles.checkout ?? repository.root, paths.home];
   const transcript = new Transcript(context, sandbox.log, { role, attempt });
-  // A CLI that streams its text in pieces shows a secret whole only once they are joined.
-  const redactor = context.redactor;
   try {
-    const result = await runAgent({
+    const session = startAgent({
       ...sandbox,
       spec,
       role,
       prompt: question.prompt(join(repository.root, settings.prompts), hiddenPaths),
+      acceptsMessages: question.onSession !== undefined,
       scratch,
       checkouts: worktree && checkoutsOf(repository),
       schema: question.schema && z.toJSONSchema(question.schema, { io: 'input' }),
       limits: agentLimits(settings, spec, sandbox.limits),
       fingerprint: async () => (worktree ? fingerprint(worktree) : ''),
+      // The launcher redacts raw output, but a secret that a CLI streams in pieces is whole only in the event.
       onEvent: (event) => transcript.add(redactor.data(event)),
       onStop(stop) {
         if (attempt === undefined) recorder.warn(`The watchdog ends the ${role}: ${stop.reason}`);
         else recorder.record({ type: 'watchdog-fired', attempt, stop });
       },
     });
+    question.onSession?.(session);
+    const result = await session.result;
     if (result.trouble?.kind === 'usage-limit')
       recorder.record({ type: 'agent-limited', agent: name, resetsAt: result.trouble.resetsAt });
     return {

@@ -24,7 +24,7 @@ export async function runCommand(
       command: ['sh', '-c', line],
       cwd: repository.root,
       env: { ...env, ...variables },
-      inputFile,
+      input: { file: inputFile },
       mounts: [],
       // The launcher's own clock stops while a job waits for a slot, so the signal is the real limit.
       limits: { timeMs: 2 * timeMs, outputBytes, memoryBytes, processes },

@@ -1,8 +1,10 @@
 # The expendable parent of a job: `kill $PPID` hits this shell instead of the supervisor.
 # Usage: job.sh MARK_FILE INPUT_FILE SLOTS_FOLDER SLOT COMMAND...
+# With an empty INPUT_FILE, the command inherits standard input.
 # In all these scripts, variables start with "_" so as not to overwrite one that the command inherits.
 
-exec 7<"$1" <"$2"
+exec 7<"$1"
+[ -z "$2" ] || exec <"$2"
 _slots=$3 _slot=$4
 shift 4
 

@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Stop } from '../core/attempts/stop-reason.js';
 import type { Exit } from '../process/types.js';
@@ -6,38 +6,59 @@ import type { Invocation } from './adapter.js';
 import { ADAPTERS } from './adapters.js';
 import { startCommand } from './command.js';
 import { LineSplitter } from './lines.js';
+import { OpenInput } from './open-input.js';
 import { missingAgent } from './probe.js';
+import type { AgentSession } from './session.js';
 import type { AgentEvent, AgentRequest, AgentResult } from './types.js';
 import { Watchdog } from './watchdog.js';
 
 const COMMAND_NOT_FOUND = 127;
 
-/** Runs one agent in a new process with a fresh context. Settles once it and all that it started are gone. */
-export async function runAgent(request: AgentRequest): Promise<AgentResult> {
-  const { spec, role, cwd } = request;
+/** What one launch of an agent needs beyond the request. */
+interface Launch {
+  invocation: Invocation;
+  promptFile: string;
+  openInput: OpenInput | undefined;
+  /** Aborting this stops the agent. */
+  halt: AbortController;
+}
+
+/** Starts one agent in a new process with a fresh context. Throws if its launch cannot be prepared. */
+export function startAgent(request: AgentRequest): AgentSession {
+  const { spec, role, cwd, prompt } = request;
   const missing = missingAgent(spec, request.env);
   if (missing) {
     const trouble = { kind: 'missing', message: `${missing.problem} ${missing.remedy}` } as const;
     request.onEvent({ type: 'error', trouble });
-    return { exit: { how: 'exited', code: COMMAND_NOT_FOUND, slotWaitMs: 0 }, message: '', trouble };
+    const exit: Exit = { how: 'exited', code: COMMAND_NOT_FOUND, slotWaitMs: 0 };
+    return { result: Promise.resolve({ exit, message: '', trouble }), send: async () => false, cancel() {} };
   }
 
   const promptFile = join(request.scratch, `${role}-prompt.md`);
-  await writeFile(promptFile, request.prompt, { mode: 0o600 });
+  writeFileSync(promptFile, prompt, { mode: 0o600 });
   const env = { ...request.env, PWD: cwd, SUPERVISE_ROLE: role, SUPERVISE_PROMPT_FILE: promptFile };
   const invocation =
     'command' in spec ? startCommand(spec, env) : ADAPTERS[spec.use].start(spec, { ...request, env });
+  const openInput = invocation.messages && new OpenInput(invocation.messages, prompt);
+  const halt = new AbortController();
+  return {
+    result: runToResult({ invocation, promptFile, openInput, halt }, request),
+    send: async (text) => (openInput && !halt.signal.aborted ? openInput.send(text) : false),
+    cancel: () => halt.abort(),
+  };
+}
 
-  const exit = await launch(invocation, promptFile, request);
-  const { stop, hasRecovered, ...result } = invocation.reader.finish(exit);
+async function runToResult(launch: Launch, request: AgentRequest): Promise<AgentResult> {
+  const exit = await runToExit(launch, request);
+  const { stop, hasRecovered, ...result } = launch.invocation.reader.finish(exit);
   if (exit.how !== 'exited') return { ...result, exit };
   if (!stop) return { ...result, exit: hasRecovered ? { ...exit, code: 0 } : exit };
   request.onStop(stop);
   return { ...result, exit: { how: 'stopped', stop, slotWaitMs: exit.slotWaitMs } };
 }
 
-async function launch(invocation: Invocation, promptFile: string, request: AgentRequest): Promise<Exit> {
-  const halt = new AbortController();
+async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
+  const { invocation, promptFile, openInput, halt } = launch;
   let firstStop: Stop | undefined;
   const reportStop = (stop: Stop): void => {
     if (firstStop || halt.signal.aborted) return;
@@ -59,13 +80,18 @@ async function launch(invocation: Invocation, promptFile: string, request: Agent
     for (const event of events) {
       request.onEvent(event);
       watchdog.observe(event);
+      // A CLI with open input would wait for another message for ever.
+      if (event.type === 'result') openInput?.end();
       if ('isHopeless' in event && event.isHopeless) halt.abort();
     }
     return events.length > 0;
   };
   const poll = (): boolean => report(reader.poll?.() ?? []);
   const splitterFor = (stream: 'stdout' | 'stderr'): LineSplitter =>
-    new LineSplitter((line) => report(reader.read(line, stream)));
+    new LineSplitter((line) => {
+      if (stream === 'stdout') openInput?.readOutput(line);
+      report(reader.read(line, stream));
+    });
   const splitters = { stdout: splitterFor('stdout'), stderr: splitterFor('stderr') };
 
   // Not AbortSignal.any: on Node 20 it leaks an entry in the long-lived signal for every attempt.
@@ -78,7 +104,7 @@ async function launch(invocation: Invocation, promptFile: string, request: Agent
       command: invocation.command,
       cwd: request.cwd,
       env: invocation.env,
-      inputFile: promptFile,
+      input: openInput ? { stream: openInput.stream } : { file: promptFile },
       mounts: request.mounts,
       limits: request.limits,
       stopSignal: invocation.stopSignal,
@@ -94,6 +120,7 @@ async function launch(invocation: Invocation, promptFile: string, request: Agent
     return firstStop ? { how: 'stopped', stop: firstStop, slotWaitMs: exit.slotWaitMs } : exit;
   } finally {
     watchdog.close();
+    openInput?.close();
     invocation.cleanUp?.();
     request.signal.removeEventListener('abort', abort);
   }
