@@ -85,7 +85,7 @@ export const claudeEventSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
-export const ROUTINE_EVENTS = ['system', 'stream_event', 'user', 'tool_progress'];
+export const ROUTINE_EVENTS = ['system', 'stream_event', 'user', 'tool_progress', 'command_lifecycle'];
 
 export type ClaudeEvent<Type = string> = z.infer<typeof claudeEventSchema> & { type: Type };
 export type ApiUsage = z.infer<typeof apiUsageSchema>;
