@@ -6,7 +6,13 @@ import { defineConfig } from 'rolldown';
 
 const DIST = resolve(import.meta.dirname, 'dist');
 // asset-path finds the package from its own location. As an entry, it is never inlined into a deeper one.
-const ENTRIES = ['cli/main', 'cli/background/main', 'checks/audit/worker', 'base/asset-path'];
+const ENTRIES = [
+  'cli/main',
+  'cli/background/main',
+  'checks/audit/worker',
+  'checks/results/worker',
+  'base/asset-path',
+];
 
 rmSync(resolve(DIST, 'chunks'), { recursive: true, force: true });
 

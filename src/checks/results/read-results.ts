@@ -1,0 +1,47 @@
+import { type Program, programsIn, stepsOf } from './command/steps.js';
+import { consoleRuns, type LabelledRun } from './console-runs.js';
+import { countTests, MAX_TESTS } from './parsers/run.js';
+import { ProjectPaths } from './project-paths.js';
+import { type PlacedRun, testCasesOf } from './test-cases.js';
+import { numberRepeats } from './test-names.js';
+import type { ReadRequest, TestCounts, TestResults, TestStatus } from './test-results.js';
+import { isWhole } from './wholeness.js';
+
+/** Reads a gate's results on the calling thread. */
+export async function readResults(request: ReadRequest): Promise<TestResults | undefined> {
+  const steps = stepsOf(request.line, request.cwd);
+  const programs = programsIn(steps);
+  const paths = new ProjectPaths(request.cwd);
+  const runs = placeRuns(await consoleRuns(request.outputFile, request.cwd, programs), programs);
+  if (runs.length === 0) return undefined;
+
+  const tests = numberRepeats(runs.flatMap((run) => testCasesOf(run, paths)));
+  const isCut = tests.length > MAX_TESTS;
+  return {
+    runner: [...new Set(runs.map(({ runner }) => runner))].sort().join('+'),
+    tests: isCut ? tests.filter(({ status }) => status === 'failed').slice(0, MAX_TESTS) : tests,
+    counts: sum(runs.map((run) => run.counts ?? countTests(run.tests))),
+    namesAll: !isCut && runs.every((run) => run.namesAll),
+    isWhole: !isCut && isWhole(steps, runs, request.exitCode),
+  };
+}
+
+/** Pairs each runner's runs with its commands, in order. */
+function placeRuns(runs: LabelledRun[], programs: Program[]): PlacedRun[] {
+  const unused = new Set(programs);
+  return runs.map((run) => {
+    const commands = programs.filter(
+      ({ runner, folder }) => runner === run.runner && folder === (run.workspace ?? folder),
+    );
+    const command = commands.find((each) => unused.has(each)) ?? commands.at(-1);
+    if (!command) return { ...run, folder: run.workspace ?? programs.at(-1)?.folder ?? '.', nth: 0 };
+    unused.delete(command);
+    const { folder } = command;
+    return { ...run, folder, nth: commands.filter((each) => each.folder === folder).indexOf(command) };
+  });
+}
+
+function sum(counts: TestCounts[]): TestCounts {
+  const total = (status: TestStatus): number => counts.reduce((sum, each) => sum + each[status], 0);
+  return { passed: total('passed'), failed: total('failed'), skipped: total('skipped') };
+}

@@ -1,0 +1,1 @@
+export { readResults as default } from './read-results.js';
