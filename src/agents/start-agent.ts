@@ -28,10 +28,10 @@ export function startAgent(request: AgentRequest): AgentSession {
   const { spec, role, cwd, prompt } = request;
   const missing = missingAgent(spec, request.env);
   if (missing) {
-    const trouble = { kind: 'missing', message: `${missing.problem} ${missing.remedy}` } as const;
-    request.onEvent({ type: 'error', trouble });
+    const error = { kind: 'missing', message: `${missing.problem} ${missing.remedy}` } as const;
+    request.onEvent({ type: 'error', error });
     const exit: Exit = { how: 'exited', code: COMMAND_NOT_FOUND, slotWaitMs: 0 };
-    return { result: Promise.resolve({ exit, message: '', trouble }), send: async () => false, cancel() {} };
+    return { result: Promise.resolve({ exit, message: '', error }), send: async () => false, cancel() {} };
   }
 
   const promptFile = join(request.scratch, `${role}-prompt.md`);
@@ -82,7 +82,7 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
       watchdog.observe(event);
       // A CLI with open input would wait for another message for ever.
       if (event.type === 'result') openInput?.end();
-      if ('isHopeless' in event && event.isHopeless) halt.abort();
+      if ('shouldStop' in event && event.shouldStop) halt.abort();
     }
     return events.length > 0;
   };

@@ -21,8 +21,8 @@ export type AgentEvent =
   | { type: 'tool-result'; id: string; output: string; failed: boolean }
   /** What was spent since the last such event. A cost below zero corrects earlier estimates. */
   | { type: 'usage'; usage: Usage }
-  /** `isHopeless`: the CLI would go on retrying, so it is stopped. */
-  | { type: 'limit' | 'error'; trouble: AgentError; isHopeless?: boolean }
+  /** `shouldStop`: the CLI would go on retrying, so it is stopped. */
+  | { type: 'limit' | 'error'; error: AgentError; shouldStop?: boolean }
   /** An unknown event or a broken line. */
   | { type: 'skipped'; line: string }
   | { type: 'result'; text: string; answer?: unknown };
@@ -64,5 +64,5 @@ export interface AgentResult {
   /** The last JSON object that it gave, not yet validated. */
   answer?: unknown;
   /** Read this before `exit`: a CLI that we stopped over a bad key has the exit `aborted`. */
-  trouble?: AgentError;
+  error?: AgentError;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { assetPath } from '../base/asset-path.js';
-import type { Command as Order } from '../core/run/commands.js';
+import type { Command as ControlCommand } from '../core/run/commands.js';
 import { collect, withRunOptions } from './run/options.js';
 
 const EXIT_CODES = `
@@ -170,7 +170,7 @@ function addViews(program: Command): void {
       (await import('./commands/plan/plan.js')).plan(words.join(' '), options),
     )
     .command('show')
-    .description('show how the plan was read, and in what order it can run')
+    .description('show how the plan was read, and in what command it can run')
     .option('--plan <file>', 'the plan (default: the one in the usual places)')
     .option('--config <file>', 'the settings file (default: supervise.yaml)')
     .option('--json', 'print it as JSON')
@@ -178,7 +178,8 @@ function addViews(program: Command): void {
 }
 
 function addControls(program: Command): void {
-  const send = async (order: Order): Promise<void> => (await import('./commands/control.js')).control(order);
+  const send = async (command: ControlCommand): Promise<void> =>
+    (await import('./commands/control.js')).control(command);
   const add = (usage: string, description: string): Command =>
     program.command(usage).description(description);
 

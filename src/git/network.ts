@@ -24,7 +24,7 @@ export const MINIMAL_FETCH = [
   '--no-write-fetch-head',
 ];
 
-export interface Call {
+export interface CallOptions {
   cwd: string;
   env: Record<string, string>;
   timeoutMs: number;
@@ -49,10 +49,10 @@ export class NetworkError extends Error {
  * Runs git against a server. A fetch fails if it reads the HEAD of a worktree that is being created, so that
  * failure is retried: holding `worktreeLock` instead would make every worker wait for the network.
  */
-export async function callGit(args: string[], call: Call): Promise<string> {
+export async function runNetworkGit(args: string[], call: CallOptions): Promise<string> {
   for (let tries = 1; ; tries++) {
     try {
-      return await callOut('git', args, call);
+      return await runNetworkCommand('git', args, call);
     } catch (error) {
       const hitNewWorktree =
         error instanceof NetworkError && /worktrees\/\S+\/(HEAD|commondir)/.test(error.message);
@@ -63,7 +63,7 @@ export async function callGit(args: string[], call: Call): Promise<string> {
 }
 
 /** Runs a program that talks to a server, in a session of its own, and returns its output. */
-export async function callOut(file: string, args: string[], call: Call): Promise<string> {
+export async function runNetworkCommand(file: string, args: string[], call: CallOptions): Promise<string> {
   const { cwd, env, timeoutMs, signal, input = '' } = call;
   if (signal?.aborted) throw new NetworkError('the run stopped first');
   const child = execa(file, args, {

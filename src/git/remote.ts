@@ -4,11 +4,11 @@ import { listOf, oneLine } from '../base/text.js';
 import { UserError } from '../base/user-error.js';
 import type { Git } from './git.js';
 import {
-  type Call,
-  callGit,
+  type CallOptions,
   LS_REMOTE_TIMEOUT_MS,
   listedCommit,
   MINIMAL_FETCH,
+  runNetworkGit,
   withoutCredentials,
 } from './network.js';
 
@@ -63,7 +63,7 @@ export class RemoteBranch {
     private readonly remote: string,
     private readonly urls: RemoteUrls,
     branch: string,
-    private readonly call: Call,
+    private readonly call: CallOptions,
   ) {
     this.ref = `refs/heads/${branch}`;
     this.source = urls.push === urls.fetch ? remote : urls.push;
@@ -72,13 +72,13 @@ export class RemoteBranch {
   /** Null if there is no such branch. */
   async tip(): Promise<string | null> {
     const call = { ...this.call, timeoutMs: Math.min(this.call.timeoutMs, LS_REMOTE_TIMEOUT_MS) };
-    const listing = await callGit(['ls-remote', '--heads', '--', this.source, this.ref], call);
+    const listing = await runNetworkGit(['ls-remote', '--heads', '--', this.source, this.ref], call);
     return listedCommit(listing, this.ref) ?? null;
   }
 
   /** Returns the fetched commit, which may be newer than the last `tip`. */
   async fetch(git: Git): Promise<string> {
-    await callGit([...MINIMAL_FETCH, '--', this.source, `+${this.ref}:${FETCHED_REF}`], this.call);
+    await runNetworkGit([...MINIMAL_FETCH, '--', this.source, `+${this.ref}:${FETCHED_REF}`], this.call);
     return git.run(['rev-parse', FETCHED_REF]);
   }
 
@@ -89,7 +89,7 @@ export class RemoteBranch {
     const settings = ['-c', `core.hooksPath=${hooks}`, '-c', `remote.${this.remote}.mirror=false`];
     const only = ['--quiet', '--no-follow-tags', '--recurse-submodules=no'];
     const env = { ...this.call.env, SUPERVISE_PUSH_URL: this.urls.push, SUPERVISE_PUSH_ONTO: onto ?? '' };
-    await callGit([...settings, 'push', ...only, '--', this.remote, `${commit}:${this.ref}`], {
+    await runNetworkGit([...settings, 'push', ...only, '--', this.remote, `${commit}:${this.ref}`], {
       ...this.call,
       env,
     }).finally(() => rmSync(hooks, { recursive: true, force: true }));

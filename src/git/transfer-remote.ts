@@ -3,11 +3,11 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Git } from './git.js';
 import {
-  callGit,
   LS_REMOTE_TIMEOUT_MS,
   listedCommit,
   MINIMAL_FETCH,
   NetworkError,
+  runNetworkGit,
   withoutCredentials,
 } from './network.js';
 
@@ -19,7 +19,7 @@ const SHUTDOWN_TIMEOUT_MS = 20_000;
 export class TransferRemote {
   /** For display, with no credentials in it. */
   readonly url: string;
-  private readonly hurried = new AbortController();
+  private readonly stopping = new AbortController();
 
   constructor(
     private readonly git: Git,
@@ -28,7 +28,7 @@ export class TransferRemote {
     url: string,
   ) {
     this.url = withoutCredentials(url);
-    setMaxListeners(0, this.hurried.signal);
+    setMaxListeners(0, this.stopping.signal);
   }
 
   /** The remote that is `named`, or else origin. Undefined for a repository that has no origin. */
@@ -43,8 +43,8 @@ export class TransferRemote {
   }
 
   /** Call when stopping: each running or later transfer is then aborted after `withinMs`. */
-  hurry(withinMs = SHUTDOWN_TIMEOUT_MS): void {
-    this.hurried.abort(withinMs);
+  shortenTimeouts(withinMs = SHUTDOWN_TIMEOUT_MS): void {
+    this.stopping.abort(withinMs);
   }
 
   async clone(folder: string): Promise<void> {
@@ -93,19 +93,19 @@ export class TransferRemote {
 
   private async call(verb: string, args: string[], timeoutMs = TRANSFER_TIMEOUT_MS): Promise<string> {
     const { cwd, env } = this.git;
-    const { signal: hurried } = this.hurried;
+    const { signal: stopping } = this.stopping;
     const cut = new AbortController();
-    const countDown = (): void => void setTimeout(() => cut.abort(), hurried.reason).unref();
-    if (hurried.aborted) countDown();
-    else hurried.addEventListener('abort', countDown);
+    const countDown = (): void => void setTimeout(() => cut.abort(), stopping.reason).unref();
+    if (stopping.aborted) countDown();
+    else stopping.addEventListener('abort', countDown);
     try {
-      return await callGit(args, { cwd, env, timeoutMs, signal: cut.signal });
+      return await runNetworkGit(args, { cwd, env, timeoutMs, signal: cut.signal });
     } catch (error) {
       throw error instanceof NetworkError
         ? new NetworkError(`git could not ${verb} ${this.url}: ${error.message}`)
         : error;
     } finally {
-      hurried.removeEventListener('abort', countDown);
+      stopping.removeEventListener('abort', countDown);
     }
   }
 }

@@ -119,7 +119,7 @@ export class Worktree {
   }
 
   /** Makes the worktree a clean checkout of `commit` for a user, whose git then works on their own repository. */
-  async resetForPerson(commit: string): Promise<void> {
+  async resetForUser(commit: string): Promise<void> {
     const pointer = join(this.path, '.git');
     rmSync(pointer, { recursive: true, force: true });
     writeFileSync(pointer, `gitdir: ${this.gitDir}\n`);

@@ -12,11 +12,11 @@ import { formatClock, shortId } from './figures.js';
 import { describeGauntlet } from './gauntlet.js';
 import { describeHostEvent } from './hosts.js';
 import { describePublishing } from './publishing.js';
-import { describePause, remindOfWaits } from './waits.js';
+import { describePause, waitReminder } from './waits.js';
 
 /** One line of plain progress for an event that `state` already holds, unless the event is only bookkeeping. */
 export function progressLine(event: Recorded, state: State): string | undefined {
-  const reminder = event.type === 'heartbeat' ? remindOfWaits(state, event.at) : undefined;
+  const reminder = event.type === 'heartbeat' ? waitReminder(state, event.at) : undefined;
   const text = reminder === undefined ? describe(event, state) : oneLine(reminder, 400);
   if (text === undefined) return undefined;
   const total = String(state.plan.items.size);
@@ -85,11 +85,11 @@ function describeRaw(event: Recorded, state: State): string | undefined {
       return items.length > 0 ? `Landed ${listOf(items, 8)}${event.tag ? ` (${event.tag})` : ''}` : undefined;
     }
     case 'target-moved':
-      return event.relation === 'rewritten' ? describeObstacle(state) : undefined;
+      return event.relation === 'rewritten' ? describeTargetBlocker(state) : undefined;
     case 'target-joined':
       return `New commits on ${target} joined the green line (${shortId(event.commit)})`;
     case 'join-conflicted':
-      return describeObstacle(state);
+      return describeTargetBlocker(state);
     case 'target-held':
       return `${target} waits to follow: ${event.reason}`;
     default:
@@ -144,7 +144,7 @@ function describeGate({ purpose, items, point }: EventOf<'gate-started'>): strin
   return purpose === 'bisect' || purpose === 'search' ? `bisecting, ${what}` : what;
 }
 
-function describeObstacle(state: State): string | undefined {
+function describeTargetBlocker(state: State): string | undefined {
   const blocker = whyTargetIsBlocked(state);
   return blocker && `Needs you: ${blocker.reason}`;
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../base/group-by.js';
 import { listOf, oneLine, plural } from '../base/text.js';
 import { chainLengths } from '../core/plan/graph.js';
 import type { Item } from '../core/plan/item.js';
@@ -43,13 +44,8 @@ export function withImpliedOrder(items: Item[]): Item[] {
 }
 
 function stagesOf(items: Item[]): [number, Item[]][] {
-  const stages = new Map<number, Item[]>();
-  for (const item of items) {
-    if (item.stage === undefined) continue;
-    const members = stages.get(item.stage) ?? [];
-    stages.set(item.stage, members);
-    members.push(item);
-  }
+  const staged = items.filter(({ stage }) => stage !== undefined);
+  const stages = groupBy(staged, ({ stage = 0 }) => stage);
   return [...stages].sort(([a], [b]) => a - b);
 }
 

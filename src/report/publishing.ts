@@ -33,16 +33,18 @@ export function describePublishing(event: Recorded, state: State): string | unde
         `New commits on ${remoteBranch(state)} joined the green line (${shortId(event.commit)})`
       );
     case 'remote-seen':
-      return event.relation === 'on-line' || event.relation === 'ahead' ? undefined : describeObstacle(state);
+      return event.relation === 'on-line' || event.relation === 'ahead'
+        ? undefined
+        : describePushBlocker(state);
     case 'remote-conflicted':
-      return describeObstacle(state);
+      return describePushBlocker(state);
     case 'pr-seen':
-      return describeObstacle(state) ?? describePullRequest(event.pullRequest);
+      return describePushBlocker(state) ?? describePullRequest(event.pullRequest);
     case 'sync-ended':
     case 'pr-update-ended': {
-      const { trouble } = state.remote[event.type === 'sync-ended' ? 'sync' : 'update'];
-      return trouble?.isNew && state.run.ending?.state !== 'stopped'
-        ? `Warning: ${oneLine(describePublishError(state, trouble).reason, 340).replace(/\.$/, '')}. Trying again meanwhile`
+      const { lastError } = state.remote[event.type === 'sync-ended' ? 'sync' : 'update'];
+      return lastError?.isNew && state.run.ending?.state !== 'stopped'
+        ? `Warning: ${oneLine(describePublishError(state, lastError).reason, 340).replace(/\.$/, '')}. Trying again meanwhile`
         : undefined;
     }
     default:
@@ -53,12 +55,12 @@ export function describePublishing(event: Recorded, state: State): string | unde
 export function pushReport(state: State): PushReport | undefined {
   const { policy, remote } = state;
   if (!policy.push) return undefined;
-  const trouble = remote.sync.trouble ?? remote.update.trouble;
+  const lastError = remote.sync.lastError ?? remote.update.lastError;
   return {
     remote: policy.push.remote,
     published: isPublished(state),
     commit: remote.commit ?? undefined,
-    problem: (whyPushIsBlocked(state) ?? (trouble && describePublishError(state, trouble)))?.reason,
+    problem: (whyPushIsBlocked(state) ?? (lastError && describePublishError(state, lastError)))?.reason,
     pullRequest: remote.pullRequest && { url: remote.pullRequest.url, state: remote.pullRequest.status },
   };
 }
@@ -70,11 +72,11 @@ export function publishingLines(state: State): string[] {
   const { remote, published, commit, problem } = report;
   const { pullRequest } = state.remote;
   const done = commit ? `Pushed to ${remoteBranch(state)} (${shortId(commit)})` : 'Nothing to push';
-  const standing = published ? done : `Not pushed to ${remote}`;
+  const pushState = published ? done : `Not pushed to ${remote}`;
   // The reason for the run's end has said it already.
   const isNews = problem !== undefined && !state.run.ended?.reason.includes(problem);
   return [
-    isNews ? `${standing}: ${problem}` : standing,
+    isNews ? `${pushState}: ${problem}` : pushState,
     ...(pullRequest ? [describePullRequest(pullRequest)] : []),
   ].map((line) => oneLine(line, 600));
 }
@@ -82,12 +84,12 @@ export function publishingLines(state: State): string[] {
 /** For a live run: what is being tried again, and when. */
 export function describeRetries(state: State, now: number): string[] {
   const { policy, remote } = state;
-  return [remote.sync, remote.update].flatMap((errand) => {
-    const { trouble, running } = errand;
-    if (!trouble || !policy.push) return [];
-    const leftMs = retryAt(errand, policy) - now;
+  return [remote.sync, remote.update].flatMap((retry) => {
+    const { lastError, running } = retry;
+    if (!lastError || !policy.push) return [];
+    const leftMs = retryAt(retry, policy) - now;
     const when = running || leftMs <= 0 ? 'now' : `in ${formatClock(leftMs + 999)}`;
-    return `Trying again ${when}, after ${plural(trouble.failures, 'failure')}: ${describePublishError(state, trouble).reason}`;
+    return `Trying again ${when}, after ${plural(lastError.failures, 'failure')}: ${describePublishError(state, lastError).reason}`;
   });
 }
 
@@ -95,7 +97,7 @@ function describePullRequest({ url, status }: PullRequest): string {
   return `Pull request${status === 'open' ? '' : ` (${status})`}: ${url}`;
 }
 
-function describeObstacle(state: State): string | undefined {
+function describePushBlocker(state: State): string | undefined {
   const blocker = whyPushIsBlocked(state);
   return blocker && `Needs you: ${blocker.reason}`;
 }

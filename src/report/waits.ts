@@ -32,7 +32,7 @@ export function describePause(state: State, agent: string, now: number): string 
 }
 
 /** For the heartbeat of a quiet run: a line every ten minutes, then every minute, then at each beat. */
-export function remindOfWaits(state: State, now: number): string | undefined {
+export function waitReminder(state: State, now: number): string | undefined {
   const ends = [state.agents.holdOff, ...state.agents.limited.values()].map(
     (wait) => (wait?.until ?? 0) - now,
   );

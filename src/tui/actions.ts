@@ -9,14 +9,14 @@ import { choicePrompt, type Prompt, textPrompt } from './prompt.js';
 /** What an action may use of the fleet view. */
 interface View {
   readonly client: FleetClient;
-  readonly host: { leave(): void };
+  readonly shell: { leave(): void };
   readonly subject: Subject;
   readonly overview: Pick<Overview, 'needs'>;
   ask(prompt: Prompt): void;
   send(command: Command): void;
   scale(step: number): void;
   /** Gives the terminal to another program, and shows what it returns. */
-  lend(borrow: () => Promise<string>): void;
+  handOverTerminal(task: () => Promise<string>): void;
 }
 
 /** Something that a key does to the run. One table gives the keys, the footer and the help. */
@@ -27,7 +27,7 @@ export interface Action {
   /** Its word in the footer. Undefined where it does not apply. */
   label(view: View): string | undefined;
   /** Said when it is pressed all the same. */
-  otherwise?: string;
+  whenUnavailable?: string;
   run(view: View): void;
 }
 
@@ -37,17 +37,17 @@ export const ACTIONS: Action[] = [
     key: 'c',
     help: 'resolve a conflict',
     label: (view) => needOf(view, 'conflict') && 'resolve',
-    otherwise: 'No conflict waits for you.',
+    whenUnavailable: 'No conflict waits for you.',
     run(view) {
       const subject = needOf(view, 'conflict')?.subject;
-      if (subject !== undefined) view.lend(() => view.client.resolve(subject));
+      if (subject !== undefined) view.handOverTerminal(() => view.client.resolve(subject));
     },
   },
   {
     key: 'D',
     help: 'decide on drift',
     label: (view) => needOf(view, 'approval') && 'drift',
-    otherwise: 'No drift waits for your word.',
+    whenUnavailable: 'No drift waits for your word.',
     run: (view) =>
       view.ask(
         choicePrompt(`Respond to this drift? ${needOf(view, 'approval')?.reason}`, [
@@ -57,8 +57,9 @@ export const ACTIONS: Action[] = [
       ),
   },
   onItem('a', 'answer', 'answer a question', {
-    pick: (view) => (chosen(view)?.status === 'parked' ? chosen(view) : needy(view, 'question')),
-    otherwise: 'No question waits for you.',
+    pick: (view) =>
+      selectedItem(view)?.status === 'parked' ? selectedItem(view) : itemWithNeed(view, 'question'),
+    whenUnavailable: 'No question waits for you.',
     run: (view, { item, parked }) =>
       view.ask(
         textPrompt(`Answer ${item.id}: ${parked?.reason}`, (text) =>
@@ -67,11 +68,11 @@ export const ACTIONS: Action[] = [
       ),
   }),
   onItem('r', 'retry', 'retry: attempts back', {
-    pick: (view) => (isRetriable(chosen(view)) ? chosen(view) : needy(view, 'parked')),
-    otherwise: 'Select a parked, skipped or failing item to retry.',
+    pick: (view) => (isRetriable(selectedItem(view)) ? selectedItem(view) : itemWithNeed(view, 'parked')),
+    whenUnavailable: 'Select a parked, skipped or failing item to retry.',
     run: (view, itemState) => {
       const command: Command = { name: 'retry', item: itemState.item.id, allow: [] };
-      if (itemState === chosen(view)) view.send(command);
+      if (itemState === selectedItem(view)) view.send(command);
       else confirm(view, `Retry ${itemState.item.id}?`, 'retry', command);
     },
   }),
@@ -82,8 +83,8 @@ export const ACTIONS: Action[] = [
     run: (view) => view.send({ name: view.client.state.run.paused ? 'resume' : 'pause' }),
   },
   onItem('x', 'kill', 'kill the attempt', {
-    pick: (view) => (chosen(view)?.status === 'running' ? chosen(view) : undefined),
-    otherwise: 'Select a running item to kill its attempt.',
+    pick: (view) => (selectedItem(view)?.status === 'running' ? selectedItem(view) : undefined),
+    whenUnavailable: 'Select a running item to kill its attempt.',
     run: (view, { item }) =>
       confirm(view, `Kill the attempt on ${item.id}? Its work is saved.`, 'kill', {
         name: 'kill',
@@ -91,8 +92,9 @@ export const ACTIONS: Action[] = [
       }),
   }),
   onItem('s', 'skip', 'skip the item', {
-    pick: (view) => (['landed', 'skipped'].includes(chosen(view)?.status ?? '') ? undefined : chosen(view)),
-    otherwise: 'Select an open item to skip.',
+    pick: (view) =>
+      ['landed', 'skipped'].includes(selectedItem(view)?.status ?? '') ? undefined : selectedItem(view),
+    whenUnavailable: 'Select an open item to skip.',
     run: (view, { item }) => confirm(view, `Skip ${item.id}?`, 'skip', { name: 'skip', item: item.id }),
   }),
   { key: '+', aliases: ['='], help: 'one more worker', label: () => 'more', run: (view) => view.scale(1) },
@@ -110,9 +112,9 @@ export const ACTIONS: Action[] = [
     key: 'e',
     help: 'edit the plan in $EDITOR',
     label: () => 'edit',
-    run: (view) => view.lend(() => view.client.editPlan()),
+    run: (view) => view.handOverTerminal(() => view.client.editPlan()),
   },
-  { key: 'd', help: 'detach: the run goes on', label: () => 'detach', run: (view) => view.host.leave() },
+  { key: 'd', help: 'detach: the run goes on', label: () => 'detach', run: (view) => view.shell.leave() },
   {
     key: 'S',
     help: 'stop the run',
@@ -124,7 +126,7 @@ export const ACTIONS: Action[] = [
 export function askToQuit(view: View): void {
   view.ask(
     choicePrompt('Leave the run going in the background, or stop it?', [
-      { key: 'd', label: 'detach', choose: () => view.host.leave() },
+      { key: 'd', label: 'detach', choose: () => view.shell.leave() },
       { key: 's', label: 'stop', choose: () => view.send({ name: 'stop' }) },
     ]),
   );
@@ -132,15 +134,20 @@ export function askToQuit(view: View): void {
 
 interface ItemAction {
   pick(view: View): ItemState | undefined;
-  otherwise: string;
+  whenUnavailable: string;
   run(view: View, itemState: ItemState): void;
 }
 
-function onItem(key: string, label: string, help: string, { pick, otherwise, run }: ItemAction): Action {
+function onItem(
+  key: string,
+  label: string,
+  help: string,
+  { pick, whenUnavailable, run }: ItemAction,
+): Action {
   return {
     key,
     help,
-    otherwise,
+    whenUnavailable,
     label: (view) => pick(view) && label,
     run(view) {
       const itemState = pick(view);
@@ -153,7 +160,7 @@ function confirm(view: View, question: string, label: string, command: Command):
   view.ask(choicePrompt(question, [{ key: 'y', label, choose: () => view.send(command) }]));
 }
 
-function chosen({ client, subject }: View): ItemState | undefined {
+function selectedItem({ client, subject }: View): ItemState | undefined {
   return client.state.plan.items.get(subject.item ?? '');
 }
 
@@ -163,7 +170,7 @@ function needOf({ overview, subject }: View, kind: Need['kind']): Need | undefin
   return needs.find((need) => need.subject === (subject.item ?? subject.need?.subject)) ?? needs[0];
 }
 
-function needy(view: View, kind: Need['kind']): ItemState | undefined {
+function itemWithNeed(view: View, kind: Need['kind']): ItemState | undefined {
   return view.client.state.plan.items.get(needOf(view, kind)?.subject ?? '');
 }
 

@@ -24,21 +24,21 @@ function App({ client, hasColour }: Props): ReactElement {
   const { exit } = useApp();
   const [, redraw] = useReducer((count: number) => count + 1, 0);
   // An editor or the conflict prompt keeps the terminal even if the run ends meanwhile.
-  const [isLent, setIsLent] = useState(false);
+  const [isSuspended, setIsSuspended] = useState(false);
   const [view] = useState(() => {
-    const suspend: typeof screen.suspend = (borrow) => {
-      setIsLent(true);
-      return screen.suspend(borrow).finally(() => setIsLent(false));
+    const suspend: typeof screen.suspend = (task) => {
+      setIsSuspended(true);
+      return screen.suspend(task).finally(() => setIsSuspended(false));
     };
     return new FleetView(client, { suspend, redraw, leave: () => exit() });
   });
 
-  useEffect(() => (isLent ? undefined : client.subscribe(redraw)), [client, isLent]);
+  useEffect(() => (isSuspended ? undefined : client.subscribe(redraw)), [client, isSuspended]);
   useEffect(() => {
-    if (client.link === 'over' && !isLent) exit();
+    if (client.link === 'over' && !isSuspended) exit();
   });
   useKeys((press) => {
-    if (press.name === 'ctrl-z') view.lend(stopUntilContinued);
+    if (press.name === 'ctrl-z') view.handOverTerminal(stopUntilContinued);
     else view.press(press);
     redraw();
   });

@@ -36,7 +36,7 @@ export class FleetView {
 
   constructor(
     readonly client: FleetClient,
-    readonly host: ViewShell,
+    readonly shell: ViewShell,
   ) {
     this.overview = new Overview(client);
   }
@@ -55,7 +55,7 @@ export class FleetView {
     else if (name === 'q' || name === 'ctrl-c') askToQuit(this);
     else if (name === '/') this.askToSearch();
     else if (action?.label(this)) action.run(this);
-    else if (action?.otherwise) this.say(action.otherwise, 'warn');
+    else if (action?.whenUnavailable) this.say(action.whenUnavailable, 'warn');
     else if (this.detail && name === 'escape') this.detail = undefined;
     else if (this.detail) this.detail.press(name);
     else if (name === 'enter') this.open(this.subject);
@@ -99,8 +99,8 @@ export class FleetView {
   }
 
   /** Gives the terminal to another program. */
-  lend(borrow: () => Promise<string>): void {
-    this.perform(() => this.host.suspend(borrow));
+  handOverTerminal(task: () => Promise<string>): void {
+    this.perform(() => this.shell.suspend(task));
   }
 
   private perform(task: () => Promise<string>): void {
@@ -112,12 +112,12 @@ export class FleetView {
 
   private say(text: string, tone: Tone): void {
     this.message = { text, tone, until: Date.now() + MESSAGE_MS };
-    this.host.redraw();
+    this.shell.redraw();
   }
 
   private open({ item, gate, need }: Subject): void {
     if (item === undefined && gate === undefined && !need) return;
-    this.detail = new Detail(this.client, { item, gate, need }, () => this.host.redraw());
+    this.detail = new Detail(this.client, { item, gate, need }, () => this.shell.redraw());
   }
 
   private askToSearch(): void {

@@ -46,7 +46,7 @@ function pushBadge(state: State): Line {
   const name = number === undefined ? policy.push.remote : `PR #${number}`;
   const isCurrent = remote.isSeen && isPublished(state);
   return [
-    isCurrent ? span(`✓ ${name}`, 'good') : span(`↑ ${name}`, remote.sync.trouble ? 'warn' : 'faint'),
+    isCurrent ? span(`✓ ${name}`, 'good') : span(`↑ ${name}`, remote.sync.lastError ? 'warn' : 'faint'),
     gap(2),
   ];
 }

@@ -4,7 +4,7 @@ import { ACTIONS } from './actions.js';
 
 type Entry = [keys: string, meaning: string];
 
-const LOOKING: Entry[] = [
+const NAVIGATION_KEYS: Entry[] = [
   ['↑ ↓ j k', 'move or scroll'],
   ['PgUp PgDn', 'a page'],
   ['g G', 'first, last'],
@@ -24,7 +24,7 @@ export const Help = memo(function Help({ facts }: { facts: string }): ReactEleme
   return (
     <Box flexDirection="column" paddingX={1} width="100%">
       <Box>
-        <Keys title="Look" entries={LOOKING} keyColumns={11} />
+        <Keys title="Look" entries={NAVIGATION_KEYS} keyColumns={11} />
         <Keys title="Act" entries={ACTIONS.map(({ key, help }) => [key, help])} keyColumns={3} />
       </Box>
       <Box flexDirection="column" marginY={1}>

@@ -6,11 +6,11 @@ import { describe } from '../report/describe.js';
 const KEPT_EVENTS = 500;
 const KEPT_GATES = 2000;
 
-export interface Happening {
+export interface EventLine {
   serial: number;
   aliveMs: number;
   text: string;
-  mood: 'good' | 'bad' | 'plain';
+  tone: 'good' | 'bad' | 'plain';
   item?: string;
 }
 
@@ -25,7 +25,7 @@ export interface GateRecord {
 
 /** The recent past, which the state forgets. Both lists have the newest first. */
 export class History {
-  readonly happenings: Happening[] = [];
+  readonly eventLines: EventLine[] = [];
   readonly gates: GateRecord[] = [];
   private serial = 0;
 
@@ -35,8 +35,8 @@ export class History {
     const text = describe(event, state);
     if (text === undefined) return;
     const item = 'item' in event && typeof event.item === 'string' ? event.item : undefined;
-    const happening = { serial: this.serial++, aliveMs: state.run.aliveMs, text, mood: moodOf(event), item };
-    prepend(this.happenings, happening, KEPT_EVENTS);
+    const eventLine = { serial: this.serial++, aliveMs: state.run.aliveMs, text, tone: toneOf(event), item };
+    prepend(this.eventLines, eventLine, KEPT_EVENTS);
   }
 
   private noteGate(event: Recorded): void {
@@ -54,7 +54,7 @@ export class History {
   }
 }
 
-function moodOf(event: Recorded): Happening['mood'] {
+function toneOf(event: Recorded): EventLine['tone'] {
   if (event.type === 'landed') return 'good';
   const isBad =
     ['item-parked', 'entry-refused', 'gate-ended', 'gate-flaky', 'watchdog-fired'].includes(event.type) ||

@@ -6,7 +6,7 @@ import type { Panel, PanelId } from './panels/panel.js';
 import type { Size } from './terminal.js';
 
 const TWO_COLUMNS_FROM = 140;
-const WALLS_FROM_ROWS = 30;
+const BORDER_FROM_ROWS = 30;
 const LEFT_SHARE = 0.58;
 
 /** How many rows a panel gets in each round of sharing. The focused one gets as many as the workers. */
@@ -33,13 +33,13 @@ interface Band {
   draw(box: Box): Line[];
 }
 
-export function hasWalls({ rows }: Size): boolean {
-  return rows >= WALLS_FROM_ROWS;
+export function hasBorder({ rows }: Size): boolean {
+  return rows >= BORDER_FROM_ROWS;
 }
 
 /** Fills exactly `size`. */
 export function layOut(panels: Panel[], size: Size, scene: Scene): Line[] {
-  const whole = { ...size, hasWalls: hasWalls(size) };
+  const whole = { ...size, hasBorder: hasBorder(size) };
   const bands = (...ids: PanelId[]): Band[] =>
     panels.filter(({ id }) => ids.includes(id)).map((panel) => bandOf(panel, scene));
   if (panels.length === 1) return panels.flatMap((panel) => scene.draw(panel, whole));
@@ -50,7 +50,7 @@ export function layOut(panels: Panel[], size: Size, scene: Scene): Line[] {
   const needs = bands('needs').flatMap(({ wanted, draw }) =>
     draw({ ...whole, rows: Math.min(wanted + edgeRows(whole), Math.floor(size.rows / 3)) }),
   );
-  const setup = whole.hasWalls ? [setupBand(scene.setup, Math.floor(size.columns * (1 - LEFT_SHARE)))] : [];
+  const setup = whole.hasBorder ? [setupBand(scene.setup, Math.floor(size.columns * (1 - LEFT_SHARE)))] : [];
   const right = [...bands('queue', 'slots', 'events'), ...setup];
   return [
     ...needs,
@@ -76,7 +76,7 @@ function pairOf(left: Band[], right: Band[]): Band {
     weight: Math.max(...both.map(({ weight }) => weight)),
     draw(box) {
       const columns = Math.floor(box.columns * LEFT_SHARE);
-      const divider = box.hasWalls ? [] : [span('│', 'faint')];
+      const divider = box.hasBorder ? [] : [span('│', 'faint')];
       const rightRows = stack(right, { ...box, columns: box.columns - columns - divider.length });
       return stack(left, { ...box, columns }).map((row, index) => [
         ...row,
@@ -111,5 +111,5 @@ function setupBand(setup: SetupRow[], columns: number): Band {
 }
 
 function edgeRows(box: Box): number {
-  return box.hasWalls ? 2 : 1;
+  return box.hasBorder ? 2 : 1;
 }

@@ -6,7 +6,7 @@ import { type Size, type Streams, Terminal } from './terminal.js';
 
 export interface Screen extends Size {
   /** Lends the terminal to another program or screen, and comes back with all state kept. */
-  suspend<Result>(borrow: () => Promise<Result>): Promise<Result>;
+  suspend<Result>(task: () => Promise<Result>): Promise<Result>;
   /** Shows finished rows, for an element that gives Ink nothing to draw. */
   paint(rows: string[]): void;
 }
@@ -33,11 +33,11 @@ export async function showScreen(
   let isSuspended = false;
   let ending: NodeJS.Signals | undefined;
 
-  const suspend: Screen['suspend'] = async (borrow) => {
+  const suspend: Screen['suspend'] = async (task) => {
     isSuspended = true;
     terminal.release();
     try {
-      return await borrow();
+      return await task();
     } finally {
       if (isSuspended) {
         isSuspended = false;

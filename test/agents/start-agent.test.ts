@@ -73,10 +73,10 @@ test("the caller's abort is not a stop", async () => {
   expect(result.stops).toEqual([]);
 });
 
-test('a CLI that is not installed is trouble, with the remedy', async () => {
+test('a CLI that is not installed is an error, with the remedy', async () => {
   const result = await tryAgent({
     spec: { use: 'claude', args: [], env: {} },
     env: { PATH: '/nonexistent' },
   });
-  expect(result.trouble).toEqual({ kind: 'missing', message: expect.stringContaining('npm install') });
+  expect(result.error).toEqual({ kind: 'missing', message: expect.stringContaining('npm install') });
 });

@@ -54,22 +54,22 @@ describe.each(Object.entries(READERS))('%s', (name, Reader) => {
     // Gemini CLI tells of the first on standard error, and Codex of the second.
     ...(name === 'gemini' ? [] : [['overloaded', 'overloaded']]),
     ...(name === 'codex' ? [] : [['denied', 'denied']]),
-  ])('the trouble in the stream %s is %s', (fixture, kind) => {
-    expect(read(recorded(fixture)).trouble?.kind).toBe(kind);
+  ])('the error in the stream %s is %s', (fixture, kind) => {
+    expect(read(recorded(fixture)).error?.kind).toBe(kind);
   });
 
-  test("the project's own output is never trouble", () => {
+  test("the project's own output is never an agent error", () => {
     const lines = recorded('done').map((line) =>
       line.replaceAll('héllo', 'status 401 Unauthorized: usage limit'),
     );
     expect(lines).not.toEqual(recorded('done'));
-    expect(read(lines).trouble).toBeUndefined();
+    expect(read(lines).error).toBeUndefined();
   });
 
   test('a refusal to start is told from standard error', () => {
     const reader = open();
     reader.read('error: unknown option --novel', 'stderr');
-    expect(reader.finish({ ...EXITED, code: 2 }).trouble).toMatchObject({
+    expect(reader.finish({ ...EXITED, code: 2 }).error).toMatchObject({
       kind: 'other',
       message: expect.stringContaining('--novel'),
     });
@@ -79,5 +79,5 @@ describe.each(Object.entries(READERS))('%s', (name, Reader) => {
 test("a collision on OpenCode's database is no fault of the attempt", () => {
   const reader = new OpenCodeStream({ writes: true });
   for (const line of ['Error: Unexpected error', '', 'database is locked']) reader.read(line, 'stderr');
-  expect(reader.finish({ ...EXITED, code: 1 }).trouble?.kind).toBe('overloaded');
+  expect(reader.finish({ ...EXITED, code: 1 }).error?.kind).toBe('overloaded');
 });

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { callGit, callOut, withoutCredentials } from '../../src/git/network.js';
+import { runNetworkCommand, runNetworkGit, withoutCredentials } from '../../src/git/network.js';
 import { createProject, waitFor } from '../support/project.js';
 
 test.each([
@@ -24,10 +24,10 @@ test('a fetch outlasts a worktree that is being made', async () => {
   for (const [name, text] of Object.entries(files)) writeFileSync(join(record, name), `${text}\n`);
   const args = ['fetch', other.root, 'main:news'];
   const call = { cwd: project.root, env: project.env, timeoutMs: 60_000 };
-  await expect(callOut('git', args, call)).rejects.toThrow('worktrees/half/HEAD');
+  await expect(runNetworkCommand('git', args, call)).rejects.toThrow('worktrees/half/HEAD');
 
   const env = { ...project.env, GIT_TRACE: join(project.marks, 'trace') };
-  const fetching = callGit(args, { ...call, env });
+  const fetching = runNetworkGit(args, { ...call, env });
   await waitFor('a second try', () => project.readMark('trace')?.split('built-in: git fetch').length > 2);
   rmSync(record, { recursive: true });
   await fetching;

@@ -21,7 +21,7 @@ describe.each(CLIS)('$name', (cli) => {
     const result = await run({ fixture: 'done' });
 
     expect(result.exit, result.log).toMatchObject({ how: 'exited', code: 0 });
-    expect(result.trouble).toBeUndefined();
+    expect(result.error).toBeUndefined();
     expect(result.answer).toEqual({ outcome: 'done', note: 'Added a greeting' });
     expect(readFileSync(join(cwd, 'hello.txt'), 'utf8')).toBe('héllo\n');
     expect(readdirSync(cwd)).toEqual(['.git', 'hello.txt']);
@@ -52,13 +52,13 @@ describe.each(CLIS)('$name', (cli) => {
 
   test.each(Object.keys(cli.refusals))('tells a failure of the kind %s', async (kind) => {
     const { server, run } = await setUp(cli, () => cli.refusals[kind]);
-    const { trouble, log } = await run({ fixture: kind === 'auth' ? 'bad-key' : kind });
+    const { error, log } = await run({ fixture: kind === 'auth' ? 'bad-key' : kind });
 
-    expect(trouble?.kind, log).toBe(kind);
+    expect(error?.kind, log).toBe(kind);
     expect(server.turns.length).toBeLessThanOrEqual(kind === 'auth' ? 2 : 5);
     if (kind !== 'usage-limit' || cli.name === 'gemini') return;
-    expect(trouble.resetsAt / 1000 - RESETS_AT).toBeGreaterThanOrEqual(-1);
-    expect(trouble.resetsAt / 1000 - RESETS_AT).toBeLessThanOrEqual(60);
+    expect(error.resetsAt / 1000 - RESETS_AT).toBeGreaterThanOrEqual(-1);
+    expect(error.resetsAt / 1000 - RESETS_AT).toBeLessThanOrEqual(60);
   });
 
   test('names the permission when writes are denied', async () => {
@@ -68,7 +68,7 @@ describe.each(CLIS)('$name', (cli) => {
     const result = await run({ fixture: 'denied' });
 
     expect(result.exit, result.log).toMatchObject({ how: 'exited', code: 0 });
-    expect(result.trouble, result.log).toMatchObject({
+    expect(result.error, result.log).toMatchObject({
       kind: 'denied',
       message: expect.stringContaining(denied.tool),
     });
@@ -84,7 +84,7 @@ describe.each(CLIS)('$name', (cli) => {
     const result = await run({ role: 'reviewer', isolation: 'auto' });
 
     expect(result.answer, result.log).toEqual({ pass: true });
-    expect(result.trouble).toBeUndefined();
+    expect(result.error).toBeUndefined();
     expect(server.turns.filter(({ prompt }) => prompt.includes('needle')).length, result.log).toBe(4);
     expect(readdirSync(cwd)).toEqual(['.git']);
   });
@@ -131,7 +131,7 @@ describe.each(CLIS)('$name', (cli) => {
     const result = await running;
 
     expect(result.exit.how).toBe('aborted');
-    expect(result.trouble, result.log).toBeUndefined();
+    expect(result.error, result.log).toBeUndefined();
     expect(isAlive()).toBe(false);
     if (cli.name === 'claude')
       expect(result.usage).toEqual({ ...server.billed, costUsd: expect.any(Number) });

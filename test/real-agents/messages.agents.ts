@@ -73,7 +73,7 @@ test('claude with open input exits after a failed request', async () => {
 
   expect(result, result.log).toMatchObject({
     exit: { how: 'exited' },
-    trouble: { kind: 'billing' },
+    error: { kind: 'billing' },
     stops: [],
   });
 });

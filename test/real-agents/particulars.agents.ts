@@ -18,7 +18,7 @@ test.each([
 
   expect(result.exit).toMatchObject({ how: 'stopped', stop: { kind } });
   expect(result.stops).toHaveLength(1);
-  expect(result.trouble).toBeUndefined();
+  expect(result.error).toBeUndefined();
 });
 
 test('codex shares no temp folder with other workers, in which its placeholders would come and go', async () => {
@@ -37,7 +37,7 @@ test('codex does not retry a lost connection for ever', async () => {
   server.close();
   const result = await run();
 
-  expect(result.trouble?.kind, result.log).toBe('overloaded');
+  expect(result.error?.kind, result.log).toBe('overloaded');
 });
 
 test('codex, told to wait for an hour, is taken to be overloaded when it falls silent', async () => {
@@ -49,7 +49,7 @@ test('codex, told to wait for an hour, is taken to be overloaded when it falls s
   }));
   const result = await run({ limits: { silenceMs: 5000 } });
 
-  expect(result.trouble?.kind, result.log).toBe('overloaded');
+  expect(result.error?.kind, result.log).toBe('overloaded');
 });
 
 test('gemini keeps no memory for the next attempt in its worktree', async () => {
@@ -67,7 +67,7 @@ test('gemini without a login stops with the remedy', async () => {
   const { GEMINI_API_KEY: _key, ...keyless } = env;
   const result = await run({ env: keyless });
 
-  expect(result.trouble?.kind, result.log).toBe('auth');
+  expect(result.error?.kind, result.log).toBe('auth');
 });
 
 test('opencode is cut short when it compacts and overflows again and again', async () => {
@@ -76,7 +76,7 @@ test('opencode is cut short when it compacts and overflows again and again', asy
   );
   const result = await run();
 
-  expect(result.trouble?.kind, result.log).toBe('overflow');
+  expect(result.error?.kind, result.log).toBe('overflow');
   expect(result.exit.how).toBe('aborted');
 });
 
@@ -88,7 +88,7 @@ test('opencode finishes after one overflow', async () => {
   expect(result, result.log).toMatchObject({
     exit: { how: 'exited', code: 0 },
     answer: { outcome: 'done' },
-    trouble: undefined,
+    error: undefined,
   });
   expect(result.usage).toMatchObject(server.billed);
 });

@@ -37,8 +37,8 @@ export class GeminiStream implements OutputReader {
     if (stream === 'stdout') return this.readEvent(line);
     const tries = RETRY_NOTICE.exec(line)?.[1];
     if (!tries) return /^\s+at /.test(line) ? [] : this.conclusion.stderr(line);
-    const trouble = agentErrorOf(WORDING, 'overloaded', line);
-    return Number(tries) < MAX_TRIES ? this.conclusion.retry(trouble) : this.conclusion.giveUp(trouble);
+    const error = agentErrorOf(WORDING, 'overloaded', line);
+    return Number(tries) < MAX_TRIES ? this.conclusion.retry(error) : this.conclusion.giveUp(error);
   }
 
   poll(): AgentEvent[] {

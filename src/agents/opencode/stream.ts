@@ -47,7 +47,7 @@ export class OpenCodeStream implements OutputReader {
   finish(exit: Exit): Conclusion {
     const conclusion = this.conclusion.finish(exit);
     // It exits with 1 after any error, even an overflow that it got over.
-    return this.recovery && !conclusion.trouble ? { ...conclusion, hasRecovered: true } : conclusion;
+    return this.recovery && !conclusion.error ? { ...conclusion, hasRecovered: true } : conclusion;
   }
 
   private translate(event: OpenCodeEvent): AgentEvent[] {
@@ -121,8 +121,8 @@ export class OpenCodeStream implements OutputReader {
     if (next - timestamp > LONG_WAIT_MS)
       return this.conclusion.giveUp(agentErrorOf(WORDING, 'usage-limit', message, next));
     const kind = errorKindOf(message);
-    const trouble = agentErrorOf(WORDING, kind === 'other' ? 'overloaded' : kind, message);
-    return attempt < MAX_TRIES ? this.conclusion.retry(trouble) : this.conclusion.giveUp(trouble);
+    const error = agentErrorOf(WORDING, kind === 'other' ? 'overloaded' : kind, message);
+    return attempt < MAX_TRIES ? this.conclusion.retry(error) : this.conclusion.giveUp(error);
   }
 
   private errorEvent({ error: { name, data } }: OpenCodeEvent<'error'>): AgentEvent[] {
@@ -132,9 +132,9 @@ export class OpenCodeStream implements OutputReader {
       return this.conclusion.fail(
         agentErrorOf(WORDING, name === 'ProviderAuthError' ? 'auth' : errorKindOf(detail), detail),
       );
-    const trouble = agentErrorOf(WORDING, 'overflow', detail);
-    if (++this.overflows >= MAX_OVERFLOWS) return this.conclusion.giveUp(trouble);
+    const error = agentErrorOf(WORDING, 'overflow', detail);
+    if (++this.overflows >= MAX_OVERFLOWS) return this.conclusion.giveUp(error);
     this.recovery = 'compacting';
-    return this.conclusion.fail(trouble).filter(({ type }) => type !== 'result');
+    return this.conclusion.fail(error).filter(({ type }) => type !== 'result');
   }
 }

@@ -4,6 +4,7 @@ import { closest } from 'fastest-levenshtein';
 import type { TemplateSpans } from 'mustache';
 import Mustache from 'mustache';
 import { assetPath } from '../../base/asset-path.js';
+import { cleanText } from '../../base/encoding.js';
 import { oneLine } from '../../base/text.js';
 import { messageOf, UserError } from '../../base/user-error.js';
 
@@ -40,8 +41,7 @@ function read(path: string): Template | undefined {
     if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
     throw new UserError(`${path}: the prompt can't be read (${code}).`, remedy);
   }
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-  const text = new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+  const text = cleanText(bytes);
   if (text.trim() === '') throw new UserError(`${path}: the prompt is empty.`, remedy);
   return { path, text };
 }

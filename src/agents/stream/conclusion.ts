@@ -43,21 +43,21 @@ export class StreamConclusion {
   }
 
   /** The CLI tries a request again. That is cut short where no retry can help. */
-  retry(trouble: AgentError): AgentEvent[] {
-    if (trouble.kind !== 'overloaded' && trouble.kind !== 'other') return this.giveUp(trouble);
-    this.retrying = trouble;
-    return [{ type: 'text', text: `Retrying a request. ${trouble.message}` }];
+  retry(error: AgentError): AgentEvent[] {
+    if (error.kind !== 'overloaded' && error.kind !== 'other') return this.giveUp(error);
+    this.retrying = error;
+    return [{ type: 'text', text: `Retrying a request. ${error.message}` }];
   }
 
   /** Has the CLI stopped. What it says while it dies changes nothing. */
-  giveUp(trouble: AgentError): AgentEvent[] {
-    const events = this.conclude({ message: '', trouble }, [{ ...eventOf(trouble), isHopeless: true }]);
+  giveUp(error: AgentError): AgentEvent[] {
+    const events = this.conclude({ message: '', error }, [{ ...eventOf(error), shouldStop: true }]);
     this.isFinal = true;
     return events;
   }
 
-  fail(trouble: AgentError): AgentEvent[] {
-    return this.conclude({ message: '', trouble }, [eventOf(trouble), { type: 'result', text: '' }]);
+  fail(error: AgentError): AgentEvent[] {
+    return this.conclude({ message: '', error }, [eventOf(error), { type: 'result', text: '' }]);
   }
 
   /** The CLI enforced one of our limits itself. */
@@ -69,18 +69,15 @@ export class StreamConclusion {
   succeed(message: string, given: unknown = lastObjectIn(message)): AgentEvent[] {
     const answer = given ?? this.latest?.answer;
     const isDenied = this.writes && !this.hasWritten && this.denied.size > 0;
-    const trouble = isDenied
-      ? agentErrorOf(this.wording, 'denied', [...this.denied].join(' and '))
-      : undefined;
+    const error = isDenied ? agentErrorOf(this.wording, 'denied', [...this.denied].join(' and ')) : undefined;
     const result: AgentEvent = { type: 'result', text: message, answer };
-    return this.conclude({ message, answer, trouble }, trouble ? [eventOf(trouble), result] : [result]);
+    return this.conclude({ message, answer, error }, error ? [eventOf(error), result] : [result]);
   }
 
   finish(exit: Exit): Conclusion {
     if (this.latest) return this.latest;
     // It fell silent waiting for its service, which is no fault of the attempt.
-    if (exit.how === 'stopped' && exit.stop.kind === 'silence')
-      return { message: '', trouble: this.retrying };
+    if (exit.how === 'stopped' && exit.stop.kind === 'silence') return { message: '', error: this.retrying };
     if (this.hasStarted || exit.how !== 'exited' || exit.code === 0 || this.stderrTail.length === 0)
       return { message: '' };
     // It refused to start, as it does with no login or for a flag that it doesn't know.
@@ -88,7 +85,7 @@ export class StreamConclusion {
     const lacksLogin = /auth(?:entication)? method|_API_KEY|not logged in/i.test(detail);
     return {
       message: '',
-      trouble: agentErrorOf(this.wording, lacksLogin ? 'auth' : errorKindOf(detail), detail),
+      error: agentErrorOf(this.wording, lacksLogin ? 'auth' : errorKindOf(detail), detail),
     };
   }
 
@@ -99,6 +96,6 @@ export class StreamConclusion {
   }
 }
 
-function eventOf(trouble: AgentError): Extract<AgentEvent, { trouble: AgentError }> {
-  return { type: trouble.kind === 'usage-limit' ? 'limit' : 'error', trouble };
+function eventOf(error: AgentError): Extract<AgentEvent, { error: AgentError }> {
+  return { type: error.kind === 'usage-limit' ? 'limit' : 'error', error };
 }

@@ -6,18 +6,18 @@ import { EXIT, exitCodeOf } from '../exit-codes.js';
 import type { Display } from '../run/display.js';
 import { serve } from '../run/foreground.js';
 import { prepare } from '../run/prepare.js';
-import { fatalErrorOf, type StartOrder, tellParent } from './protocol.js';
+import { fatalErrorOf, type StartRequest, tellParent } from './protocol.js';
 
 /** The run, with nobody to print to. */
-export async function runEngine(order: StartOrder): Promise<void> {
+export async function runEngine(request: StartRequest): Promise<void> {
   try {
-    await tellParent({ type: 'ended', exitCode: await runToItsEnd(order) });
+    await tellParent({ type: 'ended', exitCode: await runToItsEnd(request) });
   } catch (error) {
     await tellParent({ type: 'failed', failure: fatalErrorOf(error) });
   }
 }
 
-async function runToItsEnd({ flags, paths, isRestart }: StartOrder): Promise<number> {
+async function runToItsEnd({ flags, paths, isRestart }: StartRequest): Promise<number> {
   const before = isRestart ? readState(paths) : undefined;
   if (before?.run.ended) return exitCodeOf(before.run.ended);
   const prepared = await prepare(flags, process.cwd(), inheritedEnvironment());

@@ -1,4 +1,4 @@
-import type { StartOrder } from './protocol.js';
+import type { StartRequest } from './protocol.js';
 
 const [role, json = ''] = process.argv.slice(2);
 
@@ -6,8 +6,8 @@ const [role, json = ''] = process.argv.slice(2);
 process.title = `supervise ${role}`;
 process.stderr.on('error', () => {});
 
-const order: StartOrder = JSON.parse(json);
-if (role === 'keeper') await (await import('./restarter.js')).runRestarter(order);
-else await (await import('./engine.js')).runEngine(order);
+const request: StartRequest = JSON.parse(json);
+if (role === 'keeper') await (await import('./restarter.js')).runRestarter(request);
+else await (await import('./engine.js')).runEngine(request);
 // The channel to the parent would keep us alive.
 process.exit();

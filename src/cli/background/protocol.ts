@@ -9,7 +9,7 @@ import type { Paths } from '../../engine/storage/paths.js';
 import type { RunFlags } from '../run/flags.js';
 
 /** What the command hands the keeper, and the keeper the engine. The folder and environment are the process's own. */
-export interface StartOrder {
+export interface StartRequest {
   flags: RunFlags;
   paths: Paths;
   /** The engine takes over from one that died. */
@@ -27,8 +27,8 @@ export type StatusMessage =
 
 export type ProcessRole = 'keeper' | 'engine';
 
-export function launch(role: ProcessRole, order: StartOrder, options: ForkOptions): ChildProcess {
-  return fork(assetPath('dist/cli/background/main.js'), [role, JSON.stringify(order)], {
+export function launch(role: ProcessRole, request: StartRequest, options: ForkOptions): ChildProcess {
+  return fork(assetPath('dist/cli/background/main.js'), [role, JSON.stringify(request)], {
     execArgv: [],
     ...options,
   });
@@ -53,7 +53,7 @@ export function engineLog({ logs }: Paths): string {
 }
 
 /** Why the keeper gave up, for viewers: by then nobody reads its output. */
-export function leaveFailure(paths: Paths, failure: FatalError | undefined): void {
+export function saveFailure(paths: Paths, failure: FatalError | undefined): void {
   if (failure) writeFileSync(failurePath(paths), JSON.stringify({ ...failure, at: Date.now() }));
   else rmSync(failurePath(paths), { force: true });
 }

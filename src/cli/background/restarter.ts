@@ -12,9 +12,9 @@ import {
   type FatalError,
   fatalErrorOf,
   launch,
-  leaveFailure,
-  type StartOrder,
+  type StartRequest,
   type StatusMessage,
+  saveFailure,
   tellParent,
 } from './protocol.js';
 
@@ -23,7 +23,7 @@ const DEATHS_PERIOD_MS = 10 * 60_000;
 const FIRST_BACKOFF_MS = 100;
 const LOG_BYTES = 1024 * 1024;
 
-interface Life {
+interface EngineExit {
   hasStarted: boolean;
   /** Absent if it died without a word. */
   last?: Exclude<StatusMessage, { type: 'started' }>;
@@ -31,15 +31,15 @@ interface Life {
 }
 
 /** Runs the engine, and starts it again when it dies. A signal stops both. */
-export async function runRestarter(order: StartOrder): Promise<void> {
+export async function runRestarter(request: StartRequest): Promise<void> {
   const stop = abortOnStopSignal();
-  const log = new LogFile(engineLog(order.paths), LOG_BYTES);
+  const log = new LogFile(engineLog(request.paths), LOG_BYTES);
   let lock: Lock | undefined;
   let last: StatusMessage;
   try {
-    lock = acquireLock(restarterFolder(order.paths));
-    last = await keepAlive(order, log, stop.signal);
-    leaveFailure(order.paths, last.type === 'failed' ? last.failure : undefined);
+    lock = acquireLock(restarterFolder(request.paths));
+    last = await keepAlive(request, log, stop.signal);
+    saveFailure(request.paths, last.type === 'failed' ? last.failure : undefined);
   } catch (error) {
     last = { type: 'failed', failure: fatalErrorOf(error) };
   }
@@ -48,17 +48,17 @@ export async function runRestarter(order: StartOrder): Promise<void> {
   await tellParent(last);
 }
 
-async function keepAlive(order: StartOrder, log: LogFile, stop: AbortSignal): Promise<StatusMessage> {
-  const again: StartOrder = { ...order, flags: { ...order.flags, new: false }, isRestart: true };
+async function keepAlive(request: StartRequest, log: LogFile, stop: AbortSignal): Promise<StatusMessage> {
+  const again: StartRequest = { ...request, flags: { ...request.flags, new: false }, isRestart: true };
   let deaths: number[] = [];
-  for (let next = order; !stop.aborted; next = again) {
-    const { hasStarted, last, how } = await live(next, log, stop);
+  for (let next = request; !stop.aborted; next = again) {
+    const { hasStarted, last, how } = await runEngineOnce(next, log, stop);
     if (last?.type === 'ended') return last;
     // A running engine that names what a person must mend would only meet it again.
     if (last && (hasStarted ? !last.failure.isOurFault : !next.isRestart)) return last;
     // A repository that was deleted must not come back as a folder of logs.
-    if (stop.aborted || !existsSync(order.paths.store)) break;
-    if (!hasStarted && !next.isRestart) return gaveUp(order, `the engine ${how} as it started`);
+    if (stop.aborted || !existsSync(request.paths.store)) break;
+    if (!hasStarted && !next.isRestart) return gaveUp(request, `the engine ${how} as it started`);
 
     log.line(`${new Date().toISOString()} ${last?.failure.problem ?? `the engine ${how}`}`);
     deaths = [...deaths.filter((at) => at > Date.now() - DEATHS_PERIOD_MS), Date.now()];
@@ -66,7 +66,7 @@ async function keepAlive(order: StartOrder, log: LogFile, stop: AbortSignal): Pr
       return (
         last ??
         gaveUp(
-          order,
+          request,
           `the engine died ${MAX_DEATHS} times in ${formatDuration(DEATHS_PERIOD_MS)}; last it ${how}`,
         )
       );
@@ -76,25 +76,25 @@ async function keepAlive(order: StartOrder, log: LogFile, stop: AbortSignal): Pr
   return { type: 'ended', exitCode: EXIT.interrupted };
 }
 
-async function live(order: StartOrder, log: LogFile, stop: AbortSignal): Promise<Life> {
-  const life: Life = { hasStarted: false, how: '' };
-  const engine = launch('engine', order, { stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
+async function runEngineOnce(request: StartRequest, log: LogFile, stop: AbortSignal): Promise<EngineExit> {
+  const exit: EngineExit = { hasStarted: false, how: '' };
+  const engine = launch('engine', request, { stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
   const interrupt = (): void => void engine.kill('SIGTERM');
   stop.addEventListener('abort', interrupt);
   engine.stderr?.on('data', (chunk: Buffer) => log.write(chunk));
   engine.on('message', (report: StatusMessage) => {
-    if (report.type !== 'started') life.last = report;
+    if (report.type !== 'started') exit.last = report;
     else {
-      life.hasStarted = true;
+      exit.hasStarted = true;
       void tellParent(report);
     }
   });
   const [code, signal] = await once(engine, 'close');
   stop.removeEventListener('abort', interrupt);
-  return { ...life, how: signal ? `was killed by ${signal}` : `exited with ${code}` };
+  return { ...exit, how: signal ? `was killed by ${signal}` : `exited with ${code}` };
 }
 
-function gaveUp({ paths }: StartOrder, problem: string): StatusMessage {
+function gaveUp({ paths }: StartRequest, problem: string): StatusMessage {
   const remedy = `Nothing is lost: the same command carries on. See ${engineLog(paths)}`;
   const failure: FatalError = { problem, remedy, isOurFault: true };
   return { type: 'failed', failure };

@@ -53,7 +53,7 @@ export class RunFollower {
   poll(): void {
     if (this.link === 'over') return;
     if (!this.socket || this.socket.destroyed) this.connect();
-    this.readOn();
+    this.readNewEvents();
     for (const listener of this.listeners) listener();
   }
 
@@ -69,7 +69,7 @@ export class RunFollower {
     });
   }
 
-  private readOn(): void {
+  private readNewEvents(): void {
     const stats = statSync(this.paths.journal, { throwIfNoEntry: false });
     if (!stats) return;
     // A new run puts the old journal away.

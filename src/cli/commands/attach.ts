@@ -76,12 +76,12 @@ function printProgress(follower: RunFollower): Promise<undefined> {
     if (line !== undefined) console.log(line);
   };
   return new Promise((resolve) => {
-    const look = (): void => {
+    const resolveIfOver = (): void => {
       // A reader that has gone, as `head` does, ends the following and not the run.
       if (follower.link === 'over' || !process.stdout.writable) resolve(undefined);
     };
     process.stdout.once('error', () => resolve(undefined));
-    follower.subscribe(look);
-    look();
+    follower.subscribe(resolveIfOver);
+    resolveIfOver();
   });
 }

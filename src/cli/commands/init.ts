@@ -24,7 +24,7 @@ export async function init(): Promise<void> {
   const repository = await openRepository(process.cwd(), env);
   const { root } = repository;
   const settingsFile = ['supervise.yaml', 'supervise.yml'].find((name) => existsSync(join(root, name)));
-  const plan = lookForPlan(root, settingsFile !== undefined);
+  const plan = detectPlan(root, settingsFile !== undefined);
   const findings: Findings = {
     agents: AGENT_NAMES.filter((name) => findProgram(ADAPTERS[name].executable, env.PATH ?? '')),
     plan: plan.path,
@@ -47,7 +47,7 @@ export async function init(): Promise<void> {
   console.log(`\n${first} it all with: supervise doctor\nStart the fleet with: supervise`);
 }
 
-function lookForPlan(
+function detectPlan(
   root: string,
   hasSettings: boolean,
 ): { path?: string; description: string; isMissing?: true } {

@@ -15,20 +15,27 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
   const { paths } = await currentRepository();
   const format = json ? 'json' : 'text';
   const [journal, isAlive] = readWithLiveness(paths, () => readFrom(paths.journal, 0));
-  console.log(await (isAlive ? answer(journal, paths, format, true) : answerAtRest(journal, paths, format)));
+  console.log(
+    await (isAlive ? renderStatus(journal, paths, format, true) : cachedStatus(journal, paths, format)),
+  );
 }
 
 /** With no supervisor, the answer depends on the journal alone. */
-async function answerAtRest(journal: Buffer, paths: Paths, format: Format): Promise<string> {
+async function cachedStatus(journal: Buffer, paths: Paths, format: Format): Promise<string> {
   const cache = new JournalCache<string>(join(paths.cache, `status-${format}`));
   const cached = cache.read(journal);
   if (cached?.coveredBytes === journal.length) return cached.value;
-  const text = await answer(journal, paths, format, false);
+  const text = await renderStatus(journal, paths, format, false);
   if (journal.length >= WORTH_CACHING_BYTES) cache.write(text, journal);
   return text;
 }
 
-async function answer(journal: Buffer, paths: Paths, format: Format, isAlive: boolean): Promise<string> {
+async function renderStatus(
+  journal: Buffer,
+  paths: Paths,
+  format: Format,
+  isAlive: boolean,
+): Promise<string> {
   // To load these takes longer than to read a cached answer.
   const [{ foldFromCheckpoint }, { statusOf, statusText }] = await Promise.all([
     import('../../engine/journal/checkpoint.js'),

@@ -6,7 +6,7 @@ import type { State } from '../../core/state.js';
 import { acquireLock, type Lock } from '../../engine/control/lock.js';
 import { serveControl } from '../../engine/control/socket.js';
 import { readJournal } from '../../engine/journal/journal.js';
-import { readyPullRequestBranch } from '../../engine/publish/pr-branch.js';
+import { preparePullRequestBranch } from '../../engine/publish/pr-branch.js';
 import { inspectRun } from '../../engine/startup/inspect.js';
 import { openRun } from '../../engine/startup/open-run.js';
 import type { RunInputs } from '../../engine/startup/run-inputs.js';
@@ -60,7 +60,7 @@ async function supervise(
 ): Promise<number> {
   // Another command may have written to the journal before the lock was ours.
   const current = isCurrent(inputs) ? inputs : await inspectRun(project, request, isResetOnly);
-  const supervisor = await openRun(await readyPullRequestBranch(current, authorship), {
+  const supervisor = await openRun(await preparePullRequestBranch(current, authorship), {
     request,
     isResetOnly,
     authorship,

@@ -95,14 +95,14 @@ async function checkProject(flags: RunFlags, request: RunRequest, project: Proje
 function hasNothingToDo(inputs: RunInputs): boolean {
   const { resumed, mission, plan } = inputs;
   if (resumed || mission || plan.items.some((item) => !item.done && item.skipped === undefined)) return false;
-  if (mayOwePublishing(inputs)) return false;
+  if (mayNeedPublishing(inputs)) return false;
   return !inputs.settings.goal || isGoalKnownToHold(inputs);
 }
 
 /** Only the remote can say whether it has all of the target. */
-function mayOwePublishing({ settings, pullRequestBranch: branch }: RunInputs): boolean {
+function mayNeedPublishing({ settings, pullRequestBranch: branch }: RunInputs): boolean {
   return branch
-    ? branch.commit !== branch.fork || branch.owes === 'catching-up'
+    ? branch.commit !== branch.fork || branch.pendingStep === 'merge-base-branch'
     : settings.push !== undefined;
 }
 

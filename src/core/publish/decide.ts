@@ -21,7 +21,7 @@ export function decidePublishing(state: State, now: number): Event[] {
   const { everyMs } = policy.push;
   const isDue = (retry: RetryState<unknown>, isUrgent: boolean): boolean =>
     !retry.running &&
-    (retry.trouble ? now >= retryAt(retry, policy) : isUrgent || now >= (retry.endedAt ?? 0) + everyMs);
+    (retry.lastError ? now >= retryAt(retry, policy) : isUrgent || now >= (retry.endedAt ?? 0) + everyMs);
 
   const push = whyPushIsBlocked(state) ? undefined : nextPushCommit(state);
   // Do not fetch while an earlier fetch is being merged: the comparison with the green line would be stale.
@@ -67,28 +67,28 @@ export function publishAndEnd(state: State, end: End, now: number): Event[] {
     (!waitsForUser && !retry.lastTries) || now >= retryAt(retry, policy);
   const isLast = !waitsForUser;
 
-  const stuck = whyPushIsBlocked(state);
-  const push = stuck ? undefined : nextPushCommit(state);
+  const blocker = whyPushIsBlocked(state);
+  const push = blocker ? undefined : nextPushCommit(state);
   if (!isStopped && push !== undefined && mayTry(remote.sync))
     return isTime(remote.sync) ? [{ type: 'sync-started', push, isLast }] : [];
 
-  const shortfall = stuck ?? unpublished(state);
-  if (shortfall && waitsForUser) return [];
-  const final = end.state === 'achieved' ? (shortfall ?? published(state, end)) : end;
+  const unmetEnd = blocker ?? unpublished(state);
+  if (unmetEnd && waitsForUser) return [];
+  const final = end.state === 'achieved' ? (unmetEnd ?? published(state, end)) : end;
   const isReportDue =
     mayHavePullRequest(state) && (isReportOutdated(state) || remote.reported?.end !== final.state);
   if (isReportDue && mayTry(remote.update) && (!isStopped || remote.pullRequest))
     return isTime(remote.update) ? [{ type: 'pr-update-started', end: final, isLast }] : [];
 
-  const { trouble } = remote.update;
-  const isUnreported = isReportDue && trouble && final.state === 'achieved';
-  return [{ type: 'run-ended', end: isUnreported ? describePublishError(state, trouble) : final }];
+  const { lastError } = remote.update;
+  const isUnreported = isReportDue && lastError && final.state === 'achieved';
+  return [{ type: 'run-ended', end: isUnreported ? describePublishError(state, lastError) : final }];
 }
 
 function unpublished(state: State): End | undefined {
   if (isPublished(state)) return undefined;
-  const { trouble } = state.remote.sync;
-  const cause = trouble && describePublishError(state, trouble);
+  const { lastError } = state.remote.sync;
+  const cause = lastError && describePublishError(state, lastError);
   const why = cause?.reason ?? `${remoteBranch(state)} has commits that have yet to join`;
   return { state: 'unmet', reason: `${state.target.name} is not pushed: ${why}`, remedy: cause?.remedy };
 }

@@ -21,6 +21,7 @@ export type PullRequest = Stored<typeof pullRequestSchema>;
 
 /** The run would end now, but for this try. */
 const isLast = z.boolean().optional();
+/** Why the try failed, if it did. Journals store it under this name. */
 const trouble = publishErrorSchema.optional();
 
 export const publishEvents = [

@@ -65,6 +65,6 @@ export const publishReducers = {
 export function reopenRemote(state: MutableState, { push }: Policy): void {
   const before = state.policy.push;
   const isAnother = push && before && push.remote !== before.remote;
-  const known = isAnother ? newRemoteState() : state.remote;
-  state.remote = { ...known, isSeen: false, sync: {}, update: {}, reported: undefined };
+  const kept = isAnother ? newRemoteState() : state.remote;
+  state.remote = { ...kept, isSeen: false, sync: {}, update: {}, reported: undefined };
 }

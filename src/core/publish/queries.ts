@@ -9,7 +9,7 @@ import type { PublishError } from './events.js';
 import type { ReportedState } from './state.js';
 
 /** Fewer failures in a row are a blip, which is shown but calls nobody. */
-export const FAILURES_THAT_NEED_A_PERSON = 3;
+export const FAILURES_BEFORE_ALERT = 3;
 
 /** As git names it: `origin/main`. */
 export function remoteBranch({ policy, target }: State): string {
@@ -128,14 +128,14 @@ export function describePublishError(
 
 /** All that the user must fix before the target is published. */
 export function publishingBlockers(state: State): End[] {
-  const stuck = whyPushIsBlocked(state);
-  if (stuck || !state.policy.push) return stuck ? [stuck] : [];
+  const blocker = whyPushIsBlocked(state);
+  if (blocker || !state.policy.push) return blocker ? [blocker] : [];
   const { sync, update } = state.remote;
-  return [isPublished(state) ? undefined : sync.trouble, update.trouble].flatMap((trouble) => {
-    if (!trouble) return [];
-    if (state.run.ended) return describePublishError(state, trouble);
-    return trouble.failures >= FAILURES_THAT_NEED_A_PERSON
-      ? describePublishError(state, trouble, { willRetry: true })
+  return [isPublished(state) ? undefined : sync.lastError, update.lastError].flatMap((lastError) => {
+    if (!lastError) return [];
+    if (state.run.ended) return describePublishError(state, lastError);
+    return lastError.failures >= FAILURES_BEFORE_ALERT
+      ? describePublishError(state, lastError, { willRetry: true })
       : [];
   });
 }

@@ -20,22 +20,22 @@ export function beginTry<Request>(
   if (isLast || retry.lastTries) retry.lastTries = { count: count + 1, since };
 }
 
-export function endTry(retry: RetryState<unknown>, trouble: PublishError | undefined, at: number): void {
-  const before = retry.trouble;
+export function endTry(retry: RetryState<unknown>, error: PublishError | undefined, at: number): void {
+  const before = retry.lastError;
   retry.running = undefined;
   retry.endedAt = at;
-  retry.trouble = trouble && {
-    ...trouble,
+  retry.lastError = error && {
+    ...error,
     failures: (before?.failures ?? 0) + 1,
-    isNew: before?.kind !== trouble.kind,
+    isNew: before?.kind !== error.kind,
   };
-  if (!trouble) retry.lastTries = undefined;
+  if (!error) retry.lastTries = undefined;
 }
 
 /** When the back-off is over, or 0 if the last try succeeded. */
-export function retryAt({ trouble, endedAt = 0, lastTries }: RetryState<unknown>, policy: Policy): number {
-  if (!trouble) return 0;
-  const waitMs = backoffMs(policy.limits, lastTries?.count ?? trouble.failures);
+export function retryAt({ lastError, endedAt = 0, lastTries }: RetryState<unknown>, policy: Policy): number {
+  if (!lastError) return 0;
+  const waitMs = backoffMs(policy.limits, lastTries?.count ?? lastError.failures);
   return endedAt + Math.max(MIN_BACKOFF_MS, Math.min(waitMs, policy.push?.everyMs ?? waitMs));
 }
 

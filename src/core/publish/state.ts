@@ -34,7 +34,7 @@ export interface RetryState<Request> {
   running?: Request;
   endedAt?: number;
   /** `failures` in a row, and `isNew` unless the one before was of the same kind. */
-  trouble?: PublishError & { failures: number; isNew: boolean };
+  lastError?: PublishError & { failures: number; isNew: boolean };
   /** The tries made since the run has had nothing else to wait for. */
   lastTries?: { count: number; since: number };
 }

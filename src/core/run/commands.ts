@@ -7,6 +7,7 @@ import { type ManualResolution, manualResolutionSchema } from '../conflicts/even
 import type { Stored } from '../define-event.js';
 import type { Event } from '../events.js';
 import { isLanding } from '../green-line/queries.js';
+import type { Sign } from '../plan/events.js';
 import { addSign, MAX_SIGNS } from '../plan/signs.js';
 import type { ItemState } from '../plan/state.js';
 import { type Reverts, revertsSchema } from '../repair/events.js';
@@ -113,7 +114,7 @@ function scale(state: State, workers: number): CommandResult {
 
 function kill(itemState: ItemState): CommandResult {
   const attempt = itemState.attempts.at(-1);
-  if (!attempt || attempt.outcome) throw notNow(itemState, 'Only a running attempt can be killed.');
+  if (!attempt || attempt.outcome) throw wrongStatusError(itemState, 'Only a running attempt can be killed.');
   return {
     events: [{ type: 'attempt-cancelled', attempt: attempt.id, reason: 'a person killed it', charged: true }],
     reply: `Killing attempt ${attempt.number} of ${itemState.item.id}. Its work is saved.`,
@@ -122,7 +123,8 @@ function kill(itemState: ItemState): CommandResult {
 
 function retry(itemState: ItemState, allow: readonly string[]): CommandResult {
   requireAuditRules(allow, '--allow');
-  if (itemState.status === 'landed') throw notNow(itemState, 'Add a new item to the plan for further work.');
+  if (itemState.status === 'landed')
+    throw wrongStatusError(itemState, 'Add a new item to the plan for further work.');
   return {
     events: [{ type: 'item-retried', item: itemState.item.id, allow }],
     reply: `${itemState.item.id} has its attempts back.`,
@@ -131,7 +133,7 @@ function retry(itemState: ItemState, allow: readonly string[]): CommandResult {
 
 function skip(state: State, itemState: ItemState): CommandResult {
   const { id } = itemState.item;
-  if (itemState.status === 'landed') throw notNow(itemState, 'There is nothing left to skip.');
+  if (itemState.status === 'landed') throw wrongStatusError(itemState, 'There is nothing left to skip.');
   if (isLanding(state, id)) throw new UserError(`${id} is landing`, 'To undo it, revert its commit.');
   const dependants = [...state.plan.backlog].filter(({ item }) => item.after.includes(id)).length;
   const note =
@@ -143,7 +145,7 @@ function skip(state: State, itemState: ItemState): CommandResult {
 
 function answer(itemState: ItemState, text: string): CommandResult {
   const { id } = itemState.item;
-  if (itemState.status !== 'parked') throw notNow(itemState, 'Only a parked item takes an answer.');
+  if (itemState.status !== 'parked') throw wrongStatusError(itemState, 'Only a parked item takes an answer.');
   if (text.trim() === '') {
     throw new UserError(
       'the answer is empty',
@@ -156,17 +158,23 @@ function answer(itemState: ItemState, text: string): CommandResult {
   };
 }
 
-function sign(state: State, text: string): CommandResult {
+/** The sign that the user typed. Throws a UserError if it is empty. */
+export function userSign(text: string): Sign {
   if (oneLine(text) === '') {
     throw new UserError('the sign is empty', 'For example: supervise sign "Never edit generated files"');
   }
+  return { text, reason: 'from a person' };
+}
+
+function sign(state: State, text: string): CommandResult {
+  const newSign = userSign(text);
   if (state.plan.signs.length >= MAX_SIGNS) {
     throw new UserError(
       `this run has added ${MAX_SIGNS} signs, the most it may`,
       'Edit the signs file by hand.',
     );
   }
-  const events = addSign(state, { text, reason: 'from a person' });
+  const events = addSign(state, newSign);
   return {
     events,
     reply: events.length > 0 ? 'Every new attempt gets that sign.' : 'That sign is up already.',
@@ -205,7 +213,7 @@ function reset(state: State, reverts: Reverts, reason: string): CommandResult {
 function askResolver(itemState: ItemState, hint: string): CommandResult {
   const { id } = itemState.item;
   if (itemState.status !== 'parked' || !itemState.conflict)
-    throw notNow(itemState, 'It has no conflict that waits for you.');
+    throw wrongStatusError(itemState, 'It has no conflict that waits for you.');
   return {
     events: [{ type: 'resolver-asked', item: id, hint }],
     reply: `The resolver will try ${id} again.`,
@@ -215,10 +223,10 @@ function askResolver(itemState: ItemState, hint: string): CommandResult {
 function resolve(state: State, item: string | undefined, offer: ManualResolution): CommandResult {
   const itemState = item === undefined ? undefined : findItem(state, item);
   const { target } = state;
-  const disputed = itemState
+  const conflictingCommit = itemState
     ? itemState.status === 'parked' && itemState.conflict?.commit
     : target.conflicts && target.commit;
-  if (disputed !== offer.theirs) {
+  if (conflictingCommit !== offer.theirs) {
     throw new UserError(
       'that conflict has changed, or is settled already',
       'Open it again: supervise resolve',
@@ -237,6 +245,6 @@ function resolveRemote({ remote }: State, offer: ManualResolution): CommandResul
   return { events: [{ type: 'remote-resolved', offer }], reply: 'Resolved. The merge goes on to the gates.' };
 }
 
-function notNow(itemState: ItemState, remedy: string): UserError {
+function wrongStatusError(itemState: ItemState, remedy: string): UserError {
   return new UserError(`${itemState.item.id} is ${itemState.status}`, remedy);
 }

@@ -1,7 +1,7 @@
 import { oneLine, plural } from '../../base/text.js';
 import type { Recorded } from '../events.js';
 import { countByStatus } from '../plan/queries.js';
-import { describePublishError, FAILURES_THAT_NEED_A_PERSON, whyPushIsBlocked } from '../publish/queries.js';
+import { describePublishError, FAILURES_BEFORE_ALERT, whyPushIsBlocked } from '../publish/queries.js';
 import { whyTargetIsBlocked } from '../run/blockers.js';
 import type { State } from '../state.js';
 import { runStatus } from './explain.js';
@@ -46,9 +46,9 @@ export function alertFor(event: Recorded, state: State): Alert | undefined {
     }
     case 'sync-ended':
     case 'pr-update-ended': {
-      const { trouble } = state.remote[event.type === 'sync-ended' ? 'sync' : 'update'];
-      return trouble?.failures === FAILURES_THAT_NEED_A_PERSON
-        ? { kind: 'remote', text: describePublishError(state, trouble).reason }
+      const { lastError } = state.remote[event.type === 'sync-ended' ? 'sync' : 'update'];
+      return lastError?.failures === FAILURES_BEFORE_ALERT
+        ? { kind: 'remote', text: describePublishError(state, lastError).reason }
         : undefined;
     }
     case 'run-paused':

@@ -68,8 +68,8 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
     });
     question.onSession?.(session);
     const result = await session.result;
-    if (result.trouble?.kind === 'usage-limit')
-      recorder.record({ type: 'agent-limited', agent: name, resetsAt: result.trouble.resetsAt });
+    if (result.error?.kind === 'usage-limit')
+      recorder.record({ type: 'agent-limited', agent: name, resetsAt: result.error.resetsAt });
     return {
       ...redactor.data(result),
       evidence: () => transcript.evidence(),

@@ -20,11 +20,8 @@ export function judgeExit(
 }
 
 /** Undefined for an agent that finished of its own accord. */
-export function judgeEnding(
-  { exit, trouble }: AgentResult,
-  evidence: () => string,
-): Unsuccessful | undefined {
-  if (trouble && trouble.kind !== 'denied') return outcomeOfError(trouble);
+export function judgeEnding({ exit, error }: AgentResult, evidence: () => string): Unsuccessful | undefined {
+  if (error && error.kind !== 'denied') return outcomeOfError(error);
   if (exit.how === 'aborted') return { kind: 'interrupted', reason: 'the supervisor stopped' };
   // An agent that gave its result and then hung has still finished.
   const hasFinished =
@@ -43,13 +40,13 @@ function outcomeOfError({ kind, message, resetsAt }: AgentError): Unsuccessful {
   return { kind: 'failed', reason: message, isTooBig: kind === 'overflow' };
 }
 
-function claimOf({ answer: given, message, trouble }: AgentResult): Result<Claim, Unsuccessful> {
+function claimOf({ answer: given, message, error }: AgentResult): Result<Claim, Unsuccessful> {
   const fields = tidyWorkerAnswer(given ?? {});
   const parsed = workerAnswerSchema.safeParse(fields);
   const claim = {
     answer: parsed.data ?? {},
     message: message.slice(0, 2 * MAX_NOTE_CHARACTERS),
-    denied: trouble?.message,
+    denied: error?.message,
   };
   // Without an outcome it was some other JSON in the output, not an answer.
   if (parsed.success || !('outcome' in fields)) return ok(claim);

@@ -28,6 +28,8 @@ export function availableAgent(
   role: Role,
 ): NamedAgent {
   const name = nameOfAgent(settings, spec);
-  const playing = (recorder.state && availableAgentFor(recorder.state, name, role, Date.now())) ?? name;
-  return playing !== name && settings.fallback ? { name: playing, spec: settings.fallback } : { name, spec };
+  const available = (recorder.state && availableAgentFor(recorder.state, name, role, Date.now())) ?? name;
+  return available !== name && settings.fallback
+    ? { name: available, spec: settings.fallback }
+    : { name, spec };
 }

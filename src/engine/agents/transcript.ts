@@ -85,7 +85,7 @@ function render(event: Exclude<AgentEvent, { type: 'usage' }>): string | undefin
         .replace(/^/gm, event.failed ? '  ! ' : '  | ');
     case 'limit':
     case 'error':
-      return `! ${event.trouble.message}`;
+      return `! ${event.error.message}`;
     case 'skipped':
       return `? skipped: ${event.line}`;
     default:

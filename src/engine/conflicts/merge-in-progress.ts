@@ -46,7 +46,7 @@ export class MergeInProgress {
   private constructor(
     readonly worktree: Worktree,
     private readonly request: MergeRequest,
-    private note: MergeRecord,
+    private record: MergeRecord,
   ) {}
 
   /** In a clean worktree at `request.ours`. */
@@ -57,26 +57,26 @@ export class MergeInProgress {
   /** In a worktree of its own, where the user's earlier choices on the same conflict are still waiting. */
   static async resume(repository: Repository, path: string, request: MergeRequest): Promise<MergeInProgress> {
     const found = Worktree.find(repository, path);
-    const note = found && readNote(found);
-    if (found && note) return new MergeInProgress(found, request, note);
+    const record = found && readRecord(found);
+    if (found && record) return new MergeInProgress(found, request, record);
     const worktree = found ?? (await Worktree.create(repository, path, request.ours));
-    await worktree.resetForPerson(request.ours);
+    await worktree.resetForUser(request.ours);
     return MergeInProgress.start(worktree, request);
   }
 
   /** The commit of the green line that the merge is onto. */
   get ours(): string {
-    return this.note.ours;
+    return this.record.ours;
   }
 
   /** All but the lock files, which nobody resolves by hand. */
   get conflicts(): MergeRecord['files'] {
-    return this.note.files.filter(({ kind }) => kind !== 'lock file');
+    return this.record.files.filter(({ kind }) => kind !== 'lock file');
   }
 
   /** The shell lines that make the conflicted lock files again. */
   get regenerators(): string[] {
-    const lockFiles = this.note.files.filter(({ kind }) => kind === 'lock file');
+    const lockFiles = this.record.files.filter(({ kind }) => kind === 'lock file');
     return lockFiles.flatMap(({ path }) => regenerator(path, this.request.lockFiles) ?? []);
   }
 
@@ -84,7 +84,7 @@ export class MergeInProgress {
     const { git } = this.worktree;
     const unmerged = new Set((await listUnmerged(this.worktree.jobGit)).map(({ path }) => path));
     const files: ConflictedFile[] = [];
-    for (const file of this.note.files) {
+    for (const file of this.record.files) {
       const { path, kind } = file;
       const marked = hunksIn(this.worktree, path);
       const isText = kind === 'content' || kind === 'add/add';
@@ -99,9 +99,9 @@ export class MergeInProgress {
           authors,
         );
         hunks.push({
-          ours: readable(ours),
-          base: readable(base),
-          theirs: readable(theirs),
+          ours: latin1ToUtf8(ours),
+          base: latin1ToUtf8(base),
+          theirs: latin1ToUtf8(theirs),
           line,
           oursBy: names(by),
         });
@@ -128,7 +128,7 @@ export class MergeInProgress {
 
   /** Settles what conflicts in the file. What merged cleanly in it stays, from both sides. */
   async takeFile(path: string, choice: HunkChoice): Promise<void> {
-    const file = this.note.files.find((other) => other.path === path);
+    const file = this.record.files.find((other) => other.path === path);
     const hunks = file?.ours && file.theirs ? hunksIn(this.worktree, path) : undefined;
     if (hunks?.length) return takeHunks(this.worktree, path, hunks, choice);
     if (choice === 'both')
@@ -142,8 +142,8 @@ export class MergeInProgress {
   }
 
   async startOver(): Promise<void> {
-    await this.worktree.resetForPerson(this.request.ours);
-    this.note = await begin(this.worktree, this.request);
+    await this.worktree.resetForUser(this.request.ours);
+    this.record = await begin(this.worktree, this.request);
   }
 
   remove(): void {
@@ -156,7 +156,7 @@ async function begin(
   worktree: Worktree,
   { ours, theirs, lockFiles, settled }: MergeRequest,
 ): Promise<MergeRecord> {
-  const note: MergeRecord = { ours, files: [] };
+  const record: MergeRecord = { ours, files: [] };
   for (const file of await startMerge(worktree, theirs)) {
     if (settled.paths.includes(file.path)) {
       await takeVersion(worktree, file.path, file[settled.side]);
@@ -165,21 +165,21 @@ async function begin(
     const isLock = file.ours && file.theirs && regenerator(file.path, lockFiles) !== undefined;
     const kind: ConflictKind = isLock ? 'lock file' : conflictKindOf(worktree, file);
     if (isLock) await takeVersion(worktree, file.path, file.ours);
-    note.files.push({ ...file, kind });
+    record.files.push({ ...file, kind });
   }
-  writeFileSync(notePath(worktree), JSON.stringify(note));
-  return note;
+  writeFileSync(recordPath(worktree), JSON.stringify(record));
+  return record;
 }
 
-function readNote(worktree: Worktree): MergeRecord | undefined {
+function readRecord(worktree: Worktree): MergeRecord | undefined {
   try {
-    return mergeRecordSchema.parse(JSON.parse(readFileSync(notePath(worktree), 'utf8')));
+    return mergeRecordSchema.parse(JSON.parse(readFileSync(recordPath(worktree), 'utf8')));
   } catch {
     return undefined;
   }
 }
 
-function notePath({ gitDir }: Worktree): string {
+function recordPath({ gitDir }: Worktree): string {
   return join(gitDir, 'supervise-merge.json');
 }
 
@@ -195,6 +195,6 @@ function names(authors: Author[]): string {
   );
 }
 
-function readable(bytes: string): string {
+function latin1ToUtf8(bytes: string): string {
   return Buffer.from(bytes, 'latin1').toString();
 }

@@ -88,12 +88,12 @@ function claimNext(store: string, draft: string): string {
     }
     // We were slow, and took a number that had been used and cleared away.
     if (Math.max(...generations(store)) > newest + 1) continue;
-    for (const generation of older) clearAway(store, generation);
+    for (const generation of older) removeGeneration(store, generation);
     return lockPath(store, newest + 1);
   }
 }
 
-function clearAway(store: string, generation: number): void {
+function removeGeneration(store: string, generation: number): void {
   const socket = readHolder(store, generation)?.socket;
   if (socket !== undefined) removeSocket(socket);
   rmSync(lockPath(store, generation), { force: true });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { PullRequest } from '../../core/publish/events.js';
-import { type Call, callOut, NetworkError } from '../../git/network.js';
+import { type CallOptions, NetworkError, runNetworkCommand } from '../../git/network.js';
 import type { RemoteUrls } from '../../git/remote.js';
 
 const TIMEOUT_MS = 30_000;
@@ -34,15 +34,15 @@ export interface FoundPullRequest extends PullRequest {
 
 /** GitHub's command, for the repository behind one remote. Whatever goes wrong is a NetworkError. */
 export class Gh {
-  private readonly where: string[];
+  private readonly repositoryFlags: string[];
 
   constructor(
     urls: RemoteUrls,
-    private readonly call: Call,
+    private readonly call: CallOptions,
   ) {
     // Left to itself gh also follows ssh aliases, but among several remotes it may pick another.
     const repository = urls.isOneOfMany ? repositoryOf(urls.push) : undefined;
-    this.where = repository === undefined ? [] : ['--repo', repository];
+    this.repositoryFlags = repository === undefined ? [] : ['--repo', repository];
   }
 
   /** Newest first. A fork's branch of the same name is somebody else's. */
@@ -50,7 +50,7 @@ export class Gh {
     const output = await this.run([
       'pr',
       'list',
-      ...this.where,
+      ...this.repositoryFlags,
       '--head',
       branch,
       '--state',
@@ -72,7 +72,9 @@ export class Gh {
   /** Returns its URL. */
   async create(head: string, base: string, title: string, body: string): Promise<string> {
     const options = ['--head', head, '--base', base, '--title', title, '--body-file', '-'];
-    const url = PULL_URL.exec(await this.run(['pr', 'create', ...this.where, ...options], body))?.[0];
+    const url = PULL_URL.exec(
+      await this.run(['pr', 'create', ...this.repositoryFlags, ...options], body),
+    )?.[0];
     if (url === undefined) throw new NetworkError('gh pr create printed no URL');
     return url;
   }
@@ -94,7 +96,7 @@ export class Gh {
 
   private run(args: string[], input?: string): Promise<string> {
     const { env, timeoutMs } = this.call;
-    return callOut('gh', args, {
+    return runNetworkCommand('gh', args, {
       ...this.call,
       input,
       env: { ...env, ...QUIET },

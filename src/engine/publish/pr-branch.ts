@@ -9,7 +9,7 @@ import { writeCommit } from '../../git/write-commits.js';
 import { mergeWithPlanFiles } from '../plan/merge-plan-files.js';
 import type { Project } from '../startup/project.js';
 import type { PullRequestBranch, RunInputs } from '../startup/run-inputs.js';
-import { askGitHub } from './preflight.js';
+import { listPullRequests } from './preflight.js';
 
 /** The fleet's own branches are `supervise/pr/<base>/<time>`. */
 const PREFIX = 'supervise/pr/';
@@ -36,28 +36,33 @@ export async function choosePullRequestBranch(
       'Commit something, and push it.',
     );
 
-  const name = head ?? (isNew ? undefined : await branchToGoOn(project, base, baseCommit)) ?? freshName(base);
+  const name =
+    head ?? (isNew ? undefined : await branchToContinue(project, base, baseCommit)) ?? freshName(base);
   const found = (await readBranches(repository, [name])).get(name);
   if (!found && !resumed) {
     if ((await git.runOrUndefined(['check-ref-format', `refs/heads/${name}`])) === undefined)
       throw new UserError(`${name} is no name for a branch`, 'Correct --target, or leave it out.');
-    return { name, base, commit: baseCommit, fork: baseCommit, owes: 'creation' };
+    return { name, base, commit: baseCommit, fork: baseCommit, pendingStep: 'create' };
   }
   const commit = (await findTarget(repository, name)).commit ?? baseCommit;
   const fork = (await git.runOrUndefined(['merge-base', baseCommit, commit])) ?? baseCommit;
   const isBehind = !resumed && head === undefined && !found?.checkout && fork !== baseCommit;
-  return { name, base, commit, fork, owes: isBehind ? 'catching-up' : undefined };
+  return { name, base, commit, fork, pendingStep: isBehind ? 'merge-base-branch' : undefined };
 }
 
 /** Creates the branch, or merges in the base's new commits. The first gate run checks the result. */
-export async function readyPullRequestBranch(inputs: RunInputs, authorship: Authorship): Promise<RunInputs> {
+export async function preparePullRequestBranch(
+  inputs: RunInputs,
+  authorship: Authorship,
+): Promise<RunInputs> {
   const { repository, planFiles, settings, pullRequestBranch: branch } = inputs;
-  if (!branch?.owes) return inputs;
-  const { name, base, owes } = branch;
+  if (!branch?.pendingStep) return inputs;
+  const { name, base, pendingStep } = branch;
   const { git } = repository;
   const fork = await git.run(['rev-parse', `refs/heads/${base}`]);
-  const commit = branch.commit === branch.fork ? fork : await mergeBase(inputs, branch, fork, authorship);
-  const before = owes === 'creation' ? '' : branch.commit;
+  const commit =
+    branch.commit === branch.fork ? fork : await mergeBaseBranch(inputs, branch, fork, authorship);
+  const before = pendingStep === 'create' ? '' : branch.commit;
   await git.run(['update-ref', '-m', `supervise: from ${base}`, `refs/heads/${name}`, commit, before]);
   return {
     ...inputs,
@@ -67,7 +72,7 @@ export async function readyPullRequestBranch(inputs: RunInputs, authorship: Auth
   };
 }
 
-async function mergeBase(
+async function mergeBaseBranch(
   { repository: { git }, planFiles }: RunInputs,
   { name, base, commit }: PullRequestBranch,
   tip: string,
@@ -94,14 +99,14 @@ async function headAndBase(
   const target = named ?? (await findTarget(repository, undefined)).name;
   const base = resumed?.policy.push?.pr?.base ?? baseInName(target);
   if (base !== undefined) return { head: target, base };
-  const trunk = await trunkOf(repository, settings.push);
-  if (named === undefined || named === trunk) return { base: target };
+  const defaultBranch = await defaultBranchOf(repository, settings.push);
+  if (named === undefined || named === defaultBranch) return { base: target };
   const current = await currentBranch(repository);
-  const other = current === undefined || current === target ? trunk : current;
+  const other = current === undefined || current === target ? defaultBranch : current;
   return other === undefined ? { base: target } : { head: target, base: other };
 }
 
-async function trunkOf(repository: Repository, remote = ''): Promise<string | undefined> {
+async function defaultBranchOf(repository: Repository, remote = ''): Promise<string | undefined> {
   const prefix = `refs/remotes/${remote}/`;
   const named = (await repository.git.runOrUndefined(['symbolic-ref', '--quiet', `${prefix}HEAD`]))?.slice(
     prefix.length,
@@ -112,7 +117,11 @@ async function trunkOf(repository: Repository, remote = ''): Promise<string | un
 }
 
 /** The last run's branch, unless its pull request is over. */
-async function branchToGoOn(project: Project, base: string, baseCommit: string): Promise<string | undefined> {
+async function branchToContinue(
+  project: Project,
+  base: string,
+  baseCommit: string,
+): Promise<string | undefined> {
   const { repository } = project;
   const { git } = repository;
   const newest = [
@@ -123,7 +132,7 @@ async function branchToGoOn(project: Project, base: string, baseCommit: string):
   ];
   const [name, commit] = (await git.run([...newest, `refs/heads/${PREFIX}${base}/*`])).split(' ');
   if (!name || !commit) return undefined;
-  const all = (await askGitHub(project, name)) ?? [];
+  const all = (await listPullRequests(project, name)) ?? [];
   const last = all.find(({ status }) => status === 'open') ?? all[0];
   if (last?.status === 'open') return name;
   if (await git.isAncestor(commit, baseCommit)) return last ? undefined : name;

@@ -1,6 +1,6 @@
 import { shellQuote } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
-import { type Call, NetworkError } from '../../git/network.js';
+import { type CallOptions, NetworkError } from '../../git/network.js';
 import { currentBranch } from '../../git/preflight.js';
 import { findRemote } from '../../git/remote.js';
 import { findProgram } from '../../process/find-program.js';
@@ -18,11 +18,14 @@ export async function requirePublishing(inputs: RunInputs, isDryRun = false): Pr
   await findRemote(repository.git, settings.push);
   if (!settings.pr) return;
   await requireCommittedPlan(inputs);
-  if (!isDryRun) await askGitHub(inputs, target.name);
+  if (!isDryRun) await listPullRequests(inputs, target.name);
 }
 
 /** The branch's pull requests, or nothing if GitHub does not answer now. */
-export async function askGitHub(project: Project, branch: string): Promise<FoundPullRequest[] | undefined> {
+export async function listPullRequests(
+  project: Project,
+  branch: string,
+): Promise<FoundPullRequest[] | undefined> {
   const { repository, settings } = project;
   const urls = await findRemote(repository.git, settings.push ?? '');
   if (findProgram('gh', repository.git.env.PATH ?? '') === undefined) {
@@ -32,7 +35,7 @@ export async function askGitHub(project: Project, branch: string): Promise<Found
     );
   }
   try {
-    return await new Gh(urls, briefCall(project)).pullRequestsFrom(branch);
+    return await new Gh(urls, shortCallOptions(project)).pullRequestsFrom(branch);
   } catch (error) {
     if (!(error instanceof NetworkError)) throw error;
     if (
@@ -48,7 +51,7 @@ export async function askGitHub(project: Project, branch: string): Promise<Found
 }
 
 /** A network call with a short time-out, for when the user is waiting. */
-export function briefCall({ repository: { root, git }, settings }: Project): Call {
+export function shortCallOptions({ repository: { root, git }, settings }: Project): CallOptions {
   return { cwd: root, env: git.env, timeoutMs: Math.min(TIMEOUT_MS, settings.limits.pushTimeMs) };
 }
 

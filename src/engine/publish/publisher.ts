@@ -5,7 +5,7 @@ import type { PublishError } from '../../core/publish/events.js';
 import { mayPush } from '../../core/publish/queries.js';
 import type { End } from '../../core/run/events.js';
 import { GitError } from '../../git/git.js';
-import { type Call, NetworkError } from '../../git/network.js';
+import { type CallOptions, NetworkError } from '../../git/network.js';
 import { findRemote, RemoteBranch } from '../../git/remote.js';
 import { relationToRemote } from '../../git/remote-relation.js';
 import type { RunContext } from '../context.js';
@@ -37,13 +37,13 @@ export class Publisher {
   private async sync(commit: string | undefined, signal: AbortSignal): Promise<void> {
     const { repository, recorder, settings } = this.context;
     const { push: remote = '' } = settings;
-    const trouble = await catchPublishError('unreachable', async () => {
+    const error = await catchPublishError('unreachable', async () => {
       const urls = await findRemote(repository.git, remote);
       const branch = new RemoteBranch(remote, urls, recorder.state.target.name, this.call(signal));
       await this.fetch(branch);
       return commit === undefined ? undefined : this.push(branch, commit);
     });
-    recorder.record({ type: 'sync-ended', trouble });
+    recorder.record({ type: 'sync-ended', trouble: error });
   }
 
   private async fetch(branch: RemoteBranch): Promise<void> {
@@ -83,15 +83,15 @@ export class Publisher {
 
   private async report(end: End | undefined, signal: AbortSignal): Promise<void> {
     const { repository, recorder, settings } = this.context;
-    const trouble = await catchPublishError('gh', async () => {
+    const error = await catchPublishError('gh', async () => {
       const gh = new Gh(await findRemote(repository.git, settings.push ?? ''), this.call(signal));
       await updatePullRequest(gh, recorder, () => this.reporter(end));
       return undefined;
     });
-    recorder.record({ type: 'pr-update-ended', trouble });
+    recorder.record({ type: 'pr-update-ended', trouble: error });
   }
 
-  private call(signal: AbortSignal): Call {
+  private call(signal: AbortSignal): CallOptions {
     const { repository, settings, paths } = this.context;
     return {
       cwd: repository.root,

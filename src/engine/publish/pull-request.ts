@@ -21,7 +21,7 @@ export async function updatePullRequest(
   const { target, policy, remote } = recorder.state;
   const { id: run } = recorder.state.run;
   const recorded = remote.pullRequest;
-  const note = ({ url, status, head }: PullRequest): void => {
+  const recordIfChanged = ({ url, status, head }: PullRequest): void => {
     if (url !== recorded?.url || status !== recorded.status)
       recorder.record({ type: 'pr-seen', pullRequest: { url, status, head } });
   };
@@ -33,9 +33,9 @@ export async function updatePullRequest(
   const body = bodyWith(found?.body ?? '', run, await report());
   if (!found) {
     const url = await gh.create(target.name, policy.push?.pr?.base ?? '', titleOf(recorder.state), body);
-    return note({ url, status: 'open' });
+    return recordIfChanged({ url, status: 'open' });
   }
-  note(found);
+  recordIfChanged(found);
   if (found.status === 'open' && body !== found.body) await gh.edit(found.url, body);
 }
 

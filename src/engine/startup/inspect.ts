@@ -69,7 +69,7 @@ export async function inspectRun(
 /** Whether only publishing is left. The achieved run is then resumed, since a new run would archive its report. */
 function isOnlyToPublish(inputs: RunInputs, last: State | undefined): boolean {
   const { settings, resumed, mission, target, planFiles, plan, pullRequestBranch } = inputs;
-  if (settings.push === undefined || resumed || mission || pullRequestBranch?.owes) return false;
+  if (settings.push === undefined || resumed || mission || pullRequestBranch?.pendingStep) return false;
   if (last?.run.ended?.state !== 'achieved' || last.plan.path !== planFiles.plan) return false;
   const isUnchanged = last.target.name === target.name && last.line.commit === target.commit;
   return isUnchanged && plan.items.every((item) => item.done || item.skipped !== undefined);

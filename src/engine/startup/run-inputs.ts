@@ -28,5 +28,5 @@ export interface PullRequestBranch {
   /** The last commit that it shares with the base. */
   fork: string;
   /** What a new run must do to the branch first. */
-  owes?: 'creation' | 'catching-up';
+  pendingStep?: 'create' | 'merge-base-branch';
 }

@@ -99,12 +99,12 @@ export function readBeads(lines: string[], path: string): PlanDocument | undefin
     };
   });
 
-  const known = new Set(issues.map(({ id }) => id));
+  const issueIds = new Set(issues.map(({ id }) => id));
   return {
     format: 'beads',
     declaresOrder: tasks.some(({ fields }) => fields.after?.length),
     warnings: work.flatMap((issue) => {
-      const unknown = dependencyIds(issue, 'blocks').filter((id) => !known.has(id));
+      const unknown = dependencyIds(issue, 'blocks').filter((id) => !issueIds.has(id));
       return unknown.length > 0
         ? `${fileAndLine(path, issue.row.line)}: ${oneLine(listOf(unknown))} is not in this file, so nothing waits for it.`
         : [];

@@ -79,7 +79,7 @@ function withContinuationLines(field: Field, [head = '', ...below]: string[]): F
 function fieldWarning({ name, value }: Field, earlier: Map<string, Field>): string | undefined {
   if (!FIELD_NAMES.includes(name)) {
     const candidates = FIELD_NAMES.filter(
-      (known) => known[0] === name[0] && name.length <= known.length * 1.5,
+      (fieldName) => fieldName[0] === name[0] && name.length <= fieldName.length * 1.5,
     );
     const meant = OTHER_WORDS_FOR_AFTER.test(name) ? 'after' : closestMatch(name, candidates);
     return meant && `"${name}" is not a field, so the line is detail. Did you mean "${meant}"?`;

@@ -1,21 +1,18 @@
 import { setImmediate } from 'node:timers/promises';
+import { Coalescer } from '../../base/coalesce.js';
 import { readProc } from './proc.js';
 import { readPs } from './ps.js';
 import type { ProcessInfo } from './types.js';
 
-let running: Promise<unknown> = Promise.resolve();
-let next: Promise<ProcessTable> | undefined;
+const scanner = new Coalescer(
+  async () => new ProcessTable(await (process.platform === 'linux' ? readProc() : readPs())),
+  // Jobs that end in the same turn of the event loop then share one reading.
+  () => setImmediate(),
+);
 
-/** The process table, read after this call. All who ask in the meantime share one reading. */
+/** The process table, read after this call. Concurrent callers share one reading. */
 export function scan(): Promise<ProcessTable> {
-  next ??= running.then(async () => {
-    await setImmediate();
-    const reading = process.platform === 'linux' ? readProc() : readPs();
-    running = reading.catch(() => undefined);
-    next = undefined;
-    return new ProcessTable(await reading);
-  });
-  return next;
+  return scanner.run();
 }
 
 export class ProcessTable {

@@ -33,13 +33,13 @@ export async function runAdmissionGates(
       signal: member.gone,
     };
     const delivery = await jobs.run(member, job, (taken) => taken);
-    if ('report' in delivery && delivery.report.result.verdict === 'green') return delivery.report;
+    if (delivery.ok && delivery.value.result.verdict === 'green') return delivery.value;
 
-    if ('fault' in delivery && delivery.fault !== lastError && !member.gone.aborted) {
-      recorder.warn(`${member.name} cannot join: ${delivery.fault}`);
-      lastError = delivery.fault;
+    if (!delivery.ok && delivery.error !== lastError && !member.gone.aborted) {
+      recorder.warn(`${member.name} cannot join: ${delivery.error}`);
+      lastError = delivery.error;
     }
-    if ('fault' in delivery || job.task.isGreen) await pause(RETRY_MS, member.gone);
+    if (!delivery.ok || job.task.isGreen) await pause(RETRY_MS, member.gone);
     // Red may have been the line's own fault.
     while (!isGreen(state, state.line) && !member.gone.aborted) await pause(POLL_MS);
   }

@@ -49,11 +49,11 @@ export class Fleet implements Hosts {
 
   async serve(signal: AbortSignal): Promise<void> {
     signal.addEventListener('abort', () => {
-      this.transfer.hurry();
+      this.transfer.shortenTimeouts();
       this.tasks.close();
     });
     this.context.recorder.listen(
-      (_event, { run }) => run.ending?.state === 'stopped' && this.transfer.hurry(),
+      (_event, { run }) => run.ending?.state === 'stopped' && this.transfer.shortenTimeouts(),
     );
     // The hosts of a dead supervisor would otherwise wait out their limit before they came back.
     for (const { call } of this.context.recorder.state.hosts.values())

@@ -3,7 +3,6 @@ import { join, resolve } from 'node:path';
 import { UserError } from '../../base/user-error.js';
 import type { AgentContext } from '../../engine/agents/context.js';
 import { INSTRUCTIONS_FILE } from '../../engine/attempts/prompt-facts.js';
-import { Redactor } from '../../engine/secrets/redactor.js';
 import type { JobSpec, JobTask } from '../protocol.js';
 import { PROMPTS_FOLDER, shareSettings } from '../shared-settings.js';
 
@@ -11,8 +10,7 @@ const MAX_FILES_MB = 10;
 
 /** A task with all that a host needs for it, and none of this machine's secrets. */
 export function jobSpecFor(context: AgentContext, task: JobTask): JobSpec {
-  const { repository, settings, secrets, copies } = context;
-  const redactor = new Redactor(secrets);
+  const { repository, settings, redactor, copies } = context;
   const files = uncommittedFiles(context).map(([name, path]) => {
     const parts: Buffer[] = [];
     const stream = redactor.stream((part) => parts.push(part));

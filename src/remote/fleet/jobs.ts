@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { err, ok, type Result } from '../../base/result.js';
 import type { RunContext } from '../../engine/context.js';
 import { NetworkError } from '../../git/network.js';
 import { pause } from '../pause.js';
@@ -25,8 +26,8 @@ export interface RemoteJob<Report> {
   onHeartbeat?: CallObserver['onHeartbeat'];
 }
 
-/** `fault` says why no report came. */
-export type Delivery<Report> = { report: Report } | { fault: string };
+/** A job's report, or the reason why none came. */
+export type Delivery<Report> = Result<Report, string>;
 
 /** Sends a job's order through git, calls on a host to do it, and fetches the report. */
 export class RemoteJobs {
@@ -40,19 +41,19 @@ export class RemoteJobs {
   ) {}
 
   /** `take` must put what the report brings somewhere safe, since the parcels are discarded after it. */
-  run<Report, Result>(
+  run<Report, Value>(
     member: Member,
     job: RemoteJob<Report>,
-    handle: (delivery: Delivery<Report>) => Result | Promise<Result>,
-  ): Promise<Result> {
+    handle: (delivery: Delivery<Report>) => Value | Promise<Value>,
+  ): Promise<Value> {
     return this.whileOpen(job.name, () => this.deliver(member, job), handle);
   }
 
   /** Stops a dead supervisor's job, and takes what its host has made of it. */
-  reclaim<Report, Result>(
+  reclaim<Report, Value>(
     job: Pick<RemoteJob<Report>, 'name' | 'report' | 'signal'>,
-    handle: (delivery: Delivery<Report>) => Promise<Result>,
-  ): Promise<Result> {
+    handle: (delivery: Delivery<Report>) => Promise<Value>,
+  ): Promise<Value> {
     const stop = async (): Promise<Delivery<Report>> => {
       await this.caller.abandon(this.callId(job.name));
       return this.awaitReport(job, { how: 'lost', reason: 'the supervisor died while it ran' });
@@ -66,16 +67,16 @@ export class RemoteJobs {
     return { silenceMs: heartbeatMs, lifetimeMs: runTimeMs + LIFETIME_MARGIN_MS };
   }
 
-  private async whileOpen<Report, Result>(
+  private async whileOpen<Report, Value>(
     name: string,
     deliver: () => Promise<Delivery<Report>>,
-    handle: (delivery: Delivery<Report>) => Result | Promise<Result>,
-  ): Promise<Result> {
+    handle: (delivery: Delivery<Report>) => Value | Promise<Value>,
+  ): Promise<Value> {
     this.open.add(name);
     try {
       const delivery = await deliver();
       const result = await handle(delivery);
-      await this.transfer.discard(name, 'report' in delivery);
+      await this.transfer.discard(name, delivery.ok);
       return result;
     } finally {
       this.open.delete(name);
@@ -85,16 +86,16 @@ export class RemoteJobs {
   private async deliver<Report>(member: Member, job: RemoteJob<Report>): Promise<Delivery<Report>> {
     try {
       const jobRef = await this.transfer.send(job.name, jobSpecFor(this.context, job.task), job.commits);
-      if (job.signal.aborted) return { fault: 'it was called off' };
+      if (job.signal.aborted) return err('it was called off');
       const end = await this.caller.call(
         { id: this.callId(job.name), queue: member.id, input: jobRef, ...this.callLimits() },
         { onHeartbeat: (details) => job.onHeartbeat?.(details), cancel: job.signal, abandon: member.gone },
       );
       // Only an attempt has work that a lost host may still hand in.
       const isEmpty = end.how === 'failed' || (end.how === 'lost' && job.task.kind !== 'attempt');
-      return isEmpty ? { fault: end.reason } : await this.awaitReport(job, end);
+      return isEmpty ? err(end.reason) : await this.awaitReport(job, end);
     } catch (error) {
-      if (error instanceof NetworkError) return { fault: error.message };
+      if (error instanceof NetworkError) return err(error.message);
       throw error;
     }
   }
@@ -106,19 +107,19 @@ export class RemoteJobs {
     const sinceMs = performance.now();
     const savingMs = this.context.settings.limits.graceMs + SAVING_MS;
     for (;;) {
-      let fault = end.how === 'ended' ? 'it sent no report' : end.reason;
+      let reason = end.how === 'ended' ? 'it sent no report' : end.reason;
       let timeoutMs = end.how === 'ended' ? 0 : savingMs;
       try {
         if ((await this.transfer.fetchReports()).includes(name)) {
           const { data } = schema.safeParse(await this.transfer.read(name));
-          return data ? { report: data } : { fault: 'its report cannot be read' };
+          return data ? ok(data) : err('its report cannot be read');
         }
       } catch (error) {
         if (!(error instanceof NetworkError)) throw error;
-        fault = error.message;
+        reason = error.message;
         timeoutMs = end.how === 'ended' && !signal.aborted ? FETCH_TIMEOUT_MS : savingMs;
       }
-      if (performance.now() - sinceMs >= timeoutMs) return { fault };
+      if (performance.now() - sinceMs >= timeoutMs) return err(reason);
       await pause(POLL_MS);
     }
   }

@@ -1,4 +1,5 @@
 import type { DeepReadonly } from '../../base/deep-readonly.js';
+import { err } from '../../base/result.js';
 import type { AttemptResult } from '../../core/attempts/conclude.js';
 import { cancelledOutcome } from '../../core/attempts/judge.js';
 import type { Outcome } from '../../core/attempts/outcome.js';
@@ -25,7 +26,7 @@ import { acceptedEvents, unbilledUsageEvents } from './replay.js';
 import { keepWork, workOf } from './returned-work.js';
 
 /** An item's own work may be what kills its hosts, or what the remote refuses, and each try is paid for. */
-const FREE_LOSSES = 3;
+const MAX_UNCHARGED_LOSSES = 3;
 
 export function attemptJobName(id: number): string {
   return `attempt-${id}`;
@@ -47,7 +48,7 @@ export class RemoteRunner implements Runner {
   async attempt(attempt: Attempt, itemState: ItemState, signal: AbortSignal): Promise<AttemptResult> {
     const { context } = this;
     const member = this.members.get(attempt.host ?? '');
-    if (!member) return this.settle(attempt, { fault: 'it has left' });
+    if (!member) return this.settle(attempt, err('it has left'));
     const assignment = readAssignment(context, attempt, itemState);
     const { id, item, number, worker, base } = attempt;
     const earlier = [assignment.carry, ...assignment.briefing.history.map(({ commit }) => commit)];
@@ -84,14 +85,13 @@ export class RemoteRunner implements Runner {
       signal,
     };
     return this.jobs.run(member, job, (delivery): GateResult => {
-      const isDelivered = 'report' in delivery;
-      const result: GateResult = isDelivered ? delivery.report.result : { verdict: 'cancelled' };
+      const result: GateResult = delivery.ok ? delivery.value.result : { verdict: 'cancelled' };
       this.log(
         gateLog(this.context.paths, gate.id),
-        isDelivered ? delivery.report.log : `${delivery.fault}\n`,
+        delivery.ok ? delivery.value.log : `${delivery.error}\n`,
       );
       if (result.verdict !== 'cancelled') member.noteSuccess();
-      else if (!signal.aborted) member.backOff(isDelivered ? 'it stopped a gate run' : delivery.fault);
+      else if (!signal.aborted) member.backOff(delivery.ok ? 'it stopped a gate run' : delivery.error);
       return result;
     });
   }
@@ -135,9 +135,9 @@ export class RemoteRunner implements Runner {
   ): Promise<AttemptResult> {
     const log = attemptLog(this.context.paths, attempt.id);
     try {
-      if ('fault' in delivery)
-        return { outcome: this.noteLoss(attempt, delivery.fault, member), slotWaitMs: 0 };
-      const { report } = delivery;
+      if (!delivery.ok)
+        return { outcome: this.recordLostWork(attempt, delivery.error, member), slotWaitMs: 0 };
+      const report = delivery.value;
       if (workOf(report) !== (await keepWork(this.context, attempt, report)))
         return { outcome: this.blameHost(attempt, 'its work is not on its base', member), slotWaitMs: 0 };
       this.replay(attempt, report);
@@ -166,12 +166,12 @@ export class RemoteRunner implements Runner {
     return outcome;
   }
 
-  private noteLoss(attempt: Attempt, fault: string, member: Member | undefined): Outcome {
+  private recordLostWork(attempt: Attempt, fault: string, member: Member | undefined): Outcome {
     const outcome = this.blameHost(attempt, fault, member);
     if (attempt.cancelled || attempt.phase === 'setup') return outcome;
     const losses = (this.losses.get(attempt.item) ?? 0) + 1;
     this.losses.set(attempt.item, losses);
-    return losses > FREE_LOSSES
+    return losses > MAX_UNCHARGED_LOSSES
       ? { kind: 'failed', reason: `its work was lost on the way from a host ${losses} times: ${fault}` }
       : outcome;
   }

@@ -57,8 +57,8 @@ export class Transfer {
     await this.deleteLocalRefs(refs);
   }
 
-  hurry(): void {
-    this.transferRemote?.hurry();
+  shortenTimeouts(): void {
+    this.transferRemote?.shortenTimeouts();
   }
 
   /** Takes every order and every report that was read off the remote. */

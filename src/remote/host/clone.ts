@@ -43,7 +43,7 @@ export async function openClone({ repo, name, env }: HostOptions, stop: AbortSig
   await clearStaleRefLocks(repository);
   repository.git.launcher.keepShells(repository.git.env, join(paths.home, 'git-input'));
   const transferRemote = new TransferRemote(gitAsJob(repository.git, paths), 'origin', repo);
-  whenAborted(stop, () => transferRemote.hurry());
+  whenAborted(stop, () => transferRemote.shortenTimeouts());
   return {
     id: digest(`${hostname()}\0${folder}\0${saltOf(folder)}`),
     folder,
@@ -71,7 +71,7 @@ async function makeClone(git: Git, repo: string, root: string, stop: AbortSignal
   const draft = `${root}.draft`;
   rmSync(draft, { recursive: true, force: true });
   const transferRemote = new TransferRemote(git, repo, repo);
-  whenAborted(stop, () => transferRemote.hurry(0));
+  whenAborted(stop, () => transferRemote.shortenTimeouts(0));
   try {
     await transferRemote.clone(draft);
   } catch (error) {

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { editInPlace } from '../../engine/storage/files.js';
 import { type JobRef, jobRefSchema, progressSchema } from '../protocol.js';
 
+/** `ticket` is the name under which the job's reference is stored on disk. */
 const unsentReportSchema = z.object({ ticket: jobRefSchema, progress: progressSchema });
 export type UnsentReport = z.infer<typeof unsentReportSchema>;
 

@@ -4,7 +4,7 @@ import type { ConflictSession } from '../../core/conflicts/session.js';
 
 type Hint = [key: string, action: string];
 
-const SETTLING: Hint[] = [
+const RESOLVING_KEYS: Hint[] = [
   ['o', 'ours'],
   ['t', 'theirs'],
   ['b', 'both'],
@@ -30,7 +30,7 @@ export function KeyHints({
   ];
   return (
     <>
-      <Row hints={SETTLING} />
+      <Row hints={RESOLVING_KEYS} />
       <Row hints={others.filter((hint) => hint !== false)} />
     </>
   );

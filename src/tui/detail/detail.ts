@@ -2,7 +2,7 @@ import type { FleetClient } from '../client.js';
 import { clamp, stepOf } from '../cursor.js';
 import { drawBox, inside } from '../draw/box.js';
 import { gap, type Line, span, spread } from '../draw/line.js';
-import { hasWalls } from '../layout.js';
+import { hasBorder } from '../layout.js';
 import type { Subject } from '../panels/panel.js';
 import type { Size } from '../terminal.js';
 import { Pager } from './pager.js';
@@ -50,7 +50,7 @@ export class Detail {
 
   draw(size: Size): Line[] {
     const { title, tabs } = tabsOf(this.client, this.subject);
-    const box = { ...size, hasWalls: hasWalls(size) };
+    const box = { ...size, hasBorder: hasBorder(size) };
     const room = inside(box);
     const { pager } = this;
     const text = pager.draw({ columns: room.columns - 1, rows: room.rows - 1 });

@@ -2,7 +2,7 @@ import type { FleetClient } from '../client.js';
 import { type Line, span } from '../draw/line.js';
 import type { GateRecord } from '../history.js';
 import type { Subject } from '../panels/panel.js';
-import { STATUS_LOOKS } from '../panels/plan.js';
+import { STATUS_STYLES } from '../panels/plan.js';
 import { gateSubject, gateVerdict } from '../panels/queue.js';
 import type { Text } from './pager.js';
 import { attemptsText, diffText, fixedText, logText } from './texts.js';
@@ -50,7 +50,7 @@ function itemTabs(client: FleetClient, id: string): { title: Line; tabs: Tab[] }
       })),
       'No attempt yet.',
     );
-  const [mark, tone] = STATUS_LOOKS[itemState?.status ?? 'skipped'];
+  const [mark, tone] = STATUS_STYLES[itemState?.status ?? 'skipped'];
   return {
     title: [
       span(`${id}  `, 'strong'),

@@ -4,35 +4,35 @@ export interface Box {
   columns: number;
   rows: number;
   /** Without walls, a box is only a titled rule, which saves a row on a small screen. */
-  hasWalls: boolean;
+  hasBorder: boolean;
 }
 
-export function inside({ columns, rows, hasWalls }: Box): { columns: number; rows: number } {
-  return hasWalls ? { columns: columns - 3, rows: rows - 2 } : { columns: columns - 1, rows: rows - 1 };
+export function inside({ columns, rows, hasBorder }: Box): { columns: number; rows: number } {
+  return hasBorder ? { columns: columns - 3, rows: rows - 2 } : { columns: columns - 1, rows: rows - 1 };
 }
 
 /** Exactly the box's size. `corner` goes at the right end of the title's row. */
 export function drawBox(box: Box, title: Line, corner: string, body: Line[], tone: Tone): Line[] {
-  const { columns, rows, hasWalls } = box;
+  const { columns, rows, hasBorder } = box;
   const room = inside(box);
   const rule = (length: number): string => '─'.repeat(Math.max(0, length));
-  const end = [span(corner === '' ? '' : ` ${corner} `, 'faint'), span(hasWalls ? '─╮' : '──', tone)];
+  const end = [span(corner === '' ? '' : ` ${corner} `, 'faint'), span(hasBorder ? '─╮' : '──', tone)];
   const titleRoom = columns - lineWidth(end) - 4;
   const shownTitle = fit(title, Math.min(titleRoom, lineWidth(title)));
   const top = [
-    span(hasWalls ? '╭─ ' : '── ', tone),
+    span(hasBorder ? '╭─ ' : '── ', tone),
     ...shownTitle,
     span(` ${rule(titleRoom - lineWidth(shownTitle))}`, tone),
     ...end,
   ];
-  const wall = hasWalls ? [span('│', tone)] : [];
+  const side = hasBorder ? [span('│', tone)] : [];
   const middle = Array.from({ length: Math.max(0, room.rows) }, (_, index) => [
-    ...wall,
+    ...side,
     ...fit(body[index] ?? [], room.columns),
     gap(1),
-    ...wall,
+    ...side,
   ]);
-  const bottom = hasWalls ? [[span(`╰${rule(columns - 2)}╯`, tone)]] : [];
+  const bottom = hasBorder ? [[span(`╰${rule(columns - 2)}╯`, tone)]] : [];
   return [fit(top, columns), ...middle, ...bottom].slice(0, rows);
 }
 

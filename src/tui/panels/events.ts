@@ -3,16 +3,16 @@ import { span } from '../draw/line.js';
 import type { History } from '../history.js';
 import type { Panel } from './panel.js';
 
-export function eventsPanel({ happenings }: History): Panel {
-  const timeColumns = formatClock(happenings[0]?.aliveMs ?? 0).length;
+export function eventsPanel({ eventLines }: History): Panel {
+  const timeColumns = formatClock(eventLines[0]?.aliveMs ?? 0).length;
   return {
     id: 'events',
     title: 'Events',
     note: 'newest first',
-    rows: happenings.map(({ serial, aliveMs, text, mood, item }) => ({
+    rows: eventLines.map(({ serial, aliveMs, text, tone, item }) => ({
       key: String(serial),
       item,
-      draw: () => [span(`${formatClock(aliveMs).padStart(timeColumns)}  `, 'faint'), span(text, mood)],
+      draw: () => [span(`${formatClock(aliveMs).padStart(timeColumns)}  `, 'faint'), span(text, tone)],
     })),
     wantedRows: Number.POSITIVE_INFINITY,
     whenEmpty: 'Nothing yet',

@@ -5,7 +5,7 @@ import { idColumns, type Panel } from './panel.js';
 
 const MAX_ROWS = 6;
 
-const WAYS_ON: Partial<Record<Need['kind'], [key: string, action: string]>> = {
+const KEY_FOR_NEED: Partial<Record<Need['kind'], [key: string, action: string]>> = {
   conflict: ['c', 'resolve'],
   question: ['a', 'answer'],
   parked: ['r', 'retry'],
@@ -29,7 +29,7 @@ export function needsPanel(state: State): Panel {
       need,
       item: need.subjectKind === 'item' ? need.subject : undefined,
       draw(columns) {
-        const [key, action] = WAYS_ON[need.kind] ?? ['enter', 'more'];
+        const [key, action] = KEY_FOR_NEED[need.kind] ?? ['enter', 'more'];
         const left = [
           ...cell(need.kind, 8, 'warn'),
           ...(need.subject === undefined ? [] : cell(need.subject, subjectColumns(columns), 'strong')),

@@ -6,7 +6,7 @@ import { cell, type Line, span, type Tone } from '../draw/line.js';
 import { idColumns, type Panel } from './panel.js';
 
 /** In the order that the plan lists them. */
-export const STATUS_LOOKS: Record<ItemStatus, [mark: string, Tone]> = {
+export const STATUS_STYLES: Record<ItemStatus, [mark: string, Tone]> = {
   parked: ['!', 'warn'],
   running: ['●', 'accent'],
   queued: ['◆', 'accent'],
@@ -17,7 +17,7 @@ export const STATUS_LOOKS: Record<ItemStatus, [mark: string, Tone]> = {
 
 export function planPanel(state: State, filter: string): Panel {
   const sought = filter.toLowerCase();
-  const groups = new Map(Object.keys(STATUS_LOOKS).map((status) => [status, [] as ItemState[]]));
+  const groups = new Map(Object.keys(STATUS_STYLES).map((status) => [status, [] as ItemState[]]));
   for (const itemState of state.plan.items.values()) {
     const { id, title } = itemState.item;
     const isShown = sought === '' || `${itemState.status} ${id} ${title}`.toLowerCase().includes(sought);
@@ -29,7 +29,7 @@ export function planPanel(state: State, filter: string): Panel {
   const explain = explainer(state);
 
   const draw = (itemState: ItemState, columns: number): Line => {
-    const [mark, tone] = STATUS_LOOKS[itemState.status];
+    const [mark, tone] = STATUS_STYLES[itemState.status];
     const note = explain(itemState) ?? (itemState.landed && shortId(itemState.landed.commit));
     const titleTone = itemState.status === 'landed' ? 'faint' : 'plain';
     const titleColumns = Math.floor((columns - 13 - itemColumns(columns)) / 2);

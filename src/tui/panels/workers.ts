@@ -107,7 +107,7 @@ function busyCells(client: FleetClient, attempt: Attempt, now: number): Cells {
   // An agent's JSON answer or bill is meant for us, not for people.
   const activity = line?.startsWith('{"') ? undefined : line;
   const title = client.state.plan.items.get(attempt.item)?.item.title ?? '';
-  const delay = slot ? `${slot.name.split(' ')[0]} slot` : quietness(client, attempt, now);
+  const delay = slot ? `${slot.name.split(' ')[0]} slot` : describeSilence(client, attempt, now);
   return {
     worker: placeName(attempt),
     item: attempt.item,
@@ -125,7 +125,7 @@ function phaseOf(attempt: Attempt): [string, Tone] {
   return [kind !== 'work' && phase === 'agent' ? kind : phase, 'accent'];
 }
 
-function quietness(client: FleetClient, { id, startedAt }: Attempt, now: number): string | undefined {
+function describeSilence(client: FleetClient, { id, startedAt }: Attempt, now: number): string | undefined {
   if (now - startedAt < QUIET_MS) return undefined;
   const quietMs = now - (client.lastOutputAt(id) ?? startedAt);
   return quietMs < QUIET_MS ? undefined : `quiet ${formatDuration(quietMs)}`;

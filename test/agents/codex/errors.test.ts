@@ -7,8 +7,8 @@ test.each([
   ['Try again in 5 days 2 hours.', new Date(2030, 0, 20, 11, 0)],
   ['Try again later.', undefined],
 ])('a usage limit that says %j', (advice, resetsAt) => {
-  const trouble = agentErrorIn(`You’ve hit your usage limit. ${advice}`, new Date(2030, 0, 15, 9, 0));
-  expect([trouble.kind, trouble.resetsAt]).toEqual(['usage-limit', resetsAt?.getTime()]);
+  const agentError = agentErrorIn(`You’ve hit your usage limit. ${advice}`, new Date(2030, 0, 15, 9, 0));
+  expect([agentError.kind, agentError.resetsAt]).toEqual(['usage-limit', resetsAt?.getTime()]);
 });
 
 test.each([

@@ -11,6 +11,6 @@ test.each([
   ['You exceeded your current quota. Please retry in 900ms.', 'overloaded', undefined],
   ['You have exhausted your daily quota on this model.', 'usage-limit', undefined],
 ])('%j is %s', (error, kind, resetsAt) => {
-  const trouble = agentErrorIn(error, 0);
-  expect([trouble.kind, trouble.resetsAt]).toEqual([kind, resetsAt]);
+  const agentError = agentErrorIn(error, 0);
+  expect([agentError.kind, agentError.resetsAt]).toEqual([kind, resetsAt]);
 });

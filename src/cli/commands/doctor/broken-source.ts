@@ -1,4 +1,5 @@
 import { basename, extname } from 'node:path';
+import { groupBy } from '../../../base/group-by.js';
 import { listOf } from '../../../base/text.js';
 import { isGenerated, isTestOrExample } from '../../../checks/audit/paths.js';
 import { runCheck } from '../../../checks/check.js';
@@ -88,13 +89,10 @@ async function chooseSource(
     .filter(({ path }) => !/(^|\/)\.|\.config\./.test(path));
   const unnamed = files.filter(({ path }) => !commands.includes(basename(path)));
 
-  const groups = new Map<string, typeof files>();
-  for (const file of unnamed.length > 0 ? unnamed : files) {
-    const key = `${file.path.includes('/') ? file.path.split('/')[0] : '.'} ${extname(file.path)}`;
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(file);
-  }
+  const groups = groupBy(
+    unnamed.length > 0 ? unnamed : files,
+    ({ path }) => `${path.includes('/') ? path.split('/')[0] : '.'} ${extname(path)}`,
+  );
   // Files at the top are often scripts, and lose a tie.
   const weight = (group: typeof files): number => group.length - (group[0]?.path.includes('/') ? 0 : 0.5);
   return ([...groups.values()].sort((a, b) => weight(b) - weight(a))[0] ?? []).slice(0, MAX_FILES);

@@ -1,6 +1,6 @@
 import { UserError } from '../../../base/user-error.js';
 import { choosePullRequestBranch } from '../../../engine/publish/pr-branch.js';
-import { askGitHub, briefCall } from '../../../engine/publish/preflight.js';
+import { listPullRequests, shortCallOptions } from '../../../engine/publish/preflight.js';
 import type { Project } from '../../../engine/startup/project.js';
 import { NetworkError, withoutCredentials } from '../../../git/network.js';
 import { findRemote, RemoteBranch } from '../../../git/remote.js';
@@ -13,7 +13,7 @@ export async function checkPublishing(checkup: Checkup, project: Project, target
   const urls = await checkup.try('push', () => findRemote(project.repository.git, remote));
   if (!urls) return;
   const tipOf = (branch: string): Promise<string | null> =>
-    new RemoteBranch(remote, urls, branch, briefCall(project)).tip();
+    new RemoteBranch(remote, urls, branch, shortCallOptions(project)).tip();
   const answers = await checkup.try('push', async () => {
     await tipOf(target).catch((error: unknown) => {
       if (!(error instanceof NetworkError)) throw error;
@@ -28,7 +28,7 @@ export async function checkPublishing(checkup: Checkup, project: Project, target
   if (!pr) return;
   await checkup.try('pr', async () => {
     const { name, base } = await choosePullRequestBranch(project, undefined, true);
-    if (!(await askGitHub(project, name)))
+    if (!(await listPullRequests(project, name)))
       throw new UserError('gh gets no answer from GitHub', 'See why: gh pr list');
     if (answers && (await tipOf(base).catch(() => undefined)) === null)
       throw new UserError(`${remote} has no branch ${base} for a pull request to go into`, 'Push it first.');

@@ -4,7 +4,7 @@ import { SELF } from '../../self.js';
 import { interruptible } from '../../terminal/signals.js';
 
 /** Asks the scheduler from a terminal. */
-export function fromTerminal<Reply>(
+export function askFromTerminal<Reply>(
   reason: StandaloneRequest<unknown>['reason'],
   env: Record<string, string>,
   ask: (request: Omit<StandaloneRequest<unknown>, 'question'>) => Promise<Reply>,

@@ -29,7 +29,7 @@ import { requestOf } from '../../run/prepare.js';
 import { askLetter } from '../../terminal/confirm.js';
 import { openInEditor } from '../../terminal/editor.js';
 import { hasTerminal } from '../../terminal/load-tui.js';
-import { fromTerminal } from './ask-scheduler.js';
+import { askFromTerminal } from './ask-scheduler.js';
 import { writeSpecs } from './reverse.js';
 
 const MAX_DONE_ITEMS = 200;
@@ -91,12 +91,12 @@ async function makePlan(
 ): Promise<{ path: string; usage: Usage } | undefined> {
   const { settings, repository } = project;
   const path =
-    settings.plan ?? orNothing(() => findPlan(repository.root)) ?? join(repository.root, 'plans/plan.md');
+    settings.plan ?? unlessNoPlan(() => findPlan(repository.root)) ?? join(repository.root, 'plans/plan.md');
   const name = relative(repository.root, path);
   const bytes = readIfPresent(path);
-  const known = (bytes && orNothing(() => readPlan(bytes, name))?.items) ?? [];
-  const open = known.filter((item) => !item.done && item.skipped === undefined);
-  const staying = known.filter((item) => !open.includes(item));
+  const existing = (bytes && unlessNoPlan(() => readPlan(bytes, name))?.items) ?? [];
+  const open = existing.filter((item) => !item.done && item.skipped === undefined);
+  const staying = existing.filter((item) => !open.includes(item));
 
   say(`The scheduler compares ${wish === '' ? settings.specs : 'your words'} with the code…`);
   const facts = {
@@ -109,7 +109,7 @@ async function makePlan(
     signs: readSigns(readIfPresent(join(repository.root, settings.signs)) ?? new Uint8Array()),
     gates: settings.gates,
   };
-  const { result: items, usage } = await fromTerminal('plan', env, (request) =>
+  const { result: items, usage } = await askFromTerminal('plan', env, (request) =>
     askSchedulerStandalone(project, {
       ...request,
       question: ({ specs }) => ({
@@ -127,14 +127,14 @@ async function makePlan(
   if (!items) return undefined;
   const cost = formatUsage(usage);
   if (cost) say(`Planning took ${cost}.`);
-  if (items.length + known.length === 0)
+  if (items.length + existing.length === 0)
     return void say('The scheduler finds nothing missing, so there is no plan to write.');
 
   const revision = diffItems(open, items);
   if (!editInPlace(path, (now) => (now ? editPlan(now, name, revision) : newPlan(items, 'Plan')))) {
     throw new UserError(`${name} keeps changing`, 'Close what writes to it, then try again.');
   }
-  if (known.length > 0) say(['', ...revisionLines(revision)].join('\n') || 'The plan stays as it is.');
+  if (existing.length > 0) say(['', ...revisionLines(revision)].join('\n') || 'The plan stays as it is.');
   say(`\n${viewOf(project, path)}`);
   return { path, usage };
 }
@@ -144,7 +144,7 @@ function viewOf({ repository }: Project, path: string): string {
   return planText(name, readPlan(readIfPresent(path) ?? new Uint8Array(), name));
 }
 
-function orNothing<Value>(read: () => Value): Value | undefined {
+function unlessNoPlan<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch (error) {

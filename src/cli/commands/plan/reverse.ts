@@ -8,7 +8,7 @@ import { specFiles } from '../../../engine/plan/specs.js';
 import { askSchedulerStandalone } from '../../../engine/scheduler/standalone.js';
 import type { Project } from '../../../engine/startup/project.js';
 import { formatUsage } from '../../../report/figures.js';
-import { fromTerminal } from './ask-scheduler.js';
+import { askFromTerminal } from './ask-scheduler.js';
 
 const MAX_SPECS = 200;
 
@@ -34,7 +34,7 @@ export async function writeSpecs(project: Project, env: Record<string, string>, 
   const { specs } = project.settings;
   const existing = await specFiles(project);
   console.log('The scheduler reads the code…');
-  const { result, usage } = await fromTerminal('reverse', env, (request) =>
+  const { result, usage } = await askFromTerminal('reverse', env, (request) =>
     askSchedulerStandalone(project, {
       ...request,
       question: () => ({

@@ -9,9 +9,9 @@ import type { History } from '../history.js';
 /** What this run landed, in order. An item that a person ticked has no commit, and is left out. */
 export function landed({ state }: History): Section | undefined {
   const rows = [...state.plan.items.values()]
-    .flatMap((itemState) => (itemState.landed ? { known: itemState, ...itemState.landed } : []))
+    .flatMap((itemState) => (itemState.landed ? { itemState, ...itemState.landed } : []))
     .sort((a, b) => a.at - b.at)
-    .map(({ known: itemState, commit, at }) => [
+    .map(({ itemState, commit, at }) => [
       { code: shortId(commit) },
       itemName(itemState.item),
       String(countedAttempts(itemState)),
