@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { type End, JOURNAL_FORMAT } from '../../src/core/run/events.js';
 import { CHECKERS } from './checkers/all.js';
+import { addStartingFlaws } from './model/mission-work.js';
 import { AMPLE_TIME_MS } from './model/scenario.js';
 import { Crash, Supervisor } from './model/supervisor.js';
 import { User } from './model/user.js';
@@ -11,23 +12,27 @@ const MAX_TURNS = 5000;
 /** Bad work from the storm may still be queued, and be parked only after the first retry. */
 const MAX_RECOVERY_RUNS = 4;
 
-/** Runs a plan through a spell of faults and the calm after it. Throws where an invariant breaks. */
+/** Takes a run through a spell of faults and the calm after it. Throws where an invariant breaks. */
 export function simulate(world: World): void {
-  world.checkers.push(...CHECKERS.map((checker) => checker(world)));
   const launcher = new Launcher(world);
+  world.checkers.push(...CHECKERS.map((checker) => checker(world)));
   let end = launcher.runToEnd();
-  if (world.faults.size === 0) assert.equal(end.state, 'achieved', `nothing was wrong, yet: ${end.reason}`);
-  while (end.state !== 'achieved' && world.now < FAULT_PERIOD_MS && world.random.chance(0.7))
-    end = launcher.runToEnd();
+  if (world.faults.size === 0) assert(isFinal(end), `nothing was wrong, yet: ${end.reason}`);
+  while (!isFinal(end) && world.now < FAULT_PERIOD_MS && world.random.chance(0.7)) end = launcher.runToEnd();
   if (world.faults.has('resets') && world.random.chance(0.5)) {
     launcher.resetWithNoRun();
     end = launcher.runToEnd();
   }
 
   world.areFaultsOver = true;
-  for (let round = 0; round < MAX_RECOVERY_RUNS && end.state !== 'achieved'; round++)
+  for (let round = 0; round < MAX_RECOVERY_RUNS && !isFinal(end); round++)
     end = launcher.clearBlockersAndRun(end);
-  assert.equal(end.state, 'achieved', `all was fixed, yet: ${end.reason}`);
+  assert(isFinal(end), `all was fixed, yet: ${end.reason}`);
+}
+
+/** Only a new run helps a gauntlet whose critic is too soft. */
+function isFinal({ state, reason }: End): boolean {
+  return state === 'achieved' || reason.endsWith('the critic is too soft');
 }
 
 /** Types `supervise`, and types it again after each crash. */
@@ -40,9 +45,15 @@ class Launcher {
     const { repository } = world;
     if (world.injects('red-baseline', 0.5))
       repository.target = repository.change(repository.root, { isBad: true });
+    addStartingFlaws(world);
     repository.green = repository.target;
     const { commit: base, key } = repository.point(repository.target);
-    const names = { run: 'run', target: 'main', plan: 'PLAN.md' };
+    const names = {
+      run: 'run',
+      target: 'main',
+      plan: world.mission ? '' : 'PLAN.md',
+      mission: world.mission,
+    };
     world.journal.push([
       { type: 'run-started', at: 0, format: JOURNAL_FORMAT, ...names, base, key, targetCommit: base },
     ]);

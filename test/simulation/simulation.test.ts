@@ -3,7 +3,7 @@ import { test } from 'vitest';
 import { World } from './model/world.js';
 import { simulate } from './simulate.js';
 
-const RUNS = Number(process.env.SIMULATION_RUNS ?? 200);
+const RUNS = Number(process.env.SIMULATION_RUNS ?? 400);
 /** Replays the one run that a failure names, and prints its journal. */
 const REPLAY = process.env.SIMULATION_SEED;
 
@@ -23,7 +23,7 @@ test.runIf(REPLAY)(`the run with seed ${REPLAY}`, () => {
     simulate(world);
   } finally {
     const events = world.journal.flat().map((event) => JSON.stringify(event));
-    console.log([`Faults: ${[...world.faults].join(', ')}`, ...events].join('\n'));
+    console.log([`Mode: ${world.mode}`, `Faults: ${[...world.faults].join(', ')}`, ...events].join('\n'));
   }
 });
 
@@ -31,6 +31,6 @@ function run(seed: number): void {
   try {
     simulate(new World(seed));
   } catch (cause) {
-    throw new Error(`Replay supervisor with: SIMULATION_SEED=${seed} npm run simulate`, { cause });
+    throw new Error(`Replay it with: SIMULATION_SEED=${seed} npm run simulate`, { cause });
   }
 }

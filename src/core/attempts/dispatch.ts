@@ -2,6 +2,7 @@ import { agentLimitingItem } from '../agents/availability.js';
 import type { Event } from '../events.js';
 import { isHealthy, isLanding } from '../green-line/queries.js';
 import { canRunRemotely, FreeWorkers, presentHosts } from '../hosts/placement.js';
+import { modeOf } from '../mission/modes.js';
 import { overlaps } from '../plan/path-overlap.js';
 import { awaitsOrder, currentStage, neededByStage, stageOf, unlandedPrerequisites } from '../plan/queries.js';
 import type { ItemState } from '../plan/state.js';
@@ -22,6 +23,7 @@ export function dispatch(state: State, now: number): Event[] {
   const freeWorkers = new FreeWorkers(state);
   const room = Math.min(
     freeWorkers.count,
+    modeOf(state).isSerial ? 1 - state.attempts.running.size : Number.POSITIVE_INFINITY,
     (state.agents.throttle?.workers ?? Number.POSITIVE_INFINITY) - state.attempts.running.size,
     runAttemptLimit(state) - state.attempts.counted,
   );

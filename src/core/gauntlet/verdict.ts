@@ -37,18 +37,23 @@ export function voteOf(answer: unknown, questions: number, ours: Folder): Vote {
 }
 
 /** The judgement of a round that is lost before any critic is asked. */
-export function lostUnheard(failure: Failure, hash?: string): Judgement {
+export function lostWithoutCritics(failure: Failure, hash?: string): Judgement {
   return { ...failure, verdict: 'lost', hash, hearings: [] };
 }
 
-/** The judgement of a capture that no critic needs to see, if it is one. */
+export interface CaptureSummary {
+  hash: string;
+  isCopyOfBar: boolean;
+}
+
+/** Loses the round for a capture that copies the bar or has lost before. Undefined if the critics must decide. */
 export function judgeCapture(
   state: State,
   piece: string,
-  { hash, isCopyOfBar }: { hash: string; isCopyOfBar: boolean },
+  { hash, isCopyOfBar }: CaptureSummary,
 ): Judgement | undefined {
   return isCopyOfBar
-    ? lostUnheard({ reason: 'its capture is a copy of the bar' }, hash)
+    ? lostWithoutCritics({ reason: 'its capture is a copy of the bar' }, hash)
     : judgeRepeatedCapture(state, piece, hash);
 }
 
@@ -57,7 +62,9 @@ function judgeRepeatedCapture(state: State, piece: string, hash: string): Judgem
   const earlier = recordOf(state.gauntlet, piece).rounds.find(
     (round) => round.hash === hash && round.verdict !== 'won',
   );
-  return earlier && lostUnheard({ reason: `its capture is the same as in round ${earlier.number}` }, hash);
+  return (
+    earlier && lostWithoutCritics({ reason: `its capture is the same as in round ${earlier.number}` }, hash)
+  );
 }
 
 const REASON_FOR_LOSS: Record<Hearing['stage'], string> = {

@@ -1,4 +1,5 @@
 import type { Reducers } from '../reducers.js';
+import type { MissionProgress } from './state.js';
 
 export const missionReducers = {
   'mission-changed': (state, { mission }) => {
@@ -23,3 +24,9 @@ export const missionReducers = {
     state.run.isAbandoned = true;
   },
 } satisfies Partial<Reducers>;
+
+/** A user who runs an ended goal again gets at least one more round, even with `limits.replans` at 0. */
+export function forgetFruitlessRounds({ round }: MissionProgress): void {
+  round.key = undefined;
+  round.fruitless = 0;
+}

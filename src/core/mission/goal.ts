@@ -38,6 +38,11 @@ export function decideGoal(state: State, { text }: Extract<Mission, { kind: 'goa
   return policy.hasScheduler ? [started] : [started, addStepItem(state, text, goal.failure)];
 }
 
+/** Those of the gates with these `names` that run after `until` in a goal check: the ones that have yet to pass. */
+export function gatesInGoalCheck({ gates }: State, names: readonly string[]): string[] {
+  return names.filter((name) => gates.excused?.includes(name));
+}
+
 function addStepItem(state: State, text: string, { reason, evidence = '' }: GateFailure): Event {
   const detail = [
     text,

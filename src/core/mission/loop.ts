@@ -59,11 +59,11 @@ export function isPromised(message: string, promise: string, prompt: string): bo
 }
 
 /** What is appended to the user's prompt: only what the agent could not find out for itself. */
-export function notesForIteration({ line, gates }: State, { attempts, replies }: ItemState): string {
+export function notesForIteration(state: State, { attempts, replies }: ItemState): string {
   const last = attempts.at(-2);
   const failed = last?.work && last.outcome?.kind === 'failed' ? last.outcome : undefined;
   const failure: Failure | undefined = last?.refusal ?? failed;
-  const unmet = gates.goal?.key === line.key ? gates.goal.failure : undefined;
+  const unmet = failureOfUntil(state);
   const notes = [
     ...(last?.findings ?? []).filter(({ isCertain }) => !isCertain).map(describeFinding),
     ...(failure
@@ -75,10 +75,17 @@ export function notesForIteration({ line, gates }: State, { attempts, replies }:
   return notes.map((note) => `\n\n---\n${note.trimEnd()}\n`).join('');
 }
 
-/** An iteration's claim. An iteration that changed nothing fails, unless it made the promise. */
-export function iterationClaim(claim: Claim, isComplete: boolean, promise: string): Claim {
+/**
+ * An iteration that changed nothing fails, unless it made the promise. It fails even then if `until` has already
+ * failed on this tree: otherwise an agent that only repeats the promise would never use up the loop's patience.
+ */
+export function iterationClaim(state: State, claim: Claim, isComplete: boolean, promise: string): Claim {
   const { outcome, note } = claim.answer;
-  const ifUnchanged = isComplete ? 'no-change' : undefined;
+  const ifUnchanged = isComplete && !failureOfUntil(state) ? 'no-change' : undefined;
   const answer = { note, outcome: outcome === 'question' ? outcome : ifUnchanged } as const;
   return { ...claim, answer, isComplete, message: claim.message.replaceAll(promise, '') };
+}
+
+function failureOfUntil({ gates, line }: State): Failure | undefined {
+  return gates.goal?.key === line.key ? gates.goal.failure : undefined;
 }

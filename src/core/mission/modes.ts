@@ -3,6 +3,8 @@ import type { Mission } from './events.js';
 /** How one kind of run differs from the others, outside its own rules in this folder. */
 export interface Mode {
   runsRemotely: boolean;
+  /** One attempt runs at a time, even if the user scales the fleet. */
+  isSerial: boolean;
   /** Gates that are red at the start may stay red until they first pass, so that partial progress can land. */
   excusesGates: boolean;
   /** An attempt starts from the work of the last one, even if that failed. */
@@ -11,11 +13,17 @@ export interface Mode {
   hasOwnNotes: boolean;
 }
 
-const PLAN: Mode = { runsRemotely: true, excusesGates: false, carriesFailedWork: false, hasOwnNotes: false };
+const PLAN: Mode = {
+  runsRemotely: true,
+  isSerial: false,
+  excusesGates: false,
+  carriesFailedWork: false,
+  hasOwnNotes: false,
+};
 
 const MISSIONS: Record<Mission['kind'], Mode> = {
   goal: { ...PLAN, excusesGates: true },
-  loop: { ...PLAN, runsRemotely: false, carriesFailedWork: true, hasOwnNotes: true },
+  loop: { ...PLAN, runsRemotely: false, isSerial: true, carriesFailedWork: true, hasOwnNotes: true },
   gauntlet: PLAN,
 };
 

@@ -3,6 +3,7 @@ import { forgetRedVerdicts } from '../gates/fold.js';
 import { forgetTrials } from '../gauntlet/fold.js';
 import { abandonMove } from '../green-line/fold.js';
 import { forgetHosts } from '../hosts/fold.js';
+import { forgetFruitlessRounds } from '../mission/fold.js';
 import type { Policy } from '../policy.js';
 import { reopenRemote } from '../publish/fold.js';
 import { dropCandidates } from '../queue/chain.js';
@@ -22,7 +23,7 @@ export const runReducers = {
   'supervisor-started': (state, { rules: policy, gateFlags, limitFlags, publishFlags }) => {
     state.run.limitFlags = limitFlags;
     if (!policy.isResetOnly) state.run.publishFlags = publishFlags;
-    state.missionProgress.round.fruitless = state.run.ended ? 0 : state.missionProgress.round.fruitless;
+    if (state.run.ended) forgetFruitlessRounds(state.missionProgress);
     state.run.gateFlags = gateFlags;
     state.scheduler.consult = undefined;
     if (state.repair.search?.isRunning) state.repair.search = undefined;

@@ -198,7 +198,9 @@ function planRound(state: State, before: Item[], items: Item[]): Event[] {
     : [{ type: 'plan-revised', subject: `Round ${state.missionProgress.round.number}`, revision }];
 }
 
-function takeJudgement({ line: { key } }: State, answer: unknown): Event[] {
+/** The verdict is on the tree that the reviewer saw. The user's commits may have moved the green line since. */
+function takeJudgement({ scheduler, line }: State, answer: unknown): Event[] {
+  const { key } = scheduler.consult ?? line;
   const { pass, reason } = parseAnswer(verdictSchema, answer);
   return [
     {

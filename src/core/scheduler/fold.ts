@@ -6,7 +6,7 @@ import type { Reducers } from '../reducers.js';
 
 export const schedulerReducers = {
   'consult-started': (state, { consult }) => {
-    state.scheduler.consult = { ...consult, isCancelled: false };
+    state.scheduler.consult = { ...consult, isCancelled: false, key: state.line.key };
     state.scheduler.lastConsult = consult.id;
   },
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Stored } from '../../core/define-event.js';
 import type { GatePurpose } from '../../core/gates/events.js';
 import { checksOf, excusedGates, needsFreshCheckout } from '../../core/gates/rules.js';
+import { gatesInGoalCheck } from '../../core/mission/goal.js';
 import type { RunContext } from '../context.js';
 import type { GateRequest } from '../run/runner.js';
 
@@ -53,11 +54,13 @@ function checksFor({ settings, recorder }: RunContext, purpose: GatePurpose): Ga
   switch (checksOf(recorder.state, purpose)) {
     case 'gates':
       return all;
-    case 'goal':
-      return [
-        ...slow('goal.until', goal?.until),
-        ...all.filter(({ name }) => recorder.state.gates.excused?.includes(name)),
-      ];
+    case 'goal': {
+      const names = gatesInGoalCheck(
+        recorder.state,
+        gates.map(({ name }) => name),
+      );
+      return [...slow('goal.until', goal?.until), ...all.filter(({ name }) => names.includes(name))];
+    }
     case 'regression':
       return slow('regression', regression?.run, regression?.timeout);
   }

@@ -1,83 +1,86 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { criticPrompt } from '../../agents/prompts/critic.js';
-import { err, ok, type Result } from '../../base/result.js';
+import { ok, type Result } from '../../base/result.js';
 import { sideBySide } from '../../checks/gauntlet/blind.js';
 import { type Capture, hashOf, isSameContent, writeCapture } from '../../checks/gauntlet/capture.js';
 import { measure } from '../../checks/gauntlet/measure.js';
 import type { Unsuccessful } from '../../core/attempts/outcome.js';
-import type { Folder, Hearing, Judgement } from '../../core/gauntlet/events.js';
-import { type CriticReply, concludeHearing, folderOfOurs, nextStage } from '../../core/gauntlet/hearing.js';
+import type { Judgement } from '../../core/gauntlet/events.js';
+import type { CriticReply } from '../../core/gauntlet/hearing.js';
 import {
-  criticAnswerSchema,
-  judgeCapture,
-  lostUnheard,
-  verdictOf,
-  voteOf,
-} from '../../core/gauntlet/verdict.js';
+  type AskCritic,
+  newRoundEvidence,
+  nextRoundStep,
+  type RoundSetup,
+} from '../../core/gauntlet/round.js';
+import { criticAnswerSchema, voteOf } from '../../core/gauntlet/verdict.js';
 import { askAboutFiles } from './blind-folder.js';
 import { juryFor } from './critics.js';
 import { capture, checkOf, type TrialContext } from './trial-context.js';
 
-/** Judges a round by the cheapest check first: the numeric gates, the capture, then the critics. */
+/** Takes the steps that the core asks for, until it has a judgement. */
 export async function judgeRound(
   trialContext: TrialContext,
   bar: Capture,
 ): Promise<Result<Judgement, Unsuccessful>> {
-  const { context, piece, trial, sandbox } = trialContext;
-  const shortfall =
-    piece.measure && (await measure(sandbox, checkOf(trialContext, 'measure', piece.measure), piece.metrics));
-  if (shortfall) return ok(lostUnheard(shortfall));
-  const captured = await capture(trialContext, 'the capture', piece.capture);
-  if (!captured.ok) return ok(lostUnheard(captured.error));
-  const ours = captured.value;
-  await writeCapture(join(context.paths.logs, 'captures', piece.id), ours);
-
-  const hash = hashOf(ours);
-  const isCopyOfBar = isSameContent(ours, bar);
-  const loss = judgeCapture(context.recorder.state, piece.id, { hash, isCopyOfBar });
-  if (loss) return ok(loss);
-
-  const hearings: Hearing[] = [];
-  for (let stage = nextStage(hearings); stage; stage = nextStage(hearings)) {
-    const side = folderOfOurs(sideOffset(trialContext), trial.round ?? 0, stage);
-    const hearing = await holdHearing(
-      trialContext,
-      stage,
-      side,
-      side === 'A' ? sideBySide(ours, bar) : sideBySide(bar, ours),
-    );
-    if (!hearing.ok) return hearing;
-    hearings.push(hearing.value);
+  const { context, gauntlet, piece, trial, sandbox } = trialContext;
+  const setup: RoundSetup = {
+    piece,
+    round: trial.round ?? 0,
+    sideOffset: sideOffset(trialContext),
+    jurySize: (stage) => juryFor(context.settings, gauntlet, stage).length,
+  };
+  const evidence = newRoundEvidence();
+  let ours: Capture = new Map();
+  for (;;) {
+    const step = nextRoundStep(context.recorder.state, setup, evidence);
+    switch (step.kind) {
+      case 'measure': {
+        const check = checkOf(trialContext, 'measure', step.run);
+        evidence.measured = { shortfall: await measure(sandbox, check, piece.metrics) };
+        break;
+      }
+      case 'capture': {
+        const captured = await capture(trialContext, 'the capture', piece.capture);
+        if (captured.ok) {
+          ours = captured.value;
+          await writeCapture(join(context.paths.logs, 'captures', piece.id), ours);
+        }
+        evidence.captured = captured.ok
+          ? ok({ hash: hashOf(ours), isCopyOfBar: isSameContent(ours, bar) })
+          : captured;
+        break;
+      }
+      case 'ask': {
+        const files = step.ours === 'A' ? sideBySide(ours, bar) : sideBySide(bar, ours);
+        evidence.replies[step.stage].push(await askCritic(trialContext, step, files));
+        break;
+      }
+      case 'end':
+        return step.judgement;
+    }
   }
-  return ok({ ...verdictOf(hearings), hash, hearings });
 }
 
-/** Asks the jurors in turn, each in a fresh context and folder, until the majority is certain. */
-async function holdHearing(
+/** Each critic gets a fresh context and a folder of its own. */
+function askCritic(
   { context, gauntlet, piece, sandbox }: TrialContext,
-  stage: Hearing['stage'],
-  ours: Folder,
+  { stage, juror, ours }: AskCritic,
   files: Capture,
-): Promise<Result<Hearing, Unsuccessful>> {
-  const jury = juryFor(context.settings, gauntlet, stage);
+): Promise<CriticReply> {
+  const spec = juryFor(context.settings, gauntlet, stage)[juror];
+  if (!spec) throw new Error(`The ${stage} hearing has no critic ${juror + 1}`);
   const questions = piece.questions.map((text, index) => ({ number: index + 1, text }));
-  const replies: CriticReply[] = [];
-  for (const [index, spec] of jury.entries()) {
-    sandbox.log(`Critic ${index + 1} of the ${stage} hearing:\n`);
-    const reply = await askAboutFiles(context, files, {
-      role: 'critic',
-      spec,
-      sandbox,
-      schema: criticAnswerSchema,
-      prompt: (rejection, ...where) => criticPrompt.render({ questions, rejection }, ...where),
-      take: (answer) => voteOf(answer, questions.length, ours),
-    });
-    replies.push(reply);
-    const hearing = concludeHearing({ stage, ours }, replies, jury.length);
-    if (hearing) return hearing;
-  }
-  return err({ kind: 'failed', reason: 'there is no critic' });
+  sandbox.log(`Critic ${juror + 1} of the ${stage} hearing:\n`);
+  return askAboutFiles(context, files, {
+    role: 'critic',
+    spec,
+    sandbox,
+    schema: criticAnswerSchema,
+    prompt: (rejection, ...where) => criticPrompt.render({ questions, rejection }, ...where),
+    take: (answer) => voteOf(answer, questions.length, ours),
+  });
 }
 
 /** Makes the side that ours starts on differ by run and by piece. */

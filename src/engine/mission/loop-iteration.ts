@@ -42,5 +42,5 @@ export async function runLoopIteration(
     promise,
     prompt,
   );
-  return ok(iterationClaim(claim.value, isComplete, promise));
+  return ok(iterationClaim(context.recorder.state, claim.value, isComplete, promise));
 }

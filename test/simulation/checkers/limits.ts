@@ -5,7 +5,7 @@ import { PlanAsRead } from './plan-as-read.js';
 const UNCOUNTED_OUTCOMES = ['interrupted', 'setup-failed', 'unavailable', 'unusable'];
 
 /** Each machine keeps to its own number, and a host that has left has none. */
-export const workers: Checker = () => {
+export const workers: Checker = ({ mission }) => {
   const caps = new Map<string | undefined, number>();
   const running = new Map<number, { host?: string }>();
   const fixes = new Set<string>();
@@ -18,8 +18,8 @@ export const workers: Checker = () => {
     if (fact.type === 'items-added' && fact.origin === 'fix') for (const { id } of fact.items) fixes.add(id);
     if (fact.type === 'attempt-ended') running.delete(fact.attempt);
     if (fact.type !== 'attempt-started') return;
-    const mustStay = fact.kind !== 'work' || fixes.has(fact.item);
-    assert(!mustStay || fact.host === undefined, "the merge queue's own work leaves its machine");
+    const mustStay = fact.kind !== 'work' || fixes.has(fact.item) || mission?.kind === 'loop';
+    assert(!mustStay || fact.host === undefined, "work that must stay on the supervisor's machine leaves it");
     const beside = [...running.values()].filter(({ host }) => host === fact.host);
     assert(beside.length < Math.max(caps.get(fact.host) ?? 0, mustStay ? 1 : 0), 'too many workers');
 

@@ -42,7 +42,8 @@ export const doneMeansLanded: Checker = ({ repository }) => {
   };
 };
 
-export const achievedMeansDone: Checker = ({ repository }) => {
+/** A goal is met by its condition, whatever items are left. */
+export const achievedMeansDone: Checker = ({ repository, mission }) => {
   const plan = new PlanAsRead();
   const skipped = new Set<string>();
   let target = repository.target;
@@ -56,7 +57,7 @@ export const achievedMeansDone: Checker = ({ repository }) => {
       ({ id, done, skipped: mark }) =>
         !done && mark === undefined && !isFix(id) && !skipped.has(id) && !landed.includes(id),
     );
-    assert.equal(missing.length, 0, 'achieved, with items left');
+    assert(missing.length === 0 || mission?.kind === 'goal', 'achieved, with items left');
     assert(repository.contains(target, repository.green), 'achieved, with the target behind the line');
   };
 };
@@ -66,7 +67,13 @@ export const achievedPlanIsWritten: Checker = (world) => {
   const ticked = new Set<string>();
   return (fact) => {
     if (fact.type === 'fleet-ticks') ticked.add(fact.item);
-    if (fact.type !== 'run-ended' || fact.end.state !== 'achieved' || world.faults.has('plan-edits')) return;
+    if (
+      fact.type !== 'run-ended' ||
+      fact.end.state !== 'achieved' ||
+      world.faults.has('plan-edits') ||
+      world.mission
+    )
+      return;
     const landed = world.repository.itemsIn(world.repository.green).filter((id) => !isFix(id));
     const done = world.plan.filter((item) => item.done).map(({ id }) => id);
     assert(

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { failsGates, failsRegressionCheck, keyOf } from '../model/repository.js';
+import { failingGates, failsGates, failsRegressionCheck, keyOf } from '../model/repository.js';
 import type { Checker } from './checker.js';
 
 /** A red tree gets one more run to test for flakiness, and a fresh start after a restart or a retry. A green one gets one more only in a new checkout. */
@@ -26,7 +26,8 @@ export const noTreeIsGatedTwice: Checker = () => {
     const key = running.get(fact.gate);
     running.delete(fact.gate);
     if (key && fact.result.verdict === 'green') {
-      greens.add(key);
+      // A verdict that excused a gate lapses once that gate is required.
+      greens[fact.result.excused ? 'delete' : 'add'](key);
       reds.delete(key);
       reused[fact.result.reused ? 'add' : 'delete'](key);
     }
@@ -64,21 +65,28 @@ export const noGoodWorkIsRefused: Checker = ({ repository, faults }) => {
   };
 };
 
-/** Only a flaky gate can mislead the search. */
+/** Only a flaky gate can mislead the search. A gate that a goal excuses does not count. */
 export const culpritBrokeTheLine: Checker = ({ repository, faults }) => {
   let search: { good: string; isRegression: boolean };
+  const excused = new Set<string>();
   return (fact) => {
+    if (fact.type === 'gate-ended' && fact.result.verdict === 'green')
+      for (const gate of fact.result.excused ?? []) excused.add(gate);
     if (fact.type === 'search-started') search = fact;
     if (fact.type !== 'search-ended' || !fact.culprit || faults.has('flaky-gates')) return;
     const fails = (commit: string) =>
       (search.isRegression ? failsRegressionCheck : failsGates)(repository.tree(commit));
     const { commit } = fact.culprit;
     assert(fails(commit), 'the culprit passes');
+    const isToBlame = (parent: string) =>
+      search.isRegression
+        ? fails(parent)
+        : failingGates(repository.tree(parent)).some((gate) => !excused.has(gate));
     const suspects = repository.between(search.good, commit);
     const parents = repository.read(commit).parents.filter((parent) => suspects.includes(parent));
     const [only] = parents;
     assert(
-      repository.read(commit).parents.length > 1 || !only || !fails(only),
+      repository.read(commit).parents.length > 1 || !only || !isToBlame(only),
       'the culprit only inherited the fault',
     );
   };

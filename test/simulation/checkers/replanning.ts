@@ -3,15 +3,17 @@ import type { Checker } from './checker.js';
 import { PlanAsRead } from './plan-as-read.js';
 
 export const replans: Checker = (world) => {
-  let [granted, revisions] = [0, 0];
+  let [granted, revisions, rounds] = [0, 0, 0];
   return (fact) => {
+    // Each round of a goal is planned once, which is no replan.
+    if (fact.type === 'round-started') rounds += 1;
     if (fact.type === 'split-wanted') granted += 1;
     if (fact.type === 'drift-noticed' && fact.drift.status === 'pending') granted += 1;
     if (fact.type === 'drift-settled' && fact.status === 'pending') granted += 1;
     if (fact.type === 'plan-revised' || (fact.type === 'items-added' && fact.origin === 'shared-fix'))
       revisions += 1;
     assert(granted <= (world.policy.limits.replans ?? 0), 'a replan passes limits.replans');
-    assert(revisions <= granted, 'the plan is revised more often than was granted');
+    assert(revisions <= granted + rounds, 'the plan is revised more often than was granted');
   };
 };
 

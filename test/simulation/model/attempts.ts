@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
+import { assignmentFor } from '../../../src/core/attempts/assignment.js';
 import { concludeAttempt } from '../../../src/core/attempts/conclude.js';
+import type { Claim } from '../../../src/core/attempts/events.js';
 import { cancelledOutcome, judgeClaim, judgeCrash } from '../../../src/core/attempts/judge.js';
 import type { Outcome } from '../../../src/core/attempts/outcome.js';
 import type { Attempt } from '../../../src/core/attempts/state.js';
 import type { WorkerAnswer } from '../../../src/core/attempts/worker-answer.js';
 import { isLostWithHost } from './hosts.js';
+import { loopClaim, missionEffect } from './mission-work.js';
 import { failsRegressionCheck } from './repository.js';
 import { FILES } from './scenario.js';
 import type { Supervisor, Task } from './supervisor.js';
@@ -40,11 +43,7 @@ const work: AttemptSteps = function* (supervisor, attempt) {
   supervisor.record({ type: 'usage-reported', attempt: id, role: 'worker', usage: USAGE });
   const failure = isAborted(supervisor, attempt) ? cancelledOutcome(attempt) : randomFailure(supervisor);
   if (!failure)
-    supervisor.record({
-      type: 'agent-finished',
-      attempt: id,
-      claim: { answer: attempt.kind === 'work' ? answer(supervisor) : {}, message: '' },
-    });
+    supervisor.record({ type: 'agent-finished', attempt: id, claim: claimOf(supervisor, attempt) });
 
   yield world.random.between(10, 100);
   saveWork(supervisor, attempt);
@@ -120,6 +119,14 @@ export function randomFailure({ world }: Supervisor): Outcome | undefined {
   return { kind: world.random.pick(['failed', 'failed', 'signalled', 'unavailable'] as const), reason };
 }
 
+function claimOf(supervisor: Supervisor, attempt: Attempt): Claim {
+  if (attempt.kind !== 'work') return { answer: {}, message: '' };
+  const { mission, plan } = supervisor.state;
+  const claim = { answer: answer(supervisor), message: '' };
+  const isIteration = mission?.kind === 'loop' && plan.items.get(attempt.item)?.origin === 'step';
+  return isIteration ? loopClaim(supervisor, mission, attempt, claim) : claim;
+}
+
 function answer({ world, state }: Supervisor): WorkerAnswer {
   const { random } = world;
   const proposal = () => ({ title: `more ${random.between(1, 9)}` });
@@ -133,25 +140,41 @@ function answer({ world, state }: Supervisor): WorkerAnswer {
   };
 }
 
-function saveWork(supervisor: Supervisor, { id, item, kind, base, claim }: Attempt): void {
+/** The attempt's base, with the earlier work that the core says to carry over, if that still merges. */
+function startingCommit({ world: { repository }, state }: Supervisor, attempt: Attempt): string {
+  const itemState = state.plan.items.get(attempt.item);
+  const carry =
+    itemState && assignmentFor(state, attempt, itemState, { ref: '', guarded: [], signs: [] }).carry;
+  if (!carry) return attempt.base;
+  const { tree, conflicts } = repository.merge(attempt.base, carry);
+  return conflicts.length > 0 ? attempt.base : repository.commit({ parents: [attempt.base], tree });
+}
+
+function saveWork(supervisor: Supervisor, attempt: Attempt): void {
+  const { id, item, kind, base, claim } = attempt;
+  const start = startingCommit(supervisor, attempt);
   const { world } = supervisor;
   const { repository, random } = world;
   const itemState = supervisor.state.plan.items.get(item);
   assert(kind !== 'resolve' || itemState?.conflict, 'there is no conflict to resolve');
   const mayFix = itemState?.origin === 'fix' && !world.injects('regressions', 0.8);
-  const isEmpty = claim?.answer.outcome === 'no-change' || world.injects('outcomes', 0.05);
+  // A loop's agent that makes the promise may or may not have changed something first.
+  const isEmpty =
+    (claim?.isComplete
+      ? !world.areFaultsOver && random.chance(0.7)
+      : claim?.answer.outcome === 'no-change') || world.injects('outcomes', 0.05);
   const change = {
     file: world.injects('conflicts', 0.8) ? random.pick(FILES) : undefined,
     isBad: world.injects('bad-work', 0.25),
     clash: world.injects('clashes', 0.4) ? random.pick(['x', 'y']) : undefined,
     regresses: world.injects('regressions', 0.2),
-    fixes: mayFix ? repository.tree(base) : undefined,
+    fixes: mayFix ? repository.tree(start) : undefined,
+    ...missionEffect(world, item, repository.tree(start)),
   };
   const shape = world.injects('off-course', 0.3)
     ? { forward: random.pick(FILES), backward: random.pick(FILES) }
     : undefined;
-  const work = isEmpty
-    ? undefined
-    : { commit: repository.change(base, change), ref: `attempts/${id}`, shape };
+  const commit = isEmpty ? start : repository.change(start, change);
+  const work = commit === base ? undefined : { commit, ref: `attempts/${id}`, shape };
   supervisor.record({ type: 'work-saved', attempt: id, work, summary: item });
 }

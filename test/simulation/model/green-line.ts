@@ -60,12 +60,15 @@ export function reconcile(supervisor: Supervisor): void {
 }
 
 export function readPlan(supervisor: Supervisor): void {
-  const plan = amended(supervisor.world.plan, supervisor.state.plan.changes.values());
+  // A mission's items live in the journal alone.
+  const plan = supervisor.world.mission
+    ? []
+    : amended(supervisor.world.plan, supervisor.state.plan.changes.values());
   supervisor.record(
     ...planReadEvents(
       supervisor.state,
       plan,
-      plan.some(({ after }) => after.length > 0),
+      supervisor.world.mission !== undefined || plan.some(({ after }) => after.length > 0),
     ),
   );
 }
@@ -101,7 +104,7 @@ function* catchUp(supervisor: Supervisor): Task {
 function writeBack(supervisor: Supervisor): void {
   const { world, state } = supervisor;
   const { changes, ticks } = landedAmendments(state);
-  world.plan = amended(world.plan, changes);
+  if (!world.mission) world.plan = amended(world.plan, changes);
   for (const { id, done } of world.plan) {
     if (done || !ticks.some((item) => item.id === id)) continue;
     world.notifyCheckers({ type: 'fleet-ticks', item: id });

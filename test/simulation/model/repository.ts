@@ -1,5 +1,9 @@
 import type { Point } from '../../../src/core/green-line/events.js';
 
+/** `test` fails on bad work and on clashes. The others fail only on a change that `breaks` them. */
+export const GATES = ['lint', 'test', 'types'] as const;
+export const FLAWS = ['lint', 'types', 'until'] as const;
+
 export interface Change {
   id: number;
   /** Two changes to one file conflict, unless one was made on top of the other. */
@@ -9,6 +13,10 @@ export interface Change {
   clash?: string;
   /** It passes the gates, and fails the regression check. */
   regresses?: boolean;
+  /** It fails this gate, or the mission's `until` command. */
+  breaks?: (typeof FLAWS)[number];
+  /** The piece of a gauntlet that it makes better. */
+  improves?: string;
   fixes?: Tree;
   undoes?: Tree;
 }
@@ -105,6 +113,30 @@ export class Repository {
 
 /** What a gate that is not flaky says of the tree. */
 export function failsGates(tree: Tree): boolean {
+  return failingGates(tree).length > 0;
+}
+
+export function failingGates(tree: Tree): string[] {
+  const flaws = flawsIn(tree);
+  return GATES.filter((gate) =>
+    gate === 'test' ? failsTests(tree) : flaws.some(({ breaks }) => breaks === gate),
+  );
+}
+
+export function failsUntil(tree: Tree): boolean {
+  return flawsIn(tree).some(({ breaks }) => breaks === 'until');
+}
+
+/** The changes that still stand between a goal or a loop and its end. */
+export function flawsIn(tree: Tree): Change[] {
+  return liveChanges(tree).filter(({ breaks, isBad }) => breaks || isBad);
+}
+
+export function improvementsTo(piece: string, tree: Tree): Change[] {
+  return standingChanges(tree).filter(({ improves }) => improves === piece);
+}
+
+function failsTests(tree: Tree): boolean {
   const live = liveChanges(tree);
   const clashes = live.flatMap(({ clash }) => clash ?? []);
   return live.some(({ isBad }) => isBad) || new Set(clashes).size < clashes.length;
@@ -114,9 +146,13 @@ export function failsRegressionCheck(tree: Tree): boolean {
   return liveChanges(tree).some(({ regresses }) => regresses);
 }
 
-function liveChanges(tree: Tree): Change[] {
+function standingChanges(tree: Tree): Change[] {
   const undone = new Set([...tree].flatMap(({ undoes = [] }) => [...undoes]));
-  const standing = [...tree].filter((change) => !undone.has(change));
+  return [...tree].filter((change) => !undone.has(change));
+}
+
+function liveChanges(tree: Tree): Change[] {
+  const standing = standingChanges(tree);
   const fixed = new Set(standing.flatMap(({ fixes = [] }) => [...fixes]));
   return standing.filter((change) => !fixed.has(change));
 }

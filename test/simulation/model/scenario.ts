@@ -29,6 +29,10 @@ export const FAULTS = [
   'pushes',
   'remote-rewrites',
   'hosts',
+  'false-promises',
+  'captures',
+  'critics',
+  'bars',
 ] as const;
 export type Fault = (typeof FAULTS)[number];
 

@@ -4,6 +4,7 @@ import type { Item } from '../../../src/core/plan/item.js';
 import { applyAnswer, concludeConsult, itemsInQuestion } from '../../../src/core/scheduler/apply-answer.js';
 import type { Consult } from '../../../src/core/scheduler/events.js';
 import { randomFailure } from './attempts.js';
+import { failsUntil } from './repository.js';
 import { FILES } from './scenario.js';
 import type { Supervisor, Task } from './supervisor.js';
 
@@ -14,12 +15,13 @@ export function runConsult(supervisor: Supervisor, consult: Consult): Task {
   const { world, state } = supervisor;
   // The engine reads these the moment that the action is recorded.
   const shown = itemsInQuestion(state, consult);
+  const { commit } = state.line;
   const fail = (outcome: Outcome) => supervisor.record(...concludeConsult(state, consult, outcome));
   return (function* () {
     for (let tries = 0; tries < TRIES; tries++) {
       const reply = world.injects('bad-answers', 0.4)
         ? badAnswer(supervisor, shown)
-        : answer(supervisor, consult, shown);
+        : answer(supervisor, consult, shown, commit);
       yield world.random.between(100, 2000);
       if (supervisor.aborted.has('consult')) return fail({ kind: 'interrupted', reason: 'cancelled' });
       const failure = randomFailure(supervisor);
@@ -34,8 +36,14 @@ export function runConsult(supervisor: Supervisor, consult: Consult): Task {
   })();
 }
 
-function answer({ world, state }: Supervisor, { id, reason }: Consult, shown: Item[]): unknown {
+function answer(
+  { world, state }: Supervisor,
+  { id, reason }: Consult,
+  shown: Item[],
+  commit: string,
+): unknown {
   const { random } = world;
+  if (reason === 'judge') return { pass: !failsUntil(world.repository.tree(commit)), reason: 'as it stands' };
   if (reason === 'review') {
     const item = random.chance(0.6) ? random.pick(shown)?.id : undefined;
     return { pass: !world.injects('off-course', 0.6), reason: 'off course', item };
@@ -44,7 +52,8 @@ function answer({ world, state }: Supervisor, { id, reason }: Consult, shown: It
     id: item.id,
     detail: reason !== 'order' && random.chance(0.4) ? `reworded in ${id}` : undefined,
   }));
-  const count = reason === 'order' ? 0 : random.between(0, 2);
+  const least = reason === 'goal' && !world.injects('bad-answers', 0.5) ? 1 : 0;
+  const count = reason === 'order' ? 0 : random.between(least, 2);
   const added = Array.from({ length: count }, (_, at) => ({
     id: `new-${id}-${at}`,
     title: `new ${id} ${at}`,

@@ -4,6 +4,7 @@ import { apply, fold } from '../../../src/core/fold.js';
 import { nextStep } from '../../../src/core/run/next-step.js';
 import type { State } from '../../../src/core/state.js';
 import { recoverAttempt, runAttempt } from './attempts.js';
+import { runTrial } from './gauntlet.js';
 import { join, land, readPlan, reconcile, syncBranches } from './green-line.js';
 import { joinRemote, sync, updatePullRequest } from './publish.js';
 import { build, listSuspects, runGate } from './queue.js';
@@ -29,6 +30,9 @@ const PERFORMERS: { [Type in Event['type']]?: (supervisor: Supervisor, event: Ev
   'consult-started': (supervisor, { consult }) =>
     supervisor.start('consult', runConsult(supervisor, consult)),
   'consult-cancelled': (supervisor) => supervisor.cancel('consult'),
+  'trial-started': (supervisor, { trial }) =>
+    supervisor.start(`trial ${trial.id}`, runTrial(supervisor, trial)),
+  'trial-cancelled': (supervisor, { trial }) => supervisor.cancel(`trial ${trial}`),
   'landing-started': (supervisor, { landing }) => supervisor.writerQueue.push(land(supervisor, landing)),
   'join-started': (supervisor, { commit }) => supervisor.writerQueue.push(join(supervisor, commit)),
   'sync-started': (supervisor, { push }) => supervisor.start('sync', sync(supervisor, push)),

@@ -2,8 +2,10 @@ import { UserError } from '../../../src/base/user-error.js';
 import type { Item } from '../../../src/core/plan/item.js';
 import { type Command, handleCommand } from '../../../src/core/run/commands.js';
 import type { End } from '../../../src/core/run/events.js';
+import { BAR_HASH } from './gauntlet.js';
 import { readPlan } from './green-line.js';
 import { addAndRemoveHosts } from './hosts.js';
+import { FLAWS } from './repository.js';
 import { AMPLE_TIME_MS, FILES, randomItem } from './scenario.js';
 import type { Supervisor } from './supervisor.js';
 import type { World } from './world.js';
@@ -22,6 +24,9 @@ export class User {
     const { repository } = world;
     addAndRemoveHosts(supervisor);
     if (world.injects('commits', 0.1)) this.commit('target');
+    // The worst moment for a commit that undoes the goal is while the reviewer is judging it.
+    if (supervisor.state.scheduler.consult?.reason === 'judge' && world.injects('commits', 0.3))
+      repository.target = repository.change(repository.target, { breaks: 'until' });
     if (world.injects('pushes', 0.15)) this.commit('remote');
     if (world.injects('remote-rewrites', 0.05)) this.rewriteRemote();
     if (world.injects('dirty-checkout', 0.1)) repository.isDirty = !repository.isDirty;
@@ -30,6 +35,8 @@ export class User {
     if (world.injects('plan-edits', 0.3)) this.editPlan(supervisor);
     if (world.injects('commands', 0.3)) sendCommand(supervisor, this.randomCommand(supervisor));
     if (world.injects('skips', 0.1)) this.markSkipped(supervisor);
+    if (world.injects('bars', 0.03))
+      for (const piece of world.storedBars.keys()) world.storedBars.set(piece, 'other');
     if (world.injects('specs', 0.1))
       supervisor.record({ type: 'specs-read', digest: `${world.now}`, changed: ['spec'] });
     if (world.injects('resets', 0.1)) this.reset(supervisor);
@@ -41,6 +48,7 @@ export class User {
   clearBlockers(end: End): void {
     const { repository, policy } = this.world;
     repository.isDirty = false;
+    for (const piece of this.world.storedBars.keys()) this.world.storedBars.set(piece, BAR_HASH);
     this.restore();
     if (repository.merge(repository.target, repository.green).conflicts.length > 0)
       this.merge(repository.green);
@@ -113,6 +121,7 @@ export class User {
       { fixes: tree },
       { file: random.pick(FILES) },
       'plan-only',
+      ...(this.world.mission?.kind === 'goal' ? FLAWS.map((breaks) => ({ breaks })) : []),
     ] as const);
     repository[branch] =
       change === 'plan-only'

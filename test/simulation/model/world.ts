@@ -1,6 +1,8 @@
 import type { Recorded } from '../../../src/core/events.js';
+import type { Mission } from '../../../src/core/mission/events.js';
 import type { Item } from '../../../src/core/plan/item.js';
 import type { Policy } from '../../../src/core/policy.js';
+import { addMissionFaults, type Mode, modeOfSeed, policyUnder, randomMission } from './mission.js';
 import { Random } from './random.js';
 import { Repository } from './repository.js';
 import { type Fault, randomFaults, randomPlan, randomPolicy } from './scenario.js';
@@ -12,7 +14,11 @@ export type Fact =
   | Recorded
   | { type: 'fleet-moves'; branch: Branch; from: string; to: string }
   | { type: 'fleet-ticks'; item: string }
-  | { type: 'gate-passes'; commit: string };
+  | { type: 'gate-passes'; commit: string }
+  | { type: 'agent-promises' }
+  | { type: 'metrics-hold'; trial: number }
+  | { type: 'ours-captured'; trial: number; hash: string }
+  | { type: 'critic-answers'; trial: number; stage: string; ours: string; answers: string[] };
 
 /** All that outlives a supervisor. */
 export class World {
@@ -22,6 +28,13 @@ export class World {
   /** One array for each write. */
   readonly journal: Recorded[][] = [];
   readonly checkers: ((fact: Fact) => void)[] = [];
+  readonly mission: Mission | undefined;
+  /** The size of a gauntlet's jury. */
+  readonly critics: number;
+  /** The hash of each piece's stored bar. */
+  readonly storedBars = new Map<string, string>();
+  /** How many improvements each piece needs before a fair critic prefers it. */
+  readonly improvementsToWin = new Map<string, number>();
   /** The user's plan file. */
   plan: Item[];
   /** The settings file. */
@@ -29,11 +42,21 @@ export class World {
   now = 0;
   areFaultsOver = false;
 
-  constructor(seed: number) {
+  constructor(
+    seed: number,
+    readonly mode: Mode = modeOfSeed(seed),
+  ) {
     this.random = new Random(seed);
     this.faults = randomFaults(this.random);
-    this.plan = randomPlan(this.random);
-    this.policy = randomPolicy(this.random, this.faults);
+    const mission = randomMission(this.random, mode);
+    this.mission = mission;
+    if (mission) addMissionFaults(this.random, mission, this.faults);
+    this.plan = mission ? [] : randomPlan(this.random);
+    const policy = randomPolicy(this.random, this.faults);
+    this.policy = mission ? policyUnder(mission, policy) : policy;
+    this.critics = mission?.kind === 'gauntlet' ? this.random.pick([1, 1, 2, 3]) : 0;
+    for (const { id } of mission?.kind === 'gauntlet' ? mission.pieces : [])
+      this.improvementsToWin.set(id, this.random.pick([0, 1, 1, 1, 1, 2, 2, 2]));
   }
 
   injects(fault: Fault, probability: number): boolean {
