@@ -62,6 +62,6 @@ export interface OutputReaderOptions {
 export interface Conclusion extends Omit<AgentResult, 'exit'> {
   /** A limit of ours that the CLI enforced itself. */
   stop?: Stop;
-  /** It finished its work, whatever its exit code says. */
+  /** The agent finished its work, whatever its exit code says. */
   hasRecovered?: boolean;
 }

@@ -15,7 +15,7 @@ export function slottedCall(call: ShellCall, env: Environment): ShellCall | unde
   const { timeout, ...untimed } = call;
 
   const wrapped = underSlot(line, heavy, env.SHELL?.endsWith('/zsh') ? 'zsh' : 'bash');
-  // Deny rules are held against the new line only, so the old one stays in sight where it never runs.
+  // The CLI checks deny rules only against the new line, so that line keeps the original in a branch that never runs.
   if (wrapped !== undefined) return { ...untimed, command: `false && (\n${line}\n)\n${wrapped}` };
   const waits = slotFor(line, heavy) !== undefined || /\bsupervise slot\b/.test(line);
   return waits && timeout !== undefined ? untimed : undefined;

@@ -7,7 +7,7 @@ import type { Exit, JobLimits, Launcher, Mount } from '../process/types.js';
 /** A failure of the agent's CLI or its service, read from the CLI's own error events. */
 export interface AgentError {
   kind: 'missing' | 'auth' | 'billing' | 'usage-limit' | 'overloaded' | 'overflow' | 'denied' | 'other';
-  /** The cause and, where a person can act, the remedy. */
+  /** The cause and, where the user can act, the remedy. */
   message: string;
   /** For a usage limit: when it lifts, in epoch milliseconds. */
   resetsAt?: number;
@@ -46,7 +46,7 @@ export interface AgentRequest {
   /** `inheritedEnvironment()` plus the attempt's `SUPERVISE_*` variables. */
   env: Record<string, string>;
   mounts: Mount[];
-  /** The person's checkouts, whose settings for the CLI apply in `cwd` too. */
+  /** The user's checkouts, whose settings for the CLI apply in `cwd` too. */
   checkouts?: string[];
   limits: JobLimits & { afterResultMs: number; repeats: number; tokens?: number; costUsd?: number };
   signal: AbortSignal;
@@ -61,7 +61,7 @@ export interface AgentResult {
   exit: Exit;
   /** The final message of a CLI; empty for a command. */
   message: string;
-  /** The last JSON object that it gave, not yet validated. */
+  /** The last JSON object that the agent gave, not yet validated. */
   answer?: unknown;
   /** Read this before `exit`: a CLI that we stopped over a bad key has the exit `aborted`. */
   error?: AgentError;

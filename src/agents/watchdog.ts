@@ -6,10 +6,10 @@ import type { AgentEvent, AgentRequest } from './types.js';
 
 type ToolCallEvent = Extract<AgentEvent, { type: 'tool-call' }>;
 
-/** Of open calls and of subagents, each. The oldest is forgotten first. */
+/** The most open tool calls, and the most subagents, to track. The oldest is forgotten first. */
 const MAX_TRACKED = 100;
 
-/** The limits that only an agent's events can show. The launcher holds those on time, output and processes. */
+/** Enforces the limits that need an agent's events. The launcher enforces those on time, output and processes. */
 export class Watchdog {
   private spent: Usage = NO_USAGE;
   private afterResult?: NodeJS.Timeout;
@@ -27,7 +27,7 @@ export class Watchdog {
     if (this.isClosed || event.type === 'skipped') return;
     // A blank line or a closing fence belongs to the result before it.
     if (event.type === 'text' && /^[\s`]*$/.test(event.text)) return;
-    // Tokens may be read from a file well after they were spent.
+    // Usage is no sign of further work: it may be read from a file well after it was spent.
     if (event.type !== 'usage') clearTimeout(this.afterResult);
 
     if (event.type === 'result') this.awaitExit();
@@ -36,7 +36,7 @@ export class Watchdog {
     else if (event.type === 'tool-result') void this.finishCall(event.id, event.output);
   }
 
-  /** From now on it stops nothing. */
+  /** After this, the watchdog no longer stops the agent. */
   close(): void {
     this.isClosed = true;
     clearTimeout(this.afterResult);

@@ -32,7 +32,7 @@ export interface CallOptions {
   input?: string;
 }
 
-/** Its message is one line, with no credentials in it. */
+/** A failed call to a server. The message is one line, with no credentials in it. */
 export class NetworkError extends Error {
   override readonly name = 'NetworkError';
 

@@ -14,7 +14,8 @@ const CODE_DIGITS = 3;
 
 /**
  * A long-lived `sh` that runs one git command at a time. Forking Node blocks the event loop for longer than most
- * git commands take, and forking a shell costs next to nothing. The shell exits once its input closes, as it does when the
+ * git commands take, and forking a shell costs next to nothing. The shell exits once its input closes, as it does
+ * when the
  * supervisor dies, but never halfway through a command.
  */
 export class PersistentShell {

@@ -17,12 +17,14 @@ export class JobProcesses {
     private readonly parentCommand: string,
   ) {}
 
-  /** From now on, a process with the leader's pid is a stranger. */
+  /** After this, a process with the leader's pid does not belong to the job. */
   leaderEnded(): void {
     this.hasLeaderEnded = true;
   }
 
-  /** Remembers them too, so that one which later sheds its marks and its parent is still found. */
+  /**
+   * The job's processes. They are remembered, so that one which later loses its marks and its parent is still found.
+   */
   find(table: ProcessTable): ProcessInfo[] {
     const pidReused = this.hasLeaderEnded && table.get(this.leader) !== undefined;
     this.lastFound = table.familyOf([
@@ -38,7 +40,7 @@ export class JobProcesses {
     const table = await scan();
     const isParent = (info?: ProcessInfo): boolean =>
       info?.commandLine().startsWith(this.parentCommand) ?? false;
-    // Its own subshells have the same command line.
+    // The parent's subshells have the same command line, so take the outermost match.
     const parent = this.find(table).find((info) => isParent(info) && !isParent(table.get(info.parent)));
     if (!parent) return;
     const signalled = throughShells(table, table.childrenOf(parent.pid));
@@ -57,7 +59,7 @@ export class JobProcesses {
   }
 }
 
-/** A shell passes no signal on, so what it runs is asked along with it. */
+/** A shell does not forward signals, so the commands that it runs are signalled too. */
 function throughShells(table: ProcessTable, commands: ProcessInfo[]): ProcessInfo[] {
   return commands.flatMap((info) =>
     SHELL.test(info.commandLine()) ? [info, ...throughShells(table, table.childrenOf(info.pid))] : [info],

@@ -94,7 +94,7 @@ export function exceededLimit(tracker: LimitTracker, limits: JobLimits): Stop | 
   return undefined;
 }
 
-/** Apart from `verdict`, because a flood cannot wait for the next sample. */
+/** Separate from `exceededLimit`, because a flood of output must be stopped before the next sample. */
 export function exceededOutputLimit(printedBytes: number, limits: JobLimits): Stop | undefined {
   if (printedBytes <= limits.outputBytes) return undefined;
   return { kind: 'output', reason: `printed more than ${formatBytes(limits.outputBytes)}` };

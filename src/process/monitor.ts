@@ -58,7 +58,7 @@ export class JobMonitor {
     const members = table ? this.started.processes.find(table) : [];
     this.commandClaims = claimsAmong(members, this.context.slotsFolder);
     this.limitHolders(elapsedMs);
-    // Holding and awaiting a slot is done by polling, which must not pass for work.
+    // Leave out the scripts that poll for a slot, or their CPU time would count as work.
     const polling = new Set(this.commandClaims.map(({ process }) => process.pid));
     const working = members.filter(({ pid, parent }) => !polling.has(pid) && !polling.has(parent));
     const cpuMs = sum(working, 'cpuMs');

@@ -8,7 +8,7 @@ import type { Ending, Exit, Job } from './types.js';
 
 const CANNOT_RUN = 127;
 
-/** One job from its start until all of it is gone. It is in `monitors` for that time. */
+/** Runs a job until all its processes are gone. Its monitor is in `monitors` meanwhile. */
 export async function runJob(
   job: Job,
   jobId: string,
@@ -66,14 +66,14 @@ async function runToEnd(
     await drainOutput(started);
   }
   if (interruption.errors.length > 0) throw interruption.errors[0];
-  // The last of the output can pass the limit after the exit, and cut output must not pass for whole.
+  // The output limit can be passed after the exit. Report that stop, or truncated output would be taken as complete.
   return interruption.ending ?? ending;
 }
 
 /** The first reason to end a job early. */
 class Interruption {
   ending: Ending | undefined;
-  /** Thrown by the caller's callbacks. They wait until the job is gone. */
+  /** Errors from the caller's callbacks. The first is rethrown once the job is gone. */
   readonly errors: unknown[] = [];
   readonly happened: Promise<Ending>;
   private settle: (ending: Ending) => void = () => {};

@@ -28,9 +28,9 @@ export interface StartedJob {
   processes: JobProcesses;
   stdout: Readable;
   stderr: Readable;
-  /** For a job with a slot: a byte arrives here once it holds it. */
+  /** For a job with a slot: a byte arrives here once the job holds the slot. */
   slotGranted: Readable | undefined;
-  /** Of the process that we started. Others of the job may live on. */
+  /** Settles when the process that we started exits. The job's other processes may live on. */
   ended: Promise<Ending>;
   kill(): Promise<void>;
 }

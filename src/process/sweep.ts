@@ -43,9 +43,12 @@ export function signalProcess(info: ProcessInfo, signal: NodeJS.Signals): void {
   if (!isReplaced(info)) sendSignal(info.pid, signal);
 }
 
-/** The kernel kills a group in one step, which a loop that forks cannot outrun. False if the process is not ours to kill. */
+/**
+ * The kernel kills a group in one step, which a loop that forks cannot outrun. False if the process is not ours to
+ * kill.
+ */
 function killWithGroup(info: ProcessInfo): boolean {
-  // What it forked in its last moment needs one more scan, so this counts as reached.
+  // The process may have forked just before it ended. Counting it as killed forces one more scan.
   if (isReplaced(info)) return true;
   if (info.group === info.pid) sendSignal(-info.pid, 'SIGKILL');
   return sendSignal(info.pid, 'SIGKILL');

@@ -14,7 +14,7 @@ export interface LauncherOptions {
   heavy: Record<string, string[]>;
   /** A command caught on a job's PATH is ended after holding a slot this long. */
   slotHoldMs: number;
-  /** How long the first command in line lets gates go ahead of it. Default: 30 s. */
+  /** How long the first waiting command lets gates take a slot ahead of it. Default: 30 s. */
   slotPatienceMs?: number;
   /** Between asking a job to stop and killing it. */
   graceMs: number;
@@ -52,7 +52,7 @@ export interface Job {
   /** Stops the job. */
   signal: AbortSignal;
   onOutput(chunk: Buffer, stream: 'stdout' | 'stderr'): void;
-  /** Called at each of the watchdog's samples. True tells of progress that the output doesn't show. */
+  /** Called at each of the watchdog's samples. Return true for progress that the output doesn't show. */
   poll?(): boolean;
   /** Called before the first signal when a limit is passed, so that the reason is on record. */
   onStop?(stop: Stop): void;

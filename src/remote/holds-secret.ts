@@ -1,7 +1,7 @@
 import { AUDIT_RULES } from '../core/attempts/findings.js';
 import type { AttemptContext } from '../engine/context.js';
 
-/** Whether an attempt's commit adds a key. Work that the audit has not passed must be asked this before it is pushed. */
+/** Whether an attempt's commit adds a key. Check this before pushing work that has not passed the audit. */
 export async function holdsSecret(
   { auditor, repository, secrets }: AttemptContext,
   commit: string,

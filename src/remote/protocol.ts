@@ -1,5 +1,5 @@
-// All that a supervisor and a host say to each other. Names and progress go through Temporal; orders, reports and
-// code go through git, as parcels.
+// All that a supervisor and a host say to each other. Names and progress go through Temporal. Job specs, reports and
+// code go through git, as JSON commits, which refs and stored fields call parcels.
 import { z } from 'zod';
 import { assignmentSchema } from '../core/attempts/assignment.js';
 import { attemptEvents } from '../core/attempts/events.js';
@@ -35,7 +35,7 @@ export const hostNameSchema = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}._-]{0,3
 /** A host's heartbeat. */
 export const hostHeartbeatSchema = z.object({
   name: hostNameSchema,
-  /** Its clone, which one process has at a time, and that process. */
+  /** The id of the host's clone, and that of the one process which is using it. */
   clone: z.string(),
   process: z.string(),
   workers: z.int().min(0),
@@ -46,7 +46,7 @@ export const hostHeartbeatSchema = z.object({
 });
 export type HostHeartbeat = z.infer<typeof hostHeartbeatSchema>;
 
-/** Names a job, and the parcel that holds its order. */
+/** Names a job. `parcel` is the JSON commit that holds its spec. */
 export const jobRefSchema = z.object({ run: name, job: name, parcel: commit });
 export type JobRef = z.infer<typeof jobRefSchema>;
 
@@ -81,7 +81,7 @@ export type JobSpec = Omit<z.infer<typeof jobSpecSchema>, 'task'> & { task: JobT
 export const relayedEventSchema = z.discriminatedUnion('type', [...attemptEvents, noticeEvent]);
 export type RelayedEvent = z.infer<typeof relayedEventSchema>;
 
-/** An attempt's heartbeat. Each tells all since the start, because only the latest is kept. */
+/** An attempt's heartbeat. Each holds all progress since the start, because Temporal keeps only the latest. */
 export const progressSchema = z.object({
   activity: z.string().optional(),
   /** By role, in the order that they spent. */

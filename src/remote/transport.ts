@@ -6,7 +6,7 @@ export interface Transport {
 
 /** The supervisor's end. */
 export interface Caller {
-  /** Has one taker of the queue run the call, at most once. It never rejects. */
+  /** Has one host on the queue run the call, at most once. The promise never rejects. */
   call(call: RemoteCall, observer: CallObserver): Promise<CallEnd>;
   /** Ends a dead supervisor's call, if it is still there. */
   abandon(id: string): Promise<void>;
@@ -18,28 +18,30 @@ export interface RemoteCall {
   id: string;
   queue: string;
   input: unknown;
-  /** It is lost after this long with no heartbeat. */
+  /** The call is lost after this long with no heartbeat. */
   silenceMs: number;
-  /** The wait for a taker is not silence. */
+  /** The wait for a host to take the call does not count against `silenceMs`. */
   isOpenOffer?: boolean;
-  /** The server forgets it after this long, whatever becomes of us. */
+  /** The server ends the call after this long, even if the supervisor has died. */
   lifetimeMs: number;
 }
 
 export interface CallObserver {
   onHeartbeat(details: unknown): void;
-  /** Asks the taker to stop, and goes on waiting for it. */
+  /** Asks the host to stop the call, and keeps waiting for its end. */
   cancel?: AbortSignal;
   /** Gives the call up as lost, for this signal's reason. */
   abandon: AbortSignal;
 }
 
-/** `ended`: the taker returned, or stopped when asked. A `lost` one may still be at work. */
+/** `ended`: the host returned, or stopped when asked. A `lost` one may still be at work. */
 export type CallEnd = { how: 'ended' } | { how: 'failed' | 'lost'; reason: string };
 
 /** A host's end. */
 export interface Callee {
-  /** Takes calls until `stop` is aborted or the server turns it away, and settles once those that it took have ended. */
+  /**
+   * Takes calls until `stop` is aborted or the server turns it away, and settles once those that it took have ended.
+   */
   serve(
     queue: string,
     atOnce: number,

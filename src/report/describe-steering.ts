@@ -31,7 +31,7 @@ export function describeSteering(event: Recorded, state: State): string | undefi
       return `Drift: ${drift.reason}${why}${advice ? `. ${advice}` : ''}`;
     }
     case 'drift-settled':
-      // A response has a line of its own.
+      // A handled drift needs no line here, since the response's own event prints one.
       if (event.status === 'handled') return undefined;
       return event.status === 'reported' ? `Drift: ${event.note}` : `You ${event.note} the response to drift`;
     case 'items-held':

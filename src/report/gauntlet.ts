@@ -43,7 +43,7 @@ export function pieceLines(state: State): string[] {
   return [...lines, agreement(all) ?? []].flat();
 }
 
-/** The second order is heard only after a first that chose ours. Few agreements mean a critic that goes by position. */
+/** How often the critic chose ours again with the sides swapped. Few agreements mean that it chooses by position. */
 export function agreement(all: PieceProgress[]): string | undefined {
   const swapped = all
     .flatMap(({ rounds }) => rounds)

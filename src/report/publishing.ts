@@ -22,7 +22,7 @@ export interface PushReport {
   pullRequest?: { url: string; state: PullRequest['status'] };
 }
 
-/** Trouble is told when it begins, and not at each try. */
+/** A line of progress for publishing. An error is reported when it first occurs, and not at each retry. */
 export function describePublishing(event: Recorded, state: State): string | undefined {
   switch (event.type) {
     case 'pushed':
@@ -73,7 +73,7 @@ export function publishingLines(state: State): string[] {
   const { pullRequest } = state.remote;
   const done = commit ? `Pushed to ${remoteBranch(state)} (${shortId(commit)})` : 'Nothing to push';
   const pushState = published ? done : `Not pushed to ${remote}`;
-  // The reason for the run's end has said it already.
+  // Leave the problem out if the reason for the run's end already quotes it.
   const isNews = problem !== undefined && !state.run.ended?.reason.includes(problem);
   return [
     isNews ? `${pushState}: ${problem}` : pushState,

@@ -98,7 +98,7 @@ export function statusText(state: State, isAlive: boolean): string {
   ].join('\n');
 }
 
-/** The headline has told of a pause, a blocked target or the end, so only the other needs are listed. */
+/** The headline already reports a pause, a blocked target or the end, so only the other needs are listed. */
 function needLines(needs: Need[]): string[] {
   const drifts = needs.filter(({ kind }) => kind === 'drift' || kind === 'approval');
   const remote = needs.filter(({ subjectKind }) => subjectKind === 'remote');

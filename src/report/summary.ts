@@ -77,7 +77,7 @@ function nextLine(state: State, end: End, startLine: string): string {
     .join(' && ');
 }
 
-/** What needs a person comes first. */
+/** What needs the user comes first. */
 function unlanded(state: State): ItemState[] {
   const open = [...state.plan.items.values()].filter(({ status }) => status !== 'landed');
   return open.sort((a, b) => Number(b.status === 'parked') - Number(a.status === 'parked'));

@@ -31,7 +31,10 @@ export function describePause(state: State, agent: string, now: number): string 
   return standIn === undefined ? pause : `${pause}; ${standIn} stands in`;
 }
 
-/** For the heartbeat of a quiet run: a line every ten minutes, then every minute, then at each beat. */
+/**
+ * A countdown line for a heartbeat event: every ten minutes, then every minute, then at each heartbeat as the wait
+ * runs out.
+ */
 export function waitReminder(state: State, now: number): string | undefined {
   const ends = [state.agents.holdOff, ...state.agents.limited.values()].map(
     (wait) => (wait?.until ?? 0) - now,

@@ -18,7 +18,7 @@ export async function openCaller(
 ): Promise<Caller> {
   const temporal = await connect(address, env);
   const { connection, namespace } = temporal;
-  // A queue of its own, so that no later supervisor answers for this one.
+  // Use a unique queue, so that a later supervisor cannot answer the pings meant for this one.
   const taskQueue = `supervise-supervisor-${randomUUID()}`;
   const workflowBundle = { codePath: await bundleWorkflow(cacheFolder) };
   const worker = await Worker.create({ connection, namespace, taskQueue, workflowBundle });

@@ -9,7 +9,7 @@ export interface TemporalConnection {
   connection: NativeConnection;
   namespace: string;
   client: Client;
-  /** The SDK retries a request for as long as it is let. */
+  /** Gives a request a deadline. Without one, the SDK retries for ever. */
   within<Value>(ms: number, request: () => Promise<Value>): Promise<Value>;
 }
 

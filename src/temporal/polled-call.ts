@@ -49,7 +49,7 @@ export class PolledCall {
           return { how: 'lost', reason: 'Temporal has forgotten it' };
         silence = 'Temporal cannot be reached';
       }
-      // Whoever asked for a stop is waiting for it.
+      // After a cancel, give up sooner: the user may be waiting for the run to stop.
       const limitMs = this.observer.cancel?.aborted ? Math.min(REQUEST_MS, silenceMs) : silenceMs;
       if (performance.now() - this.heardAtMs > limitMs) return { how: 'lost', reason: silence };
       if (this.cancelledAtMs !== undefined && performance.now() - this.cancelledAtMs > silenceMs)
@@ -62,7 +62,7 @@ export class PolledCall {
   private async poll(): Promise<CallEnd | undefined> {
     if (!this.isStarted) await this.start();
     if (this.observer.cancel?.aborted && this.cancelledAtMs === undefined) {
-      // It may have ended already, which the description tells.
+      // The workflow may have ended already, which `describe` reports next.
       await this.handle.cancel().catch(ignoreNotFound);
       this.cancelledAtMs = performance.now();
     }
@@ -105,7 +105,7 @@ export class PolledCall {
       return { how: 'ended' };
     } catch (error) {
       if (!(error instanceof WorkflowFailedError)) throw error;
-      // The workflow failed with its activity, and that for this cause.
+      // The workflow's error wraps the activity's, which wraps the real cause.
       const cause = error.cause?.cause instanceof Error ? error.cause.cause : error;
       return cause.name === 'TimeoutFailure'
         ? { how: 'lost', reason: 'its heartbeats stopped' }

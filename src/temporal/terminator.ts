@@ -16,7 +16,7 @@ export class Terminator {
 
   constructor(private readonly temporal: TemporalConnection) {}
 
-  /** Settles after the first try. The taker learns of it at its next heartbeat. */
+  /** Settles after the first try. The host learns of the termination at its next heartbeat. */
   async terminate(id: string, reason: string): Promise<void> {
     if (await this.tryTerminate(id, reason)) return;
     const isRetrying = this.pending.size > 0;

@@ -24,9 +24,9 @@ export interface Action {
   key: string;
   aliases?: string[];
   help: string;
-  /** Its word in the footer. Undefined where it does not apply. */
+  /** The action's label in the footer. Undefined where the action does not apply. */
   label(view: View): string | undefined;
-  /** Said when it is pressed all the same. */
+  /** Shown when the key is pressed where it does not apply. */
   whenUnavailable?: string;
   run(view: View): void;
 }

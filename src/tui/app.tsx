@@ -14,7 +14,7 @@ interface Props {
   hasColour: boolean;
 }
 
-/** Until the run is over, the person detaches, or a signal comes, which is returned. */
+/** Until the run is over, the user detaches, or a signal comes, which is returned. */
 export function showFleet(props: Props, streams: Streams): Promise<NodeJS.Signals | undefined> {
   return showScreen(<App {...props} />, streams);
 }
@@ -48,7 +48,7 @@ function App({ client, hasColour }: Props): ReactElement {
 }
 
 /**
- * Goes round Ink's own text rendering, which takes about 100 ms for a full 200×60 frame, and keeps every string
+ * Bypasses Ink's own text rendering, which takes about 100 ms for a full 200×60 frame, and keeps every string
  * that it has ever measured.
  */
 function Rows({ lines, hasColour }: { lines: Line[]; hasColour: boolean }): null {
@@ -57,7 +57,10 @@ function Rows({ lines, hasColour }: { lines: Line[]; hasColour: boolean }): null
   return null;
 }
 
-/** In raw mode the terminal does not do this itself. As there, the whole job stops, so that `npm run` does too. */
+/**
+ * In raw mode the terminal does not turn Ctrl-Z into SIGTSTP. Signal the whole process group, as it would, so that
+ * `npm run` stops too.
+ */
 async function stopUntilContinued(): Promise<string> {
   process.kill(0, 'SIGTSTP');
   return '';

@@ -8,14 +8,14 @@ export interface LogSource {
   id: number;
 }
 
-/** All that the fleet view knows of a run, and can do to it. Promises hold the reply for the person. */
+/** All that the fleet view knows of a run, and can do to it. Promises hold the reply for the user. */
 export interface FleetClient {
   readonly state: State;
   readonly history: History;
   readonly live: Live;
-  /** `lost`: the engine is away, and may come back. `over`: it will not. */
+  /** `lost`: the engine is unreachable, but may be restarted. `over`: no engine will come back. */
   readonly link: 'up' | 'lost' | 'over';
-  /** The listener is called whenever the above may have changed. Returns the way to end that. */
+  /** The listener is called whenever the above may have changed. Returns the function that unsubscribes. */
   subscribe(listener: () => void): () => void;
   send(command: Command): Promise<string>;
   /** The last whole lines that fit in `maxBytes`. */

@@ -31,7 +31,7 @@ export function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, value));
 }
 
-/** A place in a list that keeps changing. It stays with its row, except at the top, where it stays at the top. */
+/** The selection in a changing list. It follows its row, unless it is on the first row, where it stays. */
 export class Cursor {
   index = 0;
   pageRows = 1;

@@ -14,7 +14,7 @@ import { slotsPanel } from './panels/slots.js';
 import { workersPanel } from './panels/workers.js';
 import type { Size } from './terminal.js';
 
-/** The panels, and where the person is in them. Keys act on the rows as they were last drawn. */
+/** The panels, and where the user is in them. Keys act on the rows as they were last drawn. */
 export class Overview {
   focus: PanelId = 'workers';
   isZoomed = false;
@@ -112,7 +112,9 @@ export class Overview {
   }
 }
 
-/** An older supervisor sends only printed lines. They are shown whole, without the headline, which repeats the header. */
+/**
+ * An older supervisor sends only printed lines. They are shown whole, without the headline, which repeats the header.
+ */
 function setupRowsOf({ setup, facts }: Live): SetupRow[] {
   return setup ?? facts.slice(1).map((line) => ({ label: '', text: line.trim() }));
 }

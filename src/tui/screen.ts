@@ -5,7 +5,7 @@ import { onStopSignal } from './stop-signals.js';
 import { type Size, type Streams, Terminal } from './terminal.js';
 
 export interface Screen extends Size {
-  /** Lends the terminal to another program or screen, and comes back with all state kept. */
+  /** Gives the terminal to another program or screen, and comes back with all state kept. */
   suspend<Result>(task: () => Promise<Result>): Promise<Result>;
   /** Shows finished rows, for an element that gives Ink nothing to draw. */
   paint(rows: string[]): void;
@@ -54,7 +54,7 @@ export async function showScreen(
     terminal.repaint();
   };
   const onSignal = (signal: NodeJS.Signals): void => {
-    // A Ctrl-C typed at the borrower reaches its whole process group.
+    // A Ctrl-C typed in the program that has the terminal reaches us too, and is not meant for us.
     if (isSuspended && signal === 'SIGINT') return;
     ending = signal;
     ink.unmount();
@@ -91,7 +91,7 @@ export async function showScreen(
   }
 }
 
-/** Ink gets stand-ins for both streams, so that the real ones can be lent out while it stays mounted. */
+/** Ink gets stand-ins for both streams, so that another program can use the real ones while Ink stays mounted. */
 function inkInput(): NodeJS.ReadStream {
   const nothing = (): void => {};
   const asTerminal = { isTTY: true, setRawMode: nothing, ref: nothing, unref: nothing };

@@ -19,7 +19,7 @@ const WRITER_FLAGS = [
   ...['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
   ...['--tools', 'Bash,Read,Edit,Write,Grep,Glob,Agent'],
 ];
-// No shell and no MCP server, since a person's own allow rules would let either write.
+// No shell and no MCP server, since the user's own allow rules would let either write.
 const READ_ONLY_FLAGS = [
   '--permission-mode',
   'dontAsk',
@@ -53,7 +53,7 @@ export const claude: Adapter = {
 function start(spec: CliSpec, request: AgentRequest): Invocation {
   const { role, env, limits, schema, acceptsMessages } = request;
   const writes = mayWrite(role);
-  // The variables may hold keys, which have no place on a command line.
+  // The local variables may hold keys, so they go in the environment and not in `--settings`.
   const { env: localEnv, ...local } = readLocalSettings(request);
   const settings = writes ? withSlotHook(local) : local;
   return {
@@ -63,14 +63,14 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
       ...(writes ? WRITER_FLAGS : READ_ONLY_FLAGS),
       ...(Object.keys(settings).length > 0 ? ['--settings', JSON.stringify(settings)] : []),
       ...(spec.model ? [`--model=${spec.model}`] : []),
-      // Its validator knows an older draft than the one that zod names.
+      // Drop `$schema`: Claude's validator rejects the JSON Schema draft that zod names there.
       ...(schema ? ['--json-schema', JSON.stringify({ ...schema, $schema: undefined })] : []),
-      // Claude tells its cost only at the end, so it has to hold this limit itself.
+      // Claude reports its cost only at the end, so it must enforce this limit itself.
       ...(limits.costUsd === undefined ? [] : ['--max-budget-usd', String(limits.costUsd)]),
       ...spec.args,
     ],
     env: {
-      // The fleet backs off as a whole, which one CLI's own retries can't.
+      // Keep the CLI's own retries short, so that the whole fleet can back off instead.
       CLAUDE_CODE_MAX_RETRIES: '2',
       ...env,
       ...localEnv,
@@ -82,7 +82,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
       BASH_MAX_TIMEOUT_MS: String(limits.timeMs),
       ...spec.env,
     },
-    // On SIGINT it still prints its result, with the cost. On SIGTERM it doesn't.
+    // Claude still prints its result, with the cost, on SIGINT but not on SIGTERM.
     stopSignal: 'SIGINT',
     reader: new ClaudeStream({ writes, prices: spec.prices }),
     messages: acceptsMessages ? claudeMessages : undefined,

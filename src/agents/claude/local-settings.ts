@@ -16,7 +16,7 @@ const settingsSchema = z.looseObject({
 
 export type LocalSettings = z.infer<typeof settingsSchema>;
 
-/** The person's own settings for the project, such as deny rules. Claude takes a worktree for a project without any. */
+/** The user's own settings for the project, such as deny rules. Claude would not find them from a worktree. */
 export function readLocalSettings({ cwd, checkouts = [] }: AgentRequest): LocalSettings {
   const file = checkouts.map((root) => join(root, FILE)).find(existsSync);
   if (file === undefined || existsSync(join(cwd, FILE))) return {};
@@ -25,7 +25,7 @@ export function readLocalSettings({ cwd, checkouts = [] }: AgentRequest): LocalS
       typeof value === 'string' ? value.replace(FROM_PROJECT, (start) => `${start}${cwd}/`) : value;
     return settingsSchema.parse(JSON.parse(cleanText(readFileSync(file)), anchor));
   } catch {
-    // Claude too passes over a file that does not read.
+    // Claude also ignores a settings file that it cannot parse.
     return {};
   }
 }

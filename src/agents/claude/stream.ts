@@ -92,7 +92,7 @@ export class ClaudeStream implements OutputReader {
   private rateLimit({
     rate_limit_info: { status, resetsAt },
   }: ClaudeEvent<'rate_limit_event'>): AgentEvent[] {
-    // Not reported yet: with extra usage turned on, the run goes on past the limit.
+    // Only remember the limit: with extra usage turned on, Claude continues past it.
     this.limit = status === 'rejected' ? { resetsAt: resetsAt ? resetsAt * 1000 : undefined } : undefined;
     return [];
   }

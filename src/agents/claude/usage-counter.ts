@@ -7,7 +7,7 @@ import type { ApiUsage, ClaudeEvent } from './events.js';
 
 /**
  * Claude repeats a message's usage with each of its blocks, and the whole session's in each result.
- * The ledger reports only what is new. Cache writes count as input, since they are billed as such.
+ * This counter reports only what is new. Cache writes count as input, since they are billed as such.
  */
 export class ClaudeUsageCounter {
   private total: Usage = NO_USAGE;

@@ -16,7 +16,7 @@ const OVERRIDES = [
   // A login shell's profile resets the PATH, and with it the shims.
   'allow_login_shell=false',
   'features.memories=false',
-  // The fleet backs off as a whole, which one CLI's own retries can't.
+  // Keep the CLI's own retries short, so that the whole fleet can back off instead.
   'features.unbounded_connection_retries=false',
 ];
 
@@ -43,7 +43,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
       ...['codex', 'exec', '--json', ...OVERRIDES.flatMap((override) => ['-c', override])],
       ...sandbox.flags,
       ...trustFlags(request, home),
-      // A gauntlet shows its readers a folder that is no repository.
+      // A gauntlet's critics work in a folder that is not a git repository.
       ...(writes ? [] : ['--skip-git-repo-check']),
       ...(spec.model ? [`--model=${spec.model}`] : []),
       ...(strict ? ['--output-schema', schemaFile] : []),

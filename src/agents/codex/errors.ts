@@ -10,14 +10,14 @@ export const WORDING: Wording = {
   permit: 'Look for a path outside the worktree, or a sandbox setting in its "args".',
 };
 
-/** Codex's errors are prose alone. */
+/** Codex gives errors only as text, so they are classified by their wording. */
 export function agentErrorIn(error: string, now = new Date()): AgentError {
   if (error.startsWith('Missing environment variable')) return agentErrorOf(WORDING, 'auth', error);
   if (error.startsWith('Quota exceeded')) return agentErrorOf(WORDING, 'billing', error);
   return agentErrorOf(WORDING, errorKindOf(error), error, resetIn(error, now));
 }
 
-/** A time is local, has no date if it is today's, and has lost its seconds. */
+/** Codex prints the reset in local time, without seconds, and without a date if it is today. */
 function resetIn(error: string, now: Date): number | undefined {
   const at = /try again at (?:(\w+ \d+)\w\w(, \d{4}) )?(\d+:\d\d [AP]M)/i.exec(error);
   if (at) {

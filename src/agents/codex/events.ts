@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Usage } from '../../core/run/usage.js';
 import { count } from '../stream/event-line.js';
 
-/** Its input includes the cached tokens, and its output the reasoning. */
+/** Codex's input count includes the cached tokens, and its output count the reasoning. */
 export const usageSchema = z
   .object({ input_tokens: count, cached_input_tokens: count, output_tokens: count })
   .transform(

@@ -47,7 +47,7 @@ export class Rollouts {
   }
 
   private discover(): void {
-    // Folders go by the local date, which is within a day of this one.
+    // Codex names the folders by the local date, which is within a day of the UTC date.
     for (const days of [-1, 0, 1]) {
       const date = new Date(Date.now() + days * DAY_MS).toISOString().slice(0, 10);
       const folder = join(this.home, 'sessions', ...date.split('-'));

@@ -6,8 +6,8 @@ import type { AgentRequest } from '../types.js';
 const OVERRIDES = [
   // Without the network, no test can open a port or a socket.
   'sandbox_workspace_write.network_access=true',
-  // Around each command, Codex makes and removes placeholders in every writable folder. It tells who still needs them
-  // by pid, so in a folder that workers in namespaces share, it now and then fails another's command.
+  // Around each command, Codex makes and removes placeholders in every writable folder. It tracks their users by pid,
+  // so in a folder shared across PID namespaces it sometimes fails another worker's command.
   'sandbox_workspace_write.exclude_slash_tmp=true',
 ];
 
@@ -17,7 +17,7 @@ export interface CodexSandbox {
   cleanUp?(): void;
 }
 
-// A person's rules can allow a command outside the sandbox.
+// The user's rules can allow a command outside the sandbox.
 export const READ_ONLY_SANDBOX: CodexSandbox = {
   flags: ['--sandbox', 'read-only', '--ignore-rules'],
   env: {},

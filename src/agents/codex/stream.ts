@@ -58,7 +58,7 @@ export class CodexStream implements OutputReader {
       case 'item.completed':
         return this.completed(event.item);
       case 'error':
-        // Any other is a warning, or comes again as `turn.failed`.
+        // Errors other than a reconnection are warnings, or are repeated as `turn.failed`.
         if (!event.message.startsWith('Reconnecting')) return [{ type: 'text', text: event.message }];
         return this.conclusion.retry(agentErrorIn(event.message));
       case 'turn.failed':
@@ -75,7 +75,7 @@ export class CodexStream implements OutputReader {
   }
 
   private call(item: CodexItem): AgentEvent[] {
-    // Not as tool calls: waiting for a subagent again and again is no loop.
+    // Report these as text: as tool calls, repeated waits for a subagent would look like a loop.
     if ('tool' in item) return [{ type: 'text', text: `> ${item.tool}` }];
     if (!('id' in item) || this.openCalls.has(item.id)) return [];
     this.openCalls.add(item.id);

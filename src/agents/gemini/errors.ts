@@ -1,7 +1,7 @@
 import { agentErrorOf, errorKindOf, type Wording } from '../stream/errors.js';
 import type { AgentError } from '../types.js';
 
-/** Gemini CLI itself waits out anything shorter. */
+/** Gemini CLI waits out a shorter delay itself, so only a longer one counts as a usage limit. */
 const LONG_WAIT_MS = 5 * 60_000;
 
 export const WORDING: Wording = {
@@ -18,7 +18,7 @@ export function agentErrorIn(error: string, now = Date.now()): AgentError {
   if (waitMs > LONG_WAIT_MS) return agentErrorOf(WORDING, 'usage-limit', error, now + waitMs);
 
   const kind = errorKindOf(error);
-  // It drops the status of a 429, and adds this advice.
+  // Gemini CLI omits the status of a 429, so recognise one by the advice that it adds.
   const isRateLimit = kind === 'other' && /try again later|current quota|resource.*exhausted/i.test(error);
   return agentErrorOf(WORDING, isRateLimit ? 'overloaded' : kind, error, waitMs ? now + waitMs : undefined);
 }

@@ -8,7 +8,7 @@ import { GeminiStream } from './stream.js';
 
 const KEY_VARIABLES = ['GEMINI_API_KEY', 'GOOGLE_API_KEY'];
 
-// A lesser mode needs `--policy` for a whole shell, and that would replace the person's own deny rules.
+// A lesser mode needs `--policy` for a whole shell, and that would replace the user's own deny rules.
 // Yolo would approve every MCP tool, so no server starts unless `args` name it.
 const WRITER_FLAGS = ['--approval-mode=yolo', '--allowed-mcp-server-names=supervise-none'];
 // Not plan mode, which the model can leave.

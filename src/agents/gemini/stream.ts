@@ -13,7 +13,7 @@ const WRITE_TOOLS = ['write_file', 'replace'];
 const DENIALS = ['policy_violation', 'tool_not_registered', 'path_not_in_workspace'];
 /** On standard error, which holds no tool's output. */
 const RETRY_NOTICE = /^Attempt (\d+) failed/;
-/** It would make ten, over minutes. The fleet backs off as a whole instead. */
+/** Gemini CLI would try ten times, over minutes. Stop it earlier, so that the whole fleet can back off. */
 const MAX_TRIES = 3;
 const MAX_MESSAGE_CHARACTERS = 4_000_000;
 
@@ -50,7 +50,7 @@ export class GeminiStream implements OutputReader {
   }
 
   private translate(event: GeminiEvent): AgentEvent[] {
-    // When it is stopped, its result tells only the tokens.
+    // The result of a cancelled run holds nothing but the token counts.
     if (event.type === 'result' && event.error?.type === 'FatalCancellationError') return this.total(event);
     this.conclusion.noteProgress();
     switch (event.type) {
@@ -100,7 +100,7 @@ export class GeminiStream implements OutputReader {
   }
 
   private result({ status, error }: GeminiEvent<'result'>, message: string): AgentEvent[] {
-    // It calls a run that it ended over a loop a success.
+    // Gemini CLI reports success even when it ended the run because of a loop.
     if (/^Loop detected/i.test(this.warning))
       return this.conclusion.stop({ kind: 'loop', reason: 'was found to be in a loop by Gemini CLI' });
     if (status === 'success') return this.conclusion.succeed(message);

@@ -8,7 +8,7 @@ import { OpenCodeStream } from './stream.js';
 
 const PLUGIN = pathToFileURL(assetPath('dist/agents/opencode/plugin.js')).href;
 
-/** An agent of our own: the plan agent's shell can write, and a person's rules for `build` outrank general ones. */
+/** An agent of our own: the plan agent's shell can write, and the user's rules for `build` outrank general ones. */
 const READ_ONLY_AGENT_NAME = 'supervise-reader';
 const READ_ONLY_AGENT = { mode: 'primary', permission: { edit: 'deny', bash: 'deny' } };
 
@@ -25,7 +25,7 @@ export const opencode: Adapter = {
     'GEMINI_API_KEY',
     'GOOGLE_GENERATIVE_AI_API_KEY',
   ],
-  // It has many providers, with keys in many places. To take them all as metered is the safe side.
+  // OpenCode has many providers, with keys in many places. Treating all as metered keeps the budgets on.
   billing: () => ({ metered: true, description: 'the provider that OpenCode is set up with' }),
   start,
 };
@@ -37,7 +37,7 @@ function start(spec: CliSpec, { role, label, cwd, env: inherited, limits }: Agen
   const env: Record<string, string> = { ...inherited, ...timeout, ...spec.env };
   return {
     command: [
-      // Without a title it asks the model for one, and doesn't count those tokens.
+      // Without a title OpenCode asks the model for one, and doesn't count those tokens.
       ...['opencode', 'run', '--format=json', '--auto', `--dir=${cwd}`, `--title=supervise ${label}`],
       ...(writes ? [] : [`--agent=${READ_ONLY_AGENT_NAME}`]),
       ...(spec.model ? [`--model=${spec.model}`] : []),
@@ -48,11 +48,11 @@ function start(spec: CliSpec, { role, label, cwd, env: inherited, limits }: Agen
   };
 }
 
-/** OpenCode lays this variable over its files. The person may be using it too. */
+/** OpenCode applies this variable over its config files. The user may have set it too, so merge with theirs. */
 function mergeConfig(userConfig: string | undefined, writes: boolean): string {
   const config: { plugin?: unknown[]; agent?: object } = parse(userConfig ?? '{}') ?? {};
   return JSON.stringify({
-    // Its snapshots serve only to undo, and cost a git run at every step.
+    // OpenCode's snapshots serve only its undo, and cost a git command at every step.
     snapshot: false,
     ...config,
     plugin: [config.plugin ?? [], PLUGIN].flat(),

@@ -33,7 +33,7 @@ export default async function supervise(): Promise<Hooks> {
 
   return {
     async config(config) {
-      // `--auto` would allow it. The person's own rules come later, and so win.
+      // `--auto` would allow access outside the worktree. The user's own rules come later, and so win.
       config.permission = { external_directory: 'deny', ...config.permission };
     },
 
@@ -49,7 +49,7 @@ export default async function supervise(): Promise<Hooks> {
 
     async 'tool.execute.before'({ tool, sessionID, callID }, { args }) {
       print('tool_start', sessionID, { tool, callID, input: args });
-      // Subagents have permissions of their own, so only this holds them too.
+      // Subagents have their own permissions, so only this check keeps them read-only.
       if (!mayWrite(process.env.SUPERVISE_ROLE) && !READING_TOOLS.includes(tool))
         throw new Error('In this role you may only read and search.');
       const slotted = tool === 'bash' && slottedCall(args, process.env);

@@ -16,11 +16,11 @@ const WORDING: Wording = {
 
 const WRITE_TOOLS = ['write', 'edit', 'apply_patch'];
 const DENIAL = /rule which prevents|rejected permission|unavailable tool/;
-/** The fleet backs off as a whole, which one CLI's own retries can't. */
+/** Keep the CLI's own retries short, so that the whole fleet can back off instead. */
 const MAX_TRIES = 3;
-/** It would wait out a usage limit in silence, however long. */
+/** OpenCode would wait out a usage limit in silence, so a longer wait than this stops it. */
 const LONG_WAIT_MS = 2 * 60_000;
-/** It compacts and tries again without end, even when the prompt alone is too long. */
+/** OpenCode compacts and retries without end, even when the prompt alone is too long. */
 const MAX_OVERFLOWS = 2;
 
 /** Reads one run of OpenCode. */
@@ -46,7 +46,7 @@ export class OpenCodeStream implements OutputReader {
 
   finish(exit: Exit): Conclusion {
     const conclusion = this.conclusion.finish(exit);
-    // It exits with 1 after any error, even an overflow that it got over.
+    // OpenCode exits with 1 after any error, even an overflow that it recovered from.
     return this.recovery && !conclusion.error ? { ...conclusion, hasRecovered: true } : conclusion;
   }
 
@@ -105,7 +105,7 @@ export class OpenCodeStream implements OutputReader {
       inputTokens: tokens.input + tokens.cache.write,
       outputTokens: tokens.output + tokens.reasoning,
       cachedTokens: tokens.cache.read,
-      // It gives zero for a model whose prices it doesn't know.
+      // OpenCode reports zero for a model whose prices it doesn't know, so zero means unknown.
       ...(cost > 0 && { costUsd: cost }),
     };
     const spent: AgentEvent = { type: 'usage', usage: withEstimatedCost(usage, this.options.prices) };

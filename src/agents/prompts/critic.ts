@@ -1,6 +1,6 @@
 import { definePrompt, type Prompt } from './define.js';
 
-/** Nothing here may differ with the side that ours is on, or come from the builder. */
+/** To keep the critic blind, no fact may reveal which side is ours, or come from the builder. */
 export interface CriticFacts {
   questions: { number: number; text: string }[];
   rejection?: string;

@@ -7,7 +7,7 @@ import { agentErrorOf, errorKindOf, type Wording } from './errors.js';
 
 const STDERR_LINES = 3;
 
-/** Keeps what a CLI's run has come to so far. Each method returns the events that tell of it. */
+/** Tracks the outcome of a CLI's run so far. Each method returns the events that report the change. */
 export class StreamConclusion {
   private latest?: Conclusion;
   private isFinal = false;
@@ -42,14 +42,14 @@ export class StreamConclusion {
     return [{ type: 'text', text: line }];
   }
 
-  /** The CLI tries a request again. That is cut short where no retry can help. */
+  /** The CLI is retrying a request. If no retry can help, the CLI is stopped. */
   retry(error: AgentError): AgentEvent[] {
     if (error.kind !== 'overloaded' && error.kind !== 'other') return this.giveUp(error);
     this.retrying = error;
     return [{ type: 'text', text: `Retrying a request. ${error.message}` }];
   }
 
-  /** Has the CLI stopped. What it says while it dies changes nothing. */
+  /** Asks for the CLI to be stopped. Its later output cannot change the conclusion. */
   giveUp(error: AgentError): AgentEvent[] {
     const events = this.conclude({ message: '', error }, [{ ...eventOf(error), shouldStop: true }]);
     this.isFinal = true;
@@ -65,7 +65,7 @@ export class StreamConclusion {
     return this.conclude({ message: '', stop }, [{ type: 'result', text: '' }]);
   }
 
-  /** A later result replaces an earlier one, but not its answer with none. */
+  /** A later result replaces an earlier one, but keeps the earlier answer if it has none of its own. */
   succeed(message: string, given: unknown = lastObjectIn(message)): AgentEvent[] {
     const answer = given ?? this.latest?.answer;
     const isDenied = this.writes && !this.hasWritten && this.denied.size > 0;
@@ -76,11 +76,11 @@ export class StreamConclusion {
 
   finish(exit: Exit): Conclusion {
     if (this.latest) return this.latest;
-    // It fell silent waiting for its service, which is no fault of the attempt.
+    // If the CLI went silent while retrying a request, blame its service and not the attempt.
     if (exit.how === 'stopped' && exit.stop.kind === 'silence') return { message: '', error: this.retrying };
     if (this.hasStarted || exit.how !== 'exited' || exit.code === 0 || this.stderrTail.length === 0)
       return { message: '' };
-    // It refused to start, as it does with no login or for a flag that it doesn't know.
+    // The CLI refused to start, as it does with no login or for a flag that it doesn't know.
     const detail = this.stderrTail.join(' ');
     const lacksLogin = /auth(?:entication)? method|_API_KEY|not logged in/i.test(detail);
     return {

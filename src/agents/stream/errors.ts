@@ -1,7 +1,7 @@
 import { oneLine } from '../../base/text.js';
 import type { AgentError } from '../types.js';
 
-/** How messages name a CLI, and what a person does about its failures. */
+/** How messages name a CLI, and what the user does about its failures. */
 export interface Wording {
   name: string;
   signIn: string;

@@ -5,7 +5,7 @@ import type { AgentEvent } from '../types.js';
 
 /**
  * Counts tokens for a CLI that notes each request in a file, some more than once, and prints a total at the
- * end. Either may lack something, so the larger counts, in whichever order they come.
+ * end. Either source may be incomplete, so the larger count wins, in whichever order they arrive.
  */
 export class TokenCounter {
   private itemized = NO_USAGE;

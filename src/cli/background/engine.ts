@@ -8,7 +8,7 @@ import { serve } from '../run/foreground.js';
 import { prepare } from '../run/prepare.js';
 import { fatalErrorOf, type StartRequest, tellParent } from './protocol.js';
 
-/** The run, with nobody to print to. */
+/** Runs the engine in the background, and reports how it ended to the parent process. */
 export async function runEngine(request: StartRequest): Promise<void> {
   try {
     await tellParent({ type: 'ended', exitCode: await runToItsEnd(request) });
@@ -33,7 +33,7 @@ async function runToItsEnd({ flags, paths, isRestart }: StartRequest): Promise<n
   });
 }
 
-/** Nobody asked for this start, so what a person told the last engine still holds. */
+/** After an automatic restart, the user's pause, stop and number of workers still apply. */
 function carriedOver({ policy: { workers }, run }: State, state: State): Event[] {
   const events: Event[] = [
     { type: 'notice', level: 'warning', text: 'The engine died, and was started again' },

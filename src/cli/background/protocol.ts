@@ -8,7 +8,10 @@ import { restarterFolder } from '../../engine/control/liveness.js';
 import type { Paths } from '../../engine/storage/paths.js';
 import type { RunFlags } from '../run/flags.js';
 
-/** What the command hands the keeper, and the keeper the engine. The folder and environment are the process's own. */
+/**
+ * What the command passes to the restarter, and the restarter to the engine. The folder and environment are the
+ * process's own.
+ */
 export interface StartRequest {
   flags: RunFlags;
   paths: Paths;
@@ -19,12 +22,13 @@ export interface StartRequest {
 const fatalErrorSchema = z.object({ problem: z.string(), remedy: z.string(), isOurFault: z.boolean() });
 export type FatalError = z.infer<typeof fatalErrorSchema>;
 
-/** What the engine tells the keeper. The first of them goes on to the command. */
+/** What the engine tells the restarter. The first message is forwarded to the command. */
 export type StatusMessage =
   | { type: 'started'; facts: string[] }
   | { type: 'ended'; exitCode: number }
   | { type: 'failed'; failure: FatalError };
 
+/** `keeper` is the restarter. The name stays, because it is the process's title in `ps`. */
 export type ProcessRole = 'keeper' | 'engine';
 
 export function launch(role: ProcessRole, request: StartRequest, options: ForkOptions): ChildProcess {
@@ -52,7 +56,7 @@ export function engineLog({ logs }: Paths): string {
   return join(logs, 'engine.log');
 }
 
-/** Why the keeper gave up, for viewers: by then nobody reads its output. */
+/** Saves why the restarter gave up, for viewers to show, since nobody reads its output by then. */
 export function saveFailure(paths: Paths, failure: FatalError | undefined): void {
   if (failure) writeFileSync(failurePath(paths), JSON.stringify({ ...failure, at: Date.now() }));
   else rmSync(failurePath(paths), { force: true });

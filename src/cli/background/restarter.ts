@@ -25,7 +25,7 @@ const LOG_BYTES = 1024 * 1024;
 
 interface EngineExit {
   hasStarted: boolean;
-  /** Absent if it died without a word. */
+  /** The engine's final message. Absent if it died without sending one. */
   last?: Exclude<StatusMessage, { type: 'started' }>;
   how: string;
 }
@@ -54,7 +54,7 @@ async function keepAlive(request: StartRequest, log: LogFile, stop: AbortSignal)
   for (let next = request; !stop.aborted; next = again) {
     const { hasStarted, last, how } = await runEngineOnce(next, log, stop);
     if (last?.type === 'ended') return last;
-    // A running engine that names what a person must mend would only meet it again.
+    // Do not restart after a fault that the user must fix, or after a failed first start: it would only recur.
     if (last && (hasStarted ? !last.failure.isOurFault : !next.isRestart)) return last;
     // A repository that was deleted must not come back as a folder of logs.
     if (stop.aborted || !existsSync(request.paths.store)) break;

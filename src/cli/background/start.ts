@@ -6,7 +6,7 @@ import { engineLog, type FatalError, launch, type StatusMessage } from './protoc
 
 const START_TIMEOUT_MS = 5 * 60_000;
 
-/** Starts the keeper in a session of its own, and waits for the engine's first word. */
+/** Starts the restarter in a session of its own, and waits for the engine's first message. */
 export async function startInBackground({
   flags,
   request,

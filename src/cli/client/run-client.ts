@@ -17,7 +17,7 @@ import { SELF } from '../self.js';
 import { openInEditor } from '../terminal/editor.js';
 import { RunFollower } from './run-follower.js';
 
-/** The fleet view's hands. */
+/** Sends the fleet view's commands to the run, and reads its logs and diffs. */
 export class RunClient extends RunFollower implements FleetClient {
   constructor(
     private readonly repository: Repository,
@@ -71,7 +71,7 @@ export class RunClient extends RunFollower implements FleetClient {
       stdio: 'inherit',
       reject: false,
     });
-    // The screen is about to cover what it printed.
+    // Let the user read the error before the fleet view covers it.
     if (exitCode === EXIT.cannotStart || exitCode === EXIT.internalError) await awaitEnter();
     this.poll();
     return '';

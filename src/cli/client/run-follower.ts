@@ -72,7 +72,7 @@ export class RunFollower {
   private readNewEvents(): void {
     const stats = statSync(this.paths.journal, { throwIfNoEntry: false });
     if (!stats) return;
-    // A new run puts the old journal away.
+    // A new run archives the old journal, so read a replaced file from its start.
     if (stats.ino !== this.journal.inode || stats.size < this.journal.offset)
       this.journal = { inode: stats.ino, offset: 0 };
     if (stats.size === this.journal.offset) return;

@@ -31,7 +31,7 @@ export async function attach({ plain }: { plain?: boolean }): Promise<number> {
   return watch(repository, paths, inheritedEnvironment(), hasTerminal() && !plain ? 'screen' : 'lines');
 }
 
-/** Shows a run in another process until it ends or the person leaves. Returns the exit code. */
+/** Shows a run in another process until it ends or the user leaves. Returns the exit code. */
 export async function watch(
   repository: Repository,
   paths: Paths,

@@ -11,7 +11,7 @@ import { run } from './run.js';
 
 const DEMO = assetPath('plans/demo');
 
-/** Its own identity and no signing: the demo must run whatever the person's git settings are. */
+/** Its own identity and no signing: the demo must run whatever the user's git settings are. */
 const CREATE_REPOSITORY = `
 git init --quiet
 git symbolic-ref HEAD refs/heads/main

@@ -32,7 +32,9 @@ export async function report({ html }: { html?: string }): Promise<void> {
   else writePage(html, toHtml(content, readFileSync(STYLE_SHEET, 'utf8')));
 }
 
-/** The report of the run in this process, for its pull request. With `end`, as it will read once the run has ended so. */
+/**
+ * The report of the run in this process, for its pull request. With `end`, as it will read once the run has ended so.
+ */
 export function liveReport({ repository, paths }: Project, end: End | undefined): string {
   const { events } = readJournal(paths.journal);
   const at = Date.now();

@@ -4,7 +4,7 @@ import { runUnderSlot } from '../../process/slot-command.js';
 import { prepareSlots } from '../../process/slots/files.js';
 import { currentRepository } from '../current-repository.js';
 
-/** A person's own build or test shares the slots of a live run. With none alive, the settings give the sizes. */
+/** The user's own build or test shares the slots of a live run. With none alive, the settings give the sizes. */
 export async function slot(name: string, command: string[]): Promise<number> {
   const { repository, paths } = await currentRepository();
   if (!hasSupervisor(paths) && !process.env.SUPERVISE_SLOTS) {

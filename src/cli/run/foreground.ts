@@ -23,7 +23,7 @@ export interface ServeOptions {
   attended: boolean;
   /** Takes up the last run, even an achieved one, only to land its reset. */
   isResetOnly?: boolean;
-  /** What to record before anything starts. Default: a pause ends, since a person asked for the run. */
+  /** What to record before anything starts. Default: a pause ends, since the user asked for the run. */
   carryOver?(state: State): Event[];
 }
 

@@ -83,7 +83,7 @@ async function checkProject(flags: RunFlags, request: RunRequest, project: Proje
         `an unfinished run works on ${describeSource(inputs.resumed)}`,
         'Leave it behind with --new.',
       );
-    // A limit that was typed with the mission must not lapse because the run is resumed in fewer words.
+    // A limit that was typed with the mission still applies when the run is resumed without that flag.
     const mission = reread(inputs.resumed.mission, project.repository.root);
     return prepare({ ...inputs.resumed.run.limitFlags, ...flags, mission }, request.cwd, request.env);
   }
@@ -99,14 +99,14 @@ function hasNothingToDo(inputs: RunInputs): boolean {
   return !inputs.settings.goal || isGoalKnownToHold(inputs);
 }
 
-/** Only the remote can say whether it has all of the target. */
+/** True unless there is surely nothing to push. Only a run can ask the remote whether it has all of the target. */
 function mayNeedPublishing({ settings, pullRequestBranch: branch }: RunInputs): boolean {
   return branch
     ? branch.commit !== branch.fork || branch.pendingStep === 'merge-base-branch'
     : settings.push !== undefined;
 }
 
-/** A new run that only tried the goal again would put the finished one's report away. */
+/** Avoids a new run that would only check the goal again, and archive the finished run's report. */
 function isGoalKnownToHold({ journal, settings, target }: RunInputs): boolean {
   const last = fold(journal.events);
   return (

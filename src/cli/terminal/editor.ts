@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { oneLine } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 
-/** Gives the terminal to the person's editor. As in git, the editor is a shell line and the path only an argument. */
+/** Gives the terminal to the user's editor. As in git, the editor is a shell line and the path only an argument. */
 export async function openInEditor(path: string, env: NodeJS.ProcessEnv = process.env): Promise<void> {
   const editor = env.VISUAL?.trim() || env.EDITOR?.trim() || 'vi';
   const argument = path.startsWith('-') ? `./${path}` : path;

@@ -1,7 +1,7 @@
 /**
  * Imports a screen: `loadTui(() => import('../../tui/…'))`. React and Ink read these variables once, as they load.
  * React's development build leaks memory on every render, and under CI Ink draws no live frames. Agents, gates and
- * editors must see the person's own values, so those are put back.
+ * editors must see the user's own values, so those are put back.
  */
 export async function loadTui<Module>(load: () => Promise<Module>): Promise<Module> {
   const overrides = {
@@ -24,7 +24,7 @@ export async function loadTui<Module>(load: () => Promise<Module>): Promise<Modu
   }
 }
 
-/** A person is there, on a terminal that can show a screen. */
+/** The user is there, on a terminal that can show a screen. */
 export function hasTerminal(): boolean {
   return process.stdin.isTTY === true && process.stdout.isTTY === true && process.env.TERM !== 'dumb';
 }

@@ -4,7 +4,10 @@ export const MAX_BODY_CHARACTERS = 65_000;
 const REPORT = /<!-- supervise report (\w+) -->[\s\S]*?\n<!-- end of supervise report \1 -->/g;
 const CUT = '\n\n… The rest does not fit here. All of it is in `supervise report`.';
 
-/** A pull request's text with this run's report in it. What people wrote stays, and so do earlier runs' reports that fit. */
+/**
+ * A pull request's text with this run's report in it. What people wrote stays, and so do earlier runs' reports that
+ * fit.
+ */
 export function bodyWith(body: string, run: string, report: string): string {
   const wrap = (text: string): string =>
     `<!-- supervise report ${run} -->\n\n${text}\n\n<!-- end of supervise report ${run} -->`;

@@ -34,7 +34,10 @@ export function decidePublishing(state: State, now: number): Event[] {
   return isWanted && isDue(remote.update, !remote.reported) ? [{ type: 'pr-update-started' }] : [];
 }
 
-/** Merges the remote's commits before the queue's work, but only once between two landings, so that a busy remote cannot starve the fleet. */
+/**
+ * Merges the remote's commits before the queue's work, but only once between two landings, so that a busy remote
+ * cannot starve the fleet.
+ */
 export function joinRemoteFirst(state: State): Event[] {
   return state.line.isJoin ? [] : joinRemote(state);
 }
@@ -54,7 +57,9 @@ function joinRemote(state: State): Event[] {
   return isJudged ? [{ type: 'remote-join-started', commit }] : [];
 }
 
-/** Makes the last tries to push and to report before a run ends as `end`. If they fail, an achieved run ends as unmet. */
+/**
+ * Makes the last tries to push and to report before a run ends as `end`. If they fail, an achieved run ends as unmet.
+ */
 export function publishAndEnd(state: State, end: End, now: number): Event[] {
   const { policy, remote } = state;
   if (!policy.push) return [{ type: 'run-ended', end }];

@@ -4,7 +4,10 @@ import { event, type Stored } from '../define-event.js';
 import { pointSchema } from '../green-line/events.js';
 import { endSchema } from '../run/events.js';
 
-/** `rewritten`: the remote has dropped commits that the green line holds. `dropped-here`: it holds some that the target dropped. */
+/**
+ * `rewritten`: the remote has dropped commits that the green line holds. `dropped-here`: it holds some that the
+ * target dropped.
+ */
 const relationSchema = z.enum(['on-line', 'ahead', 'rewritten', 'dropped-here', 'unrelated']);
 export type RemoteRelation = Stored<typeof relationSchema>;
 
@@ -14,12 +17,12 @@ export type PublishError = Stored<typeof publishErrorSchema>;
 const pullRequestSchema = z.object({
   url: z.string(),
   status: z.enum(['open', 'closed', 'merged']),
-  /** The last commit that it held. */
+  /** The pull request's head commit. */
   head: z.string().optional(),
 });
 export type PullRequest = Stored<typeof pullRequestSchema>;
 
-/** The run would end now, but for this try. */
+/** Set when this try is all that keeps the run from ending. */
 const isLast = z.boolean().optional();
 /** Why the try failed, if it did. Journals store it under this name. */
 const trouble = publishErrorSchema.optional();
@@ -32,7 +35,7 @@ export const publishEvents = [
   event('pushed', { commit: z.string() }),
   event('sync-ended', { trouble }),
   event('remote-join-started', { commit: z.string() }),
-  /** With no point, the line held the commit already. */
+  /** Without `point`, the green line already contained the commit. */
   event('remote-joined', { commit: z.string(), point: pointSchema.optional() }),
   event('remote-conflicted', { commit: z.string(), files: z.array(z.string()) }),
   event('remote-resolved', { offer: manualResolutionSchema }),

@@ -8,7 +8,7 @@ import type { State } from '../state.js';
 import type { PublishError } from './events.js';
 import type { ReportedState } from './state.js';
 
-/** Fewer failures in a row are a blip, which is shown but calls nobody. */
+/** Fewer failures in a row than this are shown, but send no notification. */
 export const FAILURES_BEFORE_ALERT = 3;
 
 /** As git names it: `origin/main`. */
@@ -35,7 +35,10 @@ export function isPublished(state: State): boolean {
   return !hasAnythingToPublish(state) || remote.commit === target.commit || isMerged(state);
 }
 
-/** Its branch may well be deleted by now. */
+/**
+ * Whether the pull request was merged with all of the target. Its remote branch may be deleted by now, which is no
+ * fault.
+ */
 function isMerged({ remote: { pullRequest }, target }: State): boolean {
   return pullRequest?.status === 'merged' && pullRequest.head === target.commit;
 }
@@ -44,7 +47,7 @@ export function reportedStateOf(state: State, end?: End): ReportedState {
   return { commit: state.remote.commit, parked: countByStatus(state).parked, end: end?.state };
 }
 
-/** Why the target cannot be published without a person. Landing goes on all the same. */
+/** Why the target cannot be published without the user. Landing goes on all the same. */
 export function whyPushIsBlocked(state: State): End | undefined {
   const { push } = state.policy;
   if (!push || isMerged(state)) return undefined;

@@ -9,7 +9,7 @@ export interface RemoteState {
   /** This supervisor has fetched it. */
   isSeen: boolean;
   relation: RemoteRelation;
-  /** The last commit there that the line held. */
+  /** The last commit of the remote's branch that the green line contained. */
   accepted?: string;
   conflicts?: readonly string[];
   resolution?: ManualResolution;
@@ -22,7 +22,7 @@ export interface RemoteState {
   reported?: ReportedState;
 }
 
-/** What makes a report worth sending again. */
+/** The pull request's report is sent again when one of these changes. */
 export interface ReportedState {
   commit: string | null | undefined;
   parked: number;
@@ -33,7 +33,10 @@ export interface ReportedState {
 export interface RetryState<Request> {
   running?: Request;
   endedAt?: number;
-  /** `failures` in a row, and `isNew` unless the one before was of the same kind. */
+  /**
+   * Why the last try failed. `failures` counts the failures in a row, and `isNew` is false if the one before was of
+   * the same kind.
+   */
   lastError?: PublishError & { failures: number; isNew: boolean };
   /** The tries made since the run has had nothing else to wait for. */
   lastTries?: { count: number; since: number };

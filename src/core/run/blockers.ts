@@ -7,7 +7,7 @@ import type { State } from '../state.js';
 import type { End } from './events.js';
 import { itemCommand, type Remedy, remedyOf, START_RUN } from './remedy.js';
 
-/** What stands between a run at rest and being achieved, if anything does. */
+/** Why an idle run is not achieved, or undefined if it is. */
 export function whyNotAchieved(state: State): End | undefined {
   const targetBlocker = whyTargetIsBlocked(state);
   if (targetBlocker) return targetBlocker;
@@ -52,7 +52,7 @@ export function whyNotAchieved(state: State): End | undefined {
   return undefined;
 }
 
-/** Why the target cannot follow the green line without a person. */
+/** Why the target cannot follow the green line without the user. */
 export function whyTargetIsBlocked(state: State): End | undefined {
   const { name, relation, accepted, conflicts, held } = state.target;
   if (relation === 'rewritten') {

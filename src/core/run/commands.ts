@@ -37,7 +37,7 @@ export const commandSchema = z.discriminatedUnion('name', [
   z.object({ name: z.literal('resolve-remote'), offer: manualResolutionSchema }),
 ]);
 
-/** What a person can tell a run. */
+/** What the user can tell a run. */
 export type Command = Stored<typeof commandSchema>;
 
 export interface CommandResult {

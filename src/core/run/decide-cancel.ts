@@ -6,7 +6,7 @@ import { openReset } from '../repair/queries.js';
 import { openSuspects } from '../repair/search.js';
 import type { State } from '../state.js';
 
-/** Ends the attempts and gates whose result nobody wants any more. */
+/** Cancels the attempts and gate runs whose result is no longer needed. */
 export function cancellations(state: State): Event[] {
   const actions: Event[] = [];
   for (const attempt of state.attempts.running.values()) {
@@ -18,7 +18,7 @@ export function cancellations(state: State): Event[] {
   if (state.gates.running.size === 0 || isRebuilding(state)) return actions;
   const wanted = wantedKeys(state);
   for (const gate of state.gates.running.values()) {
-    // A regression check still tells of its own commit after the line has moved on.
+    // Let a regression check finish after the green line has moved: its verdict on the older commit is still useful.
     const isWanted = wanted.has(gate.point.key) || (gate.purpose === 'regression' && !state.run.ending);
     if (!gate.isCancelled && !isWanted) actions.push({ type: 'gate-cancelled', gate: gate.id });
   }
@@ -39,7 +39,10 @@ function reasonToCancel(state: State, attempt: Attempt): string | undefined {
   return mayFinish ? undefined : state.run.ending.reason;
 }
 
-/** After a commit that only edits the plan, the chain comes back with the very keys that are being gated. */
+/**
+ * Whether the queue is about to be rebuilt. After a commit that only edits the plan it gets the same tree keys, so
+ * its gate runs must not be cancelled.
+ */
 function isRebuilding(state: State): boolean {
   const { target } = state;
   const { chain, waiting } = state.queue;
@@ -50,7 +53,7 @@ function isRebuilding(state: State): boolean {
   );
 }
 
-/** Speculation behind a red candidate holds the same fault. */
+/** The tree keys worth gating. Candidates behind a red one contain the same fault, so they are left out. */
 function wantedKeys(state: State): Set<string> {
   if (state.run.ending?.state === 'stopped') return new Set();
   const keys = new Set([state.line, ...openSuspects(state)].map(({ key }) => key));

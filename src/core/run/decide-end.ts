@@ -17,7 +17,7 @@ import { hasWorkLeft, isBusy } from './queries.js';
 export function windDown(state: State, now: number): Event[] {
   const limit = state.run.ending ? undefined : spentBudget(state, now);
   if (!limit) return [];
-  // A run that only waited for a person ends on what it waited for: a higher limit would not help.
+  // If the run was only waiting for the user, end it with that reason: a higher limit would not help.
   const awaited =
     isBusy(state) || hasWorkLeft(state) || !isHealthy(state) || nextQuestion(state) || state.mission
       ? undefined
@@ -58,7 +58,7 @@ function lastActions(state: State, now: number): Event[] {
   return state.policy.attended || !blocker ? [] : ended(blocker);
 }
 
-/** The checks that are too slow for every landing have the last word. */
+/** Runs the checks that are too slow for every landing, before the run counts as achieved. */
 function confirmAchieved(state: State): Event[] {
   if (isRegressionDue(state, 1)) return state.run.ending ? ended(state.run.ending) : checkRegression(state);
   const isGoalUntried = state.policy.until !== undefined && state.gates.goal?.key !== state.line.key;

@@ -61,7 +61,7 @@ export const runEvents = [
     limitFlags: limitFlagsSchema.optional(),
     publishFlags: publishFlagsSchema.optional(),
   }),
-  /** The time since the last event was not the run's. */
+  /** Marks the time since the last event as downtime, which does not count as time alive. */
   event('journal-opened', {}),
   event('rules-changed', { rules: policySchema }),
   /** Keeps the count of time alive going while nothing else happens. */

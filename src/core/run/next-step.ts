@@ -25,7 +25,7 @@ export function nextStep(state: State, now: number, writer: WriterStatus): Step 
   if (events.length === 0) return { kind: writer.isIdle && isTargetAboutToFollow(state) ? 'sync' : 'wait' };
   if (events[0]?.type !== 'run-ended') return { kind: 'record', events };
 
-  // The user's plan may still be owed a tick, so a run ends only after a sync at the green line's present tip.
+  // The user's plan may still lack a tick, so a run ends only after a sync at the green line's present tip.
   if (!writer.isIdle) return { kind: 'wait' };
   return writer.finalSyncAt === state.line.commit ? { kind: 'record', events } : { kind: 'final-sync' };
 }

@@ -1,7 +1,7 @@
 import { readyItems } from '../attempts/dispatch.js';
 import type { State } from '../state.js';
 
-/** A run that could not even start binds nobody to its plan and target. */
+/** Whether the next command resumes this run. One that never got started does not fix the plan and target. */
 export function isUnderWay(state: State | undefined): boolean {
   if (!state || state.run.isAbandoned || state.run.ended?.state === 'achieved') return false;
   if (state.mission && !state.run.ended?.cannotRun) return true;

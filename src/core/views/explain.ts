@@ -17,7 +17,9 @@ export function runStatus(state: State, isAlive: boolean): RunStatus {
   return state.run.paused ? 'paused' : 'pursuing';
 }
 
-/** Says why items are where they are. It holds what they share, so that asking about all of them stays linear. */
+/**
+ * Says why items are where they are. Shared facts are computed once, so that explaining every item takes linear time.
+ */
 export function explainer(state: State): (itemState: ItemState) => string | undefined {
   const inFlight = unlandedWork(state).filter((itemState) => claimedPaths(itemState).length > 0);
   const isLineRed = lineFailure(state) !== undefined;

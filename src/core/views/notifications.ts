@@ -6,7 +6,7 @@ import { whyTargetIsBlocked } from '../run/blockers.js';
 import type { State } from '../state.js';
 import { runStatus } from './explain.js';
 
-/** One thing that a person who is not watching should hear of. */
+/** One thing that the user who is not watching should hear of. */
 export interface Alert {
   kind: 'parked' | 'target' | 'remote' | 'paused' | 'drift' | 'ended';
   text: string;

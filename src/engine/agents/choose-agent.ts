@@ -12,7 +12,7 @@ import type { JobLimits } from '../../process/limit-checks.js';
 /** A CLI that we have an adapter for prints within seconds. A shell command may print nothing until it is done. */
 const CLI_STARTUP_MS = 2 * 60_000;
 
-/** Specs that are alike are one agent, with one name, one bill and one usage limit. */
+/** Equal specs are one agent, with one name, one bill and one usage limit. */
 export interface NamedAgent {
   name: string;
   spec: AgentSpec;

@@ -38,7 +38,9 @@ export interface ContextOptions extends Pick<AgentContext, 'env' | 'copies'> {
   self: string[];
 }
 
-/** The caller adds the recorder, which in a run needs the redactor. It holds the repository's lock. */
+/**
+ * The caller must hold the repository's lock. It adds the recorder itself, since a run's recorder needs the redactor.
+ */
 export async function openAgentContext(
   project: Project,
   { env, copies, self }: ContextOptions,

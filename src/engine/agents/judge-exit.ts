@@ -8,7 +8,7 @@ import type { Unsuccessful } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import { tidyWorkerAnswer, workerAnswerSchema } from '../../core/attempts/worker-answer.js';
 
-/** How an agent's end settles its attempt, or its claim where it finished of its own accord. */
+/** The claim of an agent that finished by itself, or else the unsuccessful outcome of its attempt. */
 export function judgeExit(
   attempt: Attempt,
   result: AgentResult,
@@ -48,7 +48,7 @@ function claimOf({ answer: given, message, error }: AgentResult): Result<Claim, 
     message: message.slice(0, 2 * MAX_NOTE_CHARACTERS),
     denied: error?.message,
   };
-  // Without an outcome it was some other JSON in the output, not an answer.
+  // An object without `outcome` is some other JSON in the output, and not an invalid answer.
   if (parsed.success || !('outcome' in fields)) return ok(claim);
   return err({
     kind: 'failed',

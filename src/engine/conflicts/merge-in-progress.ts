@@ -49,12 +49,12 @@ export class MergeInProgress {
     private record: MergeRecord,
   ) {}
 
-  /** In a clean worktree at `request.ours`. */
+  /** Starts the merge. `worktree` must be clean and at `request.ours`. */
   static async start(worktree: Worktree, request: MergeRequest): Promise<MergeInProgress> {
     return new MergeInProgress(worktree, request, await begin(worktree, request));
   }
 
-  /** In a worktree of its own, where the user's earlier choices on the same conflict are still waiting. */
+  /** Reopens the merge at `path` with the user's earlier choices, or starts it there. */
   static async resume(repository: Repository, path: string, request: MergeRequest): Promise<MergeInProgress> {
     const found = Worktree.find(repository, path);
     const record = found && readRecord(found);

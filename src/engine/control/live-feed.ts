@@ -7,7 +7,7 @@ const MAX_VIEWERS = 100;
 
 /** Sends viewers what is too fleeting for the journal, a frame a line. With no viewer it does nothing. */
 export class LiveFeed {
-  /** The last frame that each was sent. */
+  /** The last frame that each viewer was sent. */
   private readonly viewers = new Map<Socket, string>();
   private timer: NodeJS.Timeout | undefined;
 
@@ -49,7 +49,7 @@ export class LiveFeed {
   }
 }
 
-/** The viewer's end. The socket closes when the supervisor goes, or sends what is no frame. */
+/** The viewer's end. The socket closes when the supervisor exits, or sends an invalid frame. */
 export function watchLive(path: string, onFrame: (live: Live) => void): Socket {
   const socket = createConnection(path);
   const lines = new LineSplitter((line) => {

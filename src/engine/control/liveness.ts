@@ -9,6 +9,7 @@ const STOP_TIMEOUT_MS = 120_000;
 
 /** The restarter holds a lock of its own here, which tells viewers that a dead engine is coming back. */
 export function restarterFolder({ store }: Paths): string {
+  // Other versions look for the lock under this name.
   return join(store, 'keeper');
 }
 

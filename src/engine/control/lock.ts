@@ -86,7 +86,7 @@ function claimNext(store: string, draft: string): string {
       if ((error as NodeJS.ErrnoException).code === 'EEXIST') continue;
       throw error;
     }
-    // We were slow, and took a number that had been used and cleared away.
+    // If a newer lock exists, we took a number that had already been used and removed. Try again.
     if (Math.max(...generations(store)) > newest + 1) continue;
     for (const generation of older) removeGeneration(store, generation);
     return lockPath(store, newest + 1);
@@ -106,7 +106,7 @@ function removeSocket(path: string): void {
     rmSync(path);
     rmdirSync(dirname(path));
   } catch {
-    // A reboot has cleared it already, or it is another user's.
+    // A reboot has removed the socket already, or it belongs to another user.
   }
 }
 

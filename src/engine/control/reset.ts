@@ -44,7 +44,10 @@ export async function waitForReset(paths: Paths): Promise<ResetOutcome> {
   return resetOutcome(requireState(paths));
 }
 
-/** Whether an earlier reset to `tag` has yet to land, or to reach the user's files. Throws if one to another point has. */
+/**
+ * Whether an earlier reset to `tag` has yet to land, or to reach the user's files. Throws if the unfinished reset is
+ * to another point.
+ */
 export async function isResetUnfinished(
   repository: Repository,
   state: State,

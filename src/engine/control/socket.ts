@@ -21,7 +21,7 @@ const requestSchema = z.union([
   z.object({ name: z.literal('watch') }),
 ]);
 
-/** What has one reply. */
+/** A request that gets a single reply, as opposed to a stream of frames. */
 export type Request = Exclude<Stored<typeof requestSchema>, { name: 'watch' }>;
 
 const responseSchema = z.union([

@@ -40,12 +40,13 @@ export class Gh {
     urls: RemoteUrls,
     private readonly call: CallOptions,
   ) {
-    // Left to itself gh also follows ssh aliases, but among several remotes it may pick another.
+    // Name the repository only among several remotes, where gh may pick the wrong one. Otherwise let gh find it,
+    // since it also resolves ssh aliases.
     const repository = urls.isOneOfMany ? repositoryOf(urls.push) : undefined;
     this.repositoryFlags = repository === undefined ? [] : ['--repo', repository];
   }
 
-  /** Newest first. A fork's branch of the same name is somebody else's. */
+  /** Newest first. Pull requests from a fork's branch of the same name are left out. */
   async pullRequestsFrom(branch: string): Promise<FoundPullRequest[]> {
     const output = await this.run([
       'pr',
@@ -69,7 +70,7 @@ export class Gh {
       }));
   }
 
-  /** Returns its URL. */
+  /** Returns the pull request's URL. */
   async create(head: string, base: string, title: string, body: string): Promise<string> {
     const options = ['--head', head, '--base', base, '--title', title, '--body-file', '-'];
     const url = PULL_URL.exec(

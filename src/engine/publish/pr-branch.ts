@@ -139,7 +139,7 @@ async function branchToContinue(
   if (!last)
     return (await readLine(repository, baseCommit, commit)).some(({ item }) => item) ? name : undefined;
 
-  // Its ticks are not on the base, so a fresh branch would pay for all of its items again.
+  // The old branch's ticks are not on the base, so a fresh branch would redo all of its items.
   if (last.status === 'closed') {
     throw new UserError(
       `the pull request ${last.url} was closed, and its work is still on ${name}`,
@@ -158,7 +158,7 @@ function baseInName(branch: string): string | undefined {
   return branch.startsWith(PREFIX) ? /^(.+)\/[\d-]+$/.exec(branch.slice(PREFIX.length))?.[1] : undefined;
 }
 
-/** The time keeps it apart from other people's on the remote. */
+/** The timestamp keeps the name apart from other users' branches on the remote. */
 function freshName(base: string): string {
   return `${PREFIX}${base}/${new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}`;
 }

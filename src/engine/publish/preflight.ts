@@ -11,7 +11,7 @@ import { type FoundPullRequest, Gh } from './gh.js';
 const TIMEOUT_MS = 10_000;
 const NOT_LOGGED_IN = 4;
 
-/** Throws where publishing could never work. A remote that is merely away is tried again during the run. */
+/** Throws where publishing could never work. An unreachable remote is no such case: the run retries it. */
 export async function requirePublishing(inputs: RunInputs, isDryRun = false): Promise<void> {
   const { repository, settings, target } = inputs;
   if (settings.push === undefined) return;
@@ -55,7 +55,9 @@ export function shortCallOptions({ repository: { root, git }, settings }: Projec
   return { cwd: root, env: git.env, timeoutMs: Math.min(TIMEOUT_MS, settings.limits.pushTimeMs) };
 }
 
-/** The run reads the plan from its branch, and would silently miss these edits. */
+/**
+ * Throws if the plan has uncommitted edits. The run reads the plan from its own branch, and would silently miss them.
+ */
 async function requireCommittedPlan({
   repository,
   planFiles,

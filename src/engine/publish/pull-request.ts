@@ -7,7 +7,7 @@ import type { State } from '../../core/state.js';
 import type { Recorder } from '../journal/recorder.js';
 import type { Gh } from './gh.js';
 
-/** The run's report in Markdown: as it stands, or as it will once the run has ended so. */
+/** The run's report in Markdown: the current one, or with `end`, as it will read once the run has ended. */
 export type Reporter = (end: End | undefined) => Promise<string>;
 
 const MAX_TITLE_CHARACTERS = 120;
@@ -39,7 +39,7 @@ export async function updatePullRequest(
   if (found.status === 'open' && body !== found.body) await gh.edit(found.url, body);
 }
 
-/** Set once: after that it is the user's to change. */
+/** The title is set only when the pull request is created, so that the user's edits to it stay. */
 function titleOf(state: State): string {
   const { mission } = state;
   const { items } = state.plan;

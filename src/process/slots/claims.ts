@@ -38,7 +38,7 @@ export async function endHolder(hold: ProcessInfo, job: JobProcesses, graceMs: n
   const find = (table: ProcessTable): ProcessInfo[] => {
     const inSlot = job.find(table).filter((info) => info.variable('SUPERVISE_SLOT') === slotToken);
     holders = table.familyOf([...inSlot, ...table.survivorsOf(holders)]);
-    // `hold.sh` says why, and ends by itself.
+    // Spare `hold.sh`, which prints the reason and then exits by itself.
     return holders.filter(({ pid, parent }) => pid !== hold.pid && parent !== hold.pid);
   };
   const signalled = find(await scan());

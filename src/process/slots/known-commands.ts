@@ -78,7 +78,7 @@ export const BUILTINS = words(`
   . : [ [[ } alias break case cd command continue done echo esac eval exit export false fi for kill printf pwd
   read return set shift source test trap true type ulimit umask unset wait`);
 
-/** Programs that are the plumbing of a line, never its point. The last ones have shims of their own. */
+/** Helper programs, which are never the heavy command of a line. The last ones have shims of their own. */
 export const BASIC_TOOLS = words(`
   awk basename cat chmod cmp cp curl cut date diff dirname find flock git grep head ln ls mkdir mktemp mv pgrep
   ps rm rmdir sed seq sleep sort tail tee touch tr uniq wc which xargs killall pkill supervise`);

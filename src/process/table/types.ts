@@ -3,11 +3,11 @@ export interface ProcessInfo {
   pid: number;
   parent: number;
   group: number;
-  /** The group, where the platform does not tell. */
+  /** The session id, or the process group on a platform that does not report sessions. */
   session: number;
   /** With the pid, this names one process for good. */
   started: string;
-  /** With that of the children it has waited for, where the platform tells. */
+  /** Includes the children that the process has waited for, where the platform reports them. */
   cpuMs: number;
   memoryBytes: number;
   /** The ids of the jobs whose marks it carries. */

@@ -11,8 +11,8 @@ const POLL_MS = 200;
 const RETRY_MS = 5000;
 
 /**
- * Has a new host gate the green line, until it passes or the host is gone. A machine that lacks a compiler would
- * otherwise fail good work, and faster than the others do any. Returns whether its agents are billed by the token.
+ * Runs the gates on a new host until they pass or the host is gone. Otherwise a machine that lacks a compiler would
+ * take item after item, and fail each quickly. Returns whether its agents are billed by the token.
  */
 export async function runAdmissionGates(
   context: RunContext,
@@ -40,7 +40,7 @@ export async function runAdmissionGates(
       lastError = delivery.error;
     }
     if (!delivery.ok || job.task.isGreen) await pause(RETRY_MS, member.gone);
-    // Red may have been the line's own fault.
+    // The green line itself may be red. Wait for it to pass before testing the host again.
     while (!isGreen(state, state.line) && !member.gone.aborted) await pause(POLL_MS);
   }
   return undefined;

@@ -21,7 +21,7 @@ export interface FleetConnection {
   close(): Promise<void>;
 }
 
-/** Throws unless both answer, so that it can come before anything is on record. */
+/** Throws unless Temporal and the git remote both answer. Call it before anything is journalled. */
 export async function connectFleet(
   { repository, paths }: Project,
   { address, repo }: RemoteSettings,

@@ -26,11 +26,11 @@ import type { Transfer } from './transfer.js';
 const REINVITE_MS = 1000;
 const RUN_ENDED = 'the run has ended';
 
-/** The supervisor's side: who has lent a machine, and what came back too late. */
+/** The supervisor's side of remote work: tracks the hosts, and clears away reports that arrive too late. */
 export class Fleet implements Hosts {
   readonly runner: Runner;
   private readonly members = new Map<string, Member>();
-  /** By process: one that was only out of reach need not be tried out again. */
+  /** By host process, so that a host which only lost its connection skips the admission gates. */
   private readonly admitted = new Map<string, { isMetered: boolean }>();
   private readonly tasks = new Tasks();
   private readonly staleReportCleanup = new Coalescer(() => this.discardStaleReports());
@@ -55,7 +55,7 @@ export class Fleet implements Hosts {
     this.context.recorder.listen(
       (_event, { run }) => run.ending?.state === 'stopped' && this.transfer.shortenTimeouts(),
     );
-    // The hosts of a dead supervisor would otherwise wait out their limit before they came back.
+    // The hosts of a dead supervisor would otherwise wait for their heartbeat limit before joining again.
     for (const { call } of this.context.recorder.state.hosts.values())
       this.tasks.start(() => this.caller.abandon(call));
     this.invite();
@@ -75,7 +75,7 @@ export class Fleet implements Hosts {
     );
   }
 
-  /** One invitation is open at all times. A host that takes it stays in that call for as long as it is lent. */
+  /** One invitation is open at all times. A host that takes it stays in that call until it leaves the fleet. */
   private invite(): void {
     this.tasks.start(async (closing) => {
       const id = `supervise-${this.context.recorder.state.run.id}-host-${randomUUID()}`;
@@ -138,7 +138,7 @@ export class Fleet implements Hosts {
       const attempt = byJob.get(job);
       if (this.jobs.open.has(job) || (attempt && running.has(attempt.id))) continue;
       const { data: report } = attemptReportSchema.safeParse(await this.transfer.read(job));
-      // Its work may be nowhere else.
+      // Keep an attempt's unreadable report, which may hold the only copy of its work.
       if (attempt && !report) continue;
       if (attempt && report) await refuseLateReport(this.context, attempt, report);
       await this.transfer.discard(job, true);
@@ -146,7 +146,7 @@ export class Fleet implements Hosts {
   }
 }
 
-/** What is on the remote stays there until a later look. */
+/** Safe to ignore: unfetched reports stay on the remote until the next poll. */
 function ignoreNetworkError(error: unknown): undefined {
   if (!(error instanceof NetworkError)) throw error;
   return undefined;

@@ -21,7 +21,7 @@ export function jobSpecFor(context: AgentContext, task: JobTask): JobSpec {
   return {
     ...redactor.data({ task, settings: shareSettings(settings) }),
     files: Object.fromEntries(files),
-    // A host would be turned away for the lack of one that has since been deleted.
+    // Leave out files that have been deleted since the start, or hosts would be refused for lacking them.
     copies: [...copies].filter((path) => isFile(join(repository.root, path))),
   };
 }
@@ -35,7 +35,7 @@ export function requireFilesUnderLimit(context: AgentContext): void {
   );
 }
 
-/** What an attempt reads from the person's checkout rather than from its commit, each by its name on the host. */
+/** What an attempt reads from the user's checkout rather than from its commit, each by its name on the host. */
 function uncommittedFiles({ repository: { root }, settings, copies }: AgentContext): [string, string][] {
   const prompts = resolve(root, settings.prompts);
   const names = [INSTRUCTIONS_FILE, ...[...copies].filter((path) => path.startsWith(`${settings.specs}/`))];

@@ -29,9 +29,9 @@ export interface RemoteJob<Report> {
 /** A job's report, or the reason why none came. */
 export type Delivery<Report> = Result<Report, string>;
 
-/** Sends a job's order through git, calls on a host to do it, and fetches the report. */
+/** Sends a job's spec through git, asks a host to run it, and fetches the report. */
 export class RemoteJobs {
-  /** Those whose report is still wanted. */
+  /** The names of the jobs whose report is still awaited. */
   readonly open = new Set<string>();
 
   constructor(
@@ -40,7 +40,7 @@ export class RemoteJobs {
     private readonly transfer: Transfer,
   ) {}
 
-  /** `take` must put what the report brings somewhere safe, since the parcels are discarded after it. */
+  /** `handle` must put the report's commits on a ref, since the job's own refs are deleted afterwards. */
   run<Report, Value>(
     member: Member,
     job: RemoteJob<Report>,
@@ -49,7 +49,7 @@ export class RemoteJobs {
     return this.whileOpen(job.name, () => this.deliver(member, job), handle);
   }
 
-  /** Stops a dead supervisor's job, and takes what its host has made of it. */
+  /** Stops a dead supervisor's job, and collects the work that its host has done so far. */
   reclaim<Report, Value>(
     job: Pick<RemoteJob<Report>, 'name' | 'report' | 'signal'>,
     handle: (delivery: Delivery<Report>) => Promise<Value>,

@@ -20,7 +20,7 @@ export class Member {
     private readonly context: RunContext,
     /** Unique in the fleet. */
     readonly name: string,
-    /** Of the invitation, and of the host's queue. */
+    /** The invitation's id, which also names the host's queue. */
     readonly id: string,
     public heartbeat: HostHeartbeat,
     private readonly connected: AbortController,
@@ -38,7 +38,7 @@ export class Member {
     this.recordJoined();
   }
 
-  /** Gives it no more work. What it is doing goes on. */
+  /** Gives the host no more work. Its running jobs continue. */
   retire(reason: string): void {
     clearTimeout(this.backoff?.timer);
     if (!this.isRetired) this.recordLeft(reason);
@@ -50,7 +50,7 @@ export class Member {
     this.connected.abort(reason);
   }
 
-  /** After a fault of the host's own, which costs no item an attempt and so must not repeat at full speed. */
+  /** Pauses the host after its own fault. Such a fault costs no attempt, so nothing else would limit its repeats. */
   backOff(reason: string, forMs?: number): void {
     if (this.isRetired || (this.backoff && this.backoff.untilMs >= Date.now() + (forMs ?? 0))) return;
     this.failures += 1;

@@ -25,7 +25,10 @@ import type { Member } from './member.js';
 import { acceptedEvents, unbilledUsageEvents } from './replay.js';
 import { keepWork, workOf } from './returned-work.js';
 
-/** An item's own work may be what kills its hosts, or what the remote refuses, and each try is paid for. */
+/**
+ * Further losses are charged to the item: its work may be what kills hosts or what the remote refuses, and every try
+ * costs tokens.
+ */
 const MAX_UNCHARGED_LOSSES = 3;
 
 export function attemptJobName(id: number): string {
@@ -151,7 +154,7 @@ export class RemoteRunner implements Runner {
     }
   }
 
-  /** What would stop or hold up a fleet on one machine takes only that host out of it. */
+  /** An outcome that would stop or pause a local fleet takes only this host out of service. */
   private outcomeOf(
     attempt: Attempt,
     { outcome, restMs }: AttemptReport,

@@ -17,7 +17,7 @@ export function unbilledUsageEvents(attempt: Attempt, byRole: Progress['usage'])
   });
 }
 
-/** A host may tell of the progress of its own attempt, and decides nothing. */
+/** Accepts only events about the progress of the host's own attempt, so that a host cannot steer the run. */
 export function acceptedEvents({ id, host }: Attempt, events: DeepReadonly<RelayedEvent[]>): Event[] {
   return events.flatMap((event): Event[] => {
     switch (event.type) {

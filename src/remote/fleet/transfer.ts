@@ -7,10 +7,15 @@ import type { Repository } from '../../git/repository.js';
 import type { TransferRemote } from '../../git/transfer-remote.js';
 import { type JobRef, type JobSpec, PROJECT_REF, transferRefPrefix } from '../protocol.js';
 
-/** The supervisor's parcels. With no exchange, hosts fetch from and push to this very repository. */
+/**
+ * Sends job specs and fetches reports, as JSON commits. With no `transferRemote`, hosts use this repository directly.
+ */
 export class Transfer {
   private readonly outgoing = new Set<string>();
-  /** Their deletion rides on the next push. Until then they tell git what the remote has, which keeps that push small. */
+  /**
+   * Refs to delete in the next push. Until then they show git what the remote already has, which keeps that push
+   * small.
+   */
   private readonly pendingDeletes = new Set<string>();
   private readonly pushes = new Coalescer(() => this.push());
   private readonly fetches: Coalescer;
@@ -39,7 +44,7 @@ export class Transfer {
     return { run: this.run, job, parcel };
   }
 
-  /** The jobs whose reports are here, after a look at the remote. */
+  /** Fetches from the remote, and returns the names of the jobs that have a report. */
   async fetchReports(): Promise<string[]> {
     await this.fetches.run();
     const refs = (await this.list(this.reportPrefix)).filter((ref) => !this.pendingDeletes.has(ref));
@@ -50,7 +55,7 @@ export class Transfer {
     return readJsonCommit(this.git, `${this.reportPrefix}/${job}`);
   }
 
-  /** Call it once what a job brought is safe elsewhere. */
+  /** Deletes a job's refs. Call it only once the job's work is on another ref. */
   async discard(job: string, hasReport: boolean): Promise<void> {
     const refs = [`${this.jobSpecPrefix}/${job}`, ...(hasReport ? [`${this.reportPrefix}/${job}`] : [])];
     for (const ref of refs) this.pendingDeletes.add(ref);
@@ -61,7 +66,7 @@ export class Transfer {
     this.transferRemote?.shortenTimeouts();
   }
 
-  /** Takes every order and every report that was read off the remote. */
+  /** Deletes every job spec from the remote, and every report that was read. */
   async clear(): Promise<void> {
     const jobSpecRefs = await this.list(this.jobSpecPrefix);
     for (const ref of jobSpecRefs) this.pendingDeletes.add(ref);

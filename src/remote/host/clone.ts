@@ -17,9 +17,11 @@ import { openRepository, type Repository } from '../../git/repository.js';
 import { TransferRemote } from '../../git/transfer-remote.js';
 import type { HostOptions } from './options.js';
 
-/** A host's own copy of the project. Nothing is checked out at its top, which holds only the files that worktrees get. */
+/**
+ * A host's own copy of the project. Nothing is checked out at its top, which holds only the files that worktrees get.
+ */
 export interface Clone {
-  /** Tells it from every other clone, on any machine. */
+  /** Unique among all clones on all machines. */
   id: string;
   folder: string;
   repository: Repository;
@@ -66,7 +68,7 @@ function lockFolder(folder: string, name: string): Lock {
   }
 }
 
-/** Beside its place and then moved there, so that a clone which was cut short is never taken for whole. */
+/** Clones into a draft folder and then renames it, so that an interrupted clone is never used. */
 async function makeClone(git: Git, repo: string, root: string, stop: AbortSignal): Promise<void> {
   const draft = `${root}.draft`;
   rmSync(draft, { recursive: true, force: true });
@@ -92,7 +94,10 @@ async function makeClone(git: Git, repo: string, root: string, stop: AbortSignal
   renameSync(draft, root);
 }
 
-/** Machines that were made from one image share their host name and their paths, and must not pass for each other. */
+/**
+ * Machines that were made from one image share their host name and their paths, so a random salt keeps their clone
+ * ids apart.
+ */
 function saltOf(folder: string): string {
   const path = join(folder, 'salt');
   editInPlace(path, (salt) => salt ?? Buffer.from(randomUUID()));

@@ -21,7 +21,7 @@ import type { Clone } from './clone.js';
 import type { HostOptions } from './options.js';
 import type { HostAvailability } from './progress-recorder.js';
 
-/** A host, fitted out for one supervisor's settings: what `openRun` makes on the supervisor's own machine. */
+/** What a host needs to run jobs under one supervisor's settings. It mirrors what `openRun` makes locally. */
 export interface HostContext {
   context: AttemptContext;
   pool: Pool;
@@ -59,7 +59,7 @@ export async function openHostContext(
   };
 }
 
-/** Takes up what may change during a run: the limits, the slots, and the files that no commit holds. */
+/** Applies what may change during a run: the limits, the slots, and the files that no commit holds. */
 export function applyJobSpec({ context }: HostContext, options: HostOptions, jobSpec: JobSpec): void {
   const { settings, repository, launcher, copies } = context;
   const { files } = jobSpec;

@@ -23,7 +23,10 @@ export interface HostJob extends Pick<IncomingCall, 'signal' | 'sendHeartbeats'>
   say(text: string): void;
 }
 
-/** Runs an attempt as the supervisor's own machine would, and hands it in. With a note, it takes up a killed one. */
+/**
+ * Runs an attempt as the supervisor's machine would, and pushes its report. With `unsent`, recovers a killed attempt
+ * instead.
+ */
 export async function runAttemptJob(
   { clone, hostContext, unsentReports, jobRef, signal, sendHeartbeats, say }: HostJob,
   { attempt: placed, assignment }: Extract<JobTask, { kind: 'attempt' }>,
@@ -70,7 +73,7 @@ export async function runAttemptJob(
     { signal, say },
   );
   unsentReports.remove(jobRef);
-  // The supervisor keeps it from here on.
+  // The supervisor now has the work, so the host's ref can go.
   if (attempt.work) await clone.repository.git.tryRun(['update-ref', '-d', assignment.ref]);
 
   say(`${attempt.item}: handed in: ${outcome.kind}`);
@@ -85,7 +88,7 @@ export async function runGateJob(
   const { gates, isMetered, context } = hostContext;
   const mustPass = task.kind === 'admission' && task.isGreen;
   let result = await gates.run(task.gate, signal);
-  // As everywhere, one red may be a flaky gate.
+  // Run the gates twice before refusing this host, since one failure may be a flaky gate.
   if (mustPass && result.verdict === 'red') result = await gates.run(task.gate, signal);
   if (result.verdict === 'red') requireDiskSpace(clone.paths);
   const log = takeLog(gateLog(clone.paths, task.gate.id));

@@ -14,10 +14,10 @@ import type { HostOptions } from './options.js';
 import { fetchJobSpec } from './transfer.js';
 import type { UnsentReports } from './unsent-reports.js';
 
-/** The supervisor places the work, within the host's workers and slots. This only must not get in its way. */
+/** High enough never to bind: the supervisor already keeps within the host's workers and slots. */
 const JOBS_AT_ONCE = 2 * MAX_WORKERS;
 const FIRST_ANSWER_MS = 10_000;
-/** How often within the limit of silence the supervisor is asked whether it is there. */
+/** How many times the supervisor is pinged within the heartbeat limit. */
 const PINGS = 4;
 
 /** What lasts as long as the `worker` command. */
@@ -28,14 +28,14 @@ export interface HostProcess {
   unsentReports: UnsentReports;
   /** Tells this process from a later one on the same clone. */
   process: string;
-  /** Aborted when it is to stop: by a signal, or with the error that stops it. */
+  /** Aborted when the process is to stop: by a signal, or with the error that stops it. */
   ending: AbortController;
 }
 
 /** A host's time in one supervisor's fleet. It ends with every job stopped, saved and handed in. */
 export class Membership {
   private readonly ended = new AbortController();
-  /** A job that was given up may still be saving its work in the seat that the next is sent to. */
+  /** By worker: an abandoned job may still be saving its work in the worktree that the next job is sent to. */
   private readonly workerLocks = new Map<number, LimitFunction>();
   private opening: Promise<HostContext> | undefined;
   private hostContext: HostContext | undefined;
@@ -67,7 +67,7 @@ export class Membership {
     if (!ending.signal.aborted) options.say('That run has ended, or is out of reach. Waiting for a run');
   }
 
-  /** Nothing may go on spending with nobody there to count it. */
+  /** Ends the membership when the supervisor stops answering, since agents would then spend outside any budget. */
   private async pingSupervisor(id: string, stop: AbortSignal): Promise<void> {
     const periodMs = this.invitation.silenceMs / PINGS;
     for (let misses = 0; misses < PINGS && !stop.aborted; ) {
@@ -83,7 +83,8 @@ export class Membership {
     try {
       await this.runJob({ ...job, signal: AbortSignal.any([job.signal, stop]) });
     } catch (error) {
-      // After any other fault, a seat may hold work that no ref does.
+      // Any fault but the network's stops the host, since a worktree may hold unsaved work that the next job would
+      // erase.
       if (error instanceof NetworkError) this.host.options.say(`Warning: ${error.message}`);
       else this.host.ending.abort(error);
       throw error instanceof UserError ? new Error(error.problem) : error;

@@ -1,6 +1,6 @@
 import type { AgentSpec } from '../../core/agents/agent-spec.js';
 
-/** What a machine's owner decides. All else is the run's to say. */
+/** The options of `supervise worker`. All other settings come from the run. */
 export interface HostOptions {
   address: string;
   repo: string;

@@ -35,7 +35,7 @@ export class ProgressRecorder {
         noteUsageLimit(this.state, { ...event, at: Date.now() });
         this.limitedAgent = event.agent;
       } else {
-        // Work that is withheld after all must not be named in the report.
+        // Keep only the last `work-saved`, so that the report does not name work that was withheld for holding a key.
         if (event.type === 'work-saved')
           progress.events = progress.events.filter(({ type }) => type !== event.type);
         progress.events.push(relayedEventSchema.parse(event));

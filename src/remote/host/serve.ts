@@ -31,7 +31,7 @@ export async function serveAsHost(options: HostOptions, ending: AbortController)
       const project = await awaitProject(host);
       if (project)
         await callee.serve(invitationQueue(project), 1, ending.signal, (call) => accept(host, call));
-      // This counts only if nothing else has ended it.
+      // If `ending` is not aborted yet, `serve` returned because Temporal refused this machine.
       ending.abort(
         new UserError(
           `Temporal at ${address} has turned this machine away`,
@@ -67,7 +67,9 @@ async function accept(host: HostProcess, call: IncomingCall): Promise<void> {
   }
 }
 
-/** Saves and pushes what a killed process, or an outage of the remote, left behind, before any seat is used again. */
+/**
+ * Saves and pushes what a killed process, or an outage of the remote, left behind, before any worktree is used again.
+ */
 async function sendUnsentReports({ options, clone, unsentReports }: HostProcess): Promise<void> {
   for (const unsent of unsentReports.all()) {
     const { ticket: jobRef } = unsent;

@@ -22,7 +22,7 @@ export async function readJobSpec({ repository }: Clone, { parcel }: JobRef): Pr
   return jobSpecSchema.safeParse(await readJsonCommit(repository.git, parcel)).data;
 }
 
-/** Finished work is worth waiting out an outage for, unless the job is stopped. It stays on a ref until it is through. */
+/** Retries through an outage, unless the job is stopped. The report stays on a local ref until it is pushed. */
 export async function pushReport(
   { repository: { git }, transferRemote }: Clone,
   { run, job }: JobRef,

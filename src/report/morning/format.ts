@@ -32,7 +32,10 @@ export function itemName({ id, title }: Item): Inline[] {
 
 const MAX_LINE_CHARACTERS = 2000;
 
-/** Inert, bounded and on one line. A space at either end stays, since a line is joined from parts. */
+/**
+ * Text without control codes, bounded and on one line. A space at either end stays, since a line is joined from
+ * parts.
+ */
 export function flat(text: string): string {
   return `${text.startsWith(' ') ? ' ' : ''}${oneLine(text, MAX_LINE_CHARACTERS)}${/\S $/.test(text) ? ' ' : ''}`;
 }

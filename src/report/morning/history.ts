@@ -26,7 +26,7 @@ export interface Span {
   toMs?: number;
 }
 
-/** One that ended with no result died with its supervisor. */
+/** A gate run's span. If it has an end but no result, the run died with its supervisor. */
 export type GateSpan = Span & { run: GateRun; result?: GateResult };
 
 /** A time with no supervisor, or with the machine asleep. */

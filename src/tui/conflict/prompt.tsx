@@ -16,7 +16,7 @@ const MAX_FILE_ROWS = 5;
 /** The title, the position, the message and two rows of keys. */
 const FIXED_ROWS = 5;
 
-/** Returns what came of it, or nothing if the person left it for later. */
+/** Returns the run's reply, or undefined if the user left the conflict for later. */
 export async function promptResolution(
   resolution: ConflictSession,
   streams: Streams,

@@ -21,7 +21,7 @@ export class Detail {
     private readonly onLoad: () => void,
   ) {
     const status = client.state.plan.items.get(subject.item ?? '')?.status;
-    // Of an item that is not moving, the first thing to know is why.
+    // For an item that is not running, open the last tab, which says why.
     if (status === 'waiting' || status === 'parked' || status === 'skipped')
       this.tabIndex = this.tabs.length - 1;
   }
@@ -78,7 +78,7 @@ export class Detail {
     return page;
   }
 
-  /** Opens it afresh, which is how a running attempt's diff is read again. */
+  /** Reloads the tab even if it is showing, which refreshes a running attempt's diff. */
   private showTab(index: number): void {
     this.tabIndex = index;
     this.pageIndex = undefined;

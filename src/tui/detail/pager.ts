@@ -7,7 +7,7 @@ import type { Size } from '../terminal.js';
 export interface Text {
   /** With `isTail`, the last screenful is enough. */
   read(isTail: boolean): Span[];
-  /** It grows at its end, so it opens there. */
+  /** The text grows at its end, so the pager opens there. */
   isLog: boolean;
 }
 
@@ -17,7 +17,7 @@ export function linesOf(text: string, toneOf: (line: string) => Tone = () => 'pl
   return lines.map((line) => ({ text: line, tone: toneOf(line) }));
 }
 
-/** Scrolls and searches a text. Like `less`, it holds a log still until the person follows it again. */
+/** Scrolls and searches a text. Like `less`, it holds a log still until the user follows it again. */
 export class Pager {
   isFollowing: boolean;
   query = '';

@@ -3,7 +3,7 @@ import { fit, gap, type Line, lineWidth, span, type Tone } from './line.js';
 export interface Box {
   columns: number;
   rows: number;
-  /** Without walls, a box is only a titled rule, which saves a row on a small screen. */
+  /** Without a border, a box is only a titled rule, which saves a row on a small screen. */
   hasBorder: boolean;
 }
 

@@ -25,7 +25,7 @@ export interface Span {
 /** One row of the screen, or a part of one. */
 export type Line = Span[];
 
-/** The one way onto the screen, so no outside text gets there with its escape codes. */
+/** All text reaches the screen through here, so that outside text loses its escape codes. */
 export function span(text: string, tone: Tone = 'plain'): Span {
   return { text: stripControlCodes(text).replace(/[\t\n\u2028\u2029]+/g, ' '), tone };
 }

@@ -21,9 +21,9 @@ export interface Subject {
   need?: Need;
 }
 
-/** Drawn only if it is in sight. */
+/** A panel's row. `draw` is called only while the row is visible. */
 export interface Row extends Subject {
-  /** The cursor stays with it while rows come and go. */
+  /** Identifies the row, so that the cursor follows it while other rows come and go. */
   key: string;
   draw(columns: number): Line;
 }
@@ -34,7 +34,7 @@ export interface Panel {
   note?: string;
   heading?(columns: number): Line;
   rows: Row[];
-  /** The room that it asks for. The less this changes, the stiller the screen. */
+  /** The rows that the panel asks for. Keep this steady, or the layout jumps. */
   wantedRows: number;
   whenEmpty: string;
 }

@@ -14,7 +14,7 @@ import type { Checkup } from './checkup.js';
 
 const MAX_FILES = 500;
 
-/** No language reads past this. */
+/** A syntax error in any language. */
 const BROKEN = ')]} supervise doctor broke this file on purpose "\n';
 
 const COMMIT_BROKEN = `

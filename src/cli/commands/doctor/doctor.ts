@@ -112,7 +112,7 @@ async function checkProject(
 async function checkPlan(checkup: Checkup, project: Project): Promise<Item[]> {
   const { settings } = project;
   try {
-    // A fault of gh's is named once, above.
+    // After an earlier fault, skip the pull request's checks, so that a fault in gh is not reported twice.
     const flags = checkup.faults > 0 ? { pr: false } : {};
     const { plan, planFiles, target } = await inspectRun(project, { isNew: false, flags });
     neededAgents(settings, plan.items);

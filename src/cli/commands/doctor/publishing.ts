@@ -6,7 +6,7 @@ import { NetworkError, withoutCredentials } from '../../../git/network.js';
 import { findRemote, RemoteBranch } from '../../../git/remote.js';
 import type { Checkup } from './checkup.js';
 
-/** It only reads: whether the remote takes a push shows when there is one. */
+/** Only reads from the remote, so it cannot tell whether a push would be accepted. */
 export async function checkPublishing(checkup: Checkup, project: Project, target: string): Promise<void> {
   const { push: remote, pr } = project.settings;
   if (remote === undefined) return;

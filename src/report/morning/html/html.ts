@@ -16,7 +16,9 @@ const OPEN_ROWS = 15;
 const OPEN_CARDS = 4;
 const OPEN_OUTPUT_LINES = 12;
 
-/** One page that needs nothing else. Its policy admits its own style sheet, and no script or request. */
+/**
+ * One page that needs nothing else. Its content security policy allows its own style sheet, and no script or request.
+ */
 export function toHtml({ title, lead, sections }: Report, css: string): string {
   const digest = createHash('sha256').update(css).digest('base64');
   const policy = `default-src 'none'; style-src 'sha256-${digest}'; base-uri 'none'; form-action 'none'`;

@@ -31,7 +31,7 @@ export function cost({ state }: History): Section {
   return { title: 'Cost', blocks };
 }
 
-/** Dearest first. Shares are of the cost, or of the tokens where no cost is known. */
+/** Most expensive first. Shares are of the cost, or of the tokens where no cost is known. */
 function spending(title: string, spenders: Spender[], total: Usage): Table {
   const measure = (usage: Usage): number => (total.costUsd ? (usage.costUsd ?? 0) : countedTokens(usage));
   const count = (tokens: number): string => (tokens > 0 ? formatCount(tokens) : '');

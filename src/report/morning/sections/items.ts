@@ -6,7 +6,7 @@ import { type Section, tableSection } from '../document.js';
 import { formatMoment, itemName } from '../format.js';
 import type { History } from '../history.js';
 
-/** What this run landed, in order. An item that a person ticked has no commit, and is left out. */
+/** What this run landed, in order. An item that the user ticked has no commit, and is left out. */
 export function landed({ state }: History): Section | undefined {
   const rows = [...state.plan.items.values()]
     .flatMap((itemState) => (itemState.landed ? { itemState, ...itemState.landed } : []))
