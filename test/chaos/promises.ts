@@ -3,18 +3,20 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import type { Project } from '../support/project.js';
+import { GATE, type Scenario, SETUP } from './scenarios.js';
 
 const lines = (text = '') => text.split('\n').filter(Boolean);
 const ticksIn = (plan: string) => [...plan.matchAll(/^- \[x\] Do (\S+)/gm)].map(([, id]) => id).sort();
 
-/** Checks the five promises with git, the shell and /proc alone. It holds at any instant, crashed or not. */
+/** Checks the promises with git, the shell and /proc alone. It holds at any instant, crashed or not. */
 export class PromiseChecker {
+  hasLateGatePassed = false;
   private readonly checked = new Set<string>();
   private readonly dirtyWork: string;
 
   constructor(
     private readonly project: Project,
-    private readonly gate: string,
+    private readonly scenario: Scenario,
   ) {
     this.dirtyWork = this.readDirtyWork();
   }
@@ -48,18 +50,24 @@ export class PromiseChecker {
   private checkTarget(commit: string, previous: string | undefined) {
     if (this.checked.has(commit)) return;
     this.checked.add(commit);
-    const { project } = this;
+    const { project, scenario } = this;
     if (previous) expect(project.git('merge-base', previous, commit), 'history only grows').toBe(previous);
 
     const tree = mkdtempSync(join(project.scratch, 'tree-'));
-    const script = `git clone --quiet --no-checkout . "$2" && cd "$2" && git checkout --quiet "$1" && { ${this.gate}; }`;
+    const script = `git clone --quiet --no-checkout . "$2" && cd "$2" && git checkout --quiet "$1" && ${SETUP} && { ${GATE}; }`;
     const gate = spawnSync('sh', ['-c', script, 'sh', commit, tree], { cwd: project.root, env: project.env });
     expect(gate.status, `the gate in a fresh clone of ${commit}`).toBe(0);
+
+    if (scenario.lateGate) {
+      const passes = spawnSync('sh', ['-c', scenario.lateGate], { cwd: tree, env: project.env }).status === 0;
+      if (this.hasLateGatePassed) expect(passes, `a gate that has passed, at ${commit}`).toBe(true);
+      this.hasLateGatePassed ||= passes;
+    }
 
     const landed = project.landed(commit).sort();
     expect(landed, 'nothing lands twice').toEqual([...new Set(landed)]);
     expect(ticksIn(readFileSync(join(tree, 'plans/plan.md'), 'utf8')), 'ticks match trailers').toEqual(
-      landed,
+      scenario.isTicked ? landed : [],
     );
     for (const id of landed) expect(readdirSync(tree), 'landed work is whole').toContain(`${id}.done`);
   }
