@@ -15,6 +15,11 @@ export function onHost(name: string, host: string | undefined): string {
   return host === undefined ? name : `${name} on ${host}`;
 }
 
+/** A gate run's label as the holder of a slot. */
+export function nameOfGateRun({ id, host }: { id: number; host?: string }): string {
+  return onHost(`gate ${id}`, host);
+}
+
 export function nameOfWorker({ worker, host }: WorkerPlace): string {
   return onHost(`worker ${worker}`, host);
 }

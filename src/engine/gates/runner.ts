@@ -1,6 +1,7 @@
 import { firstFree } from '../../base/first-free.js';
 import { describeEdits, runGates } from '../../checks/gates.js';
 import type { GateResult } from '../../core/gates/events.js';
+import { nameOfGateRun } from '../../core/hosts/placement.js';
 import type { AgentContext } from '../agents/context.js';
 import { LogFile } from '../storage/log-file.js';
 import { gateLog } from '../storage/paths.js';
@@ -33,7 +34,12 @@ export class GateRunner {
     this.busyNumbers.add(number);
     const log = new LogFile(gateLog(paths, id), settings.limits.logBytes);
     try {
-      const lease = { ...locateWorktree(paths, { kind: 'gate', number }), label: `gate ${id}`, log, signal };
+      const lease = {
+        ...locateWorktree(paths, { kind: 'gate', number }),
+        label: nameOfGateRun({ id }),
+        log,
+        signal,
+      };
       const prepared = await this.provisioner.prepare(lease, commit, { isFresh });
       const { sandbox, setup, reused } = prepared;
       if (setup.verdict === 'cancelled') return { verdict: 'cancelled' };

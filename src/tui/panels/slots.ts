@@ -1,4 +1,4 @@
-import { nameOfWorker } from '../../core/hosts/placement.js';
+import { nameOfGateRun, nameOfWorker } from '../../core/hosts/placement.js';
 import type { Live } from '../../core/views/live.js';
 import type { FleetClient } from '../client.js';
 import { cell, span } from '../draw/line.js';
@@ -49,8 +49,8 @@ function summaryRow({ name, size, holders, waiters }: Slot, nameColumns: number)
 }
 
 function subjectOf({ state }: FleetClient, label: string): Subject {
-  const [kind, number] = label.split(' ');
-  if (kind === 'gate') return { gate: Number(number) };
+  const gate = [...state.gates.running.values()].find((run) => nameOfGateRun(run) === label);
+  if (gate) return { gate: gate.id };
   return {
     item: [...state.attempts.running.values()].find((attempt) => nameOfWorker(attempt) === label)?.item,
   };
