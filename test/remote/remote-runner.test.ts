@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { err, ok } from '../../src/base/result.js';
 import { NO_USAGE } from '../../src/core/run/usage.js';
 import { pathsFor } from '../../src/engine/storage/paths.js';
 import { RemoteRunner } from '../../src/remote/fleet/remote-runner.js';
@@ -20,7 +21,7 @@ function outcomesOf(delivery) {
 }
 
 test('an item whose work is lost again and again is charged for it, unless no agent had started', async () => {
-  const lose = outcomesOf({ fault: 'the file is too large' });
+  const lose = outcomesOf(err('the file is too large'));
   for (const phase of ['setup', 'agent', 'checks', 'agent', 'setup'])
     expect((await lose('a', phase)).kind).toBe('interrupted');
   expect(await lose('a')).toEqual({ kind: 'failed', reason: expect.stringContaining('too large') });
@@ -29,6 +30,6 @@ test('an item whose work is lost again and again is charged for it, unless no ag
 
 test("a host that cannot reach its agent's service does not hold off the fleet", async () => {
   const outcome = { kind: 'unavailable', reason: 'no connection' };
-  const end = outcomesOf({ report: { outcome, events: [], usage: {}, slotWaitMs: 0, log: '' } });
+  const end = outcomesOf(ok({ outcome, events: [], usage: {}, slotWaitMs: 0, log: '' }));
   expect(await end('a')).toEqual({ kind: 'interrupted', reason: 'box did not finish it: no connection' });
 });
