@@ -5,7 +5,7 @@ import type { State } from '../state.js';
 import { haltTrial } from './conclude.js';
 import type { Trial } from './events.js';
 import type { Gauntlet, Piece } from './spec.js';
-import { recordOf } from './state.js';
+import { pieceRecord } from './state.js';
 
 /** A trial, with what the messages about its piece's bar name. */
 export interface BarTrial {
@@ -29,7 +29,7 @@ export function checkCapturedBar(state: State, barTrial: BarTrial, hash: string)
     const reason = `the bar of ${id} has changed: its hash is ${hash}, not ${bar.sha256}`;
     return rejectBar(state, barTrial, { reason });
   }
-  const pinned = recordOf(state.gauntlet, id).bar;
+  const pinned = pieceRecord(state.gauntlet, id).bar;
   return pinned && pinned.hash !== hash ? haltForChangedBar(state, barTrial) : undefined;
 }
 
@@ -51,7 +51,7 @@ export function concludePinning(
 
 /** Whether the stored copy of the bar, which has this hash, is the one that was pinned. */
 export function isPinnedBar(state: State, piece: Piece, hash: string): boolean {
-  return recordOf(state.gauntlet, piece.id).bar?.hash === hash;
+  return pieceRecord(state.gauntlet, piece.id).bar?.hash === hash;
 }
 
 export function haltForChangedBar(state: State, { trial, piece, barFolder }: BarTrial): Event[] {

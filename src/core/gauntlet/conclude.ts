@@ -4,7 +4,7 @@ import type { Event } from '../events.js';
 import type { End } from '../run/events.js';
 import type { State } from '../state.js';
 import type { Judgement, Trial } from './events.js';
-import { recordOf } from './state.js';
+import { pieceRecord } from './state.js';
 
 const TRIAL_TRIES = 2;
 
@@ -29,7 +29,7 @@ export function interruptTrial(state: State, trial: Trial): Event[] {
 export function dropTrial(state: State, trial: Trial, outcome: Unsuccessful): Event[] {
   const dropped: Event = { type: 'trial-dropped', trial: trial.id, outcome };
   if (outcome.kind === 'interrupted' || outcome.kind === 'unavailable') return [dropped];
-  const isLastTry = recordOf(state.gauntlet, trial.piece).failedTrials + 1 >= TRIAL_TRIES;
+  const isLastTry = pieceRecord(state.gauntlet, trial.piece).failedTrials + 1 >= TRIAL_TRIES;
   if (outcome.kind !== 'unusable' && !isLastTry) return [dropped];
   return haltTrial(state, trial, {
     reason: `${trial.piece} could not be judged: ${outcome.reason}`,

@@ -15,7 +15,7 @@ import type { Gauntlet } from './spec.js';
 /** Each trial needs a checkout of its own, so this bounds the disk space that they use. */
 export const MAX_TRIALS_AT_ONCE = 8;
 
-/** Pins every bar, then judges every piece as it is, and from there lets each piece go at its own pace. */
+/** Pins every bar, then judges every piece as it is, and then builds and judges each piece independently of the others. */
 export function decideGauntlet(state: State, now: number): Event[] {
   const gauntlet = gauntletOf(state);
   if (!gauntlet) return [];
@@ -30,7 +30,7 @@ export function decideGauntlet(state: State, now: number): Event[] {
     const work = all.flatMap((progress) => addNextItems(state, progress, gauntlet.rounds));
     if (work.length > 0) return work;
   }
-  return mustWait(state, gauntlet, now) ? [] : startTrial(state, all);
+  return isTrialOnHold(state, gauntlet, now) ? [] : startTrial(state, all);
 }
 
 /** Called when nothing is running and no item can start. */
@@ -81,7 +81,7 @@ function addNextItems(state: State, progress: PieceProgress, roundLimit: number)
 }
 
 /** No trial starts while any critic is at its usage limit: the trial would fail halfway, after paying the others. */
-function mustWait(state: State, { confirm }: Gauntlet, now: number): boolean {
+function isTrialOnHold(state: State, { confirm }: Gauntlet, now: number): boolean {
   if (
     state.run.paused ||
     now < (state.agents.holdOff?.until ?? 0) ||

@@ -12,11 +12,12 @@ const trialSchema = z.object({
   seat: z.number(),
 });
 
-/** The supervisor's own work on a piece: pinning its bar, or judging one round. */
+/** A job that the supervisor runs for a piece: it either pins the piece's bar or judges one round. */
 export type Trial = Stored<typeof trialSchema>;
 
+/** The name of one of the two folders that a critic is shown. */
 const sideSchema = z.enum(['A', 'B']);
-export type Folder = Stored<typeof sideSchema>;
+export type Side = Stored<typeof sideSchema>;
 
 const choiceSchema = z.enum(['ours', 'bar', 'none']);
 export type CriticChoice = Stored<typeof choiceSchema>;
@@ -34,7 +35,7 @@ const hearingSchema = z.object({
   votes: z.array(voteSchema),
 });
 
-/** One showing of the two sides to a jury, which may be a jury of one. */
+/** One comparison of ours with the bar, in one order, by one or more critics. */
 export type Hearing = Stored<typeof hearingSchema>;
 
 const judgementSchema = z.object({

@@ -1,7 +1,7 @@
 import { noteFleetHealth } from '../agents/fold.js';
 import { isRefunded } from '../attempts/outcome.js';
 import type { Reducers } from '../reducers.js';
-import { type GauntletState, type PieceRecord, recordOf } from './state.js';
+import { type GauntletState, type PieceRecord, pieceRecord } from './state.js';
 
 export const gauntletReducers = {
   'trial-started': ({ gauntlet, line }, { trial }) => {
@@ -23,7 +23,7 @@ export const gauntletReducers = {
     const { gauntlet } = state;
     const { landings } = gauntlet.trials.get(trial) ?? state.line;
     gauntlet.trials.delete(trial);
-    const rounds = [...recordOf(gauntlet, piece).rounds, { ...judgement, number: round, landings }];
+    const rounds = [...pieceRecord(gauntlet, piece).rounds, { ...judgement, number: round, landings }];
     updatePiece(gauntlet, piece, { rounds, failedTrials: 0 });
   },
 
@@ -33,7 +33,7 @@ export const gauntletReducers = {
     gauntlet.trials.delete(trial);
     noteFleetHealth(state, outcome, at);
     if (piece === undefined || isRefunded(outcome)) return;
-    updatePiece(gauntlet, piece, { failedTrials: recordOf(gauntlet, piece).failedTrials + 1 });
+    updatePiece(gauntlet, piece, { failedTrials: pieceRecord(gauntlet, piece).failedTrials + 1 });
   },
 } satisfies Partial<Reducers>;
 
@@ -44,5 +44,5 @@ export function forgetTrials(gauntlet: GauntletState): void {
 }
 
 function updatePiece(gauntlet: GauntletState, piece: string, change: Partial<PieceRecord>): void {
-  gauntlet.pieces.set(piece, { ...recordOf(gauntlet, piece), ...change });
+  gauntlet.pieces.set(piece, { ...pieceRecord(gauntlet, piece), ...change });
 }

@@ -1,7 +1,7 @@
 import { err, ok, type Result } from '../../base/result.js';
 import { tally } from '../agents/jury.js';
 import { isRefunded, type Unsuccessful } from '../attempts/outcome.js';
-import type { CriticChoice, Folder, Hearing, Vote } from './events.js';
+import type { CriticChoice, Hearing, Side, Vote } from './events.js';
 
 export const STAGES: Hearing['stage'][] = ['first', 'swapped', 'confirming'];
 
@@ -14,7 +14,7 @@ export function nextStage(hearings: readonly Hearing[]): Hearing['stage'] | unde
 }
 
 /** The folder that holds ours. It alternates by round, and `offset` decides where round 0 starts. */
-export function folderOfOurs(offset: number, round: number, stage: Hearing['stage']): Folder {
+export function sideOfOurs(offset: number, round: number, stage: Hearing['stage']): Side {
   return (offset + round + Number(stage === 'swapped')) % 2 === 0 ? 'A' : 'B';
 }
 

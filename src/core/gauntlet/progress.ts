@@ -1,7 +1,7 @@
 import type { ItemState } from '../plan/state.js';
 import type { State } from '../state.js';
 import type { Gauntlet, Piece } from './spec.js';
-import { type PieceRecord, type Round, recordOf } from './state.js';
+import { type PieceRecord, pieceRecord, type Round } from './state.js';
 
 /** Critics can always name another failure scenario, and each one costs an item. */
 export const MAX_TESTS_PER_PIECE = 6;
@@ -44,7 +44,7 @@ export function scenariosOf(rounds: readonly Round[]): { text: string; ours: str
 }
 
 function progressOfPiece(state: State, piece: Piece): PieceProgress {
-  const record = recordOf(state.gauntlet, piece.id);
+  const record = pieceRecord(state.gauntlet, piece.id);
   const builds = itemsOf(state, piece, 'round');
   const withStatus = (status: PieceStatus, item?: string): PieceProgress => ({
     ...record,

@@ -1,8 +1,8 @@
 import { err, ok, type Result } from '../../base/result.js';
 import type { Failure, Unsuccessful } from '../attempts/outcome.js';
 import type { State } from '../state.js';
-import type { Folder, Hearing, Judgement } from './events.js';
-import { type CriticReply, concludeHearing, folderOfOurs, nextStage } from './hearing.js';
+import type { Hearing, Judgement, Side } from './events.js';
+import { type CriticReply, concludeHearing, nextStage, sideOfOurs } from './hearing.js';
 import type { Piece } from './spec.js';
 import { type CaptureSummary, judgeCapture, lostWithoutCritics, verdictOf } from './verdict.js';
 
@@ -23,7 +23,7 @@ export interface RoundEvidence {
 }
 
 /** `juror` is an index into the stage's jury, and `ours` is the folder that is to hold our capture. */
-export type AskCritic = { kind: 'ask'; stage: Hearing['stage']; juror: number; ours: Folder };
+export type AskCritic = { kind: 'ask'; stage: Hearing['stage']; juror: number; ours: Side };
 
 export type RoundStep =
   | { kind: 'measure'; run: string }
@@ -50,7 +50,7 @@ export function nextRoundStep(state: State, setup: RoundSetup, evidence: RoundEv
   for (let stage = nextStage(hearings); stage; stage = nextStage(hearings)) {
     const jurors = setup.jurySize(stage);
     if (jurors === 0) return end(err({ kind: 'failed', reason: 'there is no critic' }));
-    const ours = folderOfOurs(setup.sideOffset, setup.round, stage);
+    const ours = sideOfOurs(setup.sideOffset, setup.round, stage);
     const hearing = concludeHearing({ stage, ours }, replies[stage], jurors);
     if (!hearing) return { kind: 'ask', stage, juror: replies[stage].length, ours };
     if (!hearing.ok) return end(hearing);

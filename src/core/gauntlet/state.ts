@@ -23,6 +23,7 @@ export interface RunningTrial extends Trial {
 
 export interface Round extends Judgement {
   number: number;
+  /** How many items had landed when its trial started. If a round's item lands later, the piece is judged again. */
   landings: number;
 }
 
@@ -30,6 +31,6 @@ export function newGauntletState(): GauntletState {
   return { pieces: new Map(), trials: new Map(), lastTrial: 0 };
 }
 
-export function recordOf({ pieces }: DeepReadonly<GauntletState>, piece: string): PieceRecord {
+export function pieceRecord({ pieces }: DeepReadonly<GauntletState>, piece: string): PieceRecord {
   return pieces.get(piece) ?? { rounds: [], failedTrials: 0 };
 }

@@ -3,10 +3,10 @@ import { oneLine } from '../../base/text.js';
 import { BadAnswer, parseAnswer } from '../agents/bad-answer.js';
 import type { Failure } from '../attempts/outcome.js';
 import type { State } from '../state.js';
-import type { CriticChoice, Folder, Hearing, Judgement, Vote } from './events.js';
+import type { CriticChoice, Hearing, Judgement, Side, Vote } from './events.js';
 import { STAGES } from './hearing.js';
 import type { Bound } from './spec.js';
-import { recordOf } from './state.js';
+import { pieceRecord } from './state.js';
 
 const MAX_GAP_CHARACTERS = 1000;
 const MAX_SCENARIO_CHARACTERS = 400;
@@ -19,7 +19,7 @@ export const criticAnswerSchema = z.object({
 });
 
 /** A tie goes to the bar. Throws a BadAnswer. */
-export function voteOf(answer: unknown, questions: number, ours: Folder): Vote {
+export function voteOf(answer: unknown, questions: number, ours: Side): Vote {
   const { answers, gap, scenarios } = parseAnswer(criticAnswerSchema, answer);
   if (answers.length !== questions)
     throw new BadAnswer(`Give one answer for each question: ${questions}, not ${answers.length}.`);
@@ -59,7 +59,7 @@ export function judgeCapture(
 
 /** A capture that has lost before loses again: critics are noisy, and would in the end choose it by chance. */
 function judgeRepeatedCapture(state: State, piece: string, hash: string): Judgement | undefined {
-  const earlier = recordOf(state.gauntlet, piece).rounds.find(
+  const earlier = pieceRecord(state.gauntlet, piece).rounds.find(
     (round) => round.hash === hash && round.verdict !== 'won',
   );
   return (

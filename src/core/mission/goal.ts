@@ -8,7 +8,7 @@ import type { State } from '../state.js';
 import type { Mission } from './events.js';
 import type { MissionStep } from './mission.js';
 
-/** A round is: try the condition, plan from what it says, and work until nothing more can start. */
+/** Each round checks the goal's condition, plans items from its failure, and works until no item can start. */
 export function decideGoal(state: State, { text }: Extract<Mission, { kind: 'goal' }>): MissionStep {
   const { line, policy } = state;
   const { goal } = state.gates;
@@ -28,7 +28,7 @@ export function decideGoal(state: State, { text }: Extract<Mission, { kind: 'goa
   if (!goal.failure) return { achieved: 'the goal is met' };
   if (state.run.ending) return undefined;
 
-  // Rounds that land something are bounded by the budgets alone.
+  // Only rounds that land nothing count against `limits.replans`. The run's budgets bound the others.
   const isStuck = round.key === line.key && round.fruitless >= (policy.limits.replans ?? 0);
   const hasOpenStep = !policy.hasScheduler && state.plan.backlog.size > 0;
   if (isStuck || hasOpenStep) return undefined;

@@ -11,8 +11,7 @@ import type { MissionStep } from './mission.js';
 export function decideLoop(state: State): MissionStep {
   const { policy, line } = state;
   const { goal } = state.gates;
-  if (state.plan.backlog.size > 0 && [...state.plan.backlog].some(({ status }) => status !== 'skipped'))
-    return undefined;
+  if ([...state.plan.backlog].some(({ status }) => status !== 'skipped')) return undefined;
 
   const steps = [...state.plan.items.values()].filter(({ origin }) => origin === 'step');
   const last = steps.at(-1);

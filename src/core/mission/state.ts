@@ -1,6 +1,14 @@
 export interface MissionProgress {
-  /** A goal's round. `key` is the tree that it began on, and `fruitless` counts the rounds before it that left that tree as it was. */
-  round: { number: number; key?: string; fruitless: number; needsPlan: boolean };
+  /** A goal's current round. */
+  round: {
+    number: number;
+    /** The green line's tree when the round began. */
+    key?: string;
+    /** How many rounds in a row before this one left the green line's tree unchanged. */
+    fruitless: number;
+    /** The scheduler has yet to plan the round's items. */
+    needsPlan: boolean;
+  };
   /** The latest attempt at a step of a goal or a loop. */
   lastStep?: { number: number; startedAt: number };
 }

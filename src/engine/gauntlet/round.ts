@@ -17,7 +17,7 @@ import {
 import { criticAnswerSchema, voteOf } from '../../core/gauntlet/verdict.js';
 import { askAboutFiles } from './blind-folder.js';
 import { juryFor } from './critics.js';
-import { capture, checkOf, type TrialContext } from './trial-context.js';
+import { capture, type TrialContext, trialCheck } from './trial-context.js';
 
 /** Takes the steps that the core asks for, until it has a judgement. */
 export async function judgeRound(
@@ -37,7 +37,7 @@ export async function judgeRound(
     const step = nextRoundStep(context.recorder.state, setup, evidence);
     switch (step.kind) {
       case 'measure': {
-        const check = checkOf(trialContext, 'measure', step.run);
+        const check = trialCheck(trialContext, 'measure', step.run);
         evidence.measured = { shortfall: await measure(sandbox, check, piece.metrics) };
         break;
       }

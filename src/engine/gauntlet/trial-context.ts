@@ -12,7 +12,7 @@ export interface TrialContext extends BarTrial {
   sandbox: JobSandbox;
 }
 
-export function checkOf({ context }: TrialContext, title: string, run: string): Check {
+export function trialCheck({ context }: TrialContext, title: string, run: string): Check {
   return { title, run, slot: 'test', timeoutMs: context.settings.limits.gateTimeMs };
 }
 
@@ -23,5 +23,5 @@ export function capture(
   run: string,
 ): Promise<Result<Capture, Failure>> {
   const out = join(trialContext.context.paths.scratch, `capture-${trialContext.trial.seat}`);
-  return runCapture(trialContext.sandbox, checkOf(trialContext, title, run), out);
+  return runCapture(trialContext.sandbox, trialCheck(trialContext, title, run), out);
 }
