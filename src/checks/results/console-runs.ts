@@ -37,7 +37,10 @@ export async function consoleRuns(
     for (const parser of parsers) parser.read(text);
   });
   return [...streams].flatMap(([workspace, parsers]) =>
-    parsers.flatMap((parser) => parser.end()).map((run) => ({ ...run, workspace })),
+    parsers
+      .flatMap((parser) => parser.end())
+      .filter((run) => !run.isFragment || programs.some(({ runner }) => runner === run.runner))
+      .map((run) => ({ ...run, workspace })),
   );
 }
 

@@ -2,6 +2,8 @@ import { type Program, programsIn, stepsOf } from './command/steps.js';
 import { consoleRuns, type LabelledRun } from './console-runs.js';
 import { countTests, MAX_TESTS } from './parsers/run.js';
 import { ProjectPaths } from './project-paths.js';
+import { withPytestReport } from './reports/pytest-report.js';
+import { reportRun } from './reports/report-run.js';
 import { type PlacedRun, testCasesOf } from './test-cases.js';
 import { numberRepeats } from './test-names.js';
 import type { ReadRequest, TestCounts, TestResults, TestStatus } from './test-results.js';
@@ -12,8 +14,21 @@ export async function readResults(request: ReadRequest): Promise<TestResults | u
   const steps = stepsOf(request.line, request.cwd);
   const programs = programsIn(steps);
   const paths = new ProjectPaths(request.cwd);
-  const runs = placeRuns(await consoleRuns(request.outputFile, request.cwd, programs), programs);
+  const placed = placeRuns(await consoleRuns(request.outputFile, request.cwd, programs), programs);
+  const hasOnePytest = placed.filter(({ runner }) => runner === 'pytest').length === 1;
+  const printed = placed.map((run) =>
+    run.runner === 'pytest' && hasOnePytest ? withPytestReport(run, request, paths) : run,
+  );
+  const reported = await reportRun(request, programs, paths);
+  // The user's reports hold the same tests as the console, under other names.
+  const replacesConsole = request.results !== undefined && reported !== undefined;
+  const runs = replacesConsole ? [reported] : [...printed, ...(reported ? [reported] : [])];
   if (runs.length === 0) return undefined;
+  // Only the console shows an error outside the tests.
+  const witnesses = replacesConsole && printed.length > 0 ? printed : runs;
+  const isTrusted =
+    request.results === undefined ||
+    (reported?.isComplete === true && failuresIn(runs) >= failuresIn(witnesses));
 
   const tests = numberRepeats(runs.flatMap((run) => testCasesOf(run, paths)));
   const isCut = tests.length > MAX_TESTS;
@@ -21,8 +36,8 @@ export async function readResults(request: ReadRequest): Promise<TestResults | u
     runner: [...new Set(runs.map(({ runner }) => runner))].sort().join('+'),
     tests: isCut ? tests.filter(({ status }) => status === 'failed').slice(0, MAX_TESTS) : tests,
     counts: sum(runs.map((run) => run.counts ?? countTests(run.tests))),
-    namesAll: !isCut && runs.every((run) => run.namesAll),
-    isWhole: !isCut && isWhole(steps, runs, request.exitCode),
+    namesAll: !isCut && isTrusted && runs.every((run) => run.namesAll),
+    isWhole: !isCut && isTrusted && isWhole(steps, witnesses, request),
   };
 }
 
@@ -39,6 +54,10 @@ function placeRuns(runs: LabelledRun[], programs: Program[]): PlacedRun[] {
     const { folder } = command;
     return { ...run, folder, nth: commands.filter((each) => each.folder === folder).indexOf(command) };
   });
+}
+
+function failuresIn(runs: PlacedRun[]): number {
+  return sum(runs.map((run) => countTests(run.tests))).failed;
 }
 
 function sum(counts: TestCounts[]): TestCounts {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { stripControlCodes } from '../../base/text.js';
 import type { Runner } from './command/runners.js';
+import { goModuleOf, goPackageFolder } from './go-module.js';
 import type { PrintedTest, Run } from './parsers/run.js';
 import type { ProjectPaths } from './project-paths.js';
 import type { Selector } from './selector.js';
@@ -20,9 +21,16 @@ const NOT_THE_MESSAGE =
 /** A run's tests, with names and paths that hold in any worktree. */
 export function testCasesOf(run: PlacedRun, paths: ProjectPaths): TestCase[] {
   const base = (run.directory && paths.relative(run.directory, '.')) || run.folder;
-  const folders = [...new Set([base, run.folder, '.'])];
-  return run.tests.map((test) => {
-    const file = test.file && (paths.find(test.file, folders) ?? paths.relative(test.file, base));
+  const module = run.runner === 'go' ? goModuleOf(paths.root, run.folder) : undefined;
+  return run.tests.map((printed) => {
+    const folders = [
+      ...new Set([(module && goPackageFolder(module, printed.group)) ?? base, run.folder, '.']),
+    ];
+    const test = withSpacedPath(printed, run, (path) => paths.find(path, folders) !== undefined);
+    const found = test.file && paths.find(test.file, folders);
+    // A name needs its file even if the run has since removed it. Elsewhere, a file that isn't there was misread.
+    const file =
+      found ?? (test.file && NAMES_FILES.includes(run.runner) ? paths.relative(test.file, base) : undefined);
     const name = paths.withoutRoot(nameOf(test, file, run)).slice(0, MAX_NAME_CHARACTERS);
     const { status, titles, group, filters, detail = '' } = test;
     if (status !== 'failed') return { name, status, ...(file && { file }) };
@@ -35,7 +43,7 @@ export function testCasesOf(run: PlacedRun, paths: ProjectPaths): TestCase[] {
       group,
       filters,
     };
-    const message = excerpt(paths.withoutRoot(stripControlCodes(detail)));
+    const message = excerpt(paths.withoutRoot(stripControlCodes(test.message || detail)));
     const mentions = paths.mentionedIn(detail, file ? [...folders, posix.dirname(file)] : folders);
     return {
       name,
@@ -48,6 +56,12 @@ export function testCasesOf(run: PlacedRun, paths: ProjectPaths): TestCase[] {
   });
 }
 
+/** jest's `my dir/a.test.js` may be a project's name and a path, or one path. */
+function withSpacedPath(test: PrintedTest, { runner }: Run, exists: (path: string) => boolean): PrintedTest {
+  const file = `${test.group} ${test.file}`;
+  return runner === 'jest' && test.group && exists(file) ? { ...test, file, group: undefined } : test;
+}
+
 function nameOf(
   { titles, group }: PrintedTest,
   file: string | undefined,
@@ -56,7 +70,7 @@ function nameOf(
   const isNamedByFile = NAMES_FILES.includes(runner) || (titles.length === 0 && !group);
   // A Go package's path is the same from any folder.
   const place = isNamedByFile ? file : folder === '.' || runner === 'go' ? undefined : folder;
-  const parts = runner === 'vitest' ? [group, place, ...titles] : [place, group, ...titles];
+  const parts = NAMES_FILES.includes(runner) ? [group, place, ...titles] : [place, group, ...titles];
   return parts.filter((part) => part !== undefined).join(runner === 'pytest' ? '::' : ' > ') || runner;
 }
 

@@ -23,3 +23,16 @@ export function optionsOf({ words, sources }: Program, { skip, switches, dropped
   }
   return kept;
 }
+
+/** A command's arguments as they were written, without some options that take a value and some that don't. */
+export function withoutOptions(
+  { words, sources }: Program,
+  skip: number,
+  valued: RegExp,
+  plain: RegExp,
+): string[] {
+  return sources.filter((_, at) => {
+    const [name = ''] = (words[at] ?? '').split('=');
+    return at >= skip && !valued.test(name) && !plain.test(name) && !valued.test(words[at - 1] ?? '');
+  });
+}

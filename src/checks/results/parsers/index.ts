@@ -1,12 +1,26 @@
 import type { Runner } from '../command/runners.js';
+import { CargoParser } from './cargo.js';
+import { CtestParser } from './ctest.js';
+import { GoParser } from './go.js';
+import { JestParser } from './jest.js';
+import { MochaParser } from './mocha.js';
 import { NodeSpecParser } from './node-spec.js';
+import { PytestParser } from './pytest.js';
 import type { OutputParser } from './run.js';
 import { TapParser } from './tap.js';
+import { VitestParser } from './vitest.js';
 
 /** Each format, with the runners that print it. */
 const FORMATS: [new () => OutputParser, Runner[]][] = [
   [TapParser, ['tap', 'node:test']],
   [NodeSpecParser, ['node:test']],
+  [VitestParser, ['vitest']],
+  [JestParser, ['jest']],
+  [MochaParser, ['mocha']],
+  [PytestParser, ['pytest']],
+  [GoParser, ['go']],
+  [CargoParser, ['cargo']],
+  [CtestParser, ['ctest']],
 ];
 
 /** Parsers for what these runners print, or for every format when the runners are not known. */

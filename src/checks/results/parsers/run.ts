@@ -1,3 +1,4 @@
+import { groupBy } from '../../../base/group-by.js';
 import type { Runner } from '../command/runners.js';
 import type { TestCounts, TestStatus } from '../test-results.js';
 
@@ -12,6 +13,8 @@ export interface PrintedTest {
   status: TestStatus;
   /** A failure's message and stack. */
   detail?: string;
+  /** The part of `detail` that says what went wrong, if that is not its start. */
+  message?: string;
   /** What picks the test on the runner's command line, if not its titles. */
   filters?: string[];
 }
@@ -25,6 +28,10 @@ export interface Run {
   namesAll: boolean;
   /** It reached its summary, named every failure, and showed no other reason to fail or to stop early. */
   isComplete: boolean;
+  /** Failures that the summary counts, but that the output does not name. */
+  unnamedFailures?: number;
+  /** It stopped before any test, with an error that another program might print too. */
+  isFragment?: boolean;
   /** Where the runner said that it ran, as an absolute path. */
   directory?: string;
 }
@@ -60,4 +67,17 @@ export function numberBefore(summary: string, ...words: string[]): number {
 
 export function isSameCount(a: TestCounts, b: TestCounts): boolean {
   return a.passed === b.passed && a.failed === b.failed && a.skipped === b.skipped;
+}
+
+/** A test with several errors is listed once for each, which looks like several tests of one name. The total tells. */
+export function withoutRepeats(failures: PrintedTest[], total: number): PrintedTest[] {
+  if (failures.length <= total) return failures;
+  const byName = groupBy(failures, ({ group, file, titles }) => JSON.stringify([group, file, titles]));
+  return [...byName.values()].flatMap((listed) => listed.slice(0, 1));
+}
+
+/** Adds a test, unless there are too many to keep. The totals then disagree, and the run is not complete. */
+export function addTest<Test>(tests: Test[], test: Test): Test {
+  if (tests.length <= MAX_TESTS) tests.push(test);
+  return test;
 }
