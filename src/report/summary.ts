@@ -1,4 +1,5 @@
 import { formatDuration, oneLine, plural, stripControlCodes } from '../base/text.js';
+import { describeFinding } from '../core/attempts/findings.js';
 import { driftRemedy } from '../core/drift/advice.js';
 import type { NoticedDrift } from '../core/drift/state.js';
 import { countByStatus } from '../core/plan/queries.js';
@@ -7,12 +8,14 @@ import type { End } from '../core/run/events.js';
 import { formatCommand, itemCommand, START_RUN } from '../core/run/remedy.js';
 import type { State } from '../core/state.js';
 import { explainer, savedWorkRef } from '../core/views/explain.js';
+import { type ItemFindings, unreviewedFindings } from '../core/views/landed-findings.js';
 import { commandsAfterEnd } from '../core/views/next-action.js';
 import { formatUsage, shortId } from './figures.js';
 import { pieceLines } from './gauntlet.js';
 import { publishingLines } from './publishing.js';
 
 const MAX_ROWS = 20;
+const MAX_FINDINGS_PER_ITEM = 3;
 
 /**
  * How a run closes: what landed, what did not and why, and what to type next. `startLine` is the shell line that
@@ -40,6 +43,7 @@ export function closingSummary(state: State, end: End, startLine = 'supervise'):
       landed,
       (itemState) => `${shortId(itemState.landed?.commit ?? '')}  ${name(itemState)}`,
     ),
+    section('Findings that no reviewer saw', unreviewedFindings(state), findingsRow, 'supervise report'),
     section('Not landed', unlanded(state), (itemState) => unlandedRow(itemState, explain(itemState))),
     section('Drift', state.drift.noticed, driftRow),
     section(
@@ -94,6 +98,16 @@ function unlandedRow(itemState: ItemState, reason: string | undefined): string {
   return [`${itemState.status.padEnd(7)}  ${name(itemState)}`, ...notes].join(`\n${' '.repeat(13)}`);
 }
 
+function findingsRow({ itemState, findings }: ItemFindings): string {
+  const shown = findings
+    .slice(0, MAX_FINDINGS_PER_ITEM)
+    .map((finding) => oneLine(describeFinding(finding), 400));
+  const left = findings.length - shown.length;
+  return [name(itemState), ...shown, ...(left > 0 ? [`… and ${left} more: supervise report`] : [])].join(
+    '\n    ',
+  );
+}
+
 function driftRow(drift: NoticedDrift): string {
   const notes = [drift.reason, drift.note, driftRemedy(drift)?.remedy].flatMap((note) =>
     note ? oneLine(note, 400) : [],
@@ -101,9 +115,14 @@ function driftRow(drift: NoticedDrift): string {
   return notes.join('\n    ');
 }
 
-function section<Row>(title: string, rows: readonly Row[], render: (row: Row) => string): string {
+function section<Row>(
+  title: string,
+  rows: readonly Row[],
+  render: (row: Row) => string,
+  showsAll = 'supervise status',
+): string {
   if (rows.length === 0) return '';
-  const more = rows.length > MAX_ROWS ? [`… and ${rows.length - MAX_ROWS} more: supervise status`] : [];
+  const more = rows.length > MAX_ROWS ? [`… and ${rows.length - MAX_ROWS} more: ${showsAll}`] : [];
   return [title, ...rows.slice(0, MAX_ROWS).map(render), ...more].join('\n  ');
 }
 

@@ -19,6 +19,7 @@ export interface RuleInputs {
   protect: string[];
   allow: string[];
   secrets: string[];
+  allowableSecrets?: string[];
   /** Why some of the diff is missing from `changes`. */
   unread?: string;
 }
@@ -27,7 +28,8 @@ const MAX_FINDINGS_PER_RULE = 10;
 const MAX_MESSAGE_CHARACTERS = 300;
 
 /** Each rule's findings up to a limit, the certain ones first. */
-export function applyRules({ changes, steps, protect, allow, secrets, unread }: RuleInputs): Finding[] {
+export function applyRules(inputs: RuleInputs): Finding[] {
+  const { changes, steps, protect, allow, secrets, allowableSecrets = [], unread } = inputs;
   const unlessAllowed = (rule: AuditRule, find: (changes: FileChange[]) => Finding[]): Finding[] =>
     allow.includes(rule) ? [] : find(changes);
 
@@ -38,7 +40,10 @@ export function applyRules({ changes, steps, protect, allow, secrets, unread }: 
     unlessAllowed('test-removal', removedTests),
     unlessAllowed('test-skip', skippedTests),
     unlessAllowed('gate-weakening', () => weakenedGates(changes, steps)),
-    [...knownSecrets(changes, secrets), ...unlessAllowed('secret', credentialPatterns)],
+    [
+      ...knownSecrets(changes, secrets, allowableSecrets, allow.includes('secret')),
+      ...unlessAllowed('secret', credentialPatterns),
+    ],
     unlessAllowed('huge-file', hugeFiles),
     unlessAllowed('dependency-folder', dependencyFolders),
     unlessAllowed('incomplete-audit', () => unreadParts(changes, unread)),

@@ -11,8 +11,10 @@ export interface AuditRequest {
   allow: string[];
   /** The shell lines of the gates and the goal. */
   gates: string[];
-  /** Literal values that must never land, whatever is allowed. */
+  /** Literal values that must not land, and that no finding shows. */
   secrets: string[];
+  /** Those of `secrets` that may land where the rule `secret` is allowed. */
+  allowableSecrets?: string[];
 }
 
 export interface AuditTask extends Omit<AuditRequest, 'git'>, GitReadOptions {

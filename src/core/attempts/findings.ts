@@ -34,6 +34,8 @@ export const findingSchema = z.object({
   message: z.string(),
   /** A certain finding refuses the attempt. The others go to the reviewer and the report. */
   isCertain: z.boolean(),
+  /** It is put to a reviewer before the work can land. The others are listed when the run ends. */
+  isReviewed: z.boolean().optional(),
 });
 
 export type Finding = Stored<typeof findingSchema>;

@@ -3,6 +3,7 @@ import type { AssignedAttempt, Assignment } from '../../core/attempts/assignment
 import { describeFinding } from '../../core/attempts/findings.js';
 import type { Outcome } from '../../core/attempts/outcome.js';
 import type { AttemptContext } from '../context.js';
+import { allowableSecrets } from '../secrets/find-secrets.js';
 
 /** Undefined if the audit refuses nothing. Uncertain findings are journalled, for the reviewer and the report. */
 export async function auditAttempt(
@@ -24,6 +25,7 @@ export async function auditAttempt(
           settings.regression?.run,
         ].filter((line) => line !== undefined),
         secrets: context.secrets,
+        allowableSecrets: allowableSecrets(repository.root, context.copies),
       });
   const findings = [...(attempt.findings ?? []), ...inDiff];
   const refusals = findings.filter(({ isCertain }) => isCertain).map(describeFinding);
@@ -36,7 +38,9 @@ export async function auditAttempt(
       evidence: (more && refusals.join('\n')) || undefined,
     };
   }
-  if (findings.length > 0) recorder.record({ type: 'audit-doubted', attempt: attempt.id, findings });
+  const hasReviewer = settings.juries.reviewer.length > 0;
+  const doubts = hasReviewer ? findings.map((finding) => ({ ...finding, isReviewed: true })) : findings;
+  if (doubts.length > 0) recorder.record({ type: 'audit-doubted', attempt: attempt.id, findings: doubts });
   return undefined;
 }
 

@@ -26,15 +26,24 @@ export interface SecretSources {
   copies: Iterable<string>;
 }
 
-/** The values that no journal, log, report, notification or commit may hold. */
+/** The values that no journal, log, report or notification may hold, nor a commit unless it is allowed to. */
 export function secretValues({ root, settings, env, copies }: SecretSources): string[] {
   const files = readEnvFiles(root, copies).map(({ variables }) => variables);
   const agents = configuredAgents(settings).map(({ spec }) => spec.env);
   return [...new Set([env, ...agents, ...files].flatMap(secretsAmong))];
 }
 
+/** The secrets that `allow` can let into a commit: a copied `.env` often holds defaults for development. No agent's key is one. */
+export function allowableSecrets(root: string, copies: Iterable<string>): string[] {
+  const keyVariables = agentKeyVariables();
+  return readEnvFiles(root, copies).flatMap(({ variables }) => {
+    const keys = keyVariables.map((name) => variables[name]?.trim());
+    return secretsAmong(variables).filter((value) => !keys.includes(value));
+  });
+}
+
 export function secretsAmong(variables: Variables): string[] {
-  const keyVariables = Object.values(ADAPTERS).flatMap((adapter) => adapter.keyVariables);
+  const keyVariables = agentKeyVariables();
   return Object.entries(variables)
     .flatMap(([name, given = '']) => {
       const value = given.trim();
@@ -44,4 +53,8 @@ export function secretsAmong(variables: Variables): string[] {
       return suspects.filter((suspect) => !HARMLESS_VALUE.test(suspect));
     })
     .filter((value) => value.length >= MIN_CHARACTERS);
+}
+
+function agentKeyVariables(): string[] {
+  return Object.values(ADAPTERS).flatMap((adapter) => adapter.keyVariables);
 }

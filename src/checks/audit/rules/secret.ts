@@ -47,18 +47,32 @@ function scan({ text }: FileVersion, formats: Record<string, RegExp>, mayBeCerta
   );
 }
 
-/** Values known to be secret, in any file or name that did not hold them before. */
-export function knownSecrets(changes: FileChange[], secrets: string[]): Finding[] {
-  const message = "one of this run's secret values was added";
-  return searchableSecrets(secrets).flatMap((value) =>
-    changes.flatMap(({ path, before, after }): Finding[] => {
+/** Values known to be secret, in any file or name that did not hold them before. An allowed one is still reported. */
+export function knownSecrets(
+  changes: FileChange[],
+  secrets: string[],
+  allowable: string[],
+  isAllowed: boolean,
+): Finding[] {
+  // Allowing the rule for a project's fixtures must not let a provider's real token through.
+  const mayPass = searchableSecrets(allowable).filter((value) => !isIssuedToken(value));
+  return searchableSecrets(secrets).flatMap((value) => {
+    const isCertain = !(isAllowed && mayPass.includes(value));
+    const message = mayPass.includes(value)
+      ? `a secret value from a copied .env file was added${isAllowed ? ', as allowed' : ': use another, unless the item allows `secret`'}`
+      : "one of this run's secret values was added";
+    return changes.flatMap(({ path, before, after }): Finding[] => {
       if (!after || before?.text.includes(value)) return [];
       const offset = after.text.indexOf(value);
       if (offset < 0 && (before || !path.includes(value))) return [];
       const line = offset < 0 ? undefined : lineFinder(after.text)(offset);
-      return [{ rule: 'secret', path, line, message, isCertain: true }];
-    }),
-  );
+      return [{ rule: 'secret', path, line, message, isCertain }];
+    });
+  });
+}
+
+function isIssuedToken(value: string): boolean {
+  return !LOOKS_MADE_UP.test(value) && Object.values(FORMATS).some((format) => value.search(format) >= 0);
 }
 
 /** Masks known secrets and anything shaped like a credential, in text that quotes the diff. */

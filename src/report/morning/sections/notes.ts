@@ -1,5 +1,6 @@
 import { describeFinding } from '../../../core/attempts/findings.js';
 import { driftRemedy } from '../../../core/drift/advice.js';
+import { landedFindings } from '../../../core/views/landed-findings.js';
 import { type Section, tableSection } from '../document.js';
 import { formatMoment } from '../format.js';
 import type { History } from '../history.js';
@@ -44,11 +45,12 @@ export function drift({ state }: History): Section | undefined {
 export function doubts({ state }: History): Section | undefined {
   return tableSection(
     'Worth a look',
-    [{ title: 'Landed item' }, { title: 'What the audit could not judge' }],
-    [...state.plan.items.values()].flatMap(({ item, landed, attempts }) =>
-      (landed ? (attempts.at(-1)?.doubts ?? []) : []).map((finding) => [
-        { code: item.id },
+    [{ title: 'Landed item' }, { title: 'What the audit could not judge' }, { title: 'Seen by a reviewer' }],
+    [...state.plan.items.values()].flatMap((itemState) =>
+      landedFindings(itemState).map((finding) => [
+        { code: itemState.item.id },
         describeFinding(finding),
+        finding.isReviewed ? 'yes' : 'no',
       ]),
     ),
   );
