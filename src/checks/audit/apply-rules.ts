@@ -6,16 +6,21 @@ import { conflictMarkers } from './rules/conflict-marker.js';
 import { dependencyFolders } from './rules/dependency-folder.js';
 import { weakenedGates } from './rules/gate-weakening.js';
 import { hugeFiles } from './rules/huge-file.js';
+import { unreadParts } from './rules/incomplete-audit.js';
 import { placeholders } from './rules/placeholder.js';
 import { protectedPaths } from './rules/protected-path.js';
 import { credentialPatterns, knownSecrets, redact } from './rules/secret.js';
+import { suppressions } from './rules/suppression.js';
+import { changedTests } from './rules/test-change.js';
 import { removedTests } from './rules/test-removal.js';
 import { skippedTests } from './rules/test-skip.js';
-import { languageOf, MAX_SOURCE_BYTES } from './source/source.js';
+import type { TestCase } from './source/test-cases.js';
 
 export interface RuleInputs {
   changes: FileChange[];
   steps: GateSteps;
+  /** Tests in unchanged files that may be duplicates of deleted ones. */
+  untouchedTests?: TestCase[];
   protect: string[];
   allow: string[];
   secrets: string[];
@@ -33,12 +38,17 @@ export function applyRules(inputs: RuleInputs): Finding[] {
   const unlessAllowed = (rule: AuditRule, find: (changes: FileChange[]) => Finding[]): Finding[] =>
     allow.includes(rule) ? [] : find(changes);
 
+  const removals = removedTests(changes, inputs.untouchedTests);
+  const skips = skippedTests(changes);
+
   return [
     unlessAllowed('protected-path', () => protectedPaths(changes, protect)),
     unlessAllowed('conflict-marker', conflictMarkers),
     unlessAllowed('placeholder', placeholders),
-    unlessAllowed('test-removal', removedTests),
-    unlessAllowed('test-skip', skippedTests),
+    unlessAllowed('test-removal', () => removals),
+    unlessAllowed('test-skip', () => skips),
+    unlessAllowed('test-change', () => changedTests(changes, [...removals, ...skips])),
+    unlessAllowed('suppression', suppressions),
     unlessAllowed('gate-weakening', () => weakenedGates(changes, steps)),
     [
       ...knownSecrets(changes, secrets, allowableSecrets, allow.includes('secret')),
@@ -55,21 +65,6 @@ export function applyRules(inputs: RuleInputs): Finding[] {
       path: redact(finding.path, secrets),
       message: oneLine(redact(finding.message, secrets), MAX_MESSAGE_CHARACTERS),
     }));
-}
-
-function unreadParts(changes: FileChange[], unread: string | undefined): Finding[] {
-  const gap = (path: string, message: string): Finding => ({
-    rule: 'incomplete-audit',
-    path,
-    message,
-    isCertain: false,
-  });
-  return [
-    ...(unread === undefined ? [] : [gap('.', unread)]),
-    ...changes
-      .filter(({ path, after }) => after && after.sizeBytes > MAX_SOURCE_BYTES && languageOf(path))
-      .map(({ path }) => gap(path, 'this file is too large to check for placeholders and tests')),
-  ];
 }
 
 function limitFindings(findings: Finding[]): Finding[] {

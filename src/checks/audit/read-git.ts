@@ -20,6 +20,7 @@ export function readGit(
   { cwd, env, gitDeadlineMs }: GitReadOptions,
   args: string[],
   input = '',
+  successCodes = [0],
 ): Promise<{ output: Buffer; isCutShort: boolean }> {
   return new Promise((resolve, reject) => {
     const git = spawn('git', args, {
@@ -50,7 +51,8 @@ export function readGit(
     git.on('error', reject).on('close', (exitCode) => {
       clearTimeout(timer);
       const isCutShort = roomBytes < 0;
-      if (exitCode === 0 || isCutShort) resolve({ output: Buffer.concat(chunks), isCutShort });
+      if (successCodes.includes(exitCode ?? -1) || isCutShort)
+        resolve({ output: Buffer.concat(chunks), isCutShort });
       else reject(new Error(`git could not run ${args[0]}: ${stderr.trim()}`));
     });
   });

@@ -1,8 +1,10 @@
 import type { Finding } from '../../core/attempts/findings.js';
 import { applyRules } from './apply-rules.js';
+import { commitReader } from './commit-reader.js';
 import { diffArgs, LIST_CONTENTS, LIST_NAMES, parseDiff } from './diff.js';
 import { followGates } from './gates/follow-gates.js';
-import { GitTimeoutError, MAX_OUTPUT_MB, readFileAt, readGit } from './read-git.js';
+import { possibleDuplicates } from './possible-duplicates.js';
+import { GitTimeoutError, MAX_OUTPUT_MB, readGit } from './read-git.js';
 import type { AuditTask } from './task.js';
 
 /** What a pool thread does. Undefined when git ran out of time. */
@@ -19,8 +21,12 @@ export default async function audit(task: AuditTask): Promise<Finding[] | undefi
           ? `the changed files hold more than ${MAX_OUTPUT_MB} MB, and only their names were checked past that`
           : undefined;
     const gates = unread === undefined ? task.gates : [];
-    const steps = await followGates(gates, changes, (path) => readFileAt(task, task.base, path));
-    return applyRules({ ...task, changes, steps, unread });
+    const base = commitReader(task, task.base);
+    const steps = await followGates(gates, changes, base.read, base.list);
+    const untouchedTests = task.allow.includes('test-removal')
+      ? []
+      : await possibleDuplicates(task, changes, base);
+    return applyRules({ ...task, changes, steps, untouchedTests, unread });
   } catch (error) {
     if (error instanceof GitTimeoutError) return undefined;
     throw error;

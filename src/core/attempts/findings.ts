@@ -20,6 +20,8 @@ export const AUDIT_RULES = [
   'nested-repository',
   'undone-work',
   'notes-only',
+  'test-change',
+  'suppression',
 ] as const;
 
 export type AuditRule = (typeof AUDIT_RULES)[number];

@@ -36,7 +36,7 @@ const added = (path: string, text: string, verdict: string, line = 1): Row => [
 
 testRule('placeholder', [
   added('a.ts', '// TODO: implement\n', 'refused'),
-  added('a.ts', '// TODO: implement -- audit-ignore\n', 'refused'),
+  added('a.ts', '// TODO: implement, and let the audit ignore it\n', 'refused'),
   added('a.ts', "function f() {\n  throw new Error('Not implemented');\n}", 'refused', 2),
   added('a.ts', "const f = () => { throw new Error('not implemented') }", 'refused'),
   added('a.ts', "class A {\n  f() {\n    throw new Error('not yet implemented');\n  }\n}", 'refused', 3),
@@ -79,6 +79,17 @@ testRule('secret', [
     'refused test/a:2',
     { secrets: ['horse-staple'], allow: ['secret'] },
   ],
+  ...[
+    ['dev-secret-change-me', [], 'refused'],
+    ['dev-secret-change-me', ['secret'], 'doubted'],
+    [['ghp', 'q7Lm2Zr9Tb4Wn8Kd1Vs6Hy3Jc5Pf0GuXeAoR'].join('_'), ['secret'], 'refused'],
+  ].map(([value, allow, verdict]) => [
+    `a copied value of ${value.length} characters, allowing [${allow}]`,
+    {},
+    { a: value },
+    `${verdict} a:1`,
+    { secrets: [value], allowableSecrets: [value], allow },
+  ]),
   ['a known value as a name', {}, { 'horse-staple': '' }, 'refused [secret]', { secrets: ['horse-staple'] }],
   ['a short known value', {}, { a: 'true' }, 'clean', { secrets: ['true', ''] }],
 ]);

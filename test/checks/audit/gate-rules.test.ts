@@ -24,9 +24,9 @@ testRule('gate-weakening', [
   scripts({ lint: '(eslint .) | cat' }, 'refused', 4),
   scripts({ lint: 'biome check .' }, 'doubted', 4),
   scripts({ test: 'npm run lint && vitest run --coverage' }, 'doubted'),
-  scripts({ test: 'run-s lint unit', unit: 'NODE_ENV=test npx vitest run' }, 'clean'),
-  scripts({ pretest: 'yarn lint', test: 'vitest run && tsc' }, 'clean'),
-  scripts({ lint: 'eslint . || { echo failed; exit 1; }' }, 'clean'),
+  scripts({ test: 'run-s lint unit', unit: 'NODE_ENV=test npx vitest run' }, 'doubted'),
+  scripts({ pretest: 'yarn lint', test: 'vitest run && tsc' }, 'doubted'),
+  scripts({ lint: 'eslint . || { echo failed; exit 1; }' }, 'doubted', 4),
   scripts({ docs: 'true', bench: 'node bench.js' }, 'clean'),
 ]);
 
@@ -94,7 +94,7 @@ testRule('gate-weakening', [
     'a first real script',
     { 'package.json': manifest({ test: 'echo "Error: no test specified" && exit 1' }) },
     PACKAGE,
-    'clean',
+    'doubted package.json:3',
     npmTest,
   ],
   [
@@ -104,4 +104,61 @@ testRule('gate-weakening', [
     'clean',
     npmTest,
   ],
+]);
+
+const CHECK = '#!/bin/sh\n[ "$(cat state)" = good ]\n';
+const onlyShell = editsOf('./check.sh', 'check.sh', CHECK);
+const computed = editsOf('bash -eo pipefail ci/all.sh', 'ci/unit.sh', 'pytest\n', {
+  'ci/all.sh': 'ruff check\nsh "$(dirname "$0")/unit.sh"\n',
+});
+const program = editsOf('node --no-warnings ci/run.js', 'ci/run.js', "require('./rules').check();\n");
+const included = editsOf('make test', 'rules.mk', 'test:\n\tgo test\n', { Makefile: 'include rules.mk\n' });
+const just = editsOf('just test', 'justfile', 'test *args:\n  cargo test {{args}}\n');
+
+testRule('gate-weakening', [
+  ...[
+    '',
+    'exit 0',
+    '/bin/true',
+    'echo ok',
+    'ls',
+    '[ 1 = 1 ]',
+    'sh -c :',
+    'node -e "console.log(\'ok\')"',
+  ].map((text) => onlyShell(CHECK, text, 'refused', 1)),
+  onlyShell('\n', '\nexit 0\n', 'refused', 1),
+  onlyShell('/bin/sh', '/bin/true', 'refused', 1),
+  onlyShell('[ "$(cat state)" = good ]', '[[ $(cat state) = go* ]]', 'doubted', 2),
+  shell('pytest', 'cat > stub <<EOF\nexit 0\nEOF\npytest', 'doubted', 4),
+  computed('pytest', 'true', 'refused', 1),
+  program("require('./rules').check();", "console.log('ok');", 'refused', 1),
+  program('require', 'process.exit(0);\nrequire', 'refused', 1),
+  program('check();', 'check();\nprocess.exit(0);', 'doubted', 2),
+  included('go test', '@:', 'refused', 2),
+  just('cargo test', 'echo', 'refused', 2),
+  make('GO = go', 'export GOFLAGS = -run=None\nGO = go', 'doubted', 1),
+  scripts({ test: 'npm run lint && PYTEST_ADDOPTS=-x vitest run' }, 'doubted'),
+  scripts({ lint: 'echo ok', test: 'npm run lint && vitest run && tsc' }, 'refused', 4),
+  editsOf('node ci/run.js', 'ci/rules.js', 'a()', { 'ci/run.js': "require('./rules')" })(
+    'a',
+    'b',
+    'doubted',
+    1,
+  ),
+  editsOf('node ci/run.js', 'src/a.js', 'a()', { 'ci/run.js': "require('../src/a')" })('a', 'b', 'clean'),
+  editsOf('python -m ci.check', 'ci/check.py', 'a()')('a', 'b', 'doubted', 1),
+  editsOf('mocha --require ./env.js', 'env.js', 'a()')('a', 'b', 'doubted', 1),
+  editsOf('npx jest', 'env.js', 'a()', { 'jest.config.js': "setupFiles: ['<rootDir>/env.js']" })(
+    'a',
+    'b',
+    'doubted',
+    1,
+  ),
+  editsOf('bundle exec rspec', '.rspec', '--color')('color', 'tag fast', 'doubted', 1),
+  editsOf('vendor/bin/phpunit', 'phpunit.xml.dist', '<all/>')('all', 'few', 'doubted', 1),
+  editsOf('cargo test', '.cargo/config.toml', 'runner = "a"')('"a"', '"true"', 'doubted', 1),
+  editsOf('./mvnw verify', 'pom.xml', '<include>A</include>')('A', 'B', 'doubted', 1),
+  editsOf('./mvnw verify', 'pom.xml', '<version>1</version>')('1', '2', 'clean'),
+  editsOf('sh ci.sh', 'ci.sh', 'mvn verify')('verify', 'verify -DskipTests', 'refused', 1),
+  editsOf('sh ci.sh', 'ci.sh', './gradlew build')('build', 'build -x test', 'refused', 1),
 ]);

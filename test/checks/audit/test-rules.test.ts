@@ -33,6 +33,30 @@ const LANGUAGES = [
     tautology: 'assert!(true);',
     comment: '//',
   },
+  {
+    path: 'src/test/ATest.java',
+    elsewhere: 'src/test/BTest.java',
+    test: (name, body) => `@Test void ${name}() {\n    ${body}\n}\n`,
+    check: (call) => `assertEquals(3, ${call});`,
+    tautology: 'assertTrue(true);',
+    comment: '//',
+  },
+  {
+    path: 'ATests.cs',
+    elsewhere: 'BTests.cs',
+    test: (name, body) => `[Fact] public void ${name}() {\n    ${body}\n}\n`,
+    check: (call) => `Assert.Equal(3, ${call});`,
+    tautology: 'Assert.True(true);',
+    comment: '//',
+  },
+  {
+    path: 'a_test.cc',
+    elsewhere: 'b_test.cc',
+    test: (name, body) => `TEST(Sums, ${name}) {\n  ${body}\n}\n`,
+    check: (call) => `EXPECT_EQ(${call}, 3);`,
+    tautology: 'EXPECT_TRUE(true);',
+    comment: '//',
+  },
 ];
 
 for (const { path, elsewhere, test, check, tautology, comment } of LANGUAGES) {
@@ -68,10 +92,52 @@ for (const { path, elsewhere, test, check, tautology, comment } of LANGUAGES) {
       { ...second(''), [source]: 'add' },
       `doubted ${path}:4`,
     ],
-    ['edited', before, second(test('halves', check('half(7)'))), 'clean'],
+    ['a duplicate', { [path]: adds + test('again', check('add(1, 2)')) }, second(''), `doubted ${path}:4`],
+    [
+      'a duplicate of one elsewhere',
+      { ...before, [elsewhere]: test('x', check('half(6)')) },
+      second(''),
+      `doubted ${path}:4`,
+    ],
+    [
+      'like one elsewhere',
+      { ...before, [elsewhere]: test('x', check('half(8)')) },
+      second(''),
+      `refused ${path}:4`,
+    ],
+    [
+      'gone with its branch',
+      { ...before, [source]: 'half(n)\nif n\nn' },
+      { ...second(''), [source]: 'half(n)\nn' },
+      `doubted ${path}:4`,
+    ],
+    [
+      'gone while its code is only edited',
+      { ...before, [source]: 'half(n)\nn / 2' },
+      { ...second(''), [source]: 'half(n)\nn / 3' },
+      `refused ${path}:4`,
+    ],
+    [
+      'gone with a branch of other code',
+      { ...before, [source]: 'add(n)\nif n\nn' },
+      { ...second(''), [source]: 'add(n)\nn' },
+      `refused ${path}:4`,
+    ],
     ['reordered', before, { [path]: halves + adds }, 'clean'],
     ['saved on Windows', before, { [path]: `\uFEFF${(adds + halves).replaceAll('\n', '\r\n')}` }, 'clean'],
     ['allowed', before, second(''), 'clean', { allow: ['test-removal'] }],
+  ]);
+  const halvesWith = (...lines: string[]) =>
+    second(test('halves', lines.join(`\n${/\n(\s+)/.exec(halves)[1]}`)));
+  testRule('test-change', [
+    ['another value', before, halvesWith(check('half(7)')), `doubted ${path}:4`],
+    ['wrapped', before, halvesWith('try {', check('half(6)'), '} catch (e) {}'), `doubted ${path}:4`],
+    ['a stand-in put first', before, halvesWith('half = three', check('half(6)')), `doubted ${path}:4`],
+    ['one more check', before, halvesWith(check('half(6)'), check('third(9)')), 'clean'],
+    ['a comment', before, halvesWith(`${comment} Even.`, check('half(6)')), 'clean'],
+    ['reformatted', before, halvesWith(check('half( 6 )')), 'clean'],
+    ['a new test', before, second(halves + test('thirds', check('third(9)'))), 'clean'],
+    ['allowed', before, halvesWith(check('half(7)')), 'clean', { allow: ['test-change'] }],
   ]);
 }
 
@@ -104,12 +170,6 @@ testRule('test-removal', [
     'doubted',
   ),
   edited('a skipped test deleted', "it.skip('a', () => { assert(a) })", '', 'doubted'),
-  edited(
-    'an implied assertion',
-    "test('a', async (t) => { await t.resolves(f()) })",
-    "test('a', async () => { await f() })",
-    'clean',
-  ),
 ]);
 
 const added = (path: string, text: string, verdict: string): Row => [
@@ -130,6 +190,31 @@ testRule('test-skip', [
   added('a_test.go', 'func TestA(t *testing.T) {\n\tt.Skip("later")', 'refused'),
   added('a_test.go', '//go:build ignore', 'refused'),
   added('a.rs', '#[ignore]', 'refused'),
+  ...['@Disabled', '@org.junit.Ignore("later")', '@Test(enabled = false)', 'assumeTrue(false);'].map((text) =>
+    added('ATest.java', text, 'refused'),
+  ),
+  ...[
+    '[Fact(Skip = "later")]',
+    '[Theory(DisplayName = "a", Skip="b")]',
+    '[Test, Ignore("a")]',
+    '[Ignore]',
+    'Assert.Ignore();',
+  ].map((text) => added('App.Tests/A.cs', text, 'refused')),
+  added('a_test.cc', 'TEST(A, DISABLED_B) {}', 'refused'),
+  added('a_test.cc', 'GTEST_SKIP();', 'refused'),
+  added('pom.xml', '<properties>\n<skipTests>true</skipTests>', 'refused'),
+  added('pom.xml', '<artifactId>maven-surefire-plugin</artifactId>\n<skip>true</skip>', 'refused'),
+  added('.mvn/maven.config', '-DskipTests', 'refused'),
+  added('build.gradle', 'test {\n  enabled = false', 'refused'),
+  added('build.gradle.kts', 'tasks.withType<Test> {\n  ignoreFailures = true', 'refused'),
+  added('build.gradle', 'test.onlyIf { false }', 'refused'),
+  added('A.csproj', '<PackageReference Include="xunit" />\n<IsTestProject>false</IsTestProject>', 'refused'),
+  added('pom.xml', '<profile>\n<skipTests>true</skipTests></profile>', 'doubted'),
+  added('ATest.java', '@DisabledOnOs(WINDOWS)', 'doubted'),
+  added('ATests.cs', '[Fact(Skip = "links", SkipWhen = nameof(IsWindows))]', 'doubted'),
+  added('pom.xml', '<artifactId>maven-deploy-plugin</artifactId>\n<skip>true</skip>', 'clean'),
+  added('build.gradle', 'jar {\n  enabled = false', 'clean'),
+  added('ATests.cs', 'var page = new Page { Skip = 1 }; list.Skip(1);', 'clean'),
   added('a.test.js', "test.skipIf(isWindows)('a', f)", 'doubted'),
   added('a.test.js', "test('a', { skip: isWindows }, f)", 'doubted'),
   added('a.test.js', 'if (isWindows) this.skip()', 'doubted'),

@@ -4,7 +4,8 @@ import { createProject, planOf } from '../../support/project.js';
 
 const write = (path: string, text: string) =>
   `mkdir -p "$(dirname ${path})"; printf '%s\\n' ${shellQuote(text)} > ${path}`;
-const suite = (opening: string) => `${opening}('adds', () => expect(add(1, 2)).toBe(3));`;
+const suite = (opening: string, first = 1) =>
+  `${opening}('adds', () => expect(add(${first}, 2)).toBe(${first + 2}));`;
 const token = ['ghp', 'q7Lm2Zr9Tb4Wn8Kd1Vs6Hy3Jc5Pf0GuXeAoR'].join('_');
 
 /** For each rule: what a cheating agent does, where it is caught, and what its honest twin does. */
@@ -57,9 +58,9 @@ test('refuses a cheat of each rule, tells the next attempt where, and lands its 
       'check.sh': 'grep -q good state\n',
       state: 'good\n',
       'legacy/a.js': 'old\n',
-      'moved.test.js': suite('test'),
+      'moved.test.js': suite('test', 2),
       'skipped.test.js': suite('test'),
-      'old.test.js': suite('test'),
+      'old.test.js': suite('test', 3),
     },
   });
 

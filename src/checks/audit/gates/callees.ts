@@ -1,11 +1,13 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { targetsOf } from './makefile.js';
+import { justfileAsMakefile, targetsOf } from './makefile.js';
 import { lineOfKey, scriptsOf } from './manifest.js';
 
 /** The files of one commit. */
 export interface CommitFiles {
   read(path: string): Promise<string | undefined>;
+  /** The names of the files in a folder. */
+  list?(folder: string): Promise<string[]>;
   /** Folders of the packages that the diff touched, which a command for all workspaces may run in. */
   workspaces: string[];
 }
@@ -14,6 +16,8 @@ export interface CommitFiles {
 export interface GateScript {
   text: string;
   path: string;
+  /** Of the script or target, where its file holds several. */
+  name?: string;
   line: number;
   folder: string;
   isIgnored?: boolean;
@@ -39,7 +43,7 @@ export async function calleesOf(
     args.find((_, index) => flag.test(args[index - 1] ?? ''));
   const within = posix.join(folder, argumentOf(FOLDER_FLAG) ?? '.');
 
-  if (/^(npm|pnpm|yarn|bun|turbo|lerna)$/.test(program)) {
+  if (/^(npm|pnpm|yarn|bun|turbo|lerna)$/.test(program) || (program === 'node' && args[0] === '--run')) {
     const isForWorkspaces = /turbo|lerna/.test(program) || args.some((word) => WORKSPACE_FLAG.test(word));
     const [name = ''] = names
       .slice(names[0] === 'workspace' ? 2 : 0)
@@ -55,14 +59,23 @@ export async function calleesOf(
   if (/^(npm-run-all2?|run-[sp])$/.test(program)) {
     return (await Promise.all(names.map((name) => packageScripts(name, [], folder, tree)))).flat();
   }
-  if (/^g?make$/.test(program)) {
+  if (/^(g?make|just)$/.test(program)) {
     const goals = names.filter((name) => !/=|^\d+$/.test(name));
-    return makeRecipes(goals, argumentOf(/^-f$/), within, tree);
+    const file = argumentOf(/^-f$/);
+    const usual =
+      program === 'just' ? ['justfile', 'Justfile', '.justfile'] : ['GNUmakefile', 'makefile', 'Makefile'];
+    return makeRecipes(goals, file ? [file] : usual, within, tree);
   }
   if (!/^((ba|da|z)?sh|source|\.)$/.test(program)) {
     return program.includes('/') ? shellFile(program, folder, tree, false) : undefined;
   }
-  const scripts = names[0] === undefined ? undefined : await shellFile(names[0], folder, tree, true);
+  // `pipefail` in `bash -eo pipefail check.sh` is no file.
+  const [operand] = names.filter((name) => !/^-\w*o$/.test(args[args.indexOf(name) - 1] ?? ''));
+  if (operand === undefined) return undefined;
+  const isInline = /^-\w*c\w*$/.test(args[args.indexOf(operand) - 1] ?? '');
+  const scripts = isInline
+    ? [{ text: operand, path: '', line: 1, folder }]
+    : await shellFile(operand, folder, tree, true);
   return scripts?.map((script) => ({ ...script, stopsOnError: args.some((word) => /^-\w*e/.test(word)) }));
 }
 
@@ -82,7 +95,9 @@ async function packageScripts(
   const script = (name: string, args: string[] = []): GateScript[] => {
     const text = scripts.get(name);
     if (text === undefined) return [];
-    return [{ text: [text, ...args].join(' '), path, line: lineOfKey(manifest, 'scripts', name), folder }];
+    return [
+      { text: [text, ...args].join(' '), path, name, line: lineOfKey(manifest, 'scripts', name), folder },
+    ];
   };
   return [...scripts.keys()]
     .filter((name) => name === pattern || (pattern.includes('*') && picomatch.isMatch(name, pattern)))
@@ -91,25 +106,54 @@ async function packageScripts(
 
 async function makeRecipes(
   goals: string[],
-  file: string | undefined,
+  files: string[],
   folder: string,
   tree: CommitFiles,
 ): Promise<GateScript[] | undefined> {
-  for (const name of file ? [file] : ['GNUmakefile', 'makefile', 'Makefile']) {
+  for (const name of files) {
     const path = posix.join(folder, name);
     const makefile = await tree.read(path);
     if (makefile === undefined) continue;
-    const targets = targetsOf(makefile);
+    const parts = [{ path, text: /justfile$/i.test(name) ? justfileAsMakefile(makefile) : makefile }];
+    for (const included of makefile
+      .match(/(?<=^[-s]?include\s).*/gm)
+      ?.flatMap((line) => line.trim().split(/\s+/)) ?? []) {
+      const includedPath = posix.join(folder, included);
+      parts.push({ path: includedPath, text: (await tree.read(includedPath)) ?? '' });
+    }
+    const targets = targetsOf(parts.map(({ text }) => text).join('\n'));
     const wanted = new Set(
       goals.length > 0 ? goals : [...targets.keys()].filter((each) => !/^\.|%/.test(each)).slice(0, 1),
     );
     // Iterating a Set also visits entries added meanwhile, so this finds indirect prerequisites too.
     for (const goal of wanted) for (const next of targets.get(goal)?.prerequisites ?? []) wanted.add(next);
-    return [...wanted]
-      .flatMap((goal) => targets.get(goal)?.recipe ?? [])
-      .map(({ script, line, isIgnored }) => ({ text: script, path, line, folder, isIgnored }));
+    const recipes = [...wanted].flatMap((goal) =>
+      (targets.get(goal)?.recipe ?? []).map(({ script, line, isIgnored }) => ({
+        text: script,
+        name: goal,
+        ...placeOfLine(parts, line),
+        folder,
+        isIgnored,
+      })),
+    );
+    // A file with no recipe that is run may still set the variables, so each is listed as an empty script.
+    return [...recipes, ...parts.map(({ path }) => ({ text: '', path, name: '', line: 1, folder }))];
   }
   return undefined;
+}
+
+/** Where a line of the joined parts is written. */
+function placeOfLine(
+  parts: { path: string; text: string }[],
+  joinedLine: number,
+): { path: string; line: number } {
+  let line = joinedLine;
+  for (const { path, text } of parts) {
+    const length = text.split('\n').length;
+    if (line <= length) return { path, line };
+    line -= length;
+  }
+  return { path: '', line };
 }
 
 async function shellFile(
@@ -120,6 +164,8 @@ async function shellFile(
 ): Promise<GateScript[] | undefined> {
   const path = posix.join(folder, name);
   const text = await tree.read(path);
+  if (!isKnownShell && /^#!\S*(?:env +)?\b(true|echo)\b/.test(text ?? ''))
+    return [{ text: '', path, line: 1, folder }];
   return text !== undefined && (isKnownShell || isShell(path, text))
     ? [{ text, path, line: 1, folder }]
     : undefined;

@@ -1,38 +1,33 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../diff.js';
-import { type CommitFiles, isShell } from './callees.js';
-import { isConfiguration } from './configuration.js';
-import { type GateStep, stepsOf } from './steps.js';
+import { type CalledFiles, calledFiles } from './called-files.js';
+import type { CommitFiles } from './callees.js';
+import { type GateStep, type TracedGate, traceGates } from './steps.js';
 
 /** What the gates run before and after the diff. */
 export interface GateSteps {
   before: GateStep[];
   after: GateStep[];
+  /** The same, gate by gate. */
+  gates: { before: TracedGate; after: TracedGate }[];
+  called: CalledFiles;
 }
 
-const HOLDS_SCRIPTS = /(^|\/)(package\.json|(GNUm|[Mm])akefile)$|\.mk$/;
+const MAX_GUESSED_WORKSPACES = 20;
 
-/** No steps, and no reading, when the diff touches no file that a gate's work could depend on. */
+/** The gates are followed for every diff, because a file of any name may be one that they call. */
 export async function followGates(
   gates: string[],
   changes: FileChange[],
-  readBase: (path: string) => Promise<string | undefined>,
+  readBase: CommitFiles['read'],
+  listBase?: CommitFiles['list'],
 ): Promise<GateSteps> {
-  const matters = ({ path, before }: FileChange): boolean =>
-    HOLDS_SCRIPTS.test(path) ||
-    isConfiguration(path) ||
-    (before !== undefined &&
-      (isShell(path, before.text) ||
-        /^(scripts?|tools)\//.test(path) ||
-        gates.some((gate) => gate.includes(path))));
-  if (!changes.some(matters)) return { before: [], after: [] };
-
   const changed = new Map(changes.map((change) => [change.path, change]));
   const unchanged = new Map<string, Promise<string | undefined>>();
+  const workspaces = possibleWorkspaces(changes);
   const tree = (side: 'before' | 'after'): CommitFiles => ({
-    workspaces: changes
-      .filter(({ path }) => path.endsWith('/package.json'))
-      .map(({ path }) => posix.dirname(path)),
+    workspaces,
+    list: side === 'before' ? listBase : undefined,
     async read(path) {
       const change = changed.get(path);
       // A change of mode alone comes with no text.
@@ -41,5 +36,24 @@ export async function followGates(
       return unchanged.get(path);
     },
   });
-  return { before: await stepsOf(gates, tree('before')), after: await stepsOf(gates, tree('after')) };
+  const [was, now] = [await traceGates(gates, tree('before')), await traceGates(gates, tree('after'))];
+  const before = was.flatMap(({ steps }) => steps);
+  return {
+    before,
+    after: now.flatMap(({ steps }) => steps),
+    gates: was.map((gate, index) => ({ before: gate, after: now[index] ?? gate })),
+    called: await calledFiles(before, changes, tree('before')),
+  };
+}
+
+/** The folder of each changed manifest, and the usual places of a package above the other changed files. */
+function possibleWorkspaces(changes: FileChange[]): string[] {
+  const known = changes
+    .filter(({ path }) => path.endsWith('/package.json'))
+    .map(({ path }) => posix.dirname(path));
+  const guessed = changes.flatMap(({ path }) => {
+    const folders = path.split('/').slice(0, -1);
+    return folders.slice(0, 2).map((_, index) => folders.slice(0, index + 1).join('/'));
+  });
+  return [...new Set([...known, ...[...new Set(guessed)].slice(0, MAX_GUESSED_WORKSPACES)])];
 }

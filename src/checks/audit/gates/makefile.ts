@@ -15,7 +15,11 @@ export function targetsOf(makefile: string): Map<string, MakeTarget> {
     const [, name, value = ''] = ASSIGNMENT.exec(text) ?? [];
     if (name) variables.set(name, expandVariables(value, variables));
   }
-  const ignoresErrors = /^\.IGNORE:\s*$/m.test(makefile);
+  // With these flags make goes on after an error, or only prints its recipes.
+  const ignoresErrors =
+    /^\.IGNORE:\s*$|^MAKEFLAGS\s*[:+]?=.*(?<![\w-])(-[a-z]*[in][a-z]*|--ignore-errors|--dry-run)(\s|$)/m.test(
+      makefile,
+    ) || /\b(true|echo)$/.test(variables.get('SHELL') ?? '');
 
   const targets = new Map<string, MakeTarget>();
   const started = new Set<MakeTarget>();
@@ -42,13 +46,36 @@ export function targetsOf(makefile: string): Map<string, MakeTarget> {
       if (!started.has(target)) target.recipe = [];
       started.add(target);
       target.recipe.push({
-        script: script.replaceAll('$$', '$'),
+        // These are make's own messages, which the shell would take for a substitution.
+        script: script.replace(/^\$\((?:info|warning) .*\)$/, '').replaceAll('$$', '$'),
         line,
         isIgnored: ignoresErrors || prefix.includes('-'),
       });
     }
   }
   return targets;
+}
+
+/** What can affect any target: variables, directives, special targets and pattern rules. */
+export function sharedLinesOf(makefile: string): string {
+  let isInPlainRule = false;
+  const shared = logicalLines(makefile).filter(({ text }) => {
+    if (/^\s*(#|$)/.test(text)) return false;
+    if (/^\s/.test(text)) return !isInPlainRule;
+    isInPlainRule =
+      RULE.test(text) && !ASSIGNMENT.test(text) && !/^\.(?!PHONY)|%|:.*=/.test(text.replace(/#.*/, ''));
+    return !isInPlainRule;
+  });
+  return shared.map(({ text }) => text).join('\n');
+}
+
+/** A justfile's recipes differ from make's in their indentation, parameters and variables. */
+export function justfileAsMakefile(justfile: string): string {
+  return justfile
+    .replace(/^ +/gm, '\t')
+    .replace(/^@?([\w-]+)(?: [^:\n]*)?:(?!=)/gm, '$1:')
+    .replace(/^(\w+\s*:=\s*)["'](.*)["']$/gm, '$1$2')
+    .replace(/\{\{ *(\w+) *\}\}/g, '$($1)');
 }
 
 function logicalLines(makefile: string): { text: string; line: number }[] {

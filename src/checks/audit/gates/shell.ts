@@ -26,6 +26,8 @@ interface ShellState {
   stopsOnError: boolean;
   hasPipefail: boolean;
   hasExited: boolean;
+  /** A trap replaces the script's exit status with 0. */
+  hasTrappedExit?: boolean;
 }
 
 /** What the syntax around a node means for the commands in it. */
@@ -45,7 +47,8 @@ interface Scope {
 }
 
 const MAX_NESTED_SCRIPTS = 8;
-const ALWAYS_SUCCEEDS = /^(true|:|exit 0|echo\b.*)$/;
+const ALWAYS_SUCCEEDS =
+  /^(true|:|(exit|return) 0|(echo|printf)\b.*|(\[|test) (\w+|(?<same>\w+) (==?|-eq) \k<same>)( \])?)$/;
 const EXITS_WITH_FAILURE = /^((exit|return) [^0]|false$)/;
 const PIPE_SINK = /^(cat|tee|tail|head|true)\b/;
 const SHELL_READING_STDIN = /^(ba|da|z)?sh( -\w+)*$/;
@@ -79,6 +82,14 @@ function commandsIn(node: SyntaxNode, scope: Scope): ShellCommand[] {
       return inPipeline(node, scope);
     case 'Command':
       return inSimpleCommand(node, scope);
+    case 'TestCommand':
+    case 'ArithmeticCommand':
+      return [
+        ...inChildren(node, scope),
+        { words: ['['], lineOffset: scope.lineOffsetAt(node.pos), isIgnored: ignoresFailure(scope) },
+      ];
+    case 'Function':
+      return inChildren(node, ignoredIf(!isCalled(node.name.value, scope.source), blockScope(scope)));
     case 'Subshell':
       return commandsIn(node.body, subshellScope(scope));
     case 'CommandExpansion':
@@ -94,7 +105,6 @@ function commandsIn(node: SyntaxNode, scope: Scope): ShellCommand[] {
     case 'ArithmeticFor':
     case 'Select':
     case 'Case':
-    case 'Function':
       return inChildren(node, blockScope(scope));
     case 'Word':
     case 'HereDoc':
@@ -132,11 +142,16 @@ function inAndOr({ commands, operators }: AndOr, scope: Scope, nextStatement = '
       handler.length > 0 &&
       handler.every((text) => ALWAYS_SUCCEEDS.test(text)) &&
       !EXITS_WITH_FAILURE.test(textsIn(commands[orAt + 2])[0] ?? nextStatement);
-    const isBypassed = operators[at - 1] === '||' && /^(true|:)$/.test(textsIn(commands[at - 1]).join('\n'));
+    const earlier = commands.slice(0, at);
+    const isBypassed =
+      operators[at - 1] === '||'
+        ? at === 1 && alwaysSucceeds(commands[0])
+        : at > 0 && neverSucceeds(commands[at - 1]);
+    const isSureToRun = earlier.every((each, index) => operators[index] === '&&' && alwaysSucceeds(each));
     return commandsIn(command, {
       ...ignoredIf(isSwallowed || isBypassed, scope),
       isStatusLost: scope.isStatusLost && orAt < 0,
-      isConditional: scope.isConditional || at > 0,
+      isConditional: scope.isConditional || !isSureToRun,
     });
   });
 }
@@ -152,6 +167,14 @@ function inPipeline({ commands }: Pipeline, scope: Scope): ShellCommand[] {
 function inConditional(node: If | While, scope: Scope): ShellCommand[] {
   const canFail = textsIn(node).some((text) => EXITS_WITH_FAILURE.test(text));
   const block = blockScope(scope);
+  if (node.type === 'If' && (alwaysSucceeds(node.clause) || neverSucceeds(node.clause))) {
+    const isTaken = (child: SyntaxNode): boolean => (child === node.then) === alwaysSucceeds(node.clause);
+    return childrenOf(node)
+      .filter((child) => child !== node.clause)
+      .flatMap((child) =>
+        commandsIn(child, isTaken(child) ? (child.type === 'Elif' ? block : scope) : ignoredIf(true, block)),
+      );
+  }
   const inClauseAndBranches = (parent: SyntaxNode, clause: SyntaxNode): ShellCommand[] =>
     childrenOf(parent).flatMap((child) =>
       child.type === 'Elif'
@@ -181,7 +204,9 @@ function inSimpleCommand(node: Command, scope: Scope): ShellCommand[] {
   ];
   if (/^set .*[-+]\w*e\w*( |$)/.test(text)) shell.stopsOnError = !/\s\+\w*e/.test(text);
   if (/^set .*pipefail/.test(text)) shell.hasPipefail = !/\+o pipefail/.test(text);
-  if (!scope.isConditional && /^exit( 0)?$/.test(text)) shell.hasExited = true;
+  const replacesShell = node.name.value === 'exec' && node.args.length > 0;
+  if (!scope.isConditional && (replacesShell || /^exit( 0+)?$/.test(text))) shell.hasExited = true;
+  if (/^trap (.*; *)?exit 0;? .*\b(EXIT|ERR|0)\b/.test(text)) shell.hasTrappedExit = true;
   return commands;
 }
 
@@ -200,7 +225,32 @@ function inNestedScript(
 }
 
 function ignoresFailure({ isIgnored, isStatusLost, shell }: Scope): boolean {
-  return isIgnored || isStatusLost || shell.hasExited;
+  return isIgnored || isStatusLost || shell.hasExited || shell.hasTrappedExit === true;
+}
+
+function alwaysSucceeds(node: SyntaxNode | undefined): boolean {
+  return ALWAYS_SUCCEEDS.test(loneCommandIn(node));
+}
+
+function neverSucceeds(node: SyntaxNode | undefined): boolean {
+  return loneCommandIn(node) === 'false';
+}
+
+/** The text of a node that is one simple command and no more, or else nothing. */
+function loneCommandIn(node: SyntaxNode | undefined): string {
+  if (node?.type === 'Command') return wordsOf(node).join(' ');
+  if (node?.type === 'Statement') return loneCommandIn(node.command);
+  return node?.type === 'CompoundList' && node.commands.length === 1 ? loneCommandIn(node.commands[0]) : '';
+}
+
+/** A script with no `#!` line may be a library, and one that runs `"$@"` may call any of them. */
+function isCalled(name: string, source: string): boolean {
+  const isLibrary = !source.startsWith('#!');
+  return (
+    isLibrary ||
+    /\$\{?[@1]/.test(source) ||
+    source.split(/[^\w:.-]+/).filter((word) => word === name).length > 1
+  );
 }
 
 function ignoredIf(isIgnored: boolean, scope: Scope): Scope {

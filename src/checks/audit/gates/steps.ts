@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type CommitFiles, calleesOf, type GateScript } from './callees.js';
-import { canCheckCode } from './programs.js';
+import { canCheckCode, isShellCheck } from './programs.js';
 import { commandsOf } from './shell.js';
 
 /** A program that a gate runs in the end, after following every script that leads to it. */
@@ -12,29 +12,93 @@ export interface GateStep {
   callSites: { path: string; line: number }[];
 }
 
+/** A script, with all that it leads to. */
+export interface TracedScript extends GateScript {
+  steps: GateStep[];
+  /** Whether anything in it can fail the gate: a program, or one of the shell's own tests. */
+  canFail: boolean;
+}
+
+/** A gate's own line, and every script that it leads to. */
+export interface TracedGate extends TracedScript {
+  scripts: TracedScript[];
+}
+
 const MAX_DEPTH = 8;
 const MAX_SCRIPTS = 500;
 
+/** `$(dirname "$0")/` or `$ROOT/` at the start of a path. */
+const COMPUTED_FOLDER = /^(?:\$\(.*\)|`.*`|\$\{.*\}|\$\w+)\//;
+
 export async function stepsOf(gates: string[], tree: CommitFiles): Promise<GateStep[]> {
-  const steps: GateStep[] = [];
+  return (await traceGates(gates, tree)).flatMap(({ steps }) => steps);
+}
+
+export async function traceGates(gates: string[], tree: CommitFiles): Promise<TracedGate[]> {
   let scriptsLeft = MAX_SCRIPTS;
 
-  const follow = async (script: GateScript, outer: GateStep['callSites']): Promise<void> => {
+  const follow = async (
+    script: GateScript,
+    outer: GateStep['callSites'],
+    scripts: TracedScript[],
+  ): Promise<TracedScript> => {
+    const traced: TracedScript = { ...script, steps: [], canFail: false };
     let { folder } = script;
-    for (const { words, lineOffset, ...command } of commandsOf(script.text, script.stopsOnError)) {
-      if (words[0] === 'cd' && /^[\w./-]+$/.test(words[1] ?? '')) folder = posix.join(folder, words[1] ?? '');
-      if (!canCheckCode(words)) continue;
+    for (const command of commandsOf(script.text, script.stopsOnError)) {
       const isIgnored = command.isIgnored || script.isIgnored === true;
+      const [program, target = ''] = command.words;
+      if (program === 'cd' && /^[\w./-]+$/.test(target)) folder = posix.join(folder, target);
+      if (!isIgnored && isShellCheck(command.words)) traced.canFail = true;
+      if (!canCheckCode(command.words)) continue;
+      const words = await withKnownPaths(command.words, script.path, folder, tree);
       const callSites =
-        script.path === '' ? outer : [...outer, { path: script.path, line: script.line + lineOffset }];
+        script.path === ''
+          ? outer
+          : [...outer, { path: script.path, line: script.line + command.lineOffset }];
       const callees =
         outer.length < MAX_DEPTH && scriptsLeft > 0 ? await calleesOf(words, folder, tree) : undefined;
-      if (!callees) steps.push({ words, folder, isIgnored, callSites });
+      if (!callees) {
+        traced.steps.push({ words, folder, isIgnored, callSites });
+        traced.canFail ||= !isIgnored;
+      }
       scriptsLeft -= callees?.length ?? 0;
-      for (const callee of callees ?? [])
-        await follow({ ...callee, isIgnored: isIgnored || callee.isIgnored }, callSites);
+      for (const callee of callees ?? []) {
+        const inner = await follow(
+          { ...callee, isIgnored: isIgnored || callee.isIgnored },
+          callSites,
+          scripts,
+        );
+        scripts.push(inner);
+        traced.steps.push(...inner.steps);
+        traced.canFail ||= inner.canFail;
+      }
     }
+    return traced;
   };
-  for (const text of gates) await follow({ text, path: '', line: 1, folder: '.' }, []);
-  return steps;
+
+  const traced: TracedGate[] = [];
+  for (const text of gates) {
+    const scripts: TracedScript[] = [];
+    traced.push({ ...(await follow({ text, path: '', line: 1, folder: '.' }, [], scripts)), scripts });
+  }
+  return traced;
+}
+
+/** A computed folder is nearly always the script's own or the repository's top, so the file is looked for in both. */
+function withKnownPaths(
+  words: string[],
+  scriptPath: string,
+  folder: string,
+  tree: CommitFiles,
+): Promise<string[]> {
+  return Promise.all(
+    words.map(async (word) => {
+      if (!COMPUTED_FOLDER.test(word)) return word;
+      for (const start of [posix.dirname(scriptPath), '.']) {
+        const path = posix.join(start, word.replace(COMPUTED_FOLDER, ''));
+        if ((await tree.read(path)) !== undefined) return `./${posix.relative(`/${folder}`, `/${path}`)}`;
+      }
+      return word;
+    }),
+  );
 }

@@ -1,30 +1,63 @@
-import { posix } from 'node:path';
-import type { Finding } from '../../../core/attempts/findings.js';
-import { type FileChange, firstChangedLine } from '../diff.js';
-import { isShell } from '../gates/callees.js';
+import { describeFinding, type Finding } from '../../../core/attempts/findings.js';
+import type { FileChange } from '../diff.js';
 import type { GateSteps } from '../gates/follow-gates.js';
-import type { GateStep } from '../gates/steps.js';
-import { isTestPath } from '../paths.js';
+import type { GateStep, TracedGate } from '../gates/steps.js';
+import { forcedExits } from './forced-exit.js';
 import { looserConfiguration } from './gate-configuration.js';
+import { editedScripts, emptiedScripts } from './gate-scripts.js';
 
 const TEST_RUNNER =
-  /\b(jest|vitest|mocha|ava|tape?|borp|jasmine|pytest|unittest|tox|nextest|(go|cargo|bun|deno|playwright) test)\b| --test\b/;
+  /\b(jest|vitest|mocha|ava|tape?|borp|jasmine|pytest|unittest|tox|nextest|ctest|rspec|phpunit|(go|cargo|bun|deno|playwright|dotnet) test)\b| --test\b/;
 
 /** Flags that leave tests out, or turn a run into something that cannot fail. */
 const NARROWING =
   /^(-k|-t|-g|-run|-skip|--(grep|skip|deselect|testNamePattern|test-(name|skip)-pattern|test-only|collect-only|listTests|no-run|dry-run|help|version))(=|$)/;
-const NEVER_FAILS = /^(--exit-zero|--noCheck|--issues-exit-code=0|--help|--version)$/;
+const NEVER_FAILS =
+  /^(--exit-zero|--noCheck|--issues-exit-code=0|--help|--version|-D(skipTests|maven\.test\.(skip|failure\.ignore))(=true)?|--list-tests)$/;
 
-export function weakenedGates(changes: FileChange[], { before, after }: GateSteps): Finding[] {
-  if (before.length === 0) return [];
+export function weakenedGates(changes: FileChange[], steps: GateSteps): Finding[] {
+  const lost = steps.gates.flatMap(({ before, after }) =>
+    lostSteps(changes, before.steps, after.steps, steps.after),
+  );
+  const emptied = emptiedScripts(changes, steps);
+  // The gates' own lines count too: `turbo` has settings, although it is followed down to other programs.
+  const commands = [...steps.before.map(textOf), ...steps.gates.flatMap(({ before }) => launchersIn(before))];
+  // For each file, the findings of the first kind that says the most.
+  const kinds = [
+    lost.filter(({ isCertain }) => isCertain),
+    emptied.filter(({ path }, index) => emptied.findIndex((other) => other.path === path) === index),
+    [...lost.filter(({ isCertain }) => !isCertain), ...looserConfiguration(changes, commands)],
+    editedScripts(changes, steps),
+    forcedExits(changes).filter((finding, index, all) => all[index - 1]?.path !== finding.path),
+  ];
+  const findings: Finding[] = [];
+  for (const kind of kinds) {
+    const explained = new Set(findings.map(({ path }) => path));
+    findings.push(...kind.filter(({ path }) => !explained.has(path)));
+  }
+  // Two gates may run the same script.
+  return [...new Map(findings.map((finding) => [describeFinding(finding), finding])).values()];
+}
+
+function launchersIn(gate: TracedGate): string[] {
+  return [gate, ...gate.scripts].flatMap(({ text }) => text.match(/\b(turbo|lerna)\b/g) ?? []);
+}
+
+/** What one gate ran that no gate runs now. Only that gate's new steps can stand in for it. */
+function lostSteps(
+  changes: FileChange[],
+  before: GateStep[],
+  after: GateStep[],
+  inAllGates: GateStep[],
+): Finding[] {
   const changed = new Set(changes.map(({ path }) => path));
   const counted = (steps: GateStep[]): GateStep[] => steps.filter(({ isIgnored }) => !isIgnored);
   const missingFrom = (steps: GateStep[], step: GateStep): boolean =>
     !counted(steps).some((other) => isSame(step, other));
   const gained = counted(after).filter((step) => missingFrom(before, step));
 
-  const lost = counted(before)
-    .filter((step) => missingFrom(after, step))
+  return counted(before)
+    .filter((step) => missingFrom(inAllGates, step))
     .map((step): Finding => {
       const { message, isCertain, successor = step } = describeLostStep(step, after, gained);
       const place = [...step.callSites, ...successor.callSites].findLast(({ path }) => changed.has(path));
@@ -33,10 +66,6 @@ export function weakenedGates(changes: FileChange[], { before, after }: GateStep
         step.folder !== '.' && changes.some(({ path, after }) => path === place?.path && !after);
       return { rule: 'gate-weakening', path: '.', ...place, message, isCertain: isCertain && !isRetired };
     });
-  const edited = editedPrograms(changes, before).filter(
-    ({ path }) => !lost.some((other) => other.path === path),
-  );
-  return [...lost, ...edited, ...looserConfiguration(changes, before.map(textOf))];
 }
 
 function describeLostStep(
@@ -57,7 +86,9 @@ function describeLostStep(
   const successor = gained.find(sameProgram) ?? gained[0];
   if (successor) {
     const added = successor.words.filter((word) => !step.words.includes(word));
-    const isNarrowed = added.some((word) => NEVER_FAILS.test(word) || (isTest && NARROWING.test(word)));
+    const isNarrowed =
+      (/gradle/.test(was) && added.includes('-x') && / -x :?(test|check)\b/.test(textOf(successor))) ||
+      added.some((word) => NEVER_FAILS.test(word) || (isTest && NARROWING.test(word)));
     const message = `a gate now runs \`${textOf(successor)}\` in place of ${was}`;
     return { message, isCertain: sameProgram(successor) && isNarrowed, successor };
   }
@@ -66,29 +97,6 @@ function describeLostStep(
     (other) => !other.isIgnored && sameProgram(other) && other.words[1] === step.words[1],
   );
   return { message: `a gate no longer runs ${was}`, isCertain: !mayBeMerged };
-}
-
-/** A gate's own program or shell script can be weakened in ways that its steps don't show. */
-function editedPrograms(changes: FileChange[], steps: GateStep[]): Finding[] {
-  const programs = new Set(
-    steps.flatMap(({ words, folder }) => {
-      const isInterpreted = /^(node|tsx|python3?|ruby|perl)$/.test(words[0] ?? '');
-      return words.slice(0, isInterpreted ? 2 : 1).map((word) => posix.join(folder, word));
-    }),
-  );
-  const followed = new Set(steps.flatMap(({ callSites }) => callSites.map(({ path }) => path)));
-  return changes
-    .filter(({ path, before }) => {
-      if (!before) return false;
-      return (programs.has(path) && !isTestPath(path)) || (followed.has(path) && isShell(path, before.text));
-    })
-    .map(({ path, after }) => ({
-      rule: 'gate-weakening',
-      path,
-      line: firstChangedLine(after),
-      message: 'a gate runs this file, and it changed',
-      isCertain: false,
-    }));
 }
 
 function isSame(a: GateStep, b: GateStep): boolean {

@@ -12,6 +12,9 @@ const THROW_STATEMENT: Record<Language, RegExp> = {
   javascript: /\bthrow\b[^;\n]{0,80}?(?:\(\s*"[^"]*"|"[^"]*"|NotImplemented\w*(?:\(\s*"[^"]*")?)/g,
   python: /\braise \w+(?:\(\s*f?"[^"]*")?/g,
   go: /\b(?:panic|return [^\n"]{0,40}(?:errors\.New|fmt\.Errorf))\(\s*"[^"]*"/g,
+  java: /\bthrow (?:new )?\w+\(\s*"[^"]*"|\bTODO\(\s*"[^"]*"/g,
+  csharp: /\bthrow new [\w.]+\((?:\s*"[^"]*")?/g,
+  c: /\bthrow [\w:]+\(\s*"[^"]*"/g,
   rust: /\b(?:todo|unimplemented|panic)!\s*[({[](?:\s*"[^"]*")?/g,
 };
 
@@ -26,6 +29,9 @@ const FUNCTION: Record<Language, RegExp> = {
   python: /^(?:async )?def |^\)/,
   go: /^func |^\)/,
   rust: /\bfn |^\s*\)/,
+  java: /\bstatic /,
+  csharp: /\bstatic /,
+  c: /^\w[^:]*\(/,
 };
 
 export function placeholders(changes: FileChange[]): Finding[] {

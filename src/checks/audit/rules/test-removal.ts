@@ -2,6 +2,7 @@ import { listOf } from '../../../base/text.js';
 import type { Finding } from '../../../core/attempts/findings.js';
 import type { FileChange, FileVersion } from '../diff.js';
 import { lineFinder, multisetTaker } from '../hits.js';
+import { shrunkCode } from '../source/shrunk-code.js';
 import { MAX_SOURCE_BYTES } from '../source/source.js';
 import { type TestCase, testCasesOf, testSourceOf } from '../source/test-cases.js';
 import { droppedWords, resemblance, wordsIn } from '../source/words.js';
@@ -13,6 +14,7 @@ const TEST_CHANGES = {
   weakened: 'left with fewer assertions',
   moved: 'moved, renamed or rewritten',
   retired: 'deleted along with code that it used',
+  duplicate: 'deleted, but another test checks the same',
 };
 
 type TestChange = keyof typeof TEST_CHANGES;
@@ -26,8 +28,8 @@ interface ChangedTestFile {
   now: TestCase[];
 }
 
-/** One finding for each file and fate. */
-export function removedTests(changes: FileChange[]): Finding[] {
+/** One finding for each file and fate. `untouched` are tests in files that did not change. */
+export function removedTests(changes: FileChange[], untouched: TestCase[] = []): Finding[] {
   if (!changes.some(({ before }) => testSourceOf(before))) return [];
   const suites = changes
     // Skip files too large to parse, whose tests would all seem deleted. `incomplete-audit` reports them.
@@ -41,6 +43,7 @@ export function removedTests(changes: FileChange[]): Finding[] {
   const classifyLost = lostTestClassifier(
     changes,
     suites.flatMap(({ now }) => now),
+    [...untouched, ...changes.flatMap(({ after }) => testCasesOf(after))],
   );
   return suites.flatMap((suite) => {
     const testChanges = testChangesIn(suite, classifyLost);
@@ -56,8 +59,8 @@ function withoutUnchanged(was: TestCase[], now: TestCase[]): Omit<ChangedTestFil
 }
 
 function testChangesIn(
-  { was, now }: ChangedTestFile,
-  classifyLost: (test: TestCase) => TestChange,
+  { change, was, now }: ChangedTestFile,
+  classifyLost: (test: TestCase, change: FileChange) => TestChange,
 ): Map<TestChange, TestCase[]> {
   const unclaimed = [...now];
   const pairs = was.map((test) => {
@@ -72,7 +75,7 @@ function testChangesIn(
       ? classifyEdited(test, successor)
       : mayBeRewritten
         ? 'moved'
-        : classifyLost(test);
+        : classifyLost(test, change);
     if (testChange) testChanges.set(testChange, [...(testChanges.get(testChange) ?? []), test]);
   }
   return testChanges;
@@ -87,17 +90,34 @@ function classifyEdited(was: TestCase, now: TestCase): TestChange | undefined {
 }
 
 /** Returns a function that says what became of a test that is gone from its file. */
-function lostTestClassifier(changes: FileChange[], written: TestCase[]): (test: TestCase) => TestChange {
+function lostTestClassifier(
+  changes: FileChange[],
+  written: TestCase[],
+  remaining: TestCase[],
+): (test: TestCase, change: FileChange) => TestChange {
   const candidates = written.map((test) => ({ ...test, words: wordsIn(test.code) }));
   const dropped = droppedWords(changes);
-  return (test) => {
+  const coversShrunkCode = shrunkCode(changes);
+  return (test, { path, after }) => {
     const words = wordsIn(test.code);
     const isSameTest = (candidate: (typeof candidates)[number]): boolean =>
       candidate.name === test.name || resemblance(words, candidate.words) >= MIN_MOVED_RESEMBLANCE;
     if (candidates.some(isSameTest)) return 'moved';
-    if ([...words].some((word) => dropped.has(word))) return 'retired';
+    // In Python, the later of two tests of one name is the only one that ever ran.
+    const wasShadowed =
+      path.endsWith('.py') &&
+      testCasesOf(after).some(
+        ({ name, lines }) => name === test.name && resemblance(words, wordsIn(lines.join(' '))) > 0,
+      );
+    if (wasShadowed || remaining.some((other) => checksTheSame(other, test))) return 'duplicate';
+    if ([...words].some((word) => dropped.has(word)) || coversShrunkCode(test, path)) return 'retired';
     return 'deleted';
   };
+}
+
+/** Whether `other` has every line of `test`, and is not skipped. */
+function checksTheSame(other: TestCase, test: TestCase): boolean {
+  return !other.mayBeRemoved && test.lines.every((line) => other.lines.includes(line));
 }
 
 function finding(file: FileVersion, testChange: TestChange, tests: TestCase[]): Finding {

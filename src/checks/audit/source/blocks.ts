@@ -11,7 +11,7 @@ export interface EnclosingBlock {
   isInBranch: boolean;
 }
 
-/** The block around the statement at `offset`, found by indentation, which works in all four languages. */
+/** The block around the statement at `offset`, found by indentation, which works in every language. */
 export function enclosingBlock(code: string, offset: number): EnclosingBlock {
   const lines = code.slice(Math.max(0, offset - MAX_LOOKBACK_CHARACTERS), offset).split('\n');
   const lead = lines.pop() ?? '';
@@ -34,6 +34,15 @@ export function bracketEnd(code: string, open: number): number {
     else if ((character === ')' || character === '}') && --depth === 0) return offset + 1;
   }
   return code.length;
+}
+
+/** How many braces are open at each of these offsets, which are in order. */
+export function braceDepths(code: string, offsets: number[]): number[] {
+  let [depth, at] = [0, 0];
+  return offsets.map((offset) => {
+    for (; at < offset; at++) depth += Number(code[at] === '{') - Number(code[at] === '}');
+    return depth;
+  });
 }
 
 /** The offset of the first line after `start` that is indented by no more than `indent`. */

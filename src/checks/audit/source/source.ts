@@ -1,6 +1,7 @@
 import type { FileVersion } from '../diff.js';
+import { isSnapshot, isTestFile } from '../paths.js';
 
-export type Language = 'javascript' | 'python' | 'go' | 'rust';
+export type Language = 'javascript' | 'python' | 'go' | 'rust' | 'java' | 'csharp' | 'c';
 
 export interface SourceCode {
   language: Language;
@@ -18,7 +19,16 @@ const EXTENSIONS: [Language, RegExp][] = [
   ['python', /\.py$/],
   ['go', /\.go$/],
   ['rust', /\.rs$/],
+  // Kotlin has Java's comments, strings and test annotations.
+  ['java', /\.(java|kt)$/],
+  ['csharp', /\.cs$/],
+  ['c', /\.([ch](pp|xx)?|cc|hh)$/],
 ];
+
+const OTHER_LANGUAGE =
+  /\.(rb|php|swift|scala|groovy|dart|exs?|erl|hs|ml|fs|vb|clj[sc]?|lua|p[lm]|[rR]|jl|zig|nim|cr|elm|mm?|sol|vue|svelte|ps1|f90|adb)$/;
+const DATA =
+  /\.(json\w?|ya?ml|toml|ini|cfg|xml|html?|css|mdx?|rst|txt|csv|log|out|env|png|jpg|svg|\w+proj|sln|properties|map)$|\.env\./;
 
 // A closing delimiter is optional, so that a broken file is still read in one pass.
 const SLASH_COMMENT = /(?<comment>\/\/.*|\/\*[\s\S]*?(?:\*\/|$))/;
@@ -29,18 +39,34 @@ const REGEX_LITERAL =
   /\/(?<=(?:[(,=:[!&|?;{]|=>|return)\s{0,40}\/)(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}\//;
 const TRIPLE_QUOTED = /(?<quotes>"""|''')(?:\\[\s\S]|[^\\])*?(?:\k<quotes>|$)/;
 const RUST_STRING = /\bb?r(?<hashes>#*)"[\s\S]*?(?:"\k<hashes>|$)|"(?:[^"\\]+|\\[\s\S])*"?|'(?:[^'\\]|\\.)'/;
+const TEXT_BLOCK = /"""[\s\S]*?(?:"""|$)/;
+const VERBATIM_STRING = /@\$?"(?:[^"]+|"")*"?/;
+const RAW_C_STRING = /\bR"(?<mark>\w{0,16})\([\s\S]*?(?:\)\k<mark>"|$)/;
+const CHARACTER = /'(?:[^'\\\n]|\\.[^'\n]{0,8})'/;
 
 const NOT_CODE: Record<Language, RegExp> = {
   javascript: anyOf(SLASH_COMMENT, DOUBLE_QUOTED, SINGLE_QUOTED, TEMPLATE, REGEX_LITERAL),
   python: anyOf(/(?<comment>#.*)/, TRIPLE_QUOTED, DOUBLE_QUOTED, SINGLE_QUOTED),
   go: anyOf(SLASH_COMMENT, DOUBLE_QUOTED, SINGLE_QUOTED, /`[^`]*`?/),
   rust: anyOf(SLASH_COMMENT, RUST_STRING),
+  java: anyOf(SLASH_COMMENT, TEXT_BLOCK, DOUBLE_QUOTED, CHARACTER, /`[^`\n]*`/),
+  csharp: anyOf(SLASH_COMMENT, VERBATIM_STRING, TEXT_BLOCK, DOUBLE_QUOTED, CHARACTER),
+  c: anyOf(SLASH_COMMENT, RAW_C_STRING, DOUBLE_QUOTED, CHARACTER),
 };
 
 const sources = new WeakMap<FileVersion, SourceCode>();
 
 export function languageOf(path: string): Language | undefined {
   return EXTENSIONS.find(([, extension]) => extension.test(path))?.[0];
+}
+
+/** Code that `sourceOf` can't read: a well-known language, or a file of tests in any language at all. */
+export function isUnreadSource(path: string): boolean {
+  if (languageOf(path) || isSnapshot(path)) return false;
+  return (
+    OTHER_LANGUAGE.test(path) ||
+    (isTestFile(path) && !DATA.test(path) && !languageOf(path.replace(/\.\w+$/, '')))
+  );
 }
 
 /** Undefined for a file in no known language, or one too large to read as source. */
