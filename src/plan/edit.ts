@@ -4,6 +4,7 @@ import type { PlanEntry, TextEdit } from './format.js';
 import { validId } from './ids.js';
 import { IndexedPlan, type ItemName } from './indexed-plan.js';
 import { applyEdits } from './text-edits.js';
+import { TickedPlan } from './ticked-plan.js';
 
 export interface PlanEdits {
   tick?: readonly ItemName[];
@@ -20,8 +21,8 @@ interface Replacement {
   item: Item;
 }
 
-/** Most ticks shift no byte offset, so a series of ticks reuses one parse. */
-const parsedByBytes = new WeakMap<Uint8Array, IndexedPlan>();
+/** A series of ticks reuses one parse. */
+const versionsByBytes = new WeakMap<Uint8Array, TickedPlan>();
 
 /**
  * Edits items, and leaves every other byte alone. Idempotent, and works on a plan whose graph is broken.
@@ -47,7 +48,7 @@ export function editPlan(bytes: Uint8Array, path: string, edits: PlanEdits): Uin
     withReplaced(grown, [...again, ...replace]),
     remove.filter((name) => !staying.has(name)),
   );
-  return applyEdits(indexed.bytes, indexed.plan.file, markEdits(indexed, tick, true)).bytes;
+  return applyEdits(indexed.bytes, indexed.plan.file, markEdits(indexed, tick, true));
 }
 
 /** A fresh plan in the plan's own syntax. */
@@ -56,11 +57,10 @@ export function newPlan(items: readonly Item[], title: string): Uint8Array {
 }
 
 function withTicks(bytes: Uint8Array, path: string, tick: readonly ItemName[]): Uint8Array {
-  const indexed = parsedByBytes.get(bytes) ?? new IndexedPlan(bytes, path);
-  parsedByBytes.set(bytes, indexed);
-  const result = applyEdits(bytes, indexed.plan.file, markEdits(indexed, tick, true));
-  if (!result.hasMoved) parsedByBytes.set(result.bytes, indexed);
-  return result.bytes;
+  const before = versionsByBytes.get(bytes) ?? TickedPlan.from(new IndexedPlan(bytes, path));
+  const after = before.withTicks(tick);
+  versionsByBytes.set(bytes, before).set(after.bytes, after);
+  return after.bytes;
 }
 
 function markEdits(indexed: IndexedPlan, names: readonly ItemName[], isDone: boolean): TextEdit[] {

@@ -15,6 +15,7 @@ export class IndexedPlan {
   readonly plan: ParsedPlan;
   readonly byId: Map<string, PlanEntry[]>;
   readonly byTitle: Map<string, PlanEntry[]>;
+  private readonly places: Map<PlanEntry, number>;
 
   constructor(
     readonly bytes: Uint8Array,
@@ -23,11 +24,16 @@ export class IndexedPlan {
     this.plan = parsePlan(bytes, path);
     this.byId = groupBy(this.plan.entries, (entry) => entry.id);
     this.byTitle = groupBy(this.plan.entries, (entry) => entry.fields.title);
+    this.places = new Map(this.plan.entries.map((entry, place) => [entry, place]));
+  }
+
+  placeOf(entry: PlanEntry): number {
+    return this.places.get(entry) ?? -1;
   }
 
   withEdits(edits: TextEdit[]): IndexedPlan {
     if (edits.length === 0) return this;
-    return new IndexedPlan(applyEdits(this.bytes, this.plan.file, edits).bytes, this.path);
+    return new IndexedPlan(applyEdits(this.bytes, this.plan.file, edits), this.path);
   }
 
   /** Throws unless the plan has `count` items, which catches an edit that changes how the file is parsed. */

@@ -35,5 +35,5 @@ export function appendSigns(bytes: Uint8Array | undefined, signs: readonly Sign[
     `- ${text}\n  - why: ${reason}\n`.replaceAll('<!--', '<! --'),
   );
   const text = `${file.lines.at(-1) === '' ? '' : '\n'}${lines.join('')}`;
-  return applyEdits(before, file, [insertAfter(file.lines, file.lines.length - 1, text)]).bytes;
+  return applyEdits(before, file, [insertAfter(file.lines, file.lines.length - 1, text)]);
 }

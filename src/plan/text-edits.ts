@@ -7,26 +7,35 @@ export interface LineRange {
   end: number;
 }
 
+/** Replaces the bytes from `start` up to `end`. */
+export interface Splice {
+  start: number;
+  end: number;
+  insert: Uint8Array;
+}
+
 /**
- * Applies `edits` to `bytes`. Only deletions may overlap. `hasMoved` says whether an unedited byte changed its offset.
+ * Applies `edits` to `bytes`. Only deletions may overlap.
  * A file whose encoding cannot hold the new text is converted to UTF-8, so that no character is lost.
  */
-export function applyEdits(
-  bytes: Uint8Array,
-  file: TextFile,
-  edits: TextEdit[],
-): { bytes: Uint8Array; hasMoved: boolean } {
-  if (!edits.every(({ text }) => file.canEncode(text))) {
-    const converted = file.toUtf8();
-    return { bytes: applyEdits(converted, new TextFile(converted), edits).bytes, hasMoved: true };
-  }
-  const splices = edits
+export function applyEdits(bytes: Uint8Array, file: TextFile, edits: TextEdit[]): Uint8Array {
+  if (edits.every(({ text }) => file.canEncode(text))) return applySplices(bytes, toSplices(file, edits));
+  const converted = file.toUtf8();
+  return applyEdits(converted, new TextFile(converted), edits);
+}
+
+/** The edits in the file's bytes, first to last. */
+export function toSplices(file: TextFile, edits: TextEdit[]): Splice[] {
+  return edits
     .map(({ from, to, text }) => ({
       start: file.byteOffset(from),
       end: file.byteOffset(to),
       insert: file.encode(text),
     }))
     .sort((a, b) => a.start - b.start || a.end - b.end);
+}
+
+export function applySplices(bytes: Uint8Array, splices: Splice[]): Uint8Array {
   const parts: Uint8Array[] = [];
   let copied = 0;
   for (const { start, end, insert } of splices) {
@@ -34,10 +43,7 @@ export function applyEdits(
     copied = Math.max(copied, end);
   }
   parts.push(bytes.subarray(copied));
-  return {
-    bytes: Buffer.concat(parts),
-    hasMoved: splices.some(({ start, end, insert }) => insert.length !== end - start),
-  };
+  return Buffer.concat(parts);
 }
 
 export function replaceInLine(line: number, column: number, length: number, text: string): TextEdit {

@@ -74,6 +74,24 @@ describe.each(Object.entries(SAMPLES))('%s', (name, { text, format, items: expec
       expect(readPlan(save(text), 'any')).toMatchObject({ format, items });
   });
 
+  test('a series of ticks, from any earlier version, gives the bytes of a new parse', () => {
+    const steps = fc.array(fc.tuple(fc.nat(), fc.subarray(items, { maxLength: 2 })), { minLength: 6, maxLength: 8 });
+    fc.assert(
+      fc.property(savers, steps, (save, series) => {
+        const versions = [save(text)];
+        for (const [back, tick] of series) {
+          const before = versions.at(back % 4 > 0 ? -1 : back % versions.length);
+          // A copy is in no cache, and any edit besides a tick takes the general path.
+          const slow = editPlan(Buffer.from(before), path, { tick, untick: [{ id: '?', title: '?' }] });
+          const after = editPlan(before, path, { tick });
+          expect(Buffer.compare(after, slow)).toBe(0);
+          versions.push(after);
+        }
+      }),
+      { ...RUNS, numRuns: 10 },
+    );
+  });
+
   test('ticking and unticking change only the mark', () => {
     fc.assert(
       fc.property(savers, fc.subarray(items), fc.boolean(), (save, chosen, done) => {
