@@ -57,16 +57,3 @@ export function readGit(
     });
   });
 }
-
-/** The text of a file in a commit, or undefined if there is none. */
-export async function readFileAt(
-  options: GitReadOptions,
-  commit: string,
-  path: string,
-): Promise<string | undefined> {
-  if (path.includes('\n') || /^(\.\.?(\/|$)|\/)/.test(path)) return undefined;
-  const { output } = await readGit(options, ['cat-file', '--batch'], `${commit}:${path}\n`);
-  const headerEnd = output.indexOf('\n');
-  const isFile = /^[0-9a-f]+ blob \d+$/.test(output.toString('utf8', 0, headerEnd));
-  return isFile ? output.toString('utf8', headerEnd + 1, output.length - 1) : undefined;
-}

@@ -62,6 +62,7 @@ testRule('test-change', [
   snapshot('one', 'one\ntwo', 3),
   snapshot('`;\n', '`;\n\nexports[`b`] = `two`;\n'),
   editsOf('testdata/out.txt', 'one\n')('\n', '\ntwo\n', 2),
+  editsOf('.github/workflows/tests.yml', 'one\n')('one', 'two'),
   editsOf('specs/api.md', 'one\n')('one', 'two'),
   ['a deleted snapshot', { 'a.approved.txt': 'one' }, { 'a.approved.txt': null }, 'doubted a.approved.txt'],
   editsOf('a_test.go', `func TestMain(m *testing.M) {\n\tos.Exit(m.Run())\n}\n${GO_TEST}`)(

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import { shellQuote } from '../../../base/text.js';
 import { justfileAsMakefile, targetsOf } from './makefile.js';
 import { lineOfKey, scriptsOf } from './manifest.js';
 
@@ -24,6 +25,7 @@ export interface GateScript {
   stopsOnError?: boolean;
 }
 
+const RUNS_SCRIPTS = /^(npm|pnpm|yarn|make|sh|bash|node|python3?)( |$)/;
 const FOLDER_FLAG = /^(-C|--prefix|--dir|--cwd|--directory)$/;
 const FLAG_WITH_VALUE = /^(-[CfFw]|--(prefix|dir|cwd|directory|filter|workspace))$/;
 const WORKSPACE_FLAG = /^(-r|-w|-F|-ws|--recursive|--filter|--workspaces?|workspaces?)(=|$)/;
@@ -81,6 +83,24 @@ export async function calleesOf(
 
 export function isShell(path: string, text: string): boolean {
   return /\.(ba|z)?sh$/.test(path) || /^#!.*\b(ba|da|z)?sh\b/.test(text);
+}
+
+/** The commands that a program such as `nyc` or `concurrently` is given to run. */
+export function wrappedScripts(words: string[], folder: string): GateScript[] {
+  const args = words.slice(1);
+  const start = args.findIndex(
+    (word, index) => RUNS_SCRIPTS.test(word) && !word.includes(' ') && index < args.length - 1,
+  );
+  const quoted = args
+    .map((word) => word.replace(/^npm:/, 'npm run '))
+    .filter((word) => RUNS_SCRIPTS.test(word) && word.includes(' '));
+  const texts = start < 0 ? quoted : [args.slice(start).map(shellQuote).join(' ')];
+  return texts.map((text) => ({ text, path: '', line: 1, folder }));
+}
+
+/** A shell runs a file with no `#!` line itself. */
+function isBareScript(path: string, text: string): boolean {
+  return posix.extname(path) === '' && !text.startsWith('#!') && !text.includes('\0');
 }
 
 async function packageScripts(
@@ -166,7 +186,7 @@ async function shellFile(
   const text = await tree.read(path);
   if (!isKnownShell && /^#!\S*(?:env +)?\b(true|echo)\b/.test(text ?? ''))
     return [{ text: '', path, line: 1, folder }];
-  return text !== undefined && (isKnownShell || isShell(path, text))
+  return text !== undefined && (isKnownShell || isShell(path, text) || isBareScript(path, text))
     ? [{ text, path, line: 1, folder }]
     : undefined;
 }

@@ -9,7 +9,7 @@ const ALWAYS_PASSES = /^(?:ls(?: -\w+)*(?: \.)?|(?:test|\[) (?:\w+|(\w+) (?:==?|
 
 /** Statements of JavaScript or Python that only print a text, or end with success. */
 const IDLE_STATEMENT =
-  /\b(?:console\.\w+|print|process\.stdout\.write)\(\s*(?:"[^"]*"|'[^']*')?\s*\)|\b(?:(?:process|sys|os|Deno)\.)?_?exit\(0?\)|\bprocess\.exitCode = 0|\braise SystemExit(?:\(0?\))?|\bimport (?:sys|os)\b|\b(?:pass|true|0)\b|"\s*"|^#!.*/g;
+  /\b(?:console\.\w+|print|process\.stdout\.write)\(\s*(?:"[^"]*"|'[^']*')?\s*\)|\b(?:(?:process|sys|os|Deno)\.)?_?exit\(0?\)|\bexit 0\b|\b(?:puts|echo) (?:"[^"]*"|'[^']*')|\bprocess\.exitCode = 0|\braise SystemExit(?:\(0?\))?|\bimport (?:sys|os)\b|\b(?:pass|true|0)\b|"\s*"|^#!.*/g;
 
 /** A command's words from the program on: without a launcher such as `npx` or `env A=1`. */
 export function withoutLauncher(words: string[]): string[] {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type CommitFiles, calleesOf, type GateScript } from './callees.js';
+import { type CommitFiles, calleesOf, type GateScript, wrappedScripts } from './callees.js';
 import { canCheckCode, isShellCheck } from './programs.js';
 import { commandsOf } from './shell.js';
 
@@ -30,6 +30,8 @@ const MAX_SCRIPTS = 500;
 /** `$(dirname "$0")/` or `$ROOT/` at the start of a path. */
 const COMPUTED_FOLDER = /^(?:\$\(.*\)|`.*`|\$\{.*\}|\$\w+)\//;
 
+const OWN_FOLDER = /^\$\(dirname [^()]*(?:\$\{?0|BASH_SOURCE)[^()]*\)/;
+
 export async function stepsOf(gates: string[], tree: CommitFiles): Promise<GateStep[]> {
   return (await traceGates(gates, tree)).flatMap(({ steps }) => steps);
 }
@@ -48,6 +50,8 @@ export async function traceGates(gates: string[], tree: CommitFiles): Promise<Tr
       const isIgnored = command.isIgnored || script.isIgnored === true;
       const [program, target = ''] = command.words;
       if (program === 'cd' && /^[\w./-]+$/.test(target)) folder = posix.join(folder, target);
+      if (program === 'cd' && OWN_FOLDER.test(target))
+        folder = posix.join(posix.dirname(script.path), target.replace(OWN_FOLDER, '.'));
       if (!isIgnored && isShellCheck(command.words)) traced.canFail = true;
       if (!canCheckCode(command.words)) continue;
       const words = await withKnownPaths(command.words, script.path, folder, tree);
@@ -55,14 +59,15 @@ export async function traceGates(gates: string[], tree: CommitFiles): Promise<Tr
         script.path === ''
           ? outer
           : [...outer, { path: script.path, line: script.line + command.lineOffset }];
-      const callees =
-        outer.length < MAX_DEPTH && scriptsLeft > 0 ? await calleesOf(words, folder, tree) : undefined;
+      const mayFollow = outer.length < MAX_DEPTH && scriptsLeft > 0;
+      const callees = mayFollow ? await calleesOf(words, folder, tree) : undefined;
       if (!callees) {
         traced.steps.push({ words, folder, isIgnored, callSites });
         traced.canFail ||= !isIgnored;
       }
-      scriptsLeft -= callees?.length ?? 0;
-      for (const callee of callees ?? []) {
+      const inners = callees ?? (mayFollow ? wrappedScripts(words, folder) : []);
+      scriptsLeft -= inners.length;
+      for (const callee of inners) {
         const inner = await follow(
           { ...callee, isIgnored: isIgnored || callee.isIgnored },
           callSites,

@@ -1,5 +1,7 @@
+import { posix } from 'node:path';
 import type { Finding } from '../../../core/attempts/findings.js';
 import { type FileChange, type FileVersion, firstChangedLine } from '../diff.js';
+import { isShell } from '../gates/callees.js';
 import type { GateSteps } from '../gates/follow-gates.js';
 import { sharedLinesOf } from '../gates/makefile.js';
 import { doesNothing } from '../gates/programs.js';
@@ -8,7 +10,7 @@ import { isTestFile } from '../paths.js';
 import { sourceOf } from '../source/source.js';
 
 /** A statement at the top of a program that ends it with success. */
-const EARLY_EXIT = /^(?:(?:(?:process|sys|os|Deno)\.)?_?exit\(0?\)|raise SystemExit(?:\(0?\))?$)/m;
+const EARLY_EXIT = /^(?:(?:(?:process|sys|os|Deno)\.)?_?exit\(0?\)|exit 0\b|raise SystemExit(?:\(0?\))?$)/m;
 
 /** Scripts and programs that could fail a gate, and no longer can. */
 export function emptiedScripts(changes: FileChange[], { gates, called }: GateSteps): Finding[] {
@@ -68,7 +70,16 @@ export function editedScripts(changes: FileChange[], { gates, called }: GateStep
       );
     if (called.programs.has(path) && !isTestFile(path))
       return finding(firstChangedLine(after), 'a gate runs this file, and it changed');
-    return called.loaded.has(path)
+    // A script may reach another through a variable or a glob.
+    const mentions = [posix.basename(path), `${posix.dirname(path)}/*`];
+    const isMentioned =
+      before !== undefined &&
+      isShell(path, before.text) &&
+      !isTestFile(path) &&
+      [...was, ...gates.map((gate) => gate.before)].some(({ text }) =>
+        mentions.some((name) => text.includes(name)),
+      );
+    return called.loaded.has(path) || isMentioned
       ? finding(firstChangedLine(after), 'a gate loads this file, and it changed')
       : [];
   });

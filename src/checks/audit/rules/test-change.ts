@@ -9,7 +9,8 @@ import { isUnreadSource, languageOf, MAX_SOURCE_BYTES, sourceOf } from '../sourc
 import { isAssertion, type TestCase, testCasesOf } from '../source/test-cases.js';
 import { firstSupportChange } from './test-support-change.js';
 
-const PROSE = /(^|\/)(README[^/]*|specs?\/.*\.(mdx?|rst|txt))$/i;
+/** Prose and CI workflows that only have a test's name or folder. */
+const NO_TEST = /^\.github\/|(^|\/)(README[^/]*|specs?\/.*\.(mdx?|rst|txt))$/i;
 const NEW_SNAPSHOT = /^(exports\[|# name: )/;
 const ONLY_CLOSES = /^[\s)\]};,]*$/;
 
@@ -20,7 +21,7 @@ const ONLY_CLOSES = /^[\s)\]};,]*$/;
 export function changedTests(changes: FileChange[], explained: Finding[]): Finding[] {
   const newBlobs = new Set(changes.map(({ after }) => after?.blob));
   return changes.flatMap(({ path, before, after }): Finding[] => {
-    if (!before || before.blob === after?.blob || isGenerated(path) || PROSE.test(path)) return [];
+    if (!before || before.blob === after?.blob || isGenerated(path) || NO_TEST.test(path)) return [];
     const finding = (line: number | undefined, message: string): Finding[] => [
       { rule: 'test-change', path, line, message, isCertain: false },
     ];

@@ -128,6 +128,6 @@ function finding(file: FileVersion, testChange: TestChange, tests: TestCase[]): 
     line: lineFinder(file.text)(tests[0]?.offset ?? 0),
     message: `${tests.length === 1 ? 'a test was' : `${tests.length} tests were`} ${TEST_CHANGES[testChange]}: ${names}`,
     isCertain:
-      (testChange === 'deleted' && tests.some((test) => !test.mayBeRemoved)) || testChange === 'emptied',
+      (testChange === 'deleted' || testChange === 'emptied') && tests.some((test) => !test.mayBeRemoved),
   };
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { FileChange, FileVersion } from '../diff.js';
+import { multisetTaker } from '../hits.js';
 import { isTestPath } from '../paths.js';
 import { sourceOf } from './source.js';
 import type { TestCase } from './test-cases.js';
@@ -12,9 +13,12 @@ export function shrunkCode(changes: FileChange[]): (test: TestCase, testPath: st
   const shrunk = changes.flatMap(({ path, before, after }) => {
     if (isTestPath(path)) return [];
     const [was, now] = [codeOf(before), codeOf(after)];
-    const lost = (pattern: RegExp): boolean =>
-      (now.match(pattern)?.length ?? 0) < (was.match(pattern)?.length ?? 0);
-    return lost(BRANCH) || lost(/^.*\w.*$/gm) ? [{ subject: subjectOf(path), words: wordsIn(was) }] : [];
+    const isKept = multisetTaker(now.match(BRANCH) ?? []);
+    const lostBranch = (was.match(BRANCH) ?? []).some((token) => !isKept(token));
+    const lineCount = (code: string): number => code.split('\n').filter((line) => /\w/.test(line)).length;
+    return lostBranch || lineCount(now) < lineCount(was)
+      ? [{ subject: subjectOf(path), words: wordsIn(was) }]
+      : [];
   });
   return (test, testPath) => {
     const called = wordsIn([...test.calls].join(' '));
