@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/group-by.js';
-import { programsIn, stepsOf } from './command/steps.js';
+import { commandsOf, programsIn, stepsOf } from './command/steps.js';
 import { lineUpTo } from './narrowing/line-up-to.js';
 import { narrowCommand, type Target } from './narrowing/narrow-command.js';
 import { fillTemplate } from './narrowing/template.js';
@@ -46,11 +46,7 @@ function narrowLine(cwd: string, line: string, tests: readonly TestCase[]): stri
   }
   const steps = stepsOf(line, cwd);
   const programs = programsIn(steps);
-  const byProgram = groupBy(
-    targets,
-    ({ runner, folder, nth }) =>
-      programs.filter((each) => each.runner === runner && each.folder === folder)[nth],
-  );
+  const byProgram = groupBy(targets, ({ runner, folder, nth }) => commandsOf(programs, runner, folder)[nth]);
   const lines: string[] = [];
   for (const [program, own] of byProgram) {
     const command = program && narrowCommand(program, own);
@@ -59,5 +55,5 @@ function narrowLine(cwd: string, line: string, tests: readonly TestCase[]): stri
     lines.push(narrow);
   }
   if (lines.length === 1) return lines[0];
-  return `failed=0; ${lines.map((each) => `(${each}) || failed=1`).join('; ')}; exit $failed`;
+  return `failed=0; ${lines.map((each) => `( ${each} ) || failed=1`).join('; ')}; exit $failed`;
 }

@@ -1,4 +1,4 @@
-import { type Program, programsIn, stepsOf } from './command/steps.js';
+import { commandsOf, type Program, programsIn, stepsOf } from './command/steps.js';
 import { consoleRuns, type LabelledRun } from './console-runs.js';
 import { countTests, MAX_TESTS } from './parsers/run.js';
 import { ProjectPaths } from './project-paths.js';
@@ -48,11 +48,14 @@ function placeRuns(runs: LabelledRun[], programs: Program[]): PlacedRun[] {
     const commands = programs.filter(
       ({ runner, folder }) => runner === run.runner && folder === (run.workspace ?? folder),
     );
-    const command = commands.find((each) => unused.has(each)) ?? commands.at(-1);
+    const isUnused = (each: Program): boolean => unused.has(each) && each.runner === run.runner;
+    // No banner says that a workspace's output has ended, so one run too many there is a later command's.
+    const later = commands[0] ? programs.slice(programs.indexOf(commands[0])) : [];
+    const command = commands.find(isUnused) ?? later.find(isUnused) ?? commands.at(-1);
     if (!command) return { ...run, folder: run.workspace ?? programs.at(-1)?.folder ?? '.', nth: 0 };
     unused.delete(command);
     const { folder } = command;
-    return { ...run, folder, nth: commands.filter((each) => each.folder === folder).indexOf(command) };
+    return { ...run, folder, nth: commandsOf(programs, run.runner, folder).indexOf(command) };
   });
 }
 

@@ -11,6 +11,7 @@ import type { TestCase } from './test-results.js';
 export type PlacedRun = Run & Pick<Selector, 'folder' | 'nth'>;
 
 const MAX_MESSAGE_CHARACTERS = 600;
+const MAX_FAILURES_WITH_MENTIONS = 2000;
 const MAX_NAME_CHARACTERS = 1000;
 /** The others print a file only for a failure, and a test's name must not change when it fails. */
 const NAMES_FILES: readonly Runner[] = ['vitest', 'jest', 'pytest'];
@@ -22,6 +23,7 @@ const NOT_THE_MESSAGE =
 export function testCasesOf(run: PlacedRun, paths: ProjectPaths): TestCase[] {
   const base = (run.directory && paths.relative(run.directory, '.')) || run.folder;
   const module = run.runner === 'go' ? goModuleOf(paths.root, run.folder) : undefined;
+  let failures = 0;
   return run.tests.map((printed) => {
     const folders = [
       ...new Set([(module && goPackageFolder(module, printed.group)) ?? base, run.folder, '.']),
@@ -44,7 +46,10 @@ export function testCasesOf(run: PlacedRun, paths: ProjectPaths): TestCase[] {
       filters,
     };
     const message = excerpt(paths.withoutRoot(stripControlCodes(test.message || detail)));
-    const mentions = paths.mentionedIn(detail, file ? [...folders, posix.dirname(file)] : folders);
+    const mentions = paths.mentionedIn(
+      failures++ < MAX_FAILURES_WITH_MENTIONS ? detail : '',
+      file ? [...folders, posix.dirname(file)] : folders,
+    );
     return {
       name,
       status,

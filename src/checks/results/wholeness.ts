@@ -26,8 +26,8 @@ export function isWhole(
 ): boolean {
   if (!runs.every((run) => run.isComplete && !run.unnamedFailures)) return false;
   if (exitCode === 0) return true;
-  // Shells report a command that was not found or was killed with these.
-  if (exitCode < 0 || exitCode > 125) return false;
+  // These stand for a command that timed out, was not found or was killed.
+  if (exitCode < 0 || exitCode >= 124) return false;
 
   const last = lastProgram(steps);
   if (!last || mayHideMore(last, cwd)) return false;
@@ -49,8 +49,8 @@ export function isWhole(
 function lastProgram(steps: readonly Step[]): Program | undefined {
   const at = steps.findLastIndex((step) => step.type !== 'program' || !isInert(step.words));
   const last = steps[at];
-  // `exit 1` and `echo $(check)` only look harmless.
-  if (steps.slice(at + 1).some(({ text }) => /^exit [^0$]|\$\(|`/.test(text))) return undefined;
+  // `exit $failed` and `echo $(check)` only look harmless.
+  if (steps.slice(at + 1).some(({ text }) => /^exit |\$\(|`/.test(text))) return undefined;
   if (!last || last.type === 'program') return last;
   if (last.type === 'other') return undefined;
   if (last.type === 'call' && (last.isFanOut || COVERAGE_TOOL.test(last.lead))) return undefined;

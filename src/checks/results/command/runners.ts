@@ -74,6 +74,7 @@ export function mayRunTests(words: readonly string[]): boolean {
   return (
     !isInert(words) &&
     !isLinter(words) &&
+    !/^(npm|pnpm|yarn|pip3?) (ci|install)\b/.test(words.join(' ')) &&
     !/^(tsc|rm|rimraf|mkdir|cp|mv|cmake|cc|gcc|\[|test)$/.test(words[0] ?? '') &&
     /test|spec|check|jest|mocha|\b(tox|nox|ci|e2e|unit)\b|^\$/i.test(words.join(' '))
   );

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
+import { shellQuote } from '../../../base/text.js';
 import { targetsOf } from '../../audit/gates/makefile.js';
 import { scriptsOf } from '../../audit/gates/manifest.js';
 import { readSmallFile } from './project-files.js';
@@ -11,7 +13,7 @@ export interface Callee {
   scripts: { text: string; folder: string }[];
   /** `package` scripts find programs in `node_modules/.bin`. `orchestrated` ones also depend on tasks not listed here. */
   kind: 'package' | 'orchestrated' | 'shell';
-  /** Whether the scripts may run side by side, or go on after one has failed. */
+  /** Whether the scripts may run side by side, go on after one has failed, or be joined by others. */
   isFanOut: boolean;
   /** Whether the text may differ from what runs, as a makefile's does when it uses more than plain variables. */
   isApproximate?: boolean;
@@ -36,7 +38,9 @@ export function calleeOf(call: Invocation): Callee | undefined {
   const [program = '', ...args] = call.words;
   if (/^(npm|pnpm|yarn|bun|turbo|lerna|nx)$/.test(program)) return packageManagerCallee(call);
   if (/^(npm-run-all2?|run-[sp])$/.test(program)) {
-    const scripts = namesIn(args).flatMap((name) => packageScripts(call.root, call.folder, name, []));
+    const named = namesIn(args).map((name) => packageScripts(call.root, call.folder, name, []));
+    if (named.some((scripts) => scripts.length === 0)) return undefined;
+    const scripts = named.flat();
     return {
       scripts,
       kind: 'package',
@@ -52,6 +56,13 @@ function packageManagerCallee({ words, sources, root, folder }: Invocation): Cal
   const own = rest.includes('--') ? rest.slice(0, rest.indexOf('--')) : rest;
   const names = namesIn(own);
   if (program === 'bun' && names[0] !== 'run') return undefined;
+  // A script may share its name with one of the manager's own commands.
+  if (
+    program === 'npm'
+      ? !/^(run|run-script|test|t)$/.test(names[0] ?? '')
+      : /^(install|i|ci)$/.test(names[0] ?? '')
+  )
+    return undefined;
   const isOrchestrated = /turbo|lerna|nx/.test(program);
   const chosen = names[0] === 'workspace' ? names.splice(0, 2).slice(1) : valuesOf(own, WORKSPACE_FLAG);
   const tasks = names.filter((word) => !/^(run(-script|-many)?|affected|workspaces|foreach)$/.test(word));
@@ -71,7 +82,7 @@ function packageManagerCallee({ words, sources, root, folder }: Invocation): Cal
   return {
     scripts,
     kind: isOrchestrated ? 'orchestrated' : 'package',
-    isFanOut: isForAll || chosen.length > 0,
+    isFanOut: isOrchestrated || folders.length > 1,
   };
 }
 
@@ -115,8 +126,10 @@ function makeCallee({ words: [, ...args], root, folder }: Invocation): Callee | 
   const seen = new Set<string>();
   const recipeOf = (goal: string): string[] => {
     const target = targets.get(goal);
-    if (!target || seen.has(goal)) return [];
+    if (seen.has(goal)) return [];
     seen.add(goal);
+    // Some rule that we can't see makes it.
+    if (!target) return existsSync(join(root, within, goal)) ? [] : [`make ${shellQuote(goal)}`];
     const own = target.recipe.map(({ script, isIgnored }) => (isIgnored ? `${script} || true` : script));
     return [...target.prerequisites.flatMap(recipeOf), ...own];
   };
@@ -124,7 +137,9 @@ function makeCallee({ words: [, ...args], root, folder }: Invocation): Callee | 
   return {
     scripts: texts.map((text) => ({ text, folder: within })),
     kind: 'shell',
-    isFanOut: args.some((arg) => /^(-[jk]|--jobs|--keep-going)/.test(arg)),
+    isFanOut:
+      /^-?include\b|^[\w.-]+::/m.test(makefile) ||
+      args.some((arg) => /^(-[jk]|--jobs|--keep-going)/.test(arg)),
     isApproximate:
       texts.some((text) => text.includes('$')) ||
       args.some((arg) => arg.includes('=')) ||

@@ -58,6 +58,11 @@ export function programsIn(steps: readonly Step[]): Program[] {
   return steps.flatMap((step) => (step.type === 'program' ? [step] : programsIn(stepsWithin(step))));
 }
 
+/** The commands that start one runner in one folder. */
+export function commandsOf(programs: readonly Program[], runner: string, folder: string): Program[] {
+  return programs.filter((program) => program.runner === runner && program.folder === folder);
+}
+
 export function stepsWithin(step: Call | Block): Step[] {
   return step.type === 'call' ? step.scripts.flatMap(({ steps }) => steps) : step.steps;
 }

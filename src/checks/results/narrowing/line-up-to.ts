@@ -3,7 +3,7 @@ import { shellQuote } from '../../../base/text.js';
 import { isLinter } from '../command/runners.js';
 import { type Call, type Program, programsIn, type Step } from '../command/steps.js';
 
-/** Runners that make nothing a later step could need. */
+/** These also build what a later step may need. */
 const BUILDS_TOO = /^(maven|gradle)$/;
 
 /**
@@ -47,7 +47,9 @@ function scriptPreparation(call: Call, { folder, steps }: Call['scripts'][number
 
 function canInline(call: Call): boolean {
   const needsManager = call.scripts.some(({ steps }) => steps.some(({ text }) => /\$\{?npm_/.test(text)));
-  return call.kind !== 'orchestrated' && !call.isApproximate && !needsManager;
+  // `uv run make test` gives its scripts an environment that we can't repeat.
+  const hasOwnEnvironment = /(^|\s)(run|xvfb-run)\s/.test(call.lead);
+  return !hasOwnEnvironment && call.kind !== 'orchestrated' && !call.isApproximate && !needsManager;
 }
 
 /** Runs `line` as the call would have: in its folder, with its variables, and with its packages' programs. */

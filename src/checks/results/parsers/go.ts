@@ -64,7 +64,7 @@ export class GoParser implements OutputParser {
     this.open.set(source, state);
     const [, verdict, name] = PACKAGE_END.exec(line) ?? [];
     const [, word = '', finished] = RESULT.exec(line) ?? [];
-    const started = /^=== (?:RUN|CONT|NAME) +(\S+)$/.exec(line)?.[1];
+    const started = /=== (?:RUN|CONT|NAME) +(\S+)$/.exec(line)?.[1];
     const building = /^# (\S+?)(?:_test)?(?: \[\S+\])?$/.exec(line)?.[1];
     if (name) {
       this.finishPackage(name, verdict === 'FAIL', state);

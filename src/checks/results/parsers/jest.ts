@@ -27,15 +27,17 @@ export class JestParser implements OutputParser {
   private failure: PrintedTest | undefined;
   private files: string | undefined;
   private hasOtherError = false;
+  /** A long run lists its failures again at the end, without their projects' names. */
+  private isRepeating = false;
 
   read(line: string): void {
     const heading = FILE_HEADING.exec(line);
     if (heading) {
       this.source = parseSource(heading[3] ?? '');
-      this.hasFileFailed = (heading[1] ?? heading[2]) === 'FAIL';
+      this.hasFileFailed = (heading[1] ?? heading[2]) === 'FAIL' && !this.isRepeating;
       this.suites = [];
       this.failure = undefined;
-    } else if (line === 'Summary of all failing tests') this.failures = [];
+    } else if (line === 'Summary of all failing tests') this.isRepeating = this.failures.length > 0;
     else if (line.startsWith('Test Suites: ')) this.files = line;
     else if (line.startsWith('Tests: ') && this.files) this.finish(line, this.files);
     else if (OTHER_ERROR.test(line)) this.hasOtherError = true;
@@ -98,6 +100,7 @@ export class JestParser implements OutputParser {
     this.files = undefined;
     this.hasFileFailed = false;
     this.hasOtherError = false;
+    this.isRepeating = false;
   }
 }
 

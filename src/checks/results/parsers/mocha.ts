@@ -94,7 +94,9 @@ export class MochaParser implements OutputParser {
       const isHook = HOOK.test(title);
       hidesTests ||= isHook || title === 'Uncaught error outside test suite';
       const titles = isHook && suites.length > 0 ? suites : [...suites, title];
-      return { ...failure, titles, file: fileIn(failure.detail) };
+      // Only some of a message's lines are indented.
+      const detail = failure.detail?.replace(/^ {5,6}(?! *at )/gm, '');
+      return { ...failure, detail, titles, file: fileIn(failure.detail) };
     });
     const counts = {
       passed: summary.get('passing') ?? 0,

@@ -157,7 +157,7 @@ class Leaves {
 
   add(point: Point, suites: string[], parentTests: string[]): void {
     const { result, children } = point;
-    const diag: Record<string, unknown> = result.diag ?? {};
+    const diag: Record<string, unknown> = result.diag instanceof Object ? result.diag : {};
     const title = result.name.replace(/ \{$/, '') || '(unnamed)';
     const titles = [...suites, title];
     const isSuite = diag.type === 'suite';

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
-import type { Program } from '../command/steps.js';
+import { commandsOf, type Program } from '../command/steps.js';
 import { forEachLine } from '../output-lines.js';
 import { addTest, type PrintedTest } from '../parsers/run.js';
 import type { ProjectPaths } from '../project-paths.js';
@@ -57,9 +57,7 @@ export async function reportRun(
     namesAll: isComplete && !reports.includes('stale'),
     isComplete,
     folder: builder?.folder ?? '.',
-    nth: builder
-      ? programs.filter((each) => each.runner === tool && each.folder === builder.folder).indexOf(builder)
-      : 0,
+    nth: builder && tool ? commandsOf(programs, tool, builder.folder).indexOf(builder) : 0,
   };
 }
 
