@@ -75,7 +75,10 @@ describe.each(Object.entries(SAMPLES))('%s', (name, { text, format, items: expec
   });
 
   test('a series of ticks, from any earlier version, gives the bytes of a new parse', () => {
-    const steps = fc.array(fc.tuple(fc.nat(), fc.subarray(items, { maxLength: 2 })), { minLength: 6, maxLength: 8 });
+    const steps = fc.array(fc.tuple(fc.nat(), fc.subarray(items, { maxLength: 2 })), {
+      minLength: 6,
+      maxLength: 8,
+    });
     fc.assert(
       fc.property(savers, steps, (save, series) => {
         const versions = [save(text)];
