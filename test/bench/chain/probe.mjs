@@ -1,17 +1,16 @@
-// Loaded into the supervisor with --import. It notes the process's own CPU time at each landing that is printed.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+// Loaded into the supervisor with --import. At each landing that is printed, it reports the process's own CPU time on
+// stderr, and stands still until the benchmark writes a byte to stdin.
+import { readSync, writeSync } from 'node:fs';
 import { isMainThread } from 'node:worker_threads';
 
 if (isMainThread) {
-  const cpuMs = [];
   const write = process.stdout.write.bind(process.stdout);
   process.stdout.write = (text, ...rest) => {
     if (String(text).includes('] Landed ')) {
       const { user, system } = process.cpuUsage();
-      cpuMs.push((user + system) / 1000);
+      writeSync(2, `cpu ${(user + system) / 1000}\n`);
+      readSync(0, Buffer.alloc(1));
     }
     return write(text, ...rest);
   };
-  process.on('exit', () => writeFileSync(join(process.env.HOME, 'landings.json'), JSON.stringify(cpuMs)));
 }
