@@ -4,7 +4,8 @@ export interface GitCommand {
   args: string[];
   cwd: string;
   env: Record<string, string>;
-  input?: string | Uint8Array;
+  /** A list is sent piece by piece, which spares a copy of large pieces. */
+  input?: string | Uint8Array | (string | Uint8Array)[];
   timeoutMs: number;
   maxBytes: number;
 }

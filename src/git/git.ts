@@ -1,4 +1,4 @@
-import type { GitResult } from './command.js';
+import type { GitCommand, GitResult } from './command.js';
 import { GitLauncher } from './launch.js';
 
 /** Our own git work runs no hooks, starts no daemons and waits briefly for another git's locks. */
@@ -19,7 +19,7 @@ export const TIMEOUT_MS = 15 * 60_000;
 const MAX_OUTPUT_BYTES = 500_000_000;
 
 export interface GitOptions {
-  input?: string | Uint8Array;
+  input?: GitCommand['input'];
   env?: Record<string, string>;
   timeoutMs?: number;
   /** Git is killed once its output is larger than this. */

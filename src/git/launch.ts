@@ -54,7 +54,9 @@ async function spawnGit(command: GitCommand): Promise<GitResult> {
     cwd,
     env,
     extendEnv: false,
-    ...(input === undefined ? { stdin: 'ignore' } : { input }),
+    ...(input === undefined
+      ? { stdin: 'ignore' }
+      : { input: Array.isArray(input) ? Buffer.concat(input.map((piece) => Buffer.from(piece))) : input }),
     encoding: 'buffer',
     stripFinalNewline: false,
     maxBuffer: maxBytes,

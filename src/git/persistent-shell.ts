@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { rmSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { execa, type Subprocess } from 'execa';
@@ -48,7 +48,7 @@ export class PersistentShell {
     const line = this.lineFor(command);
     const timer = setTimeout(() => this.kill(), timeoutMs);
     try {
-      if (input !== undefined) writeFileSync(this.inputFile, input, { mode: 0o600 });
+      if (input !== undefined) writePieces(this.inputFile, Array.isArray(input) ? input : [input]);
       const outputs = Promise.all([
         this.read(this.child.stdout, maxBytes),
         this.read(this.child.stderr, maxBytes),
@@ -112,5 +112,14 @@ export class PersistentShell {
     if (this.isAlive && this.child.pid !== undefined) process.kill(-this.child.pid, 'SIGKILL');
     // Set this at once: the command may have just finished, and the next must not go to a dying shell.
     this.isAlive = false;
+  }
+}
+
+function writePieces(path: string, pieces: (string | Uint8Array)[]): void {
+  const descriptor = openSync(path, 'w', 0o600);
+  try {
+    for (const piece of pieces) writeFileSync(descriptor, piece);
+  } finally {
+    closeSync(descriptor);
   }
 }

@@ -64,9 +64,8 @@ async function importCommits(
     ];
   });
   if (!keep) stream.push(`reset ${ref}\n`);
-  const input = Buffer.concat([...stream, 'done\n'].map((part) => Buffer.from(part)));
   const output = await git.run(['fast-import', '--quiet', '--force', '--done', '--date-format=now'], {
-    input,
+    input: [...stream, 'done\n'],
   });
   return [...output.matchAll(/^040000 tree (\w+)\t.*\n(\w+)$/gm)].map(([, key = '', commit = '']) => ({
     commit,

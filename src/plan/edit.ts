@@ -2,7 +2,8 @@ import { toSingleLine } from '../base/text.js';
 import type { Item } from '../core/plan/item.js';
 import type { PlanEntry, TextEdit } from './format.js';
 import { validId } from './ids.js';
-import { IndexedPlan, type ItemName } from './indexed-plan.js';
+import { IndexedPlan } from './indexed-plan.js';
+import type { ItemName } from './name-index.js';
 import { applyEdits } from './text-edits.js';
 import { TickedPlan } from './ticked-plan.js';
 
@@ -57,7 +58,7 @@ export function newPlan(items: readonly Item[], title: string): Uint8Array {
 }
 
 function withTicks(bytes: Uint8Array, path: string, tick: readonly ItemName[]): Uint8Array {
-  const before = versionsByBytes.get(bytes) ?? TickedPlan.from(new IndexedPlan(bytes, path));
+  const before = versionsByBytes.get(bytes) ?? TickedPlan.parse(bytes, path);
   const after = before.withTicks(tick);
   versionsByBytes.set(bytes, before).set(after.bytes, after);
   return after.bytes;

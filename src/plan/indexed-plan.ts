@@ -1,34 +1,21 @@
-import { groupBy } from '../base/group-by.js';
 import { plural } from '../base/text.js';
 import { UserError } from '../base/user-error.js';
 import type { PlanEntry, TextEdit } from './format.js';
+import { type ItemName, NameIndex } from './name-index.js';
 import { type ParsedPlan, parsePlan } from './parse.js';
 import { applyEdits } from './text-edits.js';
 
-export interface ItemName {
-  id: string;
-  title: string;
-}
-
 /** One version of a plan file, parsed, with its items indexed by id and by title. */
-export class IndexedPlan {
+export class IndexedPlan extends NameIndex<PlanEntry> {
   readonly plan: ParsedPlan;
-  readonly byId: Map<string, PlanEntry[]>;
-  readonly byTitle: Map<string, PlanEntry[]>;
-  private readonly places: Map<PlanEntry, number>;
 
   constructor(
     readonly bytes: Uint8Array,
     private readonly path: string,
   ) {
-    this.plan = parsePlan(bytes, path);
-    this.byId = groupBy(this.plan.entries, (entry) => entry.id);
-    this.byTitle = groupBy(this.plan.entries, (entry) => entry.fields.title);
-    this.places = new Map(this.plan.entries.map((entry, place) => [entry, place]));
-  }
-
-  placeOf(entry: PlanEntry): number {
-    return this.places.get(entry) ?? -1;
+    const plan = parsePlan(bytes, path);
+    super(plan.entries, (entry) => entry.fields.title);
+    this.plan = plan;
   }
 
   withEdits(edits: TextEdit[]): IndexedPlan {
@@ -45,26 +32,9 @@ export class IndexedPlan {
     );
   }
 
-  /**
-   * Matches by title too, because a derived id moves to another item when one with the same title is added or
-   * removed.
-   */
-  find({ id, title }: ItemName): PlanEntry | undefined {
-    const sameId = this.byId.get(id) ?? [];
-    return (
-      sameId.find((entry) => entry.fields.title === title) ??
-      soleEntry(sameId.filter((entry) => entry.explicitId !== undefined)) ??
-      soleEntry(this.byTitle.get(title) ?? [])
-    );
-  }
-
   /** The open item to rewrite or remove. Never matches an item that has the same title but another explicit id. */
   findOpen(name: ItemName): PlanEntry | undefined {
     const entry = this.find(name);
     return entry && !entry.fields.done && (entry.explicitId ?? name.id) === name.id ? entry : undefined;
   }
-}
-
-function soleEntry(entries: PlanEntry[]): PlanEntry | undefined {
-  return entries.length === 1 ? entries[0] : undefined;
 }

@@ -7,7 +7,8 @@ import type { PlanChange } from './state.js';
 /** What the fleet has to say in the plan and the signs. */
 export interface Amendments {
   changes: PlanChange[];
-  ticks: Item[];
+  /** The list may grow at its end, and changes in no other way. */
+  ticks: readonly Item[];
 }
 
 export function signsOf({ changes }: Amendments): Sign[] {

@@ -10,9 +10,11 @@ import type { Repository } from '../../git/repository.js';
 import { editPlan } from '../../plan/edit.js';
 import { keepIds } from '../../plan/identity.js';
 import { type Plan, readPlan } from '../../plan/read.js';
-import { editInPlace, readIfPresent } from '../storage/files.js';
+import { editInPlace } from '../storage/files.js';
 import { watchFiles } from '../watch/file-watcher.js';
 import { Beads } from './beads.js';
+import { ParsedVersion } from './parsed-version.js';
+import { readKnown } from './read-known.js';
 import type { ApplyContext, PlanSource } from './source.js';
 import { isCutShort, rewordedItems } from './versions.js';
 import { type TargetLocation, workingFile } from './working-file.js';
@@ -29,8 +31,7 @@ export class FileSource implements PlanSource {
   private recentPlans: Uint8Array[] = [];
   /** The user's version, as we last read or wrote it. */
   private lastWhole: Uint8Array = new Uint8Array();
-  /** Most later versions are this one with more ticks, and need no parse of their own. */
-  private lastParsed: { bytes: Uint8Array; plan: Plan } | undefined;
+  private lastParsed: ParsedVersion | undefined;
   /** Pairs of a change's id and an item's. The user reworded the item while the change was pending, so the change skips it. */
   private readonly skippedEdits = new Set<string>();
 
@@ -46,7 +47,7 @@ export class FileSource implements PlanSource {
       target.commit !== undefined && !file
         ? await readBlob(this.repository.git, target.commit, this.path)
         : undefined;
-    const bytes = file ? readIfPresent(file) : committed?.bytes;
+    const bytes = file ? this.readFile(file) : committed?.bytes;
     if (!bytes)
       throw new NoPlanError(
         `the plan ${this.path} does not exist`,
@@ -67,6 +68,7 @@ export class FileSource implements PlanSource {
   identify(current: Item[], plan: Plan): Item[] {
     const { items, fileIds } = keepIds(current, plan);
     this.fileIds = fileIds;
+    this.lastParsed?.forgetTicks();
     this.format = plan.format;
     return items;
   }
@@ -99,16 +101,18 @@ export class FileSource implements PlanSource {
     return watchFiles(root, [{ paths, onChange }], onError);
   }
 
-  /** Skips the parse if the bytes differ from the last parsed ones only by the run's own ticks. */
-  private parse(bytes: Uint8Array, ticks: Item[]): Plan {
-    if (!this.lastParsed || !sameBytes(bytes, this.lastParsedWith(ticks)))
-      this.lastParsed = { bytes, plan: readPlan(bytes, this.path) };
-    return this.lastParsed.plan;
+  private readFile(path: string): Uint8Array | undefined {
+    return readKnown(path, [this.lastWhole, ...this.recentPlans]);
   }
 
-  private lastParsedWith(ticks: Item[]): Uint8Array | undefined {
-    const bytes = this.lastParsed?.bytes;
-    return bytes && ticks.length > 0 ? this.amendCommitted(bytes, { changes: [], ticks }) : bytes;
+  /** Skips the parse if the bytes differ from the last parsed ones only by the run's own ticks. */
+  private parse(bytes: Uint8Array, ticks: readonly Item[]): Plan {
+    if (!this.lastParsed?.tickIfKnown(bytes, ticks)) {
+      this.lastParsed = new ParsedVersion(bytes, readPlan(bytes, this.path), (version, added) =>
+        this.amendCommitted(version, { changes: [], ticks: added }),
+      );
+    }
+    return this.lastParsed.plan;
   }
 
   private noteRewordings(bytes: Uint8Array, changes: PlanChange[]): void {
@@ -152,13 +156,14 @@ export class FileSource implements PlanSource {
 
   /** Leaves a half-saved file alone: replacing it would lose the rest of the editor's save. */
   private writePlan(path: string, amendments: Amendments): boolean {
-    const expected = amendments.changes.length === 0 ? this.lastParsedWith(amendments.ticks) : undefined;
+    const known = amendments.changes.length === 0 ? this.lastParsed : undefined;
     let amended: Uint8Array | undefined;
-    const isWritten = editInPlace(path, (bytes) => {
+    const edit = (bytes: Uint8Array | undefined): Uint8Array | undefined => {
       if (!bytes || isCutShort(bytes, this.lastWhole)) amended = undefined;
-      else amended = sameBytes(bytes, expected) ? bytes : this.amendPlan(bytes, amendments);
+      else amended = known?.tickIfKnown(bytes, amendments.ticks) ?? this.amendPlan(bytes, amendments);
       return amended;
-    });
+    };
+    const isWritten = editInPlace(path, edit, (file) => this.readFile(file));
     if (!isWritten || !amended) return false;
     this.lastWhole = amended;
     return true;

@@ -32,17 +32,18 @@ export function readIfPresent(path: string): Buffer | undefined {
 export function editInPlace(
   link: string,
   edit: (bytes: Uint8Array | undefined) => Uint8Array | undefined,
+  read: (path: string) => Uint8Array | undefined = readIfPresent,
 ): boolean {
   const path = canonical(link);
   const draft = join(dirname(path), `.${basename(path)}.supervise`);
   for (let tries = 0; tries < EDIT_TRIES; tries++) {
-    const before = readIfPresent(path);
+    const before = read(path);
     const after = edit(before);
     if (after === undefined || sameBytes(before, after)) return true;
     try {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(draft, after, { mode: statSync(path, { throwIfNoEntry: false })?.mode });
-      if (!sameBytes(before, readIfPresent(path))) continue;
+      if (!sameBytes(before, read(path))) continue;
       renameSync(draft, path);
       return true;
     } finally {
