@@ -17,17 +17,20 @@ export interface Check {
   run: string;
   slot?: string;
   timeoutMs: number;
+  /** Added to the sandbox's. */
+  env?: Record<string, string>;
 }
 
 export type CheckResult = { slotWaitMs: number } & (
   | { verdict: 'passed' }
   | { verdict: 'cancelled' }
-  | { verdict: 'failed'; failure: Failure }
+  | { verdict: 'failed'; failure: Failure; exitCode?: number }
 );
 
 export async function runCheck(
   { launcher, log, redirect, ...sandbox }: JobSandbox,
   check: Check,
+  onOutput?: (chunk: Buffer) => void,
 ): Promise<CheckResult> {
   const output = new Excerpt();
   log(`$ ${check.run}\n`);
@@ -35,9 +38,11 @@ export async function runCheck(
     ...sandbox,
     command: ['sh', '-c', redirect(check.run)],
     slot: check.slot,
+    env: { ...sandbox.env, ...check.env },
     limits: { ...sandbox.limits, timeMs: check.timeoutMs },
     onOutput: (chunk) => {
       output.add(chunk);
+      onOutput?.(chunk);
       log(chunk);
     },
     onStop: ({ reason }) => log(`\nEnding it: it ${reason}\n`),
@@ -47,7 +52,12 @@ export async function runCheck(
   const reason = `${check.title} ${describeEnding(ending)}`;
   const evidence = `$ ${check.run}\n${digestOutput(output.text().replaceAll(sandbox.cwd, '.'))}`;
   log(`${reason}\n`);
-  return { verdict: 'failed', failure: { reason, evidence }, slotWaitMs };
+  return {
+    verdict: 'failed',
+    failure: { reason, evidence },
+    exitCode: ending.how === 'exited' ? ending.code : undefined,
+    slotWaitMs,
+  };
 }
 
 export function describeEnding(ending: Exclude<Ending, { how: 'aborted' }>): string {

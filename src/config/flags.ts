@@ -19,6 +19,7 @@ export interface Flags extends PublishFlags {
   agentCommand?: string;
   gate?: readonly string[];
   noGates?: boolean;
+  knownFailures?: boolean;
   temporal?: string;
   repo?: string;
   config?: string;

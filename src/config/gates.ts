@@ -13,6 +13,14 @@ export interface Gate {
   run: string;
   slot: string;
   timeoutMs: number;
+  /** Globs. Once it has passed, it runs only when one of these has changed. */
+  paths?: string[];
+  /** A glob for the JUnit files that it writes. */
+  results?: string;
+  /** A shell line, with placeholders, that runs only some of its tests. */
+  only?: string;
+  /** The earlier gates that must have passed before it starts. Absent: all of them. */
+  needs?: string[];
 }
 
 export interface ChosenGates {
@@ -58,11 +66,25 @@ export function checkedSlots({ values, describe }: SettingsFile): Record<string,
   return slots;
 }
 
+/** Throws unless each gate needs only gates that come before it. */
+export function requireKnownNeeds({ values, describe }: SettingsFile): void {
+  const gates = completed(values.gates ?? [], 0);
+  for (const [at, { needs = [] }] of gates.entries()) {
+    const earlier = gates.slice(0, at).map(({ name }) => name);
+    const unknown = needs.find((name) => !earlier.includes(name));
+    if (unknown === undefined) continue;
+    throw new UserError(
+      `${describe(['gates', at, 'needs'])}: expected the name of an earlier gate, but got "${oneLine(unknown)}"`,
+      `${didYouMean(unknown, earlier)}List that gate first, and give it a "name".`,
+    );
+  }
+}
+
 function completed(entries: GateEntry[], defaultTimeoutMs: number): Gate[] {
   const names = new Set<string>();
-  return entries.map(({ name: given, run, slot = 'test', timeout = defaultTimeoutMs }) => {
+  return entries.map(({ name: given, run, slot = 'test', timeout = defaultTimeoutMs, paths, ...rest }) => {
     const name = freeId(oneLine(given ?? run, 60), names);
     names.add(name);
-    return { name, run, slot, timeoutMs: timeout };
+    return { name, run, slot, timeoutMs: timeout, ...rest, ...(paths?.length && { paths }) };
   });
 }

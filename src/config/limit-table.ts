@@ -41,6 +41,8 @@ const LIMITS = {
   fleetSignalDeaths: { type: 'count', min: 0, default: 10 },
   signalPeriodMs: { setting: 'signalPeriod', type: 'duration', default: '10m' },
   backoffMs: { setting: 'backoff', type: 'duration', min: 0, default: '1s' },
+  /** How long an outage lasts before an item is made to fix it. */
+  outageMs: { setting: 'outage', type: 'duration', default: '1h' },
   logBytes: { setting: 'logSize', type: 'size', default: '5MB' },
   /** For one fetch or push. */
   pushTimeMs: { setting: 'pushTime', type: 'duration', default: '5m' },

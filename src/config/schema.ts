@@ -46,6 +46,13 @@ const gate = shorthand(
     run: shellLine,
     slot: text('the name of a slot').optional(),
     timeout: durationMs().optional(),
+    paths: list(innerPath).optional(),
+    results: innerPath.optional(),
+    only: scalar(
+      'a shell line with {files}, {names} or {pattern} in it, such as npm test -- {files}',
+      (typed) => (/\{(files|names|pattern)\}/.test(typed) && !typed.includes('\0') ? typed : undefined),
+    ).optional(),
+    needs: list(text('the name of a gate')).optional(),
   }),
 );
 
@@ -79,6 +86,8 @@ export const settingsSchema = section({
   keep: list(innerPath).optional(),
   copy: list(innerPath).prefault([]),
   gates: list(gate).optional(),
+  precheck: shellLine.optional(),
+  knownFailures: yesOrNo.default(false),
   slots: z.record(slotName, count(1, 256), 'one-word names with sizes, such as {test: 2}').prefault({}),
   heavy: z.record(slotName, list(shellLine), 'slots with commands, such as {test: [pytest]}').prefault({}),
   batch: count(1).default(32),

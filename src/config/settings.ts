@@ -8,7 +8,7 @@ import { detectCaches } from './detect/caches.js';
 import { nodeSetup } from './detect/node.js';
 import { readSettingsFile } from './file.js';
 import { checkFlags, type Flags } from './flags.js';
-import { type ChosenGates, checkedSlots, chooseGates, type Gate } from './gates.js';
+import { type ChosenGates, checkedSlots, chooseGates, type Gate, requireKnownNeeds } from './gates.js';
 import type { Limits } from './limit-table.js';
 import { chooseEscalation } from './other-agents.js';
 import { choosePublishing } from './publishing.js';
@@ -54,6 +54,10 @@ export interface Settings extends ChosenGates {
   /** Globs of the untracked paths that survive a worktree's reset. */
   keep: string[];
   copy: string[];
+  /** A cheap shell line that each attempt's work must pass before it is queued. */
+  precheck?: string;
+  /** Tests that fail at the start may go on failing. */
+  knownFailures: boolean;
   slots: Record<string, number>;
   heavy: Record<string, string[]>;
   batch: number;
@@ -80,6 +84,7 @@ export function loadSettings(root: string, flags: Flags, cwd: string): Settings 
   const given = checkFlags(flags);
   const file = readSettingsFile(root, given.config, cwd);
   const { values } = file;
+  requireKnownNeeds(file);
   const absolute = (path: string): string => resolve(root, path.replace(/^~(?=\/|$)/, homedir));
   const fromRoot = (path: string): string => relative(root, absolute(path)) || '.';
   const agent = chooseAgent(given.agent, values.agent);
@@ -88,6 +93,7 @@ export function loadSettings(root: string, flags: Flags, cwd: string): Settings 
     ...values,
     ...chooseGates(root, given.gates, values),
     file: file.path,
+    knownFailures: flags.knownFailures ?? values.knownFailures,
     plan: given.plan ? resolve(cwd, given.plan) : values.plan && absolute(values.plan),
     specs: fromRoot(values.specs),
     signs: fromRoot(values.signs),

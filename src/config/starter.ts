@@ -29,6 +29,11 @@ for the agent.
 export function starterSettings({ agents, plan, setup, gates, envFiles }: Findings): string {
   const [agent = 'claude', other] = agents;
   const gateLines = gates.map(({ run, slot }) => `  - ${inline(slot === 'build' ? { run, slot } : run)}`);
+  const precheck =
+    gates
+      .filter(({ slot }) => slot === 'build')
+      .map(({ run }) => run)
+      .join(' && ') || 'make lint';
   const lines = [
     `# yaml-language-server: $schema=${SCHEMA_FILE}`,
     '# Every key is optional, and flags win. Check it all with: supervise doctor',
@@ -45,6 +50,8 @@ export function starterSettings({ agents, plan, setup, gates, envFiles }: Findin
     '',
     '# Work lands only if all of these exit 0.',
     ...(gates.length > 0 ? ['gates:', ...gateLines] : ['# gates:', '#   - make test']),
+    "# A cheap check of each item's work, so that a slip never holds up the merge queue.",
+    `# precheck: ${inline(precheck)}`,
     '',
     '# limits:',
     '#   runTime: 12h',

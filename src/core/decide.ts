@@ -3,6 +3,7 @@ import { decideDrift } from './drift/decide.js';
 import type { Event } from './events.js';
 import { decideGauntlet } from './gauntlet/decide.js';
 import { decideLine } from './green-line/decide.js';
+import { decideOutage } from './outage/decide.js';
 import { decidePublishing, joinRemoteFirst, joinRemoteWhenIdle } from './publish/decide.js';
 import { decideQueue } from './queue/decide.js';
 import { decideSearch } from './repair/search.js';
@@ -17,6 +18,7 @@ type Rule = (state: State, now: number) => Event[];
 const RULES: Rule[] = [
   windDown,
   cancellations,
+  decideOutage,
   decideLine,
   decideSearch,
   joinRemoteFirst,
@@ -34,6 +36,7 @@ const RULES: Rule[] = [
 const RESET_ONLY_RULES: Rule[] = [
   windDown,
   cancellations,
+  decideOutage,
   decideLine,
   decideSearch,
   decideQueue,

@@ -1,13 +1,16 @@
 import { z } from 'zod';
 import { attemptEvents } from './attempts/events.js';
+import { blameEvents } from './blame/events.js';
 import { conflictEvents } from './conflicts/events.js';
 import type { Stored } from './define-event.js';
 import { driftEvents } from './drift/events.js';
+import { flakyEvents } from './flaky/events.js';
 import { gateEvents } from './gates/events.js';
 import { gauntletEvents } from './gauntlet/events.js';
 import { lineEvents } from './green-line/events.js';
 import { hostEvents } from './hosts/events.js';
 import { missionEvents } from './mission/events.js';
+import { outageEvents } from './outage/events.js';
 import { planEvents } from './plan/events.js';
 import { publishEvents } from './publish/events.js';
 import { queueEvents } from './queue/events.js';
@@ -21,6 +24,9 @@ export const eventSchema = z.discriminatedUnion('type', [
   ...attemptEvents,
   ...queueEvents,
   ...gateEvents,
+  ...blameEvents,
+  ...flakyEvents,
+  ...outageEvents,
   ...lineEvents,
   ...conflictEvents,
   ...schedulerEvents,

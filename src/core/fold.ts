@@ -1,12 +1,15 @@
 import { attemptReducers } from './attempts/fold.js';
+import { blameReducers } from './blame/fold.js';
 import { conflictReducers } from './conflicts/fold.js';
 import { driftReducers } from './drift/fold.js';
 import type { Recorded } from './events.js';
+import { flakyReducers } from './flaky/fold.js';
 import { gateReducers } from './gates/fold.js';
 import { gauntletReducers } from './gauntlet/fold.js';
 import { lineReducers } from './green-line/fold.js';
 import { hostReducers } from './hosts/fold.js';
 import { missionReducers } from './mission/fold.js';
+import { outageReducers } from './outage/fold.js';
 import { planReducers } from './plan/fold.js';
 import { publishReducers } from './publish/fold.js';
 import { queueReducers } from './queue/fold.js';
@@ -23,6 +26,9 @@ const reducers: Reducers = {
   ...attemptReducers,
   ...queueReducers,
   ...gateReducers,
+  ...blameReducers,
+  ...flakyReducers,
+  ...outageReducers,
   ...lineReducers,
   ...conflictReducers,
   ...schedulerReducers,

@@ -39,6 +39,8 @@ export const policySchema = z.object({
   /** The user may come by, so the run waits for them instead of ending as unmet. */
   attended: z.boolean(),
   fixBaseline: z.boolean(),
+  /** Tests that fail at the start may go on failing. */
+  hasKnownFailures: z.boolean().optional(),
   /** This supervisor is here only to land a reset. */
   isResetOnly: z.boolean().optional(),
   casting: roleAgentsSchema.optional(),
@@ -65,6 +67,7 @@ export const policySchema = z.object({
     fleetSignalDeaths: z.number(),
     signalPeriodMs: z.number(),
     backoffMs: z.number(),
+    outageMs: z.number().optional(),
   }),
 });
 

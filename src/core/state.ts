@@ -3,12 +3,14 @@ import { type AgentsState, newAgentsState } from './agents/state.js';
 import type { AttemptsState } from './attempts/state.js';
 import { type DriftState, newTallies } from './drift/state.js';
 import type { EventOf } from './events.js';
+import type { FlakyState } from './flaky/state.js';
 import { type GatesState, newGatesState } from './gates/state.js';
 import { type GauntletState, newGauntletState } from './gauntlet/state.js';
 import type { GreenLine, TargetBranch } from './green-line/state.js';
 import type { Host } from './hosts/state.js';
 import type { Mission } from './mission/events.js';
 import type { MissionProgress } from './mission/state.js';
+import type { OutageState } from './outage/state.js';
 import { newPlanState, type PlanState } from './plan/state.js';
 import { POLICY_BEFORE_A_SUPERVISOR, type Policy } from './policy.js';
 import { newRemoteState, type RemoteState } from './publish/state.js';
@@ -28,6 +30,8 @@ export interface MutableState {
   hosts: Map<string, Host>;
   queue: QueueState;
   gates: GatesState;
+  flaky: FlakyState;
+  outage: OutageState;
   line: GreenLine;
   target: TargetBranch;
   repair: RepairState;
@@ -54,6 +58,8 @@ export function initialState(start: EventOf<'run-started'>): MutableState {
     hosts: new Map(),
     queue: { waiting: [], chain: [], isBuilding: false, window: 1 },
     gates: newGatesState(base),
+    flaky: { flakes: new Map(), seenInRun: new Set(), greenRuns: 0, earlierGreenRuns: 0 },
+    outage: {},
     line: { commit: base, key, isJoin: false, landings: 0 },
     target: { name: start.target, commit: targetCommit, accepted: targetCommit, relation: 'on-line' },
     repair: {},

@@ -25,6 +25,7 @@ export const sharedSettingsSchema = z.object({
   setup: z.string().optional(),
   setupInputs: texts.default([]),
   keep: texts.default([]),
+  precheck: z.string().optional(),
   gates: z.array(z.object({ name: z.string(), run: z.string(), slot: z.string(), timeoutMs: z.number() })),
   slots: z.record(z.string(), z.number()),
   heavy: z.record(z.string(), texts),

@@ -3,10 +3,11 @@ import { workersAllowed } from '../core/agents/availability.js';
 import type { AttemptKind } from '../core/attempts/events.js';
 import { describeFinding } from '../core/attempts/findings.js';
 import type { EventOf, Recorded } from '../core/events.js';
-import { nameOfWorker, onHost } from '../core/hosts/placement.js';
+import { nameOfWorker } from '../core/hosts/placement.js';
 import { countByStatus } from '../core/plan/queries.js';
 import { whyTargetIsBlocked } from '../core/run/blockers.js';
 import type { State } from '../core/state.js';
+import { describeGateEvent } from './describe-gates.js';
 import { describeSteering } from './describe-steering.js';
 import { formatClock, shortId } from './figures.js';
 import { describeGauntlet } from './gauntlet.js';
@@ -65,21 +66,6 @@ function describeRaw(event: Recorded, state: State): string | undefined {
       return `${state.attempts.byId.get(event.attempt)?.item}: watchdog: ${event.stop.reason}`;
     case 'attempt-ended':
       return `${event.item}: ${describeOutcome(event, state)}`;
-    case 'gate-started':
-      if (state.policy.isUngated && event.purpose !== 'goal' && event.purpose !== 'regression')
-        return undefined;
-      return `${onHost(`Gate run ${event.gate}`, event.host)}: ${describeGate(event)}`;
-    case 'gate-ended':
-      if (event.result.verdict === 'green' && event.result.excused) {
-        return `Gate run ${event.gate}: ${listOf(event.result.excused)} is still red, and part of the goal until it passes`;
-      }
-      return event.result.verdict === 'red'
-        ? `Gate run ${event.gate} is red: ${event.result.failure.reason}`
-        : undefined;
-    case 'gate-flaky':
-      return `Warning: gate ${event.name} is flaky: it failed, then passed on the same tree (${shortId(event.commit)})`;
-    case 'entry-refused':
-      return `${event.item ?? 'An addition to the plan or signs'}: sent back: ${event.setback.reason}`;
     case 'landed': {
       const items = event.landing.items.map(({ item }) => item);
       return items.length > 0 ? `Landed ${listOf(items, 8)}${event.tag ? ` (${event.tag})` : ''}` : undefined;
@@ -94,6 +80,7 @@ function describeRaw(event: Recorded, state: State): string | undefined {
       return `${target} waits to follow: ${event.reason}`;
     default:
       return (
+        describeGateEvent(event, state) ??
         describeSteering(event, state) ??
         describeGauntlet(event) ??
         describeHostEvent(event, state) ??
@@ -133,15 +120,6 @@ function describeOutcome({ attempt, outcome, at }: EventOf<'attempt-ended'>, sta
     default:
       return outcome.reason;
   }
-}
-
-function describeGate({ purpose, items, point }: EventOf<'gate-started'>): string {
-  const what = items.length > 0 ? listOf(items, 5) : `the green line at ${shortId(point.commit)}`;
-  if (purpose === 'goal') return 'goal.until';
-  if (purpose === 'regression') return `the regression check, on ${what}`;
-  if (purpose === 'fresh') return `${what} once more, in a brand-new checkout`;
-  if (purpose === 'retest') return `${what} again, in case the gate is flaky`;
-  return purpose === 'bisect' || purpose === 'search' ? `bisecting, ${what}` : what;
 }
 
 function describeTargetBlocker(state: State): string | undefined {

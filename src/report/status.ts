@@ -1,6 +1,7 @@
 import { oneLine } from '../base/text.js';
 import type { Drift } from '../core/drift/events.js';
 import { describeSource } from '../core/mission/mission.js';
+import { describeOutage } from '../core/outage/describe.js';
 import { countedAttempts } from '../core/plan/queries.js';
 import type { ItemStatus } from '../core/plan/state.js';
 import { whyTargetIsBlocked } from '../core/run/blockers.js';
@@ -48,7 +49,10 @@ export function statusOf(state: State, isAlive: boolean): Status {
   return {
     state: runStatus(state, isAlive),
     reason:
-      state.run.ended?.reason ?? crashed ?? state.run.paused?.reason ?? whyTargetIsBlocked(state)?.reason,
+      state.run.ended?.reason ??
+      crashed ??
+      state.run.paused?.reason ??
+      (whyTargetIsBlocked(state) ?? describeOutage(state))?.reason,
     plan: state.plan.path,
     target: state.target.name,
     push: pushReport(state),

@@ -10,6 +10,7 @@ import type { State } from '../core/state.js';
 import { explainer, savedWorkRef } from '../core/views/explain.js';
 import { type ItemFindings, unreviewedFindings } from '../core/views/landed-findings.js';
 import { commandsAfterEnd } from '../core/views/next-action.js';
+import { flakeRows, knownFailureRows } from '../core/views/tests.js';
 import { formatUsage, shortId } from './figures.js';
 import { pieceLines } from './gauntlet.js';
 import { publishingLines } from './publishing.js';
@@ -47,9 +48,14 @@ export function closingSummary(state: State, end: End, startLine = 'supervise'):
     section('Not landed', unlanded(state), (itemState) => unlandedRow(itemState, explain(itemState))),
     section('Drift', state.drift.noticed, driftRow),
     section(
-      'Flaky gates',
-      [...state.gates.flaky],
-      ([gate, count]) => `${oneLine(gate)}: ${plural(count, 'time')}`,
+      'Flaky gates and tests',
+      flakeRows(state).filter(({ isInThisRun }) => isInThisRun),
+      ({ name, rate }) => `${oneLine(name)}: ${rate}`,
+    ),
+    section(
+      'Known failures',
+      knownFailureRows(state).filter(({ isFixed }) => !isFixed),
+      ({ name }) => oneLine(name),
     ),
     next,
   ];
@@ -60,7 +66,8 @@ export function totals(state: State): string {
   return [
     `${countByStatus(state).landed} of ${plural(state.plan.items.size, 'item')} landed in ${formatDuration(state.run.aliveMs)}`,
     plural(state.attempts.counted, 'attempt'),
-    state.policy.isUngated ? 'no gates' : plural(state.gates.lastId, 'gate run'),
+    state.policy.isUngated ? 'no gates' : plural(state.gates.lastId - state.gates.narrowRuns, 'gate run'),
+    state.gates.narrowRuns > 0 && plural(state.gates.narrowRuns, 'narrow run'),
     formatUsage(state.run.usage),
   ]
     .filter(Boolean)

@@ -48,6 +48,14 @@ export class History {
       const reason = result.verdict === 'red' ? result.failure.reason : undefined;
       const gate = this.gates.find(({ id }) => id === event.gate);
       if (gate) gate.end = { at, verdict: result.verdict, reason };
+    } else if (event.type === 'narrow-run-started') {
+      const { gate: id, items, at: startedAt } = event;
+      prepend(this.gates, { id, purpose: 'narrow', items, startedAt }, KEPT_GATES);
+    } else if (event.type === 'narrow-run-ended') {
+      const { result, at } = event;
+      const verdict = result?.failure ? 'red' : result?.passed.length ? 'green' : 'cancelled';
+      const gate = this.gates.find(({ id }) => id === event.gate);
+      if (gate) gate.end = { at, verdict, reason: result?.failure?.reason };
     } else if (event.type === 'supervisor-started') {
       for (const gate of this.gates) gate.end ??= { at: event.at, verdict: 'cancelled' };
     }
@@ -57,7 +65,15 @@ export class History {
 function toneOf(event: Recorded): EventLine['tone'] {
   if (event.type === 'landed') return 'good';
   const isBad =
-    ['item-parked', 'entry-refused', 'gate-ended', 'gate-flaky', 'watchdog-fired'].includes(event.type) ||
+    [
+      'item-parked',
+      'entry-refused',
+      'gate-flaky',
+      'outage-started',
+      'tests-vanished',
+      'watchdog-fired',
+    ].includes(event.type) ||
+    (event.type === 'gate-ended' && event.result.verdict === 'red') ||
     (event.type === 'notice' && event.level === 'warning') ||
     (event.type === 'attempt-ended' && 'evidence' in event.outcome);
   return isBad ? 'bad' : 'plain';

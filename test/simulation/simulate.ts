@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { type End, JOURNAL_FORMAT } from '../../src/core/run/events.js';
 import { CHECKERS } from './checkers/all.js';
 import { addStartingFlaws } from './model/mission-work.js';
+import { OLD_TESTS } from './model/repository.js';
 import { AMPLE_TIME_MS } from './model/scenario.js';
 import { Crash, Supervisor } from './model/supervisor.js';
 import { User } from './model/user.js';
@@ -45,6 +46,8 @@ class Launcher {
     const { repository } = world;
     if (world.injects('red-baseline', 0.5))
       repository.target = repository.change(repository.root, { isBad: true });
+    for (const breaksOld of world.faults.has('old-failures') ? OLD_TESTS : [])
+      repository.target = repository.change(repository.target, { breaksOld });
     addStartingFlaws(world);
     repository.green = repository.target;
     const { commit: base, key } = repository.point(repository.target);

@@ -90,12 +90,8 @@ async function openGates({ root, env }: Project) {
   const runner = new GateRunner(context, new Pool(context));
   const checks = project.settings.gates.map((gate) => ({ ...gate, title: gate.name }));
   return async (commit: string) =>
-    (
-      await runner.run(
-        { id: 1, commit, checks, excused: [], triesSetup: false },
-        new AbortController().signal,
-      )
-    ).verdict;
+    (await runner.run({ id: 1, commit, checks, triesSetup: false }, new AbortController().signal)).result
+      .verdict;
 }
 
 function inFreshClone(project: Project, { setup, gates }: Language) {

@@ -122,9 +122,9 @@ test('the cursor stays on its item while the plan is reordered', () => {
 test("an item's earlier attempts and gate runs can be read", () => {
   const run = new Run([item('a')]);
   run.state.policy.limits = { ...run.state.policy.limits, attempts: 3, backoffMs: 0 };
+  run.record({ type: 'flakiness-recalled', flakes: [], greenRuns: 100 });
   run.endAttempts();
-  run.endGate('red');
-  run.endGate('red');
+  for (const verdict of ['red', 'green', 'red'] as const) run.endGate(verdict);
   const { client, press, text } = viewOf(run);
   client.readLog = ({ kind, id }) => ({ text: `the log of ${kind} ${id}`, isCut: false });
   const after = (...keys: string[]) => {
@@ -134,7 +134,7 @@ test("an item's earlier attempts and gate runs can be read", () => {
   expect(after('enter')).toMatch(/attempt 2 of 2.*the log of attempt 2/s);
   expect(after('[')).toMatch(/attempt 1 of 2.*the log of attempt 1/s);
   expect(after(']')).toContain('the log of attempt 2');
-  expect(after('3')).toMatch(/gate run 3: ✗ red.*the log of gate 3/s);
+  expect(after('3')).toMatch(/gate run 4: ✗ red.*the log of gate 4/s);
   expect(after('4')).toMatch(/Attempt 1: sent back.*test failed/s);
 });
 

@@ -77,7 +77,7 @@ function mayHideMore({ runner, words, text, lead, folder }: Program, root: strin
   );
 }
 
-/** A test file may be run as a program, and the user may name the report of a program that we don't know. */
+/** A test file may be run as a program, and a program that we don't know may print TAP or write the named report. */
 function runnerOfOtherProgram(
   { words }: Program,
   runs: readonly Run[],
@@ -85,7 +85,8 @@ function runnerOfOtherProgram(
 ): Runner | undefined {
   const runner = runs.at(-1)?.runner;
   if (earlier.some((program) => program.runner !== undefined)) return undefined;
-  if (runner === 'junit') return mayRunTests(words) ? runner : undefined;
+  if (runner === 'junit' || (runner === 'tap' && mayRunTests(words)))
+    return mayRunTests(words) ? runner : undefined;
   const isTestFile =
     words[0] === 'node' && /(^|\/)tests?\/|\.(test|spec)\.|^tests?\.\w+$/.test(words.at(-1) ?? '');
   return isTestFile && (runner === 'tap' || runner === 'node:test') ? runner : undefined;

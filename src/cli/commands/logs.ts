@@ -68,6 +68,8 @@ function printItem(paths: Paths, events: Recorded[], state: State, item: string)
       print(title, readLog(attemptLog(paths, event.attempt)));
     } else if (event.type === 'gate-started' && event.items.includes(item)) {
       print(`gate run ${event.gate} (${event.purpose})`, readLog(gateLog(paths, event.gate)));
+    } else if (event.type === 'narrow-run-started' && event.items.includes(item)) {
+      print(`narrow run ${event.gate}`, readLog(gateLog(paths, event.gate)));
     } else if (event.type === 'entry-refused' && event.item === item) {
       print(
         `sent back: ${oneLine(event.setback.reason)}`,

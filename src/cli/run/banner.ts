@@ -57,6 +57,8 @@ export function describeSetup(settings: Settings, bills: Bill[]): SetupRow[] {
     row('agent', agents.filter(Boolean).join('; ')),
     ...describeBills(bills).map((text) => row('billing', text)),
     row('gates', gatesFrom === 'detected' ? `${gateLines} (detected)` : gateLines),
+    ...(settings.precheck === undefined ? [] : [row('precheck', settings.precheck)]),
+    ...(settings.knownFailures ? [row('known', 'tests that fail at the start may go on failing')] : []),
     ...(setup === undefined ? [] : [row('set-up', setup)]),
     ...(caches.length > 0 ? [row('keep', caches.join(', '))] : []),
     ...describePush(settings).map((text) => row('push', text)),

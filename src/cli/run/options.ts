@@ -22,6 +22,7 @@ export function withRunOptions(command: Command): Command {
     .option('--dry-run', 'show what would run, and change nothing')
     .option('--new', 'leave the unfinished run behind, and start afresh')
     .option('--fix-baseline', 'if the gates are red at the start, make them green first')
+    .option('--known-failures', 'let the tests that fail at the start go on failing, and no other')
     .optionsGroup('Limits, as under `limits` in supervise.yaml:');
   for (const { flag, type, help } of LIMITS_WITH_FLAGS)
     command.option(`${flag} <${type === 'count' ? 'n' : type}>`, help);

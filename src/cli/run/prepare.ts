@@ -44,6 +44,7 @@ export function requestOf(flags: RunFlags, cwd: string, env: Record<string, stri
       temporal,
       repo,
       noGates: flags.gates === false,
+      knownFailures: flags.knownFailures,
       limits: limitFlagsAmong(flags),
       ...publishFlagsSchema.parse(flags),
     },

@@ -41,13 +41,20 @@ export function concludeAttempt(state: State, attempt: Attempt, result: AttemptR
   const outcome =
     result.outcome.kind === 'blocked'
       ? checkBlock(state, itemState, attempt, result.outcome, added.items)
-      : result.outcome;
+      : excuseInOutage(state, itemState, result.outcome);
   return [
     ...(outcome.kind === 'failed' ? [] : followUpEvents(added, attempt.item)),
     end(outcome),
     ...consequences(state, itemState, outcome, now),
     ...(sign ? addSign(state, { text: sign, reason: `learned on ${attempt.item}` }) : []),
   ];
+}
+
+/** A check that fails while the gates fail for everyone tells nothing of the item. Its work is carried over. */
+function excuseInOutage(state: State, { origin }: ItemState, outcome: Outcome): Outcome {
+  const isExcused =
+    outcome.kind === 'failed' && outcome.inCheck && state.outage.failedControl && origin !== 'fix';
+  return isExcused ? { kind: 'interrupted', reason: `${outcome.reason}, during an outage` } : outcome;
 }
 
 function consequences(state: State, itemState: ItemState, outcome: Outcome, now: number): Event[] {

@@ -6,6 +6,7 @@ import { modeOf } from '../mission/modes.js';
 import { overlaps } from '../plan/path-overlap.js';
 import { awaitsOrder, currentStage, neededByStage, stageOf, unlandedPrerequisites } from '../plan/queries.js';
 import type { ItemState } from '../plan/state.js';
+import { itemOf } from '../queue/queries.js';
 import { exclusiveItem } from '../repair/queries.js';
 import { runAttemptLimit } from '../run/budget.js';
 import type { State } from '../state.js';
@@ -67,6 +68,7 @@ export function* readyItems(state: State, now: number): Generator<ItemState> {
   const stage = currentStage(state);
   let needed: Set<ItemState> | undefined;
   let claimed: string[] | undefined;
+  let inFlight: ItemState[] | undefined;
   for (const itemState of state.plan.backlog) {
     if (
       itemState.status !== 'waiting' ||
@@ -84,12 +86,20 @@ export function* readyItems(state: State, now: number): Generator<ItemState> {
       unlandedPrerequisites(state, itemState).length > 0
     )
       continue;
+    inFlight ??= unlandedWork(state);
+    if (inFlight.some(mustRunAlone)) return;
+    if (mustRunAlone(itemState)) {
+      if (inFlight.length === 0) yield itemState;
+      return;
+    }
+    if (clashingItem(itemState, inFlight)) continue;
     const paths = claimedPaths(itemState);
     if (paths.length > 0) {
-      claimed ??= unlandedWork(state).flatMap(claimedPaths);
+      claimed ??= inFlight.flatMap(claimedPaths);
       if (overlaps(paths, claimed)) continue;
       claimed.push(...paths);
     }
+    inFlight.push(itemState);
     yield itemState;
   }
 }
@@ -104,8 +114,27 @@ function isDue(state: State, itemState: ItemState, now: number): boolean {
 }
 
 /** The running and queued items. An item that starts before a queued one lands would not have its changes. */
-export function unlandedWork(state: State): ItemState[] {
-  return [...state.plan.backlog].filter(({ status }) => status === 'running' || status === 'queued');
+export function unlandedWork({ attempts, queue, plan }: State): ItemState[] {
+  const entries = [...queue.chain.map(({ entry }) => entry), ...queue.waiting];
+  const ids = new Set([
+    ...[...attempts.running.values()].map(({ item }) => item),
+    ...entries.flatMap((entry) => itemOf(entry) ?? []),
+  ]);
+  return [...ids]
+    .flatMap((id) => plan.items.get(id) ?? [])
+    .filter(({ status }) => status === 'running' || status === 'queued');
+}
+
+/** Work that has twice failed only once merged is redone on a green line that nothing else moves. */
+export function mustRunAlone({ clashes }: ItemState): boolean {
+  return clashes.length > 1;
+}
+
+/** One of `others` that has failed, once merged, in the same way as this item. The two would most likely clash. */
+export function clashingItem({ clashes }: ItemState, others: readonly ItemState[]): ItemState | undefined {
+  return clashes.length === 0
+    ? undefined
+    : others.find((other) => other.clashes.some((clash) => clashes.includes(clash)));
 }
 
 export function claimedPaths(itemState: ItemState): string[] {

@@ -1,4 +1,5 @@
 import { adjustThrottle, noteFleetHealth, noteUsageLimit } from '../agents/fold.js';
+import { suspicionOfRepeat } from '../blame/suspicion.js';
 import { noteFailure } from '../drift/tallies.js';
 import type { Event } from '../events.js';
 import { rankBacklog, withdraw } from '../plan/fold.js';
@@ -113,9 +114,12 @@ function updateItem(
   switch (outcome.kind) {
     case 'done':
     case 'no-change': {
-      const isAlone = itemState.attempts.some((earlier) => earlier.refusal?.isRed);
+      const isAlone = itemState.attempts.some(
+        ({ refusal }) => refusal?.isRed && !refusal.tests && !refusal.isClash,
+      );
       itemState.status = 'queued';
-      state.queue.waiting.push({ id: `attempt-${attempt.id}`, kind: 'item', attempt, isAlone });
+      const entry = { id: `attempt-${attempt.id}`, kind: 'item', attempt, isAlone } as const;
+      state.queue.waiting.push({ ...entry, suspicion: suspicionOfRepeat(state, entry, itemState) });
       break;
     }
     case 'failed':

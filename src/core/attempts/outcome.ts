@@ -15,8 +15,12 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('no-change') }),
   z.object({ kind: z.literal('blocked'), reason: z.string(), after: z.array(z.string()) }),
   z.object({ kind: z.literal('question'), reason: z.string() }),
-  /** `isTooBig`: the item overflowed the agent's context. */
-  failureSchema.extend({ kind: z.literal('failed'), isTooBig: z.boolean().optional() }),
+  /** `isTooBig`: the item overflowed the agent's context. `inCheck`: its `verify` or the precheck failed. */
+  failureSchema.extend({
+    kind: z.literal('failed'),
+    isTooBig: z.boolean().optional(),
+    inCheck: z.boolean().optional(),
+  }),
   /** A reset got as far as `ours`, where reverting the next commit conflicts. */
   z.object({
     kind: z.literal('conflicted'),
@@ -51,10 +55,14 @@ export function isRefunded(outcome: Outcome): boolean {
   return ['interrupted', 'setup-failed', 'unavailable', 'unusable'].includes(outcome.kind);
 }
 
+export const MAX_LISTED_FILES = 100;
+
 export const workSchema = z.object({
   /** One commit on top of the attempt's base. */
   commit: z.string(),
   ref: z.string(),
+  /** Up to `MAX_LISTED_FILES` of the files that it changes, by which a failing test may point to it. */
+  files: z.array(z.string()).optional(),
   /** Digests of the change and of its exact reverse. */
   shape: z.object({ forward: z.string(), backward: z.string() }).optional(),
 });

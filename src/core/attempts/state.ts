@@ -1,3 +1,4 @@
+import type { TestSelection } from '../gates/events.js';
 import type { Usage } from '../run/usage.js';
 import type { AttemptKind, Claim, Phase } from './events.js';
 import type { Finding } from './findings.js';
@@ -40,5 +41,7 @@ export interface Attempt {
   doubts?: readonly Finding[];
   outcome?: Outcome;
   /** Why the merge queue sent its work back. */
-  refusal?: Failure & { isRed: boolean };
+  refusal?: Failure & { isRed: boolean; isClash?: boolean; tests?: readonly string[]; only?: TestSelection };
+  /** Findings from after its work landed, which no reviewer saw. */
+  vanishedTests?: readonly Finding[];
 }

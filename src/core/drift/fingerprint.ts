@@ -4,10 +4,15 @@ import type { Failure } from '../attempts/outcome.js';
 const MAX_FINGERPRINT_CHARACTERS = 600;
 
 /**
- * Equal for failures that differ only in paths, numbers, times and the item's own name.
+ * Equal for failures of the same tests, or that differ only in paths, numbers, times and the item's own name.
  * Undefined for one with no output: that several commands exit 1 says nothing of a common cause.
  */
-export function failureFingerprint({ reason, evidence = '' }: Failure, item: string): string | undefined {
+export function failureFingerprint(
+  { reason, evidence = '' }: Failure,
+  item: string,
+  tests?: readonly string[],
+): string | undefined {
+  if (tests) return `tests ${checksum(tests.toSorted().join('\n'))}`;
   const lines = outputLines(evidence);
   if (lines.length === 0) return undefined;
   const errors = lines.filter((line) => ERROR.test(line));

@@ -10,7 +10,12 @@ import type { DriftTallies } from './state.js';
 const MAX_FINGERPRINTS = 200;
 const MAX_RECENT = 100;
 
-export function noteFailure({ drift, plan }: MutableState, attempt: Attempt, failure: Failure): void {
+export function noteFailure(
+  { drift, plan }: MutableState,
+  attempt: Attempt,
+  failure: Failure,
+  tests?: readonly string[],
+): void {
   const { item } = attempt;
   drift.tallies.failuresSinceLanding = [
     ...drift.tallies.failuresSinceLanding,
@@ -18,7 +23,7 @@ export function noteFailure({ drift, plan }: MutableState, attempt: Attempt, fai
   ].slice(-10 * MAX_RECENT);
   const itemState = plan.items.get(item);
   // Only plan items count: a fix or a reset must not wait for a shared fix, which may be waiting for it.
-  const fingerprint = itemState && isInPlan(itemState) ? failureFingerprint(failure, item) : undefined;
+  const fingerprint = itemState && isInPlan(itemState) ? failureFingerprint(failure, item, tests) : undefined;
   if (fingerprint === undefined) return;
 
   let common = drift.tallies.failures.get(fingerprint);

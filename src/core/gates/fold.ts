@@ -1,16 +1,46 @@
-import { modeOf } from '../mission/modes.js';
-import { dropUnlanding } from '../queue/chain.js';
+import { noteNarrowRun, noteSuspectRun } from '../blame/fold.js';
+import { countGreenRun } from '../flaky/fold.js';
+import { adjustBatches, dropUnlanding } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
-import type { MutableState } from '../state.js';
-import type { GateResult } from './events.js';
+import type { MutableState, State } from '../state.js';
+import type { GateFailure, GateResult, GreenResult } from './events.js';
+import { SETUP } from './events.js';
+import { REUSED_SETUP } from './fresh-check.js';
+import { hasPassedSince, redVerdict } from './queries.js';
 import { checksOf } from './rules.js';
-import type { GateRun } from './state.js';
+import type { GateRun, RedVerdict } from './state.js';
+import { restoreKnownFailures } from './tolerance.js';
+import { adoptLineVerdict, forgetFailures } from './verdicts.js';
 
 export const gateReducers = {
-  'gate-started': (state, { gate: id, purpose, point, items, host, at }) => {
+  'gate-started': (state, { gate: id, purpose, point, items, host, suspect, at }) => {
     state.gates.lastId = id;
     if (purpose === 'regression') state.gates.regression.landingsSince = 0;
-    state.gates.running.set(id, { id, purpose, point, items, host, startedAt: at, isCancelled: false });
+    state.gates.running.set(id, {
+      id,
+      purpose,
+      point,
+      items,
+      host,
+      suspect,
+      startedAt: at,
+      isCancelled: false,
+    });
+  },
+
+  'narrow-run-started': ({ gates }, { gate: id, point, items, only, suspect, at }) => {
+    gates.lastId = id;
+    gates.narrowRuns += 1;
+    gates.running.set(id, {
+      id,
+      purpose: 'narrow',
+      point,
+      items,
+      only,
+      suspect,
+      startedAt: at,
+      isCancelled: false,
+    });
   },
 
   /** A cancelled gate run holds its slot until it has really stopped. */
@@ -19,68 +49,105 @@ export const gateReducers = {
     if (run) run.isCancelled = true;
   },
 
-  'gate-ended': (state, { gate, result }) => {
+  'gate-ended': (state, { gate, result, at }) => {
     const run = state.gates.running.get(gate);
     state.gates.running.delete(gate);
-    if (run) recordVerdict(state, run, result);
+    if (!run || result.verdict === 'cancelled') return;
+    const failure = result.verdict === 'red' ? result.failure : undefined;
+    if (run.purpose === 'goal') return recordGoal(state, run, failure);
+    if (result.verdict === 'green' && checksOf(state, run.purpose) === 'gates')
+      recordPass(state, run, result);
+    if (run.purpose === 'control') return recordControl(state, run, result, at);
+    recordVerdict(state, run, result, at);
+    noteSuspectRun(state, run, failure, at);
   },
 
-  'gate-flaky': (state, { name }) => {
-    state.gates.flaky.set(name, (state.gates.flaky.get(name) ?? 0) + 1);
+  'narrow-run-ended': (state, { gate, result, at }) => {
+    const run = state.gates.running.get(gate);
+    state.gates.running.delete(gate);
+    if (run && result) noteNarrowRun(state, run, result, at);
   },
 } satisfies Partial<Reducers>;
 
-/** Forgets the red verdicts, since the user may have fixed the machine. Green verdicts stay. */
-export function forgetRedVerdicts(state: MutableState): void {
-  for (const [key, verdict] of state.gates.verdicts) if (!verdict.isGreen) state.gates.verdicts.delete(key);
-  if (state.gates.goal?.failure) state.gates.goal = undefined;
+type Finished = Exclude<GateResult, { verdict: 'cancelled' }>;
+
+function recordGoal(
+  state: MutableState,
+  { point: { key } }: GateRun,
+  failure: GateFailure | undefined,
+): void {
+  if (!failure && state.gates.excused) passExcusedGates(state);
+  // A goal with no command is not met yet: the reviewer has still to judge it.
+  if (failure || state.policy.until !== undefined) state.gates.goal = { key, failure };
 }
 
-/** A gate that has passed on the green line must pass from then on, so verdicts that excused it no longer hold. */
-export function reinstateGates(state: MutableState): void {
-  const verdict = state.gates.verdicts.get(state.line.key);
-  if (!modeOf(state).excusesGates || !verdict?.isGreen) return;
-  const excused = (verdict.excused ?? []).filter((name) => state.gates.excused?.includes(name) ?? true);
-  state.gates.excused = excused;
-  for (const [key, other] of state.gates.verdicts) {
-    if (other.isGreen && other.excused?.some((name) => !excused.includes(name)))
-      state.gates.verdicts.delete(key);
-  }
+function passExcusedGates({ gates }: MutableState): void {
+  for (const gate of gates.excused ?? []) gates.knownFailures?.delete(gate);
+  gates.excused = [];
 }
 
-function recordVerdict(state: MutableState, run: GateRun, result: GateResult): void {
-  const {
-    purpose,
-    point: { key, commit },
-  } = run;
-  if (result.verdict === 'cancelled') return;
-  const failure = result.verdict === 'red' ? result.failure : undefined;
-  if (purpose === 'goal') {
-    if (!failure && state.gates.excused) state.gates.excused = [];
-    // A goal with no command is not met yet: the reviewer has still to judge it.
-    if (failure || state.policy.until !== undefined) state.gates.goal = { key, failure };
+function recordPass(state: MutableState, { id, host, point }: GateRun, result: GreenResult): void {
+  const { excused = [], skipped = [], partial = [], reused = [], counts = [] } = result;
+  // An excused gate has passed as far as it must, if its failing tests were all known.
+  const unread = excused.filter((gate) => !result.failing?.some((each) => each.gate === gate));
+  const unproven = [...unread, ...skipped, ...partial, ...(reused.includes(REUSED_SETUP) ? [SETUP] : [])];
+  countGreenRun(state, unproven);
+  for (const { gate } of counts) state.gates.testGates.add(gate);
+  // Another machine's pass says nothing of this one's database or disk.
+  if (host !== undefined || id < (state.gates.lastPass?.id ?? 0)) return;
+  state.gates.lastPass = { id, unproven };
+  const { failedControl, current } = state.outage;
+  // A fix that passes ends an outage only by landing.
+  if (current && point.key !== state.line.key) return;
+  if (failedControl && hasPassedSince(state, failedControl.failure.name, failedControl.since))
+    state.outage.failedControl = undefined;
+}
+
+/** A control's commit has passed before, so its verdict stands whatever happens now. */
+function recordControl(state: MutableState, run: GateRun, result: Finished, at: number): void {
+  if (result.verdict === 'red') {
+    const before = state.outage.failedControl;
+    state.outage.failedControl = {
+      ...nextRed(state, before, result.failure, at - run.startedAt),
+      endedAt: at,
+    };
     return;
   }
-  const { excused, reused } = result.verdict === 'green' ? result : {};
-  const before = state.gates.verdicts.get(key);
-  const reds = before?.isGreen === false ? before.reds + 1 : 1;
-  state.gates.verdicts.set(
-    key,
-    failure ? { isGreen: false, reds, failure } : { isGreen: true, excused, reused },
-  );
+  state.outage.failedControl = undefined;
+  if (run.point.commit === state.line.commit && restoreKnownFailures(state, result)) forgetFailures(state);
+}
+
+function recordVerdict(state: MutableState, run: GateRun, result: Finished, at: number): void {
+  const { purpose, point } = run;
+  const { gates } = state;
+  if (result.verdict === 'green') {
+    const { excused, reused, skipped, failing } = result;
+    gates.verdicts.set(point.key, { isGreen: true, excused, reused, skipped, failing });
+  } else
+    gates.verdicts.set(
+      point.key,
+      nextRed(state, redVerdict(state, point), result.failure, at - run.startedAt),
+    );
   if (checksOf(state, purpose) === 'gates') recordReuse(state, run, result);
-  reinstateGates(state);
+  adoptLineVerdict(state, at);
+
   if (purpose === 'regression') {
-    state.gates.regression.isSuspect = failure !== undefined;
-    if (!failure) state.gates.regression.passedAt = commit;
+    gates.regression.isSuspect = result.verdict === 'red';
+    if (result.verdict === 'green') gates.regression.passedAt = point.commit;
     // The regression check failed: requeue the candidates, since only the fix may land.
     else dropUnlanding(state);
   }
-  if (purpose === 'batch') {
-    state.queue.window = failure
-      ? Math.ceil(state.queue.window / 2)
-      : Math.min(state.queue.window * 2, state.policy.batch);
-  }
+  if (purpose === 'batch') adjustBatches(state, result.verdict === 'red' ? result.failure : undefined);
+}
+
+function nextRed(
+  state: State,
+  before: RedVerdict | undefined,
+  failure: GateFailure,
+  durationMs: number,
+): RedVerdict {
+  const since = before?.failure.name === failure.name ? before.since : state.gates.lastId;
+  return { isGreen: false, reds: (before?.reds ?? 0) + 1, failure, durationMs, since };
 }
 
 function recordReuse(

@@ -1,7 +1,9 @@
-import { modeOf } from '../mission/modes.js';
 import type { State } from '../state.js';
-import type { GatePurpose } from './events.js';
+import type { GateFailure, GatePurpose } from './events.js';
+import { redVerdict } from './queries.js';
 import type { GateRun } from './state.js';
+
+type Run = Pick<GateRun, 'purpose' | 'items'>;
 
 /** Which checks a gate run makes: the project's gates, the goal's command, or the regression check. */
 export function checksOf(state: State, purpose: GatePurpose): 'gates' | 'goal' | 'regression' {
@@ -9,22 +11,29 @@ export function checksOf(state: State, purpose: GatePurpose): 'gates' | 'goal' |
   return purpose === 'goal' || purpose === 'regression' ? purpose : 'gates';
 }
 
-/** Those of the gates with these `names` that may fail in this run. */
-export function excusedGates(
-  state: State,
-  purpose: GatePurpose,
-  names: readonly string[],
-): readonly string[] {
-  const isLenient = modeOf(state).excusesGates && checksOf(state, purpose) === 'gates';
-  return isLenient ? (state.gates.excused ?? names) : [];
+/** The last commit that the gate passed on. Undefined where there is none, or where everything must run. */
+export function baseOfGate(state: State, { purpose, items }: Run, gate: string): string | undefined {
+  const { gates } = state;
+  const isOrdinary =
+    ['line', 'batch', 'bisect'].includes(purpose) || (purpose === 'retest' && items.length > 0);
+  if (!isOrdinary || gates.disagreement || gates.excused?.includes(gate) || state.outage.current)
+    return undefined;
+  return gates.skippedSince.get(gate) ?? gates.passedAt;
 }
 
 /** Whether the run gets a brand-new checkout, with no cache and no earlier set-up. */
-export function needsFreshCheckout(
-  { gates }: State,
-  { purpose, items }: Pick<GateRun, 'purpose' | 'items'>,
-): boolean {
+export function needsFreshCheckout(state: State, { purpose, items }: Run): boolean {
   // A red green line stops all other work, so a stale cache must not be able to confirm one.
   const confirmsRedLine = purpose === 'retest' && items.length === 0;
-  return purpose === 'fresh' || gates.disagreement !== undefined || confirmsRedLine;
+  // A set-up that is reused would say nothing of whether it still works.
+  const triesSetup = purpose === 'control' && failuresInDoubt(state).some(({ inSetup }) => inSetup);
+  return purpose === 'fresh' || state.gates.disagreement !== undefined || confirmsRedLine || triesSetup;
+}
+
+/** The failures that a control is run for. */
+function failuresInDoubt(state: State): GateFailure[] {
+  const others = [redVerdict(state, state.line), state.outage.failedControl];
+  return [...state.queue.waiting.map(({ suspicion }) => suspicion), ...others].flatMap(
+    (each) => each?.failure ?? [],
+  );
 }

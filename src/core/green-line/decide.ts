@@ -1,6 +1,15 @@
 import type { Event } from '../events.js';
-import { isGreen, isRegressionSuspected, regressionPoint } from '../gates/queries.js';
+import {
+  hasPassedSince,
+  isGreen,
+  isRegressionSuspected,
+  isRunning,
+  redVerdict,
+  regressionPoint,
+} from '../gates/queries.js';
 import { startGate } from '../gates/start.js';
+import type { RedVerdict } from '../gates/state.js';
+import { controlCommit, startControl } from '../outage/control.js';
 import { decideRedLine } from '../repair/decide.js';
 import { openFix } from '../repair/queries.js';
 import type { State } from '../state.js';
@@ -13,15 +22,24 @@ export function decideLine(state: State): Event[] {
   if (target.relation === 'ahead' && target.commit !== null && !target.conflicts) {
     return [{ type: 'join-started', commit: target.commit }];
   }
+  const red = redVerdict(state, line);
+  // A new tip gets one run even in an outage, since the user's commit may have ended that.
+  if (state.outage.failedControl || state.outage.current)
+    return red || isGreen(state, line) ? [] : startGate(state, 'line', line, []);
   const failure = lineFailure(state);
   if (failure) return decideRedLine(state, failure);
-  if (!isGreen(state, line))
-    return startGate(state, state.gates.verdicts.has(line.key) ? 'retest' : 'line', line, []);
+  if (red && lacksControl(state, red)) return startControl(state);
+  if (!isGreen(state, line)) return startGate(state, red ? 'retest' : 'line', line, []);
   if (isRegressionSuspected(state)) return checkRegression(state);
 
   const fix = openFix(state);
   if (fix) return [{ type: 'item-withdrawn', item: fix.item.id, reason: 'the gates pass again' }];
   return isRegressionDue(state, policy.regression?.every) ? checkRegression(state) : [];
+}
+
+/** A red tip is blamed on its new commits only if the last green one passes between its first red run and its second. */
+function lacksControl(state: State, { reds, failure, since }: RedVerdict): boolean {
+  return reds === 1 && controlCommit(state) !== undefined && !hasPassedSince(state, failure.name, since);
 }
 
 export function isRegressionDue(state: State, landings: number | undefined): boolean {
@@ -33,6 +51,7 @@ export function isRegressionDue(state: State, landings: number | undefined): boo
 
 /** Starts the regression check unless one is running: it is slow, and several landings may pass meanwhile. */
 export function checkRegression(state: State): Event[] {
-  const isRunning = [...state.gates.running.values()].some(({ purpose }) => purpose === 'regression');
-  return isRunning || state.run.ending ? [] : startGate(state, 'regression', regressionPoint(state.line), []);
+  return isRunning(state, ({ purpose }) => purpose === 'regression') || state.run.ending
+    ? []
+    : startGate(state, 'regression', regressionPoint(state.line), []);
 }

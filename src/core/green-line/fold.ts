@@ -1,6 +1,6 @@
 import { noteLanding } from '../drift/tallies.js';
-import { reinstateGates } from '../gates/fold.js';
 import { isGreen, isRegressionSuspected, passesEveryGate } from '../gates/queries.js';
+import { adoptLineVerdict } from '../gates/verdicts.js';
 import { withdraw } from '../plan/fold.js';
 import { dropCandidates, removeEntries } from '../queue/chain.js';
 import type { QueueEntry } from '../queue/state.js';
@@ -32,9 +32,11 @@ export const lineReducers = {
       else noteLanding(state, itemState);
       widenReset(state, itemState, commit);
     }
-    const isJoin = state.line.isJoin && landing.point.key === state.line.key;
+    const isSameTree = landing.point.key === state.line.key;
+    const isJoin = state.line.isJoin && isSameTree;
     state.line = { ...state.line, ...landing.point, isJoin, tag: tag ?? state.line.tag, move: undefined };
-    reinstateGates(state);
+    if (state.outage.current && !isSameTree) state.outage.failedControl = undefined;
+    adoptLineVerdict(state, at);
   },
 
   'line-unmoved': abandonMove,

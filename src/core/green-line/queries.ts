@@ -9,7 +9,7 @@ export function isLanding({ line: { move } }: State, id: string): boolean {
 
 /** Ordinary work may start from the line, and land on it. */
 export function isHealthy(state: State): boolean {
-  return isGreen(state, state.line) && !isRegressionSuspected(state);
+  return isGreen(state, state.line) && !isRegressionSuspected(state) && !state.outage.current;
 }
 
 export function lineFailure(state: State): GateFailure | undefined {

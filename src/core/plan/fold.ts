@@ -1,5 +1,5 @@
 import { noteItemEnd } from '../drift/tallies.js';
-import { forgetRedVerdicts } from '../gates/fold.js';
+import { forgetFailures } from '../gates/verdicts.js';
 import { isLanding } from '../green-line/queries.js';
 import { removeItemEntry } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
@@ -77,7 +77,7 @@ export const planReducers = {
         remaining: itemState.reset.reverts.map(({ commit }) => commit),
       };
     reopen(state, itemState);
-    forgetRedVerdicts(state);
+    forgetFailures(state);
   },
 
   'item-answered': (state, { item, answer }) => {
@@ -204,6 +204,7 @@ export function reopen(state: MutableState, itemState: MutableItemState): void {
   itemState.parked = undefined;
   itemState.next = undefined;
   itemState.resolverRuns = 0;
+  itemState.clashes = [];
   itemState.failures = 0;
   itemState.signalDeaths = [];
   itemState.notBefore = 0;
@@ -226,6 +227,7 @@ export function newItemState(item: Item, origin: Origin): MutableItemState {
     notBefore: 0,
     blockedOn: [],
     contested: [],
+    clashes: [],
     resolverRuns: 0,
     allowed: [],
     replies: [],

@@ -75,7 +75,7 @@ export function unlandedPrerequisites(state: State, itemState: ItemState): ItemS
 
 export function countedAttempts(itemState: ItemState): number {
   return itemState.attempts.filter(
-    ({ kind, outcome }) => kind === 'work' && (!outcome || !isRefunded(outcome)),
+    ({ kind, outcome, refusal }) => kind === 'work' && !(outcome && isRefunded(outcome)) && !refusal?.isClash,
   ).length;
 }
 

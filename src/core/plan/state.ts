@@ -60,6 +60,8 @@ export interface MutableItemState {
   revertedFor?: string;
   /** Files that it conflicted in, which count as its `touches`. */
   contested: string[];
+  /** For each time that its work failed only once merged, the test or gate that failed. */
+  clashes: string[];
   /** Its work that no longer merges, until the item lands or is redone. */
   conflict?: { commit: string; files: readonly string[]; summary: string; ours?: string };
   /** What its next attempt is, where that is not a worker's. */

@@ -1,3 +1,4 @@
+import type { GateFailure } from '../gates/events.js';
 import type { MutableState } from '../state.js';
 import type { QueueEntry } from './state.js';
 
@@ -29,4 +30,16 @@ export function removeItemEntry(state: MutableState, id: string): void {
 export function dropUnlanding(state: MutableState): void {
   const { move } = state.line;
   dropCandidates(state, move?.kind === 'landing' ? move.landing.entries.length : 0);
+}
+
+/** After a batch has passed, or has ended in `failure`. */
+export function adjustBatches({ queue, policy }: MutableState, failure: GateFailure | undefined): void {
+  if (!failure) {
+    queue.window = Math.min(queue.window * 2, policy.batch);
+    if (queue.greenStreak !== undefined) queue.greenStreak += 1;
+    return;
+  }
+  // Named tests lead to all of a batch's culprits at once, so only a bisection gains from smaller batches.
+  if (failure.tests) queue.greenStreak = 0;
+  else queue.window = Math.ceil(queue.window / 2);
 }

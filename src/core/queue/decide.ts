@@ -1,31 +1,59 @@
+import type { DeepReadonly } from '../../base/deep-readonly.js';
+import { checkSuspects, settleSuspects } from '../blame/confirm.js';
+import { locateSuspects } from '../blame/locate.js';
 import type { Event } from '../events.js';
-import { firstUnprobed, isProbed, nextProbe } from '../gates/bisect.js';
-import type { GatePurpose } from '../gates/events.js';
-import { confirmedFailure, isGreen } from '../gates/queries.js';
-import { startGate } from '../gates/start.js';
+import { firstUnprobed, isProbed } from '../gates/bisect.js';
+import { confirmedFailure, isGreen, isRunning, redVerdict } from '../gates/queries.js';
+import { tightensTolerance } from '../gates/tolerance.js';
 import { isHealthy } from '../green-line/queries.js';
 import { fleetGateWidth } from '../hosts/placement.js';
 import { exclusiveItem } from '../repair/queries.js';
 import type { State } from '../state.js';
-import { chainTip, itemOf } from './queries.js';
-import { refuseConflict, refuseRed } from './refuse.js';
+import { probe } from './probe.js';
+import { chainTip, isBuildable, itemOf } from './queries.js';
+import { refuseConflict } from './refuse.js';
 import type { Candidate } from './state.js';
 
+/** After this many green batches in a row, the next is expected to pass. */
+const STEADY_STREAK = 3;
+
 /**
- * The merge queue is a chain of candidates on top of the green line, and a gate run is a probe at one
- * point of it. Batching, speculation and bisection differ only in where the next probe goes.
+ * The merge queue is a chain of candidates on top of the green line, and a gate run is a probe at one point of it.
+ * Batching, speculation and bisection differ only in where the next probe goes. The suspects of a red probe leave the
+ * chain, and are checked beside it.
  */
 export function decideQueue(state: State): Event[] {
   if (state.run.ending?.state === 'stopped' || state.target.relation === 'rewritten') return [];
-  if (!isGreen(state, state.line) && !confirmedFailure(state, state.line)) return [];
-
+  if (!isGreen(state, state.line) && !confirmedFailure(state, state.line) && !state.outage.current) return [];
   const conflicted = state.queue.waiting.find((entry) => entry.conflict?.isCertain);
   if (conflicted?.conflict) return refuseConflict(state, conflicted, conflicted.conflict);
+
   const landing = land(state);
   if (landing.length > 0) return landing;
+  // Until it is known whether there is an outage, a red run would tell nothing.
+  if (state.outage.failedControl && !state.outage.current) return [];
 
-  const firstRed = state.queue.chain.findIndex(({ key }) => state.gates.verdicts.get(key)?.isGreen === false);
-  return firstRed === -1 ? extend(state) : findCulprit(state, firstRed);
+  const isCheckingSuspect = (): boolean => isRunning(state, ({ suspect }) => suspect !== undefined);
+  return firstActions([
+    () => settleSuspects(state),
+    // The suspects get one slot before the chain does, and any other that it leaves free.
+    () => (isCheckingSuspect() ? [] : checkSuspects(state, false)),
+    () => advanceChain(state),
+    () => checkSuspects(state, state.queue.chain.length === 0 && !state.queue.isBuilding),
+  ]);
+}
+
+function firstActions(rules: (() => Event[])[]): Event[] {
+  for (const rule of rules) {
+    const actions = rule();
+    if (actions.length > 0) return actions;
+  }
+  return [];
+}
+
+function advanceChain(state: State): Event[] {
+  const firstRed = state.queue.chain.findIndex((candidate) => redVerdict(state, candidate));
+  return firstRed === -1 ? extend(state) : locateSuspects(state, firstRed);
 }
 
 /** Lands up to the last green candidate that has no open or red probe before it. */
@@ -33,8 +61,15 @@ function land(state: State): Event[] {
   if (state.line.move) return [];
   let count = 0;
   for (const [index, candidate] of state.queue.chain.entries()) {
-    if (isGreen(state, candidate)) count = index + 1;
-    else if (isProbed(state, candidate) || state.policy.batch === 1) break;
+    const verdict = state.gates.verdicts.get(candidate.key);
+    if (verdict?.isGreen) count = index + 1;
+    // What has just begun to pass must pass in the later candidates too, which were gated before that was known.
+    if (
+      verdict?.isGreen
+        ? tightensTolerance(state, verdict)
+        : isProbed(state, candidate) || state.policy.batch === 1
+    )
+      break;
   }
   const landing = state.queue.chain.slice(0, count);
   const tip = landing.at(-1);
@@ -46,24 +81,6 @@ function land(state: State): Event[] {
   return [
     { type: 'landing-started', landing: { point: { commit: tip.commit, key: tip.key }, entries, items } },
   ];
-}
-
-/** Bisects the candidates up to the first red one, and refuses that once it stands directly on the green line. */
-function findCulprit(state: State, firstRed: number): Event[] {
-  const suspects = state.queue.chain.slice(0, firstRed + 1);
-  const next = nextProbe(state, suspects, state.policy.batch);
-  switch (next.kind) {
-    case 'narrow':
-      return probe(state, 'bisect', next.from, next.to);
-    case 'confirm':
-      return probe(state, 'retest', next.from, next.to);
-    case 'wait':
-      return [];
-    case 'found': {
-      const { reason, evidence } = next.failure;
-      return suspects.flatMap(({ entry }) => refuseRed(state, entry, { reason, evidence }));
-    }
-  }
 }
 
 /** Builds candidates for what waits, and gates the next batch of them. */
@@ -78,27 +95,25 @@ function extend(state: State): Event[] {
   const from = firstUnprobed(state, chain, policy.batch);
   const size = batchSize(chain.slice(from, from + state.queue.window));
   const isAboutToGrow = state.queue.isBuilding && from + size === chain.length && size < state.queue.window;
-  return size === 0 || isAboutToGrow ? [] : probe(state, 'batch', from, from + size - 1);
+  // While batches keep failing, a small one on top of an untried one would most likely be thrown away.
+  const isWasteful =
+    (state.queue.greenStreak ?? STEADY_STREAK) < STEADY_STREAK &&
+    size < state.queue.window &&
+    chain.slice(0, from).some((each) => !isGreen(state, each));
+  return size === 0 || isAboutToGrow || isWasteful ? [] : probe(state, 'batch', from, from + size - 1);
 }
 
 function buildable(state: State, room: number): string[] {
   const only = exclusiveItem(state)?.item.id;
   const isOpenToAll = only === undefined && isHealthy(state);
   return state.queue.waiting
-    .filter((entry) => !entry.conflict && (isOpenToAll || (only !== undefined && itemOf(entry) === only)))
+    .filter((entry) => isBuildable(entry) && (isOpenToAll || (only !== undefined && itemOf(entry) === only)))
     .slice(0, Math.max(room, 0))
     .map((entry) => entry.id);
 }
 
-/** An item that was refused before makes a batch of its own. */
-function batchSize(candidates: readonly Candidate[]): number {
+/** An item that is likely to fail, and that no test name would lead to, makes a batch of its own. */
+function batchSize(candidates: DeepReadonly<Candidate[]>): number {
   const alone = candidates.findIndex(({ entry }) => entry.kind === 'item' && entry.isAlone);
   return alone === -1 ? candidates.length : Math.max(alone, 1);
-}
-
-function probe(state: State, purpose: GatePurpose, from: number, to: number): Event[] {
-  const tested = state.queue.chain.slice(from, to + 1);
-  const tip = tested.at(-1);
-  const items = tested.flatMap(({ entry }) => itemOf(entry) ?? []);
-  return tip ? startGate(state, purpose, tip, items) : [];
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { failureSchema } from '../attempts/outcome.js';
 import { event, type Stored } from '../define-event.js';
+import { selectionSchema } from '../gates/events.js';
 import { pointSchema } from '../green-line/events.js';
 
 const conflictSchema = z.object({
@@ -29,5 +30,11 @@ export const queueEvents = [
     conflicts: z.array(z.string()).optional(),
     /** The work goes to the resolver, and costs the item no attempt yet. */
     toResolver: z.boolean().optional(),
+    /** The tests that it fails, where the gate named them. */
+    tests: z.array(z.string()).optional(),
+    /** The same, where they can be run by themselves. */
+    only: selectionSchema.optional(),
+    /** It passes on its own base and fails this test or gate only once merged, which costs the item no attempt. */
+    clash: z.string().optional(),
   }),
 ] as const;

@@ -14,11 +14,12 @@ export const queueReducers = {
     state.queue.isBuilding = false;
     if (onto !== chainTip(state).commit) return;
     const only = exclusiveItem(state)?.item.id;
+    const isBlocked = isRegressionSuspected(state) || state.outage.current !== undefined;
     for (const result of built) {
       const index = state.queue.waiting.findIndex((entry) => entry.id === result.entry);
       const entry = state.queue.waiting[index];
       // This entry was withdrawn or blocked during the build. Later candidates contain its changes, so drop them too.
-      if (!entry || (only === undefined ? isRegressionSuspected(state) : itemOf(entry) !== only)) return;
+      if (!entry || (only === undefined ? isBlocked : itemOf(entry) !== only)) return;
       if ('conflict' in result) {
         // A conflict with candidates that may yet be refused counts only once they have landed.
         entry.conflict = { ...result.conflict, isCertain: result.conflict.onto === state.line.commit };
@@ -29,11 +30,17 @@ export const queueReducers = {
     }
   },
 
-  'entry-refused': (state, { entry: id, setback: failure, conflicts, toResolver }) => {
+  'entry-refused': (state, { entry: id, setback: failure, conflicts, toResolver, tests, only, clash }) => {
     const [entry] = removeEntries(state, (queued) => queued.id === id);
     if (entry?.kind !== 'item') return;
     const { attempt } = entry;
-    attempt.refusal = { ...failure, isRed: conflicts === undefined };
+    attempt.refusal = {
+      ...failure,
+      isRed: conflicts === undefined,
+      tests,
+      only,
+      isClash: clash !== undefined,
+    };
     const itemState = state.plan.items.get(attempt.item);
     if (!itemState) return;
     itemState.status = 'waiting';
@@ -45,7 +52,11 @@ export const queueReducers = {
       };
       itemState.contested = [...new Set([...itemState.contested, ...conflicts])];
     }
-    if (!conflicts) noteFailure(state, attempt, failure);
+    if (clash !== undefined) {
+      itemState.clashes.push(clash);
+      return;
+    }
+    if (!conflicts) noteFailure(state, attempt, failure, tests);
     if (itemState.reset) itemState.reset.remaining = [];
     if (toResolver) {
       itemState.next = { kind: 'resolve' };

@@ -1,7 +1,9 @@
+import type { DeepReadonly } from '../../base/deep-readonly.js';
 import { listOf, plural } from '../../base/text.js';
-import type { Failure } from '../attempts/outcome.js';
 import { mayReplan } from '../drift/signals.js';
 import type { Event } from '../events.js';
+import type { GateFailure } from '../gates/events.js';
+import { selectionOf, testNames } from '../gates/events.js';
 import { isInPlan } from '../plan/queries.js';
 import type { ItemState } from '../plan/state.js';
 import type { State } from '../state.js';
@@ -9,13 +11,39 @@ import type { Conflict } from './events.js';
 import { itemOf } from './queries.js';
 import type { QueueEntry } from './state.js';
 
+/** From its second clash on an item is redone with no other work under way, so few come to this. */
+const MAX_FREE_CLASHES = 3;
+
 /** Sends back work that the gates turned down. */
-export function refuseRed(state: State, entry: QueueEntry, failure: Failure): Event[] {
+export function refuseRed(state: State, entry: DeepReadonly<QueueEntry>, failure: GateFailure): Event[] {
   const itemState = ownerOf(state, entry);
-  return [
-    { type: 'entry-refused', entry: entry.id, item: itemOf(entry), setback: failure },
-    ...(itemState ? parkIfSpent(state, itemState, failure.reason) : []),
-  ];
+  return [redRefusal(entry, failure), ...(itemState ? parkIfSpent(state, itemState, failure.reason) : [])];
+}
+
+/** Sends back work that passes on its own base and fails once merged, to be redone on the new tip. */
+export function refuseClash(state: State, entry: DeepReadonly<QueueEntry>, failure: GateFailure): Event[] {
+  const clashed = {
+    ...failure,
+    reason: `it passed on its own base, but not with what has landed since: ${failure.reason}`,
+  };
+  if ((ownerOf(state, entry)?.clashes.length ?? 0) >= MAX_FREE_CLASHES)
+    return refuseRed(state, entry, clashed);
+  return [{ ...redRefusal(entry, clashed), clash: failure.tests?.[0]?.name ?? failure.name }];
+}
+
+function redRefusal(
+  entry: DeepReadonly<QueueEntry>,
+  failure: GateFailure,
+): Extract<Event, { type: 'entry-refused' }> {
+  const { reason, evidence } = failure;
+  return {
+    type: 'entry-refused',
+    entry: entry.id,
+    item: itemOf(entry),
+    setback: { reason, evidence },
+    tests: testNames(failure),
+    only: selectionOf(failure),
+  };
 }
 
 /** Sends back work that no longer merges: to the resolver, else to be redone, else to the user. */

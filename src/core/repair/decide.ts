@@ -70,7 +70,7 @@ function revertCulprit(state: State, fix: ItemState, { evidence }: GateFailure):
   return [driftNoticed(state, { signal: 'redLine', response: 'reset', reason, evidence, items: [item] })];
 }
 
-function fixItem(state: State, failure: GateFailure, culprit?: Culprit): Item {
+export function fixItem(state: State, failure: GateFailure, culprit?: Culprit): Item {
   return newItem({
     id: freeId('fix-gates', state.plan.items),
     title: 'Make the gates pass',
@@ -91,7 +91,11 @@ function nameOf({ commit, subject }: Culprit): string {
   return `${commit.slice(0, 7)} (${oneLine(subject, 80)})`;
 }
 
-function redBaseline({ reason, evidence, remedy, inSetup }: GateFailure): End {
+function redBaseline({ reason, evidence, remedy, inSetup, tests }: GateFailure): End {
+  const fix = 'Commit a fix, or have the fleet make them green first: supervise --fix-baseline';
+  // The gate's own remedy says why its failing tests could not be taken as known.
+  const offer =
+    remedy ?? (tests && 'Or let these tests go on failing, and no other: supervise --known-failures');
   return {
     state: 'stopped',
     cannotRun: true,
@@ -103,7 +107,7 @@ function redBaseline({ reason, evidence, remedy, inSetup }: GateFailure): End {
         }
       : {
           reason: `the gates are red before any work: ${reason}`,
-          remedy: 'Commit a fix, or have the fleet make them green first: supervise --fix-baseline',
+          remedy: offer ? `${fix}\n${offer}` : fix,
         }),
   };
 }

@@ -4,7 +4,7 @@ import type { State } from '../state.js';
 
 /** The one item that may run and land while the line is being reset, or is red. */
 export function exclusiveItem(state: State): ItemState | undefined {
-  return openReset(state) ?? (lineFailure(state) && openFix(state));
+  return openReset(state) ?? ((lineFailure(state) ?? state.outage.current) && openFix(state));
 }
 
 export function openReset(state: State): ItemState | undefined {

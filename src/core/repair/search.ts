@@ -1,6 +1,6 @@
 import type { Event, EventOf } from '../events.js';
 import { nextProbe } from '../gates/bisect.js';
-import { isGreen, regressionPoint } from '../gates/queries.js';
+import { isGreen, isRunning, regressionPoint } from '../gates/queries.js';
 import { startGate } from '../gates/start.js';
 import type { State } from '../state.js';
 import type { Suspect } from './events.js';
@@ -59,6 +59,6 @@ function withAncestors(parentsFirst: Suspect[], tips: Suspect[]): Set<string> {
 
 /** Waits until the search's gate runs have stopped, since they take their kind of check from it. */
 function endSearch(state: State, result: Omit<EventOf<'search-ended'>, 'type' | 'at'>): Event[] {
-  const isProbing = [...state.gates.running.values()].some(({ purpose }) => purpose === 'search');
+  const isProbing = isRunning(state, ({ purpose }) => purpose === 'search');
   return isProbing ? [] : [{ type: 'search-ended', ...result }];
 }

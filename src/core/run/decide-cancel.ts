@@ -1,7 +1,12 @@
 import type { Attempt } from '../attempts/state.js';
+import { lastRedLike } from '../blame/locate.js';
+import { heldEntries, suspicionFor } from '../blame/queries.js';
 import type { Event } from '../events.js';
+import { redVerdict } from '../gates/queries.js';
+import type { GateRun } from '../gates/state.js';
 import { isHealthy } from '../green-line/queries.js';
 import { prerequisites } from '../plan/queries.js';
+import { isBuildable } from '../queue/queries.js';
 import { openReset } from '../repair/queries.js';
 import { openSuspects } from '../repair/search.js';
 import type { State } from '../state.js';
@@ -18,11 +23,18 @@ export function cancellations(state: State): Event[] {
   if (state.gates.running.size === 0 || isRebuilding(state)) return actions;
   const wanted = wantedKeys(state);
   for (const gate of state.gates.running.values()) {
-    // Let a regression check finish after the green line has moved: its verdict on the older commit is still useful.
-    const isWanted = wanted.has(gate.point.key) || (gate.purpose === 'regression' && !state.run.ending);
-    if (!gate.isCancelled && !isWanted) actions.push({ type: 'gate-cancelled', gate: gate.id });
+    if (!gate.isCancelled && !isWanted(state, gate, wanted))
+      actions.push({ type: 'gate-cancelled', gate: gate.id });
   }
   return actions;
+}
+
+function isWanted(state: State, run: GateRun, keys: Set<string>): boolean {
+  const { ending } = state.run;
+  if (ending?.state === 'stopped') return false;
+  if (run.suspect !== undefined) return suspicionFor(state, run) !== undefined;
+  // Let a control or a regression check finish after the green line has moved: its verdict is still useful.
+  return keys.has(run.point.key) || run.purpose === 'control' || (run.purpose === 'regression' && !ending);
 }
 
 function reasonToCancel(state: State, attempt: Attempt): string | undefined {
@@ -49,17 +61,18 @@ function isRebuilding(state: State): boolean {
   const { ending } = state.run;
   if (ending?.state === 'stopped' || target.relation === 'rewritten') return false;
   return (
-    chain.length === 0 && isHealthy(state) && !openReset(state) && waiting.some((entry) => !entry.conflict)
+    chain.length === 0 &&
+    isHealthy(state) &&
+    !openReset(state) &&
+    waiting.some(isBuildable) &&
+    heldEntries(state).length === 0
   );
 }
 
-/** The tree keys worth gating. Candidates behind a red one contain the same fault, so they are left out. */
+/** Speculation behind a red candidate holds the same fault. */
 function wantedKeys(state: State): Set<string> {
-  if (state.run.ending?.state === 'stopped') return new Set();
-  const keys = new Set([state.line, ...openSuspects(state)].map(({ key }) => key));
-  for (const { key } of state.queue.chain) {
-    keys.add(key);
-    if (state.gates.verdicts.get(key)?.isGreen === false) break;
-  }
-  return keys;
+  const { chain } = state.queue;
+  const firstRed = chain.findIndex((candidate) => redVerdict(state, candidate));
+  const candidates = firstRed === -1 ? chain : chain.slice(0, lastRedLike(state, firstRed) + 1);
+  return new Set([state.line, ...openSuspects(state), ...candidates].map(({ key }) => key));
 }

@@ -4,6 +4,7 @@ import { startGate } from '../gates/start.js';
 import { checkRegression, isRegressionDue } from '../green-line/decide.js';
 import { isHealthy, isTargetAboutToFollow } from '../green-line/queries.js';
 import { decideMission } from '../mission/decide.js';
+import { describeOutage } from '../outage/describe.js';
 import { countByStatus } from '../plan/queries.js';
 import { publishAndEnd } from '../publish/decide.js';
 import { openReset } from '../repair/queries.js';
@@ -17,6 +18,14 @@ import { hasWorkLeft, isBusy } from './queries.js';
 export function windDown(state: State, now: number): Event[] {
   const limit = state.run.ending ? undefined : spentBudget(state, now);
   if (!limit) return [];
+  const outage = describeOutage(state);
+  if (outage)
+    return [
+      {
+        type: 'run-ending',
+        end: { ...limit, reason: `${limit.reason} while ${outage.reason}`, evidence: outage.evidence },
+      },
+    ];
   // If the run was only waiting for the user, end it with that reason: a higher limit would not help.
   const awaited =
     isBusy(state) || hasWorkLeft(state) || !isHealthy(state) || nextQuestion(state) || state.mission
@@ -38,6 +47,7 @@ function lastActions(state: State, now: number): Event[] {
 
   if (state.policy.isResetOnly) return ended(whyTargetIsBlocked(state) ?? endOfReset(state));
 
+  if (state.outage.current) return state.run.ending ? ended(state.run.ending) : [];
   const blocker = whyNotAchieved(state);
   const hasQuestion = nextQuestion(state) !== undefined;
   const move =

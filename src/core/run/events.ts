@@ -20,6 +20,7 @@ export type End = Stored<typeof endSchema>;
 const gateFlagsSchema = z.object({
   gate: z.array(z.string()).optional(),
   noGates: z.boolean().optional(),
+  knownFailures: z.boolean().optional(),
   config: z.string().optional(),
 });
 export type GateFlags = Stored<typeof gateFlagsSchema>;

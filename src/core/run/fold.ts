@@ -1,5 +1,5 @@
 import { forgetOutages } from '../agents/fold.js';
-import { forgetRedVerdicts } from '../gates/fold.js';
+import { forgetFailures, forgetVerdicts } from '../gates/verdicts.js';
 import { forgetTrials } from '../gauntlet/fold.js';
 import { abandonMove } from '../green-line/fold.js';
 import { forgetHosts } from '../hosts/fold.js';
@@ -20,7 +20,7 @@ export const runReducers = {
   notice: () => {},
 
   /** What the last supervisor had in flight died with it. Its attempts stay, for this one to recover. */
-  'supervisor-started': (state, { rules: policy, gateFlags, limitFlags, publishFlags }) => {
+  'supervisor-started': (state, { rules: policy, gateFlags, limitFlags, publishFlags, at }) => {
     state.run.limitFlags = limitFlags;
     if (!policy.isResetOnly) state.run.publishFlags = publishFlags;
     if (state.run.ended) forgetFruitlessRounds(state.missionProgress);
@@ -41,11 +41,12 @@ export const runReducers = {
     reopenRemote(state, policy);
     abandonMove(state);
     dropCandidates(state, 0);
-    forgetRedVerdicts(state);
-    adoptPolicy(state, policy);
+    forgetFailures(state);
+    state.outage = {};
+    adoptPolicy(state, policy, at);
   },
 
-  'rules-changed': (state, { rules: policy }) => adoptPolicy(state, policy),
+  'rules-changed': (state, { rules: policy, at }) => adoptPolicy(state, policy, at),
 
   'run-paused': (state, { reason, by }) => {
     state.run.paused = { reason, by: by ?? (reason === LEGACY_USER_PAUSE_REASON ? 'user' : 'breaker') };
@@ -69,8 +70,8 @@ export const runReducers = {
   },
 } satisfies Partial<Reducers>;
 
-function adoptPolicy(state: MutableState, policy: Policy): void {
-  if (policy.gatesDigest !== state.policy.gatesDigest) state.gates.verdicts.clear();
+function adoptPolicy(state: MutableState, policy: Policy, at: number): void {
+  if (policy.gatesDigest !== state.policy.gatesDigest) forgetVerdicts(state, at);
   if (!policy.regression) state.gates.regression.isSuspect = false;
   if (policy.until !== state.policy.until) state.gates.goal = undefined;
   state.policy = policy;

@@ -28,8 +28,8 @@ export function landedFindings({ landed, attempts }: ItemState): Finding[] {
   // A resolution lands the work of the attempt before it, and the user's own is not audited again.
   const lastWork = attempts.findLastIndex(({ kind }) => kind === 'work');
   const distinct = new Map<string, Finding>();
-  for (const { findings = [], doubts = [] } of attempts.slice(Math.max(lastWork, 0))) {
-    for (const finding of [...findings, ...doubts]) {
+  for (const { findings = [], doubts = [], vanishedTests = [] } of attempts.slice(Math.max(lastWork, 0))) {
+    for (const finding of [...findings, ...doubts, ...vanishedTests]) {
       const key = [finding.rule, finding.path, finding.line, finding.message].join('\0');
       if (!distinct.get(key)?.isReviewed) distinct.set(key, finding);
     }

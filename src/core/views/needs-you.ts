@@ -1,6 +1,7 @@
 import { decide } from '../decide.js';
 import { driftRemedy } from '../drift/advice.js';
 import { hasTrialsLeft } from '../gauntlet/decide.js';
+import { describeOutage } from '../outage/describe.js';
 import type { ItemState } from '../plan/state.js';
 import { publishingBlockers, remoteBranch } from '../publish/queries.js';
 import { whyNotAchieved, whyTargetIsBlocked } from '../run/blockers.js';
@@ -20,6 +21,7 @@ export interface Need extends Partial<Remedy> {
     | 'target'
     | 'remote'
     | 'paused'
+    | 'outage'
     | 'stalled'
     | 'ended'
     | 'drift'
@@ -38,6 +40,7 @@ export function needsYou(state: State): Need[] {
   const [target, remote] = [targetNeeds(state), remoteNeeds(state)];
   const needs = [
     ...pauseNeeds(state),
+    ...outageNeeds(state),
     ...target,
     ...endNeeds(state, [...target, ...remote]),
     ...remote,
@@ -85,6 +88,11 @@ function driftNeeds(state: State): Need[] {
 /** The user must first find what kills the agents. `nextAction` then has the command that ends any pause. */
 function pauseNeeds({ run: { paused } }: State): Need[] {
   return paused?.by === 'breaker' ? [{ kind: 'paused', reason: paused.reason }] : [];
+}
+
+function outageNeeds(state: State): Need[] {
+  const outage = state.run.ended ? undefined : describeOutage(state);
+  return outage ? [{ kind: 'outage', ...outage }] : [];
 }
 
 function targetNeeds(state: State): Need[] {

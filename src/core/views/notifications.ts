@@ -1,5 +1,6 @@
 import { oneLine, plural } from '../../base/text.js';
 import type { Recorded } from '../events.js';
+import { describeOutage } from '../outage/describe.js';
 import { countByStatus } from '../plan/queries.js';
 import { describePublishError, FAILURES_BEFORE_ALERT, whyPushIsBlocked } from '../publish/queries.js';
 import { whyTargetIsBlocked } from '../run/blockers.js';
@@ -8,7 +9,7 @@ import { runStatus } from './explain.js';
 
 /** One thing that the user who is not watching should hear of. */
 export interface Alert {
-  kind: 'parked' | 'target' | 'remote' | 'paused' | 'drift' | 'ended';
+  kind: 'parked' | 'target' | 'remote' | 'paused' | 'outage' | 'drift' | 'ended';
   text: string;
   item?: string;
 }
@@ -55,6 +56,11 @@ export function alertFor(event: Recorded, state: State): Alert | undefined {
       return state.run.paused?.by === 'breaker'
         ? { kind: 'paused', text: `The fleet is paused: ${event.reason}` }
         : undefined;
+    case 'outage-started':
+      return {
+        kind: 'outage',
+        text: `Outage: ${describeOutage(state)?.reason}. The fleet waits, and tries again.`,
+      };
     case 'drift-noticed': {
       const { status, reason } = event.drift;
       return status === 'asking' || status === 'reported'

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ResultsReader } from '../../checks/results/reader.js';
 import type { Settings } from '../../config/settings.js';
 import type { Availability } from '../../core/agents/availability.js';
 import type { Repository } from '../../git/repository.js';
@@ -29,6 +30,7 @@ export interface AgentContext {
   /** From `secretValues`. The launcher and the recorder redact them. */
   secrets: string[];
   redactor: Redactor;
+  resultsReader: ResultsReader;
   /** The last thing that each running attempt did. It changes too often to be journalled. */
   activity: Map<number, string>;
 }
@@ -59,6 +61,7 @@ export async function openAgentContext(
     secrets,
     redactor,
     launcher,
+    resultsReader: new ResultsReader(),
     planFiles: { checkout: undefined },
     activity: new Map(),
   };

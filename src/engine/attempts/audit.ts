@@ -21,6 +21,7 @@ export async function auditAttempt(
         allow: allowedRules(context, assignment),
         gates: [
           ...settings.gates.map(({ run }) => run),
+          settings.precheck,
           settings.goal?.until,
           settings.regression?.run,
         ].filter((line) => line !== undefined),

@@ -1,15 +1,14 @@
 import { listOf } from '../../base/text.js';
-import { runCheck } from '../../checks/check.js';
 import type { AssignedAttempt } from '../../core/attempts/assignment.js';
 import type { Claim } from '../../core/attempts/events.js';
 import { describeFinding } from '../../core/attempts/findings.js';
-import { cancelledOutcome, judgeClaim } from '../../core/attempts/judge.js';
+import { judgeClaim } from '../../core/attempts/judge.js';
 import type { Outcome } from '../../core/attempts/outcome.js';
-import type { Attempt } from '../../core/attempts/state.js';
 import { findLeftoverMarkers } from '../../git/conflicted-merge.js';
 import type { AttemptContext } from '../context.js';
 import type { CheckOutWork } from '../worktrees/provisioner.js';
 import { auditAttempt } from './audit.js';
+import { precheck, verify } from './commands.js';
 import { review } from './review.js';
 
 /** An attempt whose agent has finished, and whose work is saved. */
@@ -38,10 +37,11 @@ export async function checkAttempt(
   if (refusal) return refusal;
 
   const isReviewed = !isManual && context.settings.juries.reviewer.length > 0;
-  const unverified =
-    item.verify === undefined ? undefined : await verify(context, attempt, item.verify, checkOutWork);
   return (
-    unverified ?? (isReviewed ? await review(context, attempt, item, checkOutWork) : undefined) ?? outcome
+    (await precheck(context, finished, checkOutWork)) ??
+    (await verify(context, attempt, item.verify, checkOutWork)) ??
+    (isReviewed ? await review(context, attempt, item, checkOutWork) : undefined) ??
+    outcome
   );
 }
 
@@ -55,24 +55,4 @@ async function checkMarkers(
   return markers.length > 0
     ? { kind: 'failed', reason: `a conflict marker is left at ${listOf(markers)}` }
     : undefined;
-}
-
-async function verify(
-  context: AttemptContext,
-  attempt: Attempt,
-  run: string,
-  checkOutWork: CheckOutWork,
-): Promise<Outcome | undefined> {
-  const prepared = await checkOutWork();
-  if (!prepared.ok) return prepared.error;
-  const { gateTimeMs, attemptTimeMs } = context.settings.limits;
-  context.activity.set(attempt.id, `verify: ${run}`);
-  const result = await runCheck(prepared.value.sandbox, {
-    title: 'verify',
-    run,
-    slot: 'test',
-    timeoutMs: Math.min(gateTimeMs, attemptTimeMs),
-  });
-  if (result.verdict === 'cancelled') return cancelledOutcome(attempt);
-  return result.verdict === 'failed' ? { kind: 'failed', ...result.failure } : undefined;
 }

@@ -23,6 +23,9 @@ export function promptFactsFor(
     guarded,
     specs: existsSync(join(worktree.path, settings.specs)) ? settings.specs : undefined,
     instructions: instructions && cleanText(readFileSync(instructions)),
-    gates: settings.gates,
+    gates: [
+      ...(settings.precheck === undefined ? [] : [{ name: 'precheck', run: settings.precheck }]),
+      ...settings.gates,
+    ],
   };
 }

@@ -165,7 +165,7 @@ export class AttemptRunner {
   private check(claim: Claim): Promise<Outcome> {
     const { context, attempt } = this;
     return checkAttempt(context, { attempt, assignment: this.assignment(), claim }, (options) =>
-      this.prepare(attempt.work?.commit ?? attempt.base, options),
+      this.prepare((options?.withoutWork ? undefined : attempt.work?.commit) ?? attempt.base, options),
     );
   }
 }

@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import type { GateSpec } from '../../checks/gates/spec.js';
+import { gateSpecSchema, prerequisitesOf } from '../../checks/gates/spec.js';
 import type { Stored } from '../../core/define-event.js';
-import type { GatePurpose } from '../../core/gates/events.js';
-import { checksOf, excusedGates, needsFreshCheckout } from '../../core/gates/rules.js';
+import type { GatePurpose, TestSelection } from '../../core/gates/events.js';
+import { baseOfGate, checksOf, needsFreshCheckout } from '../../core/gates/rules.js';
+import { toleranceOf } from '../../core/gates/tolerance.js';
 import { gatesInGoalCheck } from '../../core/mission/goal.js';
 import type { RunContext } from '../context.js';
 import type { GateRequest } from '../run/runner.js';
@@ -9,17 +12,7 @@ import type { GateRequest } from '../run/runner.js';
 export const gateJobSchema = z.object({
   id: z.number(),
   commit: z.string(),
-  checks: z.array(
-    z.object({
-      name: z.string(),
-      title: z.string(),
-      run: z.string(),
-      slot: z.string(),
-      timeoutMs: z.number(),
-    }),
-  ),
-  /** The names of the checks that may fail. */
-  excused: z.array(z.string()),
+  checks: z.array(gateSpecSchema),
   /** With no gates, the line is still set up once, so that a broken set-up shows before any agent starts. */
   triesSetup: z.boolean(),
   /** In a brand-new checkout, with no cache and no earlier set-up. */
@@ -29,21 +22,29 @@ export const gateJobSchema = z.object({
 /** All that a gate run needs to know of the run, as plain data. */
 export type GateJob = Stored<typeof gateJobSchema>;
 
-export function gateJobFor(context: RunContext, gate: GateRequest): GateJob {
+export function gateJobFor(context: RunContext, run: GateRequest): GateJob {
   const { state } = context.recorder;
-  const checks = checksFor(context, gate.purpose);
+  const checks = checksFor(context, run.purpose).map((check) => ({
+    ...check,
+    ...toleranceOf(state, run.purpose, check.name),
+    base: baseOfGate(state, run, check.name),
+  }));
   return {
-    id: gate.id,
-    commit: gate.point.commit,
+    id: run.id,
+    commit: run.point.commit,
     checks,
-    excused: excusedGates(
-      state,
-      gate.purpose,
-      checks.map(({ name }) => name),
-    ),
-    triesSetup: context.settings.setup !== undefined && gate.items.length === 0,
-    isFresh: needsFreshCheckout(state, gate),
+    triesSetup: context.settings.setup !== undefined && run.items.length === 0,
+    isFresh: needsFreshCheckout(state, run),
   };
+}
+
+/** Its last check is the gate whose tests are run. Those before it may build what the tests need. */
+export function narrowJobFor(context: RunContext, run: GateRequest, { gate: name }: TestSelection): GateJob {
+  const job = gateJobFor(context, run);
+  const gate = job.checks.find((check) => check.name === name);
+  const { testGates } = context.recorder.state.gates;
+  const isNeeded = (check: GateSpec): boolean => gate?.needs !== undefined || !testGates.has(check.name);
+  return { ...job, checks: gate ? [...prerequisitesOf(job.checks, gate).filter(isNeeded), gate] : [] };
 }
 
 function checksFor({ settings, recorder }: RunContext, purpose: GatePurpose): GateJob['checks'] {

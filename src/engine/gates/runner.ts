@@ -1,6 +1,10 @@
 import { firstFree } from '../../base/first-free.js';
-import { describeEdits, runGates } from '../../checks/gates.js';
-import type { GateResult } from '../../core/gates/events.js';
+import { unlessEmpty } from '../../base/unless-empty.js';
+import type { GateOptions, GatesOutcome } from '../../checks/gates/run-gates.js';
+import { describeEdits, runGates } from '../../checks/gates/run-gates.js';
+import { runNarrow } from '../../checks/gates/run-narrow.js';
+import type { GateResult, NarrowResult, TestSelection } from '../../core/gates/events.js';
+import { SETUP } from '../../core/gates/events.js';
 import { nameOfGateRun } from '../../core/hosts/placement.js';
 import type { AgentContext } from '../agents/context.js';
 import { LogFile } from '../storage/log-file.js';
@@ -8,6 +12,7 @@ import { gateLog } from '../storage/paths.js';
 import { locateWorktree } from '../worktrees/lease.js';
 import type { ProvisionedWorktree, Provisioner } from '../worktrees/provisioner.js';
 import { restoreTrackedFiles } from '../worktrees/restore.js';
+import { GateChanges } from './changes.js';
 import type { GateJob } from './gate-job.js';
 
 const MAX_REUSED_NAMES = 10;
@@ -15,21 +20,56 @@ const MAX_REUSED_NAMES = 10;
 /** Gates one commit, in a checkout outside the repository that no agent works in. */
 export class GateRunner {
   private readonly busyNumbers = new Set<number>();
+  private readonly changes: GateChanges;
   /** The gates that the user has been told change tracked files. */
   private readonly reportedEditors = new Set<string>();
 
   constructor(
     private readonly context: AgentContext,
     private readonly provisioner: Provisioner,
-  ) {}
+    /** The tests of a gate that pass on the green line. A remote host does not know them. */
+    private readonly passedBefore: GateOptions['passedBefore'] = () => new Set(),
+  ) {
+    this.changes = new GateChanges(context.repository.git);
+  }
 
-  async run(
-    { id, commit, checks, excused, triesSetup, isFresh }: GateJob,
+  async run(job: GateJob, signal: AbortSignal): Promise<GatesOutcome> {
+    const { commit, checks, triesSetup } = job;
+    const only = (result: GateResult): GatesOutcome => ({ result, lists: [] });
+    if (checks.length === 0 && !triesSetup) return only({ verdict: 'green' });
+    return this.inCheckout(job, signal, async ({ sandbox, setup, reused }, options) => {
+      if (setup.verdict === 'cancelled') return only({ verdict: 'cancelled' });
+      if (setup.verdict === 'failed')
+        return only({ verdict: 'red', failure: { ...setup.failure, name: SETUP, inSetup: true } });
+
+      const due = await this.changes.due(checks, commit);
+      const skipped = checks.filter((gate) => !due.includes(gate)).map(({ name }) => name);
+      for (const name of skipped) sandbox.log(`Skipping gate ${name}: nothing under its paths has changed\n`);
+      const { result, lists } = await runGates(sandbox, due, options);
+      if (result.verdict !== 'green') return only(result);
+      const exceptions = {
+        reused: unlessEmpty(checks.length > 0 ? reused.slice(0, MAX_REUSED_NAMES) : []),
+        skipped: unlessEmpty(skipped),
+        partial: unlessEmpty(await this.changes.partial(due, commit)),
+      };
+      return { result: { ...result, ...exceptions }, lists };
+    });
+  }
+
+  /** Undefined if it was cancelled. */
+  runNarrow(job: GateJob, only: TestSelection, signal: AbortSignal): Promise<NarrowResult | undefined> {
+    return this.inCheckout(job, signal, async ({ sandbox, setup }, options) => {
+      if (setup.verdict === 'passed') return runNarrow(sandbox, job.checks, only, options);
+      return setup.verdict === 'failed' ? { passed: [] } : undefined;
+    });
+  }
+
+  private async inCheckout<Value>(
+    { id, commit, isFresh }: GateJob,
     signal: AbortSignal,
-  ): Promise<GateResult> {
-    const { settings, paths } = this.context;
-    if (checks.length === 0 && !triesSetup) return { verdict: 'green' };
-
+    use: (prepared: ProvisionedWorktree, options: GateOptions) => Promise<Value>,
+  ): Promise<Value> {
+    const { settings, paths, resultsReader } = this.context;
     const number = firstFree(this.busyNumbers);
     this.busyNumbers.add(number);
     const log = new LogFile(gateLog(paths, id), settings.limits.logBytes);
@@ -41,28 +81,23 @@ export class GateRunner {
         signal,
       };
       const prepared = await this.provisioner.prepare(lease, commit, { isFresh });
-      const { sandbox, setup, reused } = prepared;
-      if (setup.verdict === 'cancelled') return { verdict: 'cancelled' };
-      if (setup.verdict === 'failed')
-        return { verdict: 'red', failure: { ...setup.failure, name: 'set-up', inSetup: true } };
-      const result = await runGates(sandbox, checks, {
-        excused,
-        undoEdits: (gate) => this.undoEdits(prepared, gate),
+      return await use(prepared, {
+        reader: resultsReader,
+        scratch: paths.scratch,
+        envFor: await this.changes.environment(commit),
+        passedBefore: this.passedBefore,
+        undoEdits: () => restoreTrackedFiles(prepared),
+        onEdits: (gate, files) => this.reportEdits(gate, files),
       });
-      const isReused = result.verdict === 'green' && checks.length > 0 && reused.length > 0;
-      return isReused ? { ...result, reused: reused.slice(0, MAX_REUSED_NAMES) } : result;
     } finally {
       log.close();
       this.busyNumbers.delete(number);
     }
   }
 
-  private async undoEdits(prepared: ProvisionedWorktree, gate: string): Promise<string[]> {
-    const files = await restoreTrackedFiles(prepared);
-    if (files.length > 0 && !this.reportedEditors.has(gate)) {
-      this.reportedEditors.add(gate);
-      this.context.recorder.warn(`${describeEdits(gate, files)}. Make it check rather than fix`);
-    }
-    return files;
+  private reportEdits(gate: string, files: string[]): void {
+    if (this.reportedEditors.has(gate)) return;
+    this.reportedEditors.add(gate);
+    this.context.recorder.warn(`${describeEdits(gate, files)}. Make it check rather than fix`);
   }
 }

@@ -2,19 +2,20 @@ import assert from 'node:assert';
 import type { Assignment } from '../../core/attempts/assignment.js';
 import type { AttemptResult } from '../../core/attempts/conclude.js';
 import type { Attempt } from '../../core/attempts/state.js';
-import type { GateResult } from '../../core/gates/events.js';
+import type { NarrowResult, TestSelection } from '../../core/gates/events.js';
 import type { ItemState } from '../../core/plan/state.js';
 import { readAssignment } from '../attempts/assignment.js';
 import { AttemptRunner } from '../attempts/runner.js';
 import { resolveConflict, resolvedNote } from '../conflicts/resolver.js';
 import type { RunContext } from '../context.js';
-import { gateJobFor } from '../gates/gate-job.js';
+import { gateJobFor, narrowJobFor } from '../gates/gate-job.js';
 import { GateRunner } from '../gates/runner.js';
+import type { TestLists } from '../gates/test-lists.js';
 import { runLoopIteration } from '../mission/loop-iteration.js';
 import { revertLandings } from '../repair/revert.js';
 import { locateWorktree } from '../worktrees/lease.js';
 import type { Pool } from '../worktrees/pool.js';
-import type { GateRequest, Runner } from './runner.js';
+import type { GateOutcome, GateRequest, Runner } from './runner.js';
 
 /** Runs attempts and gates on the supervisor's own machine. */
 export class LocalRunner implements Runner {
@@ -23,8 +24,9 @@ export class LocalRunner implements Runner {
   constructor(
     private readonly context: RunContext,
     private readonly pool: Pool,
+    testLists: TestLists,
   ) {
-    this.gates = new GateRunner(context, pool);
+    this.gates = new GateRunner(context, pool, (gate) => testLists.passedOnLine(gate));
   }
 
   attempt(attempt: Attempt, itemState: ItemState, signal: AbortSignal): Promise<AttemptResult> {
@@ -50,8 +52,13 @@ export class LocalRunner implements Runner {
     return this.runnerFor(attempt, itemState, signal).recover();
   }
 
-  gate(gate: GateRequest, signal: AbortSignal): Promise<GateResult> {
+  gate(gate: GateRequest, signal: AbortSignal): Promise<GateOutcome> {
     return this.gates.run(gateJobFor(this.context, gate), signal);
+  }
+
+  /** Undefined if it was cancelled. */
+  narrowRun(run: GateRequest, only: TestSelection, signal: AbortSignal): Promise<NarrowResult | undefined> {
+    return this.gates.runNarrow(narrowJobFor(this.context, run, only), only, signal);
   }
 
   /** Makes the workers' worktrees while they wait for the first gate run. */

@@ -1,5 +1,6 @@
 import type { AttemptResult } from '../../core/attempts/conclude.js';
 import type { Attempt } from '../../core/attempts/state.js';
+import type { TestList } from '../../core/blame/vanished-tests.js';
 import type { GateResult } from '../../core/gates/events.js';
 import type { GateRun } from '../../core/gates/state.js';
 import type { ItemState } from '../../core/plan/state.js';
@@ -13,7 +14,13 @@ export interface Runner {
   attempt(attempt: Attempt, itemState: ItemState, signal: AbortSignal): Promise<AttemptResult>;
   /** Takes up an attempt that a dead supervisor left. */
   recover(attempt: Attempt, itemState: ItemState, signal: AbortSignal): Promise<AttemptResult>;
-  gate(gate: GateRequest, signal: AbortSignal): Promise<GateResult>;
+  gate(gate: GateRequest, signal: AbortSignal): Promise<GateOutcome>;
+}
+
+export interface GateOutcome {
+  result: GateResult;
+  /** The tests by name, which stay on the machine that ran them. */
+  lists?: TestList[];
 }
 
 export type GateRequest = Pick<GateRun, 'id' | 'purpose' | 'point' | 'items' | 'host'>;

@@ -1,12 +1,13 @@
 import { concludeAttempt } from '../../core/attempts/conclude.js';
 import type { Event, EventOf } from '../../core/events.js';
-import { concludeGate } from '../../core/gates/conclude.js';
+import { concludeGate, concludeNarrowRun } from '../../core/gates/conclude.js';
 import { chainTip } from '../../core/queue/queries.js';
 import { type Command, handleCommand } from '../../core/run/commands.js';
 import type { End } from '../../core/run/events.js';
 import { MAX_STEPS_IN_A_ROW, nextStep } from '../../core/run/next-step.js';
 import type { GreenBranch } from '../../git/green-line.js';
 import type { RunContext } from '../context.js';
+import { TestLists } from '../gates/test-lists.js';
 import { runTrial } from '../gauntlet/trial.js';
 import { GreenLineWriter } from '../green-line/writer.js';
 import { Notifier } from '../notify/notifier.js';
@@ -32,6 +33,7 @@ export class Supervisor {
   private readonly tasks = new Tasks();
   private readonly pool: Pool;
   private readonly local: LocalRunner;
+  private readonly testLists: TestLists;
   private readonly builder: CandidateBuilder;
   private readonly lineWriter: GreenLineWriter;
   private remote: Runner | undefined;
@@ -44,6 +46,7 @@ export class Supervisor {
     'attempt-cancelled': ({ attempt }) => this.tasks.cancel(`attempt ${attempt}`),
     'build-started': ({ entries }) => this.build(entries),
     'gate-started': ({ gate }) => this.runGate(gate),
+    'narrow-run-started': ({ gate }) => this.runNarrow(gate),
     'gate-cancelled': ({ gate }) => this.tasks.cancel(`gate ${gate}`),
     'landing-started': ({ landing }) => this.advanceLine(() => this.lineWriter.land(landing)),
     'join-started': ({ commit }) => this.advanceLine(() => this.lineWriter.join(commit)),
@@ -64,7 +67,8 @@ export class Supervisor {
     greenBranch: GreenBranch,
   ) {
     this.pool = new Pool(context);
-    this.local = new LocalRunner(context, this.pool);
+    this.testLists = new TestLists(context);
+    this.local = new LocalRunner(context, this.pool, this.testLists);
     this.builder = new CandidateBuilder(context);
     this.lineWriter = new GreenLineWriter(context, greenBranch);
   }
@@ -77,6 +81,7 @@ export class Supervisor {
     const publisher = new Publisher(this.context, this.tasks, reporter);
     const specs = new SpecsWatch(this.context);
     await Promise.all([this.lineWriter.syncBranches(), specs.read()]);
+    this.testLists.followLine();
     recorder.listen((event) => {
       this.performers[event.type]?.(event as never);
       publisher.perform(event);
@@ -167,11 +172,25 @@ export class Supervisor {
     const gate = recorder.state.gates.running.get(id);
     if (!gate) return;
     this.tasks.start(async (signal) => {
-      const result = await this.runnerFor(gate).gate(gate, signal);
+      const { result, lists } = await this.runnerFor(gate).gate(gate, signal);
       if (result.verdict === 'red') requireDiskSpace(paths);
+      if (result.verdict === 'green' && gate.purpose !== 'goal')
+        this.testLists.save(gate.point, result, lists);
       recorder.record(...concludeGate(recorder.state, id, result));
+      this.testLists.followLine();
     }, `gate ${id}`);
     if (recorder.state.attempts.lastId === 0) this.tasks.start(() => this.local.warm());
+  }
+
+  private runNarrow(id: number): void {
+    const { recorder } = this.context;
+    const run = recorder.state.gates.running.get(id);
+    const only = run?.only;
+    if (!run || !only) return;
+    this.tasks.start(async (signal) => {
+      const result = await this.local.narrowRun(run, only, signal);
+      recorder.record(...concludeNarrowRun(recorder.state, id, result));
+    }, `gate ${id}`);
   }
 
   /** A run that is resumed without its hosts finds nothing of their attempts here, and starts those again. */
@@ -197,6 +216,7 @@ export class Supervisor {
     const { state } = this.context.recorder;
     this.startLineTask(async () => {
       await move();
+      this.testLists.followLine();
       this.stepSoon();
       if (state.attempts.running.size > 0) await this.pool.updateRefs(state.line.commit);
     });

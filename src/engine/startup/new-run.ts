@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { EventOf } from '../../core/events.js';
+import { recallFlakiness } from '../../core/flaky/rules.js';
 import { fold } from '../../core/fold.js';
 import { JOURNAL_FORMAT } from '../../core/run/events.js';
 import { initialState, type State } from '../../core/state.js';
@@ -48,6 +49,7 @@ export async function beginRun(
   const journal = new JournalWriter(paths.journal, 0);
   journal.append([start]);
   const recorder = new Recorder(initialState(start), journal, redactor);
+  if (previous) recorder.record(...recallFlakiness(previous));
   if (abandoned)
     recorder.warn(`The last run's green line never reached its target. It is kept as ${abandoned}`);
   return recorder;

@@ -84,7 +84,12 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
   recorder.record(...planFiles.compare(recorder.state, inputs.plan));
   await reconcileLine(context, greenBranch);
   if (journal.damaged.length > 0) await repairDamage(context, journal.damaged, rescued);
-  const gateFlags = { gate: flags.gate, noGates: flags.noGates, config: flags.config && settings.file };
+  const gateFlags = {
+    gate: flags.gate,
+    noGates: flags.noGates,
+    knownFailures: flags.knownFailures,
+    config: flags.config && settings.file,
+  };
   recorder.record({
     type: 'supervisor-started',
     pid: process.pid,

@@ -15,15 +15,13 @@ export interface PolicyOptions {
 }
 
 export function policyFor(settings: Settings, { isMetered, ...options }: PolicyOptions): Policy {
-  const { workers, batch, gates, setup, keep, goal, regression, push, pullRequest } = settings;
+  const { workers, batch, gates, goal, regression, push, pullRequest } = settings;
   return {
     workers,
     batch,
     gateWidth: gateWidthOf(settings),
-    gatesDigest: createHash('sha256')
-      .update(JSON.stringify([setup, keep, gates.map(({ run }) => run)]))
-      .digest('hex')
-      .slice(0, 16),
+    gatesDigest: digestOfGates(settings),
+    hasKnownFailures: settings.knownFailures,
     isUngated: gates.length === 0,
     ...options,
     casting: roleAgentsOf(settings),
@@ -39,6 +37,13 @@ export function policyFor(settings: Settings, { isMetered, ...options }: PolicyO
         : { remote: push, everyMs: settings.limits.pollMs, pr: pullRequest },
     limits: limitsInForce(settings, isMetered),
   };
+}
+
+/** Settings that are not in use add nothing, so that a journal from before they existed keeps its verdicts. */
+function digestOfGates({ setup, keep, gates, knownFailures }: Settings): string {
+  const lines = gates.map(({ run, paths, results }) => (paths || results ? [run, paths, results] : run));
+  const parts = [setup, keep, lines, ...(knownFailures ? ['known failures'] : [])];
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
 }
 
 export function gateWidthOf({ gates, slots }: Settings): number {

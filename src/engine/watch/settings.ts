@@ -14,6 +14,8 @@ const FIXED = [
   'escalate',
   'roles',
   'gates',
+  'precheck',
+  'knownFailures',
   'copy',
   'heavy',
   'protect',

@@ -36,4 +36,6 @@ export interface ProvisionedWorktree extends PreparedWorktree {
 }
 
 /** Leaves in the worktree only what would land, so that checks judge the commit and not the folder. */
-export type CheckOutWork = (options?: PrepareOptions) => Promise<Result<PreparedWorktree, Unsuccessful>>;
+export type CheckOutWork = (
+  options?: PrepareOptions & { withoutWork?: boolean },
+) => Promise<Result<PreparedWorktree, Unsuccessful>>;

@@ -24,7 +24,8 @@ export async function runAdmissionGates(
   let lastError: string | undefined;
   while (!member.gone.aborted) {
     const point = state.line;
-    const gate = gateJobFor(context, { id: 0, purpose: 'line', point, items: [] });
+    // As in a control, no gate is skipped.
+    const gate = gateJobFor(context, { id: 0, purpose: 'control', point, items: [] });
     const job = {
       name: `admission-${randomUUID().slice(0, 8)}`,
       task: { kind: 'admission', gate, isGreen: isGreen(state, point) } as const,

@@ -9,7 +9,7 @@ import type { ItemState } from '../../core/plan/state.js';
 import { readAssignment } from '../../engine/attempts/assignment.js';
 import type { RunContext } from '../../engine/context.js';
 import { gateJobFor } from '../../engine/gates/gate-job.js';
-import type { GateRequest, Runner } from '../../engine/run/runner.js';
+import type { GateOutcome, GateRequest, Runner } from '../../engine/run/runner.js';
 import { LogFile, removeLog } from '../../engine/storage/log-file.js';
 import { attemptLog, gateLog } from '../../engine/storage/paths.js';
 import { holdsSecret } from '../holds-secret.js';
@@ -76,9 +76,9 @@ export class RemoteRunner implements Runner {
   }
 
   /** A gate run that its host did not finish has no verdict, so the queue starts another. */
-  async gate(gate: GateRequest, signal: AbortSignal): Promise<GateResult> {
+  async gate(gate: GateRequest, signal: AbortSignal): Promise<GateOutcome> {
     const member = this.members.get(gate.host ?? '');
-    if (!member) return { verdict: 'cancelled' };
+    if (!member) return { result: { verdict: 'cancelled' } };
     const task = { kind: 'gate', gate: gateJobFor(this.context, gate) } as const;
     const job = {
       name: `gate-${gate.id}`,
@@ -87,7 +87,7 @@ export class RemoteRunner implements Runner {
       report: gateReportSchema,
       signal,
     };
-    return this.jobs.run(member, job, (delivery): GateResult => {
+    return this.jobs.run(member, job, (delivery): GateOutcome => {
       const result: GateResult = delivery.ok ? delivery.value.result : { verdict: 'cancelled' };
       this.log(
         gateLog(this.context.paths, gate.id),
@@ -95,7 +95,7 @@ export class RemoteRunner implements Runner {
       );
       if (result.verdict !== 'cancelled') member.noteSuccess();
       else if (!signal.aborted) member.backOff(delivery.ok ? 'it stopped a gate run' : delivery.error);
-      return result;
+      return { result };
     });
   }
 

@@ -87,9 +87,9 @@ export async function runGateJob(
 ): Promise<void> {
   const { gates, isMetered, context } = hostContext;
   const mustPass = task.kind === 'admission' && task.isGreen;
-  let result = await gates.run(task.gate, signal);
+  let { result } = await gates.run(task.gate, signal);
   // Run the gates twice before refusing this host, since one failure may be a flaky gate.
-  if (mustPass && result.verdict === 'red') result = await gates.run(task.gate, signal);
+  if (mustPass && result.verdict === 'red') ({ result } = await gates.run(task.gate, signal));
   if (result.verdict === 'red') requireDiskSpace(clone.paths);
   const log = takeLog(gateLog(clone.paths, task.gate.id));
   if (mustPass && result.verdict === 'red') {

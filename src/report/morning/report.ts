@@ -5,8 +5,9 @@ import { cost } from './sections/cost.js';
 import { gauntlet } from './sections/gauntlet.js';
 import { landed, notLanded } from './sections/items.js';
 import { needsSection } from './sections/needs-you.js';
-import { doubts, drift, flakyGates, signs, warnings } from './sections/notes.js';
+import { doubts, drift, signs, warnings } from './sections/notes.js';
 import { overview } from './sections/overview.js';
+import { flakes, knownFailures, skippedGates } from './sections/tests.js';
 import { timeSpent } from './sections/time-spent.js';
 import { timeline } from './sections/timeline.js';
 
@@ -21,7 +22,9 @@ const SECTIONS: ((history: History) => Section | undefined)[] = [
   timeSpent,
   doubts,
   drift,
-  flakyGates,
+  flakes,
+  knownFailures,
+  skippedGates,
   warnings,
   signs,
 ];

@@ -42,6 +42,7 @@ export function gateVerdict({ end }: GateRecord): [string, Tone] {
 
 export function gateSubject({ purpose, items }: GateRecord): string {
   if (purpose === 'goal') return 'the goal';
+  if (purpose === 'narrow') return `failing tests only${items.length > 0 ? `: ${listOf(items)}` : ''}`;
   const what = items.length > 0 ? listOf(items, LISTED_ITEMS) : 'the green line';
   return purpose === 'batch' || purpose === 'line' ? what : `${purpose}: ${what}`;
 }

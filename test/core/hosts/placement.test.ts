@@ -34,8 +34,10 @@ test("a host's red refuses nothing until this machine has seen it too", () => {
   run.endAttempts();
   expect(run.gates).toMatchObject([{ purpose: 'batch', host: 'box' }]);
   run.endGate('red');
-  expect(run.gates).toMatchObject([{ purpose: 'retest', host: undefined }]);
-  run.endGate('green');
+  for (const purpose of ['control', 'suspect']) {
+    expect(run.gates).toMatchObject([{ purpose, host: undefined }]);
+    run.endGate('green');
+  }
   run.land();
   expect(run.withStatus('landed')).toEqual(['i0']);
 });

@@ -8,6 +8,8 @@ function queued(ids, rules = {}) {
     ids.map((id) => item(id)),
     { workers: ids.length, ...rules },
   );
+  // The gates have a long record of not being flaky.
+  run.record({ type: 'flakiness-recalled', flakes: [], greenRuns: 100 });
   run.endAttempts();
   return run;
 }
@@ -29,15 +31,21 @@ test('a green batch takes one gate run', () => {
   expect(run.withStatus('landed')).toEqual(EIGHT);
 });
 
-test.each(EIGHT)('bisection finds the bad item %s among eight in three runs and a retest', (bad) => {
-  const run = queued(EIGHT);
-  const purposes = drain(run, bad).map(({ purpose }) => purpose);
-  expect(purposes.filter((purpose) => purpose !== 'batch')).toEqual(['bisect', 'bisect', 'bisect', 'retest']);
-  expect(run.withStatus('parked')).toEqual([bad]);
-  expect(run.withStatus('landed')).toEqual(EIGHT.filter((id) => id !== bad));
-});
+test.each(EIGHT)(
+  'bisection finds the bad item %s among eight in three runs, and gates it again after a control',
+  (bad) => {
+    const run = queued(EIGHT);
+    const purposes = drain(run, bad).map(({ purpose }) => purpose);
+    // The items after it serve as the control, if there are any.
+    const control = bad === 'h' ? 'control' : 'batch';
+    expect(purposes.slice(0, 6)).toEqual(['batch', 'bisect', 'bisect', 'bisect', control, 'suspect']);
+    expect(purposes.slice(6).filter((purpose) => purpose !== 'batch')).toEqual([]);
+    expect(run.withStatus('parked')).toEqual([bad]);
+    expect(run.withStatus('landed')).toEqual(EIGHT.filter((id) => id !== bad));
+  },
+);
 
-test('two slots cut the suspects in thirds, and retest the last while the one before it is gated', () => {
+test('two slots cut the suspects in thirds, and the rest go on while the culprit is checked', () => {
   const run = queued([...'abcdefghi'], { batch: 9, gateWidth: 2 });
   const running = () => run.gates.map(({ purpose, items }) => `${purpose} ${items.join('')}`);
   run.endGate('red');
@@ -46,12 +54,15 @@ test('two slots cut the suspects in thirds, and retest the last while the one be
   run.land();
   run.endGate('red');
   run.endGate('cancelled');
-  expect(running()).toEqual(['bisect d', 'retest e']);
+  expect(running()).toEqual(['bisect d']);
 
-  run.endGate('red', run.gates[1]);
-  expect(run.withStatus('parked')).toEqual([]);
   run.endGate('green');
   run.land();
+  expect(running()).toEqual(['batch fghi']);
+  run.endGate('green');
+  run.land();
+  expect([running(), run.withStatus('parked')]).toEqual([['suspect e'], []]);
+  run.endGate('red');
   expect(run.withStatus('parked')).toEqual(['e']);
 });
 

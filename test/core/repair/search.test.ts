@@ -6,8 +6,8 @@ function searching(history: Record<string, string[]>, gateWidth = 1) {
   const run = new Run([item('a')], { gateWidth });
   const tip = Object.keys(history).at(-1);
   run.record({ type: 'target-joined', commit: tip, point: { commit: tip, key: tip } });
-  run.endGate('red');
-  run.endGate('red');
+  run.record({ type: 'flakiness-recalled', flakes: [], greenRuns: 100 });
+  for (const verdict of ['red', 'green', 'red'] as const) run.endGate(verdict);
   const suspects = Object.entries({ base: [], ...history }).map(([commit, parents]) => ({
     commit,
     key: commit,

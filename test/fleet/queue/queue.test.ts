@@ -73,7 +73,7 @@ test('a gate that fails, then passes on the same tree, is called flaky and blame
   const { exitCode, all } = await project.supervise();
 
   expect(exitCode, all).toBe(0);
-  expect(all).toContain('Flaky gates\n  moody: 1 time');
+  expect(all).toContain('Flaky gates and tests\n  moody: failed 1 of 4 runs (25%)');
   expect(project.events('attempt-started')).toHaveLength(1);
 });
 

@@ -1,3 +1,4 @@
+import * as blame from './blame.js';
 import type { Checker } from './checker.js';
 import * as dispatch from './dispatch.js';
 import * as gauntlet from './gauntlet.js';
@@ -14,6 +15,7 @@ export const CHECKERS: Checker[] = [
   limits,
   dispatch,
   queue,
+  blame,
   replanning,
   publish,
   goal,

@@ -17,8 +17,8 @@ export const achievedMeansConditionHolds: Checker = (world) => {
   };
 };
 
-/** Outside a goal no gate is excused at all. */
-export const passedGateStaysRequired: Checker = ({ repository, mission }) => {
+/** Outside a goal no gate is excused at all. Known failures have a checker of their own. */
+export const passedGateStaysRequired: Checker = ({ repository, mission, faults }) => {
   const required = new Set<string>(mission?.kind === 'goal' ? [] : GATES);
   const trees = new Map<number, string>();
   const passes = new Map<string, string[]>();
@@ -40,7 +40,11 @@ export const passedGateStaysRequired: Checker = ({ repository, mission }) => {
     // The target may still be catching up with commits that landed before the gate first passed.
     if (fact.type === 'fleet-moves' && repository.point(commit).key !== line) return;
     const red = failingGates(repository.tree(commit)).filter((gate) => required.has(gate));
-    assert.deepEqual(red, [], 'a gate that has passed on the green line is excused');
+    assert.deepEqual(
+      red.filter((gate) => gate !== 'test' || !faults.has('old-failures')),
+      [],
+      'a gate that has passed on the green line is excused',
+    );
   };
 };
 

@@ -34,25 +34,11 @@ export const gateWidth: Checker = (world) => {
     if (fact.type === 'supervisor-started') for (const map of [caps, running]) map.clear();
     if (fact.type === 'host-joined') caps.set(fact.host, fact.gateWidth);
     if (fact.type === 'host-left') caps.delete(fact.host);
-    if (fact.type === 'gate-ended') running.delete(fact.gate);
-    if (fact.type !== 'gate-started') return;
+    if (fact.type === 'gate-ended' || fact.type === 'narrow-run-ended') running.delete(fact.gate);
+    if (fact.type !== 'gate-started' && fact.type !== 'narrow-run-started') return;
     const cap = fact.host === undefined ? world.policy.gateWidth : (caps.get(fact.host) ?? 0);
     assert([...running.values()].filter((host) => host === fact.host).length < cap, 'too many gates at once');
     running.set(fact.gate, fact.host);
-  };
-};
-
-export const redIsConfirmedLocally: Checker = () => {
-  const hosts = new Map<number, { host?: string; key: string }>();
-  const redOnHost = new Set<string>();
-  return (fact) => {
-    // These make the run forget its reds.
-    if (fact.type === 'supervisor-started' || fact.type === 'item-retried') redOnHost.clear();
-    if (fact.type === 'gate-started') hosts.set(fact.gate, { host: fact.host, key: fact.point.key });
-    if (fact.type !== 'gate-ended' || fact.result.verdict !== 'red') return;
-    const { host, key } = hosts.get(fact.gate);
-    assert(host === undefined || !redOnHost.has(key), 'hosts alone confirm a red');
-    if (host !== undefined) redOnHost.add(key);
   };
 };
 
@@ -67,7 +53,7 @@ export const attemptsPerItem: Checker = (world) => {
   const fail = (item: string | undefined) => failures.set(item, (failures.get(item) ?? 0) + 1);
   return (fact) => {
     if (fact.type === 'attempt-ended' && fact.outcome.kind === 'failed') fail(fact.item);
-    if (fact.type === 'entry-refused' && !fact.toResolver) fail(fact.item);
+    if (fact.type === 'entry-refused' && !fact.toResolver && fact.clash === undefined) fail(fact.item);
     if (['item-retried', 'item-answered', 'item-withdrawn'].includes(fact.type) && 'item' in fact)
       failures.delete(fact.item);
     for (const id of [...plan.note(fact), ...(fact.type === 'items-held' ? fact.items : [])])

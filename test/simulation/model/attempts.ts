@@ -8,9 +8,10 @@ import type { Attempt } from '../../../src/core/attempts/state.js';
 import type { WorkerAnswer } from '../../../src/core/attempts/worker-answer.js';
 import { isLostWithHost } from './hosts.js';
 import { loopClaim, missionEffect } from './mission-work.js';
-import { failsRegressionCheck } from './repository.js';
+import { failsRegressionCheck, OLD_TESTS, type Tree } from './repository.js';
 import { FILES } from './scenario.js';
 import type { Supervisor, Task } from './supervisor.js';
+import type { World } from './world.js';
 
 /** How one kind of attempt goes, from its start or from where a crash left it. */
 type AttemptSteps = (supervisor: Supervisor, attempt: Attempt) => Generator<number, Outcome>;
@@ -168,13 +169,23 @@ function saveWork(supervisor: Supervisor, attempt: Attempt): void {
     isBad: world.injects('bad-work', 0.25),
     clash: world.injects('clashes', 0.4) ? random.pick(['x', 'y']) : undefined,
     regresses: world.injects('regressions', 0.2),
-    fixes: mayFix ? repository.tree(start) : undefined,
+    breaksOld: world.injects('old-failures', 0.2) ? random.pick(OLD_TESTS) : undefined,
+    fixes: mayFix ? repository.tree(start) : fixOfOldTest(world, start),
     ...missionEffect(world, item, repository.tree(start)),
   };
   const shape = world.injects('off-course', 0.3)
     ? { forward: random.pick(FILES), backward: random.pick(FILES) }
     : undefined;
   const commit = isEmpty ? start : repository.change(start, change);
-  const work = commit === base ? undefined : { commit, ref: `attempts/${id}`, shape };
+  const files = [...repository.tree(commit)]
+    .filter((each) => !repository.tree(base).has(each))
+    .map((each) => `src/${each.id}.js`);
+  const work = commit === base ? undefined : { commit, ref: `attempts/${id}`, shape, files };
   supervisor.record({ type: 'work-saved', attempt: id, work, summary: item });
+}
+
+function fixOfOldTest(world: World, commit: string): Tree | undefined {
+  if (!world.injects('old-failures', 0.3)) return undefined;
+  const test = world.random.pick(OLD_TESTS);
+  return new Set([...world.repository.tree(commit)].filter(({ breaksOld }) => breaksOld === test));
 }

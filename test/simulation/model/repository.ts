@@ -4,6 +4,8 @@ import type { Point } from '../../../src/core/green-line/events.js';
 export const GATES = ['lint', 'test', 'types'] as const;
 export const FLAWS = ['lint', 'types', 'until'] as const;
 
+export const OLD_TESTS = ['old-1', 'old-2'];
+
 export interface Change {
   id: number;
   /** Two changes to one file conflict, unless one was made on top of the other. */
@@ -17,6 +19,8 @@ export interface Change {
   breaks?: (typeof FLAWS)[number];
   /** The piece of a gauntlet that it makes better. */
   improves?: string;
+  /** It fails one of `OLD_TESTS`. That counts against the gates only where the test is no known failure. */
+  breaksOld?: string;
   fixes?: Tree;
   undoes?: Tree;
 }
@@ -136,10 +140,26 @@ export function improvementsTo(piece: string, tree: Tree): Change[] {
   return standingChanges(tree).filter(({ improves }) => improves === piece);
 }
 
-function failsTests(tree: Tree): boolean {
+/** The names of the tests that fail, old ones included. */
+export function failingTests(tree: Tree): string[] {
   const live = liveChanges(tree);
   const clashes = live.flatMap(({ clash }) => clash ?? []);
-  return live.some(({ isBad }) => isBad) || new Set(clashes).size < clashes.length;
+  const bad = live.filter(({ isBad }) => isBad).map(({ id }) => String(id));
+  return [
+    ...new Set([
+      ...bad,
+      ...clashes.filter((clash, at) => clashes.indexOf(clash) < at),
+      ...failingOldTests(tree),
+    ]),
+  ];
+}
+
+export function failingOldTests(tree: Tree): string[] {
+  return [...new Set(liveChanges(tree).flatMap(({ breaksOld }) => breaksOld ?? []))];
+}
+
+function failsTests(tree: Tree): boolean {
+  return failingTests(tree).length > failingOldTests(tree).length;
 }
 
 export function failsRegressionCheck(tree: Tree): boolean {

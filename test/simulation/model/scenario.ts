@@ -10,6 +10,10 @@ export const FAULTS = [
   'clashes',
   'conflicts',
   'flaky-gates',
+  'flaky-tests',
+  'database-outage',
+  'misleading-hints',
+  'old-failures',
   'red-baseline',
   'commits',
   'dirty-checkout',
@@ -48,6 +52,9 @@ const FAULT_COMBINATIONS: Fault[][] = [
   ['conflicts', 'resets'],
   ['outcomes', 'bad-work'],
   ['regressions'],
+  ['bad-work', 'clashes', 'misleading-hints'],
+  ['database-outage', 'misleading-hints'],
+  ['flaky-tests', 'bad-work'],
   ['hosts', 'bad-work'],
   ['pushes', 'outages', 'remote-rewrites'],
   ['off-course', 'plan-edits'],
@@ -125,6 +132,7 @@ export function randomPolicy(random: Random, faults: Set<Fault>): Policy {
       fleetSignalDeaths: 3,
       signalPeriodMs: 60_000,
       backoffMs: 500,
+      outageMs: random.pick([3000, AMPLE_TIME_MS]),
     },
   };
 }

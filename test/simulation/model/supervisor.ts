@@ -4,10 +4,11 @@ import { apply, fold } from '../../../src/core/fold.js';
 import { nextStep } from '../../../src/core/run/next-step.js';
 import type { State } from '../../../src/core/state.js';
 import { recoverAttempt, runAttempt } from './attempts.js';
+import { runGate, runNarrow } from './gates.js';
 import { runTrial } from './gauntlet.js';
 import { join, land, readPlan, reconcile, syncBranches } from './green-line.js';
 import { joinRemote, sync, updatePullRequest } from './publish.js';
-import { build, listSuspects, runGate } from './queue.js';
+import { build, listSuspects } from './queue.js';
 import { runConsult } from './scheduler.js';
 import type { World } from './world.js';
 
@@ -25,6 +26,8 @@ const PERFORMERS: { [Type in Event['type']]?: (supervisor: Supervisor, event: Ev
   'attempt-cancelled': (supervisor, { attempt }) => supervisor.cancel(`attempt ${attempt}`),
   'build-started': (supervisor, { entries }) => supervisor.start('build', build(supervisor, entries)),
   'gate-started': (supervisor, { gate }) => supervisor.start(`gate ${gate}`, runGate(supervisor, gate)),
+  'narrow-run-started': (supervisor, { gate }) =>
+    supervisor.start(`gate ${gate}`, runNarrow(supervisor, gate)),
   'gate-cancelled': (supervisor, { gate }) => supervisor.cancel(`gate ${gate}`),
   'search-started': (supervisor, search) => supervisor.start('search', listSuspects(supervisor, search)),
   'consult-started': (supervisor, { consult }) =>

@@ -35,6 +35,11 @@ export class World {
   readonly storedBars = new Map<string, string>();
   /** How many improvements each piece needs before a fair critic prefers it. */
   readonly improvementsToWin = new Map<string, number>();
+  /** What the test gate's output tells. */
+  readonly output: 'unreadable' | 'named' | 'narrowable';
+  /** How tests behave when they are run by themselves. */
+  readonly narrowRuns: 'true' | 'true-or-absent' | 'pass' | 'fail' | 'match-nothing';
+  private readonly outage: { from: number; to: number };
   /** The user's plan file. */
   plan: Item[];
   /** The settings file. */
@@ -54,6 +59,15 @@ export class World {
     this.plan = mission ? [] : randomPlan(this.random);
     const policy = randomPolicy(this.random, this.faults);
     this.policy = mission ? policyUnder(mission, policy) : policy;
+    this.output = this.random.pick(['unreadable', 'named', 'narrowable', 'narrowable'] as const);
+    this.narrowRuns = this.faults.has('misleading-hints')
+      ? this.random.pick(['true', 'pass', 'fail', 'match-nothing'] as const)
+      : this.random.pick(['true', 'true', 'true-or-absent'] as const);
+    const from = this.random.between(1500, 12_000);
+    this.outage = { from, to: from + this.random.between(500, 12_000) };
+    if (mission || this.output === 'unreadable') this.faults.delete('old-failures');
+    if (this.faults.has('old-failures')) this.faults.delete('red-baseline');
+    this.policy = { ...this.policy, hasKnownFailures: this.faults.has('old-failures') };
     this.critics = mission?.kind === 'gauntlet' ? this.random.pick([1, 1, 2, 3]) : 0;
     for (const { id } of mission?.kind === 'gauntlet' ? mission.pieces : [])
       this.improvementsToWin.set(id, this.random.pick([0, 1, 1, 1, 1, 2, 2, 2]));
@@ -61,6 +75,15 @@ export class World {
 
   injects(fault: Fault, probability: number): boolean {
     return !this.areFaultsOver && this.faults.has(fault) && this.random.chance(probability);
+  }
+
+  isDatabaseDown(at: number): boolean {
+    return (
+      this.faults.has('database-outage') &&
+      !this.areFaultsOver &&
+      at >= this.outage.from &&
+      at < this.outage.to
+    );
   }
 
   notifyCheckers(fact: Fact): void {

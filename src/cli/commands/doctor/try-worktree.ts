@@ -2,8 +2,11 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatDuration, listOf, plural } from '../../../base/text.js';
 import { type CheckResult, runCheck } from '../../../checks/check.js';
-import { describeEdits } from '../../../checks/gates.js';
+import { runAndRead } from '../../../checks/gates/run-and-read.js';
+import { describeEdits } from '../../../checks/gates/run-gates.js';
+import type { TestResults } from '../../../checks/results/test-results.js';
 import type { AgentContext } from '../../../engine/agents/context.js';
+import { GateChanges } from '../../../engine/gates/changes.js';
 import { LogFile, olderHalf } from '../../../engine/storage/log-file.js';
 import { locateWorktree } from '../../../engine/worktrees/lease.js';
 import { Pool } from '../../../engine/worktrees/pool.js';
@@ -49,18 +52,38 @@ export async function tryWorktree(
     )
       return checkup.note('gates', 'not tried, as the set-up did not pass');
     describeInputs(checkup, context, prepared);
-    const tools = await pool.toolsFromCheckout();
-    if (tools.length > 0)
+    const borrowed = await pool.toolsFromCheckout();
+    if (borrowed.length > 0)
       checkup.pass(
         'tools',
-        `jobs may use ${listOf(tools, 5)} from your checkout, where their worktree has none`,
+        `jobs may use ${listOf(borrowed, 5)} from your checkout, where their worktree has none`,
       );
 
+    if (settings.precheck !== undefined) {
+      const check = { title: 'precheck', run: settings.precheck, timeoutMs: settings.limits.gateTimeMs };
+      report(
+        'precheck',
+        check.run,
+        await runCheck(prepared.sandbox, check),
+        'Commit a fix, or correct "precheck".',
+      );
+      await restoreTrackedFiles(prepared);
+    }
+    const envFor = await new GateChanges(context.repository.git).environment(commit);
+    const tools = { reader: context.resultsReader, scratch: paths.scratch };
     let areGreen = settings.gates.length > 0;
     for (const gate of settings.gates) {
-      const result = await runCheck(prepared.sandbox, { ...gate, title: gate.name });
-      if (!report('gate', gate.run, result, `Commit a fix, or run with --fix-baseline. ${IGNORED_FILES}.`))
-        areGreen = false;
+      const { result, results } = await runAndRead(
+        prepared.sandbox,
+        { ...gate, title: gate.name, env: envFor(gate) },
+        tools,
+      );
+      const areKnown = result.verdict === 'failed' && results?.isWhole === true && results.counts.failed > 0;
+      const flags = areKnown ? '--fix-baseline or --known-failures' : '--fix-baseline';
+      if (areKnown && settings.knownFailures) checkup.pass('gate', `${gate.run}, but for its known failures`);
+      else report('gate', gate.run, result, `Commit a fix, or run with ${flags}. ${IGNORED_FILES}.`);
+      if (results) checkup.pass('results', describeResults(results));
+      areGreen &&= result.verdict === 'passed';
       const edited = await restoreTrackedFiles(prepared);
       if (edited.length > 0)
         checkup.note('gate', describeEdits(gate.name, edited), 'Make it check rather than fix.');
@@ -95,4 +118,8 @@ function describeInputs(
       'List what it depends on under "setup.inputs", or keep the worktrees on a mount without noatime.',
     );
   }
+}
+
+function describeResults({ runner, counts: { passed, failed, skipped } }: TestResults): string {
+  return `read as ${runner}: ${passed} passed, ${failed} failed, ${skipped} skipped`;
 }

@@ -4,6 +4,7 @@ import { isUnder } from '../../../base/path-globs.js';
 import { listOf, oneLine } from '../../../base/text.js';
 import type { AssignedAttempt } from '../../../core/attempts/assignment.js';
 import type { Failure } from '../../../core/attempts/outcome.js';
+import { MAX_LISTED_FILES } from '../../../core/attempts/outcome.js';
 import { GitError } from '../../../git/git.js';
 import { snapshot } from '../../../git/snapshot.js';
 import type { Worktree } from '../../../git/worktree.js';
@@ -89,7 +90,7 @@ async function commitWork(
   recorder.record({
     type: 'work-saved',
     attempt: attempt.id,
-    work: saved.work,
+    work: saved.work && { ...saved.work, files: saved.files.slice(0, MAX_LISTED_FILES) },
     summary: summarise(attempt.claim, context.redactor.data(saved)),
     findings: reported.length > 0 ? reported : undefined,
   });

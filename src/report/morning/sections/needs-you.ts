@@ -14,6 +14,7 @@ export function needsSection({ state, isAlive }: History): Section {
   const dependants = dependantsOf(state);
   const cards = needsYou(state).flatMap((need): Section[] => {
     if (need.subjectKind === 'remote') return [runCard('The work is not published', need)];
+    if (need.kind === 'outage') return [runCard('The fleet waits out an outage', need)];
     if (need.subjectKind === 'target' || need.kind === 'ended')
       return [runCard('The run cannot go on', need)];
     const itemState = need.subject === undefined ? undefined : state.plan.items.get(need.subject);

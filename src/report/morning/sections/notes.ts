@@ -5,14 +5,6 @@ import { type Section, tableSection } from '../document.js';
 import { formatMoment } from '../format.js';
 import type { History } from '../history.js';
 
-export function flakyGates({ state }: History): Section | undefined {
-  return tableSection(
-    'Flaky gates',
-    [{ title: 'Gate that failed, then passed on the same tree' }, { title: 'Times', isFigure: true }],
-    [...state.gates.flaky].map(([name, count]) => [{ code: name }, String(count)]),
-  );
-}
-
 export function warnings(history: History): Section | undefined {
   return tableSection(
     'Warnings',

@@ -1,0 +1,31 @@
+import type { Event } from '../events.js';
+import { repeatsForKnownFlake } from '../flaky/rules.js';
+import { fixItem } from '../repair/decide.js';
+import { openFix } from '../repair/queries.js';
+import { backoffMs } from '../run/backoff.js';
+import { aliveMs } from '../run/clock.js';
+import type { State } from '../state.js';
+import { startControl } from './control.js';
+import type { Outage } from './state.js';
+
+/** Declares an outage once the controls keep failing, and tries again with back-off until one passes. */
+export function decideOutage(state: State, now: number): Event[] {
+  const { current, failedControl } = state.outage;
+  if (!failedControl) return current ? [{ type: 'outage-ended' }] : [];
+  if (state.run.ending?.state === 'stopped') return [];
+  const { failure, reds, endedAt } = failedControl;
+  if (!current) {
+    const isConfirmed = reds > (repeatsForKnownFlake(state, failure) ?? 1);
+    return isConfirmed ? [{ type: 'outage-started', failure }] : startControl(state);
+  }
+  if (state.run.ending || state.policy.isResetOnly) return [];
+  if (isFixDue(state, current, now))
+    return [{ type: 'items-added', origin: 'fix', items: [fixItem(state, failure)] }];
+  return now >= endedAt + backoffMs(state.policy.limits, reds - current.reds + 1) ? startControl(state) : [];
+}
+
+/** A failure that does not go away may be in the code after all, such as a test with a date in it. */
+function isFixDue(state: State, outage: Outage, now: number): boolean {
+  const { outageMs = Number.POSITIVE_INFINITY } = state.policy.limits;
+  return aliveMs(state, now) - outage.aliveMs >= outageMs && !outage.failure.inSetup && !openFix(state);
+}

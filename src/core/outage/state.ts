@@ -1,0 +1,17 @@
+import type { GateFailure } from '../gates/events.js';
+import type { RedVerdict } from '../gates/state.js';
+
+export interface OutageState {
+  /** The controls that have failed in a row. Any pass of that gate on this machine clears it. */
+  failedControl?: RedVerdict & { endedAt: number };
+  current?: Outage;
+}
+
+export interface Outage {
+  failure: GateFailure;
+  /** The green line's tip, and the run's time alive, when it was declared. */
+  commit: string;
+  aliveMs: number;
+  /** How many controls had failed by then. */
+  reds: number;
+}
