@@ -22,6 +22,7 @@ const WORK = {
   wide: WIDE,
   'wide-1-in-100': { ...WIDE, redEvery: 100 },
   'wide-1-in-10': { ...WIDE, redEvery: 10 },
+  'wide-1-in-10-named': { ...WIDE, redEvery: 10, namesTests: true },
   200: { items: 200, isProbed: true },
   2000: { items: 2000, isProbed: true },
 };

@@ -45,5 +45,10 @@ export const DO_ITEM = `rest=\${item#item-*-}; seconds=\${rest%-red}
 [ "$seconds" = 0 ] || sleep "$seconds"
 echo "$item" > "$item.txt"`;
 
-export const gateOf = ({ gateSeconds = 0 }) =>
-  `${gateSeconds > 0 ? `perl -e 'select undef, undef, undef, ${gateSeconds}'; ` : ''}set -- item-*-red.txt; [ ! -e "$1" ]`;
+/** One TAP test for each item's file, which fails for a red item. */
+const NAME_TESTS = `n=0; for file in item-*.txt; do n=$((n + 1))
+  case $file in *-red.txt) echo "not ok $n - $file";; *) echo "ok $n - $file";; esac
+done; echo "1..$n"; `;
+
+export const gateOf = ({ gateSeconds = 0, namesTests = false }) =>
+  `${gateSeconds > 0 ? `perl -e 'select undef, undef, undef, ${gateSeconds}'; ` : ''}${namesTests ? NAME_TESTS : ''}set -- item-*-red.txt; [ ! -e "$1" ]`;
