@@ -4,7 +4,7 @@ import type { AttemptKind } from '../core/attempts/events.js';
 import { describeFinding } from '../core/attempts/findings.js';
 import type { EventOf, Recorded } from '../core/events.js';
 import { nameOfWorker } from '../core/hosts/placement.js';
-import { countByStatus } from '../core/plan/queries.js';
+import { countLanded } from '../core/plan/queries.js';
 import { whyTargetIsBlocked } from '../core/run/blockers.js';
 import type { State } from '../core/state.js';
 import { describeGateEvent } from './describe-gates.js';
@@ -21,7 +21,7 @@ export function progressLine(event: Recorded, state: State): string | undefined 
   const text = reminder === undefined ? describe(event, state) : oneLine(reminder, 400);
   if (text === undefined) return undefined;
   const total = String(state.plan.items.size);
-  const landed = String(countByStatus(state).landed).padStart(total.length);
+  const landed = String(countLanded(state)).padStart(total.length);
   return `${formatClock(state.run.aliveMs).padStart(5)} [${landed}/${total}] ${text}`;
 }
 

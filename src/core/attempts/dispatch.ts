@@ -69,7 +69,7 @@ export function* readyItems(state: State, now: number): Generator<ItemState> {
   let needed: Set<ItemState> | undefined;
   let claimed: string[] | undefined;
   let inFlight: ItemState[] | undefined;
-  for (const itemState of state.plan.backlog) {
+  for (const itemState of state.plan.index.unblocked) {
     if (
       itemState.status !== 'waiting' ||
       !isDue(state, itemState, now) ||

@@ -1,7 +1,7 @@
 import { noteLanding } from '../drift/tallies.js';
 import { isGreen, isRegressionSuspected, passesEveryGate } from '../gates/queries.js';
 import { adoptLineVerdict } from '../gates/verdicts.js';
-import { withdraw } from '../plan/fold.js';
+import { noteLanded, withdraw } from '../plan/fold.js';
 import { dropCandidates, removeEntries } from '../queue/chain.js';
 import type { QueueEntry } from '../queue/state.js';
 import type { Reducers } from '../reducers.js';
@@ -26,7 +26,7 @@ export const lineReducers = {
       itemState.isWithdrawn = false;
       itemState.conflict = undefined;
       itemState.landed = { commit, at, order: ++state.line.landings };
-      state.plan.backlog.delete(itemState);
+      noteLanded(state, itemState);
       state.gates.regression.landingsSince += 1;
       if (itemState.reset) finishReset(state, itemState);
       else noteLanding(state, itemState);

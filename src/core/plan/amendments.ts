@@ -1,7 +1,6 @@
 import type { State } from '../state.js';
 import type { Sign } from './events.js';
 import type { Item } from './item.js';
-import { isInPlan } from './queries.js';
 import type { PlanChange } from './state.js';
 
 /** What the fleet has to say in the plan and the signs. */
@@ -19,8 +18,6 @@ export function signsOf({ changes }: Amendments): Sign[] {
 export function landedAmendments({ plan }: State): Amendments {
   return {
     changes: [...plan.changes.values()].filter(({ hasLanded }) => hasLanded),
-    ticks: [...plan.items.values()].flatMap((itemState) =>
-      itemState.landed && isInPlan(itemState) ? itemState.item : [],
-    ),
+    ticks: plan.ticks,
   };
 }

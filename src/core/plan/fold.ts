@@ -4,6 +4,7 @@ import { isLanding } from '../green-line/queries.js';
 import { removeItemEntry } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
 import type { MutableState } from '../state.js';
+import { indexBacklog, leaveBacklog, releaseStages } from './backlog-index.js';
 import { queueChange } from './changes.js';
 import type { Origin } from './events.js';
 import { chainLengths, findCycle } from './graph.js';
@@ -70,7 +71,10 @@ export const planReducers = {
     const itemState = state.plan.items.get(item);
     if (!itemState) return;
     itemState.allowed.push(...allow);
-    itemState.blockedOn = [];
+    if (itemState.blockedOn.length > 0) {
+      itemState.blockedOn = [];
+      indexBacklog(state);
+    }
     if (itemState.reset)
       itemState.reset = {
         reverts: itemState.reset.reverts,
@@ -91,6 +95,7 @@ export const planReducers = {
     const itemState = state.plan.items.get(item);
     if (!itemState) return;
     skip(state, itemState);
+    releaseStages(state);
     // These items are in no plan file, so the user could not tick them to unblock their dependants.
     if (itemState.origin === 'reset' || itemState.origin === 'shared-fix') withdraw(state, itemState);
   },
@@ -101,7 +106,10 @@ export const planReducers = {
   },
 } satisfies Partial<Reducers>;
 
-/** Longest chain of dependants first, then the scheduler's order, then the file's. */
+/**
+ * Longest chain of dependants first, then the scheduler's order, then the file's.
+ * Every reducer that adds an item, or changes its text, prerequisites or stage, must end with this.
+ */
 export function rankBacklog(state: MutableState): void {
   const open = [...state.plan.items.values()].filter((itemState) => itemState.status !== 'landed');
   breakCycles(open);
@@ -111,6 +119,19 @@ export function rankBacklog(state: MutableState): void {
   const lengthOf = (itemState: MutableItemState): number => lengths.get(itemState.item.id) ?? 1;
   const rankOf = (itemState: MutableItemState): number => itemState.rank ?? state.scheduler.lastRank + 1;
   state.plan.backlog = new Set(open.sort((a, b) => lengthOf(b) - lengthOf(a) || rankOf(a) - rankOf(b)));
+  indexBacklog(state);
+  state.plan.ticks = [...state.plan.items.values()].filter(isTicked).map(({ item }) => item);
+  state.plan.revision += 1;
+}
+
+/** Takes an item that has just landed out of the backlog. */
+export function noteLanded(state: MutableState, itemState: MutableItemState): void {
+  leaveBacklog(state, itemState);
+  if (isTicked(itemState)) state.plan.ticks.push(itemState.item);
+}
+
+function isTicked(itemState: MutableItemState): boolean {
+  return itemState.landed !== undefined && isInPlan(itemState);
 }
 
 /** Drops the inferred dependencies that form a cycle with the plan's own, as they may after the plan is edited. */
@@ -143,7 +164,9 @@ export function withdraw(state: MutableState, itemState: MutableItemState): void
   removeItemEntry(state, id);
   if (hasLiveAttempt(itemState)) return;
   state.plan.items.delete(id);
-  state.plan.backlog.delete(itemState);
+  leaveBacklog(state, itemState);
+  if (isTicked(itemState)) state.plan.ticks = state.plan.ticks.filter((item) => item.id !== id);
+  state.plan.revision += 1;
 }
 
 function isReordered({ plan }: MutableState, ids: readonly string[]): boolean {

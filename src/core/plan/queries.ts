@@ -33,18 +33,15 @@ export function stageOf({ item, inferred }: ItemState): number | undefined {
 
 /** The lowest stage that still has work in it. Items of a higher one wait. */
 export function currentStage(state: State): number {
-  let lowest = Number.POSITIVE_INFINITY;
-  for (const itemState of state.plan.backlog)
-    if (itemState.status !== 'skipped') lowest = Math.min(lowest, stageOf(itemState) ?? lowest);
-  return lowest;
+  for (const [stage, items] of state.plan.index.stages)
+    for (const { status } of items) if (status !== 'skipped') return stage;
+  return Number.POSITIVE_INFINITY;
 }
 
 /** The items of a stage, and all that they depend on. These may start even if they are of a later stage. */
 export function neededByStage(state: State, stage: number): Set<ItemState> {
   const needed = new Set(
-    [...state.plan.backlog].filter(
-      (itemState) => itemState.status !== 'skipped' && stageOf(itemState) === stage,
-    ),
+    [...(state.plan.index.stages.get(stage) ?? [])].filter(({ status }) => status !== 'skipped'),
   );
   for (const itemState of needed)
     for (const other of unlandedPrerequisites(state, itemState)) needed.add(other);
@@ -82,6 +79,10 @@ export function countedAttempts(itemState: ItemState): number {
 export function countByStatus(state: State): Record<ItemStatus, number> {
   const counts = { waiting: 0, running: 0, queued: 0, landed: 0, parked: 0, skipped: 0 };
   for (const { status } of state.plan.backlog) counts[status] += 1;
-  counts.landed += state.plan.items.size - state.plan.backlog.size;
+  counts.landed += countLanded(state);
   return counts;
+}
+
+export function countLanded({ plan }: State): number {
+  return plan.items.size - plan.backlog.size;
 }

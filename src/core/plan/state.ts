@@ -13,6 +13,11 @@ export interface PlanState {
   items: Map<string, MutableItemState>;
   /** The items that have not landed, in the order of dispatch. */
   backlog: Set<MutableItemState>;
+  index: BacklogIndex;
+  /** The plan's items that the fleet has landed. A landing adds to the end, and any other change makes a new list. */
+  ticks: Item[];
+  /** Rises whenever an item is added, rewritten, reordered, forgotten or taken back. */
+  revision: number;
   /** The plan says what depends on what, so the scheduler need not. */
   declaresOrder: boolean;
   signs: Sign[];
@@ -21,6 +26,29 @@ export interface PlanState {
   /** The fleet's changes to the plan and the signs that the user's files do not hold yet, oldest first. */
   changes: Map<string, PlanChange>;
   lastChange: number;
+}
+
+/** Spares each step a scan of the backlog. It only narrows down where to look: the rules still judge each item. */
+export interface BacklogIndex {
+  byId: Map<string, IndexedItem>;
+  /** In the order of dispatch. Every item that could start is here. */
+  unblocked: MutableItemState[];
+  /** Lowest first. */
+  stages: Map<number, Set<MutableItemState>>;
+  /** The items that wait for each stage to come, highest first. */
+  laterStages: { stage: number; ids: string[] }[];
+  fixes: Set<MutableItemState>;
+  /** The items that the scheduler has not ordered. */
+  unordered: Set<MutableItemState>;
+}
+
+export interface IndexedItem {
+  itemState: MutableItemState;
+  /** In the order of dispatch. */
+  place: number;
+  /** How many prerequisites it waits for, and one more until its stage has come. */
+  holds: number;
+  dependants: string[];
 }
 
 export interface PlanChange extends Revision {
@@ -80,6 +108,16 @@ export function newPlanState(path: string): PlanState {
     path,
     items: new Map(),
     backlog: new Set(),
+    index: {
+      byId: new Map(),
+      unblocked: [],
+      stages: new Map(),
+      laterStages: [],
+      fixes: new Set(),
+      unordered: new Set(),
+    },
+    ticks: [],
+    revision: 0,
     declaresOrder: false,
     signs: [],
     writtenSigns: new Set(),

@@ -14,7 +14,6 @@ export function openReset(state: State): ItemState | undefined {
 
 /** The item that is to make a red line green again. */
 export function openFix(state: State): ItemState | undefined {
-  for (const itemState of state.plan.backlog)
-    if (itemState.origin === 'fix' && !itemState.isWithdrawn) return itemState;
+  for (const itemState of state.plan.index.fixes) if (!itemState.isWithdrawn) return itemState;
   return undefined;
 }

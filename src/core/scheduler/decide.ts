@@ -40,8 +40,11 @@ export function nextQuestion(state: State): Omit<Consult, 'id'> | undefined {
   if (split !== undefined) return { reason: 'split', items: [split] };
 
   if (policy.hasScheduler && !state.plan.declaresOrder) {
-    const unordered = [...state.plan.backlog].filter((itemState) => awaitsOrder(state, itemState));
-    const items = unordered.slice(0, MAX_ORDERED_AT_ONCE).map(({ item }) => item.id);
+    const items: string[] = [];
+    for (const itemState of state.plan.index.unordered) {
+      if (awaitsOrder(state, itemState)) items.push(itemState.item.id);
+      if (items.length === MAX_ORDERED_AT_ONCE) break;
+    }
     if (items.length > 0) return { reason: 'order', items };
   }
   const every = policy.drift?.review;

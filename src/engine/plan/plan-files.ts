@@ -20,6 +20,8 @@ export class PlanFiles {
   readonly planPath: string | undefined;
   /** The folder that has the target checked out. */
   checkout: string | undefined;
+  /** The last reading that matched the run. Landings alone cannot make the two differ. */
+  private inStep: { plan: Plan; state: State; revision: number } | undefined;
 
   constructor(
     private readonly repository: Repository,
@@ -38,8 +40,13 @@ export class PlanFiles {
 
   /** The event that brings the run in step with the plan, if they differ. */
   compare(state: State, plan: Plan): PlanRead[] {
-    const current = [...state.plan.items.values()].map(({ item }) => item);
-    return planReadEvents(state, this.source.identify(current, plan), plan.declaresOrder);
+    const { inStep } = this;
+    const { items, revision } = state.plan;
+    if (inStep?.plan === plan && inStep.state === state && inStep.revision === revision) return [];
+    const current = [...items.values()].map(({ item }) => item);
+    const events = planReadEvents(state, this.source.identify(current, plan), plan.declaresOrder);
+    this.inStep = events.length === 0 ? { plan, state, revision } : undefined;
+    return events;
   }
 
   /** By path in the repository: how to amend any version of each file. */

@@ -3,6 +3,7 @@ import { type Event, type EventOf, eventSchema, type Recorded } from '../../../s
 import { apply, fold } from '../../../src/core/fold.js';
 import { nextStep } from '../../../src/core/run/next-step.js';
 import type { State } from '../../../src/core/state.js';
+import { assertIndexMatchesScan } from '../../core/plan/index-matches-scan.js';
 import { recoverAttempt, runAttempt } from './attempts.js';
 import { runGate, runNarrow } from './gates.js';
 import { runTrial } from './gauntlet.js';
@@ -81,6 +82,7 @@ export class Supervisor {
     world.journal.push(recorded);
     for (const event of recorded) {
       apply(this.state, event);
+      assertIndexMatchesScan(this.state);
       world.notifyCheckers(event);
       PERFORMERS[event.type]?.(this, event as never);
     }
