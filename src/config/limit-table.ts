@@ -36,7 +36,7 @@ const LIMITS = {
   replans: { type: 'count', min: 0, default: 3, help: 'times that the plan is made again' },
   /** How many follow-up items a run may add. */
   followUps: { type: 'count', min: 0, default: 20 },
-  /** For one item. */
+  /** Agents killed by signals within `signalPeriod`: for one item, and for the whole fleet. */
   signalDeaths: { type: 'count', min: 0, default: 3 },
   fleetSignalDeaths: { type: 'count', min: 0, default: 10 },
   signalPeriodMs: { setting: 'signalPeriod', type: 'duration', default: '10m' },

@@ -29,11 +29,6 @@ for the agent.
 export function starterSettings({ agents, plan, setup, gates, envFiles }: Findings): string {
   const [agent = 'claude', other] = agents;
   const gateLines = gates.map(({ run, slot }) => `  - ${inline(slot === 'build' ? { run, slot } : run)}`);
-  const precheck =
-    gates
-      .filter(({ slot }) => slot === 'build')
-      .map(({ run }) => run)
-      .join(' && ') || 'make lint';
   const lines = [
     `# yaml-language-server: $schema=${SCHEMA_FILE}`,
     '# Every key is optional, and flags win. Check it all with: supervise doctor',
@@ -51,13 +46,19 @@ export function starterSettings({ agents, plan, setup, gates, envFiles }: Findin
     '# Work lands only if all of these exit 0.',
     ...(gates.length > 0 ? ['gates:', ...gateLines] : ['# gates:', '#   - make test']),
     "# A cheap check of each item's work, so that a slip never holds up the merge queue.",
-    `# precheck: ${inline(precheck)}`,
+    `# precheck: ${inline(suggestPrecheck(gates) ?? 'make lint')}`,
     '',
     '# limits:',
     '#   runTime: 12h',
     '#   cost: 100 # US dollars. The default binds only an API key; yours always binds.',
   ];
   return `${lines.join('\n')}\n`;
+}
+
+/** The gates that only read the code, which are usually quick. */
+export function suggestPrecheck(gates: readonly GateEntry[]): string | undefined {
+  const quick = gates.filter(({ slot }) => slot === 'build');
+  return quick.map(({ run }) => run).join(' && ') || undefined;
 }
 
 function inline(value: unknown): string {

@@ -42,9 +42,9 @@ export function describeGateEvent(event: Recorded, state: State): string | undef
     case 'tests-vanished':
       return `Warning: ${event.item}: ${listOf(event.findings.map(describeFinding), 1)}`;
     case 'outage-started':
-      return `Outage: ${describeOutage(state)?.reason}. No item is charged, and no new work starts until they pass`;
+      return `Outage: ${describeOutage(state)?.reason}. No item is charged, and no new work starts until it passes`;
     case 'outage-ended':
-      return 'The outage is over: the gates pass again';
+      return 'The outage is over';
     default:
       return undefined;
   }
@@ -61,6 +61,8 @@ function describeGate({ purpose, items, point }: EventOf<'gate-started'>): strin
       return `${what} once more, in a brand-new checkout`;
     case 'retest':
       return `${what} again, in case the gate is flaky`;
+    case 'regression-control':
+      return `the regression check again, on ${what}, to see whether it fails with no change`;
     case 'control':
       return `${what} again, to see whether it fails with no change`;
     case 'suspect':

@@ -30,6 +30,7 @@ export function gateFailure(
   const [first] = tests;
   if (!first) return { ...failure, name, inSetup: false };
   const others = failed.length > 1 ? ` and ${plural(failed.length - 1, 'other')}` : '';
+  const why = first.message ? `: ${oneLine(first.message, 120)}` : '';
   const unlisted = failed.length - MAX_DESCRIBED_TESTS;
   const evidence = [
     'These tests did not pass:',
@@ -40,7 +41,7 @@ export function gateFailure(
   ];
   return {
     ...failure,
-    reason: `${failure.reason}, in the test "${oneLine(first.name, 160)}"${others}`,
+    reason: `${failure.reason}, in the test "${oneLine(first.name, 160)}"${others}${why}`,
     evidence: evidence.join('\n'),
     name,
     inSetup: false,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { mayRunTests, type Runner } from './command/runners.js';
+import { mayRunTests, type TestRunner } from './command/runners.js';
 import type { Program } from './command/steps.js';
 import { type Workspace, workspacesOf } from './command/workspaces.js';
 import { forEachLine } from './output-lines.js';
@@ -45,7 +45,7 @@ export async function consoleRuns(
 }
 
 /** Where the command says which runners it starts, a test that prints like another runner misleads nobody. */
-function expectedRunners(programs: Program[]): Set<Runner> | undefined {
+function expectedRunners(programs: Program[]): Set<TestRunner> | undefined {
   if (programs.some(({ runner, words }) => !runner && mayRunTests(words))) return undefined;
   const runners = new Set(programs.flatMap(({ runner }) => runner ?? []));
   if (runners.size === 0) return undefined;

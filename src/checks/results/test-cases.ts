@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { stripControlCodes } from '../../base/text.js';
-import type { Runner } from './command/runners.js';
+import type { TestRunner } from './command/runners.js';
 import { goModuleOf, goPackageFolder } from './go-module.js';
 import type { PrintedTest, Run } from './parsers/run.js';
 import type { ProjectPaths } from './project-paths.js';
@@ -14,7 +14,7 @@ const MAX_MESSAGE_CHARACTERS = 600;
 const MAX_FAILURES_WITH_MENTIONS = 2000;
 const MAX_NAME_CHARACTERS = 1000;
 /** The others print a file only for a failure, and a test's name must not change when it fails. */
-const NAMES_FILES: readonly Runner[] = ['vitest', 'jest', 'pytest'];
+const NAMES_FILES: readonly TestRunner[] = ['vitest', 'jest', 'pytest'];
 /** Stack frames, and quoted source with its carets. */
 const NOT_THE_MESSAGE =
   /^\s*(at |❯ |>? *\d+ ?\||\| +\^|\^+$|node:internal|Node\.js v|note: run with `RUST_BACKTRACE)/;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { readSmallFile } from './command/project-files.js';
-import { isInert, mayRunTests, type Runner } from './command/runners.js';
+import { isInert, mayRunTests, type TestRunner } from './command/runners.js';
 import { type Program, programsIn, type Step, stepsWithin } from './command/steps.js';
 import type { Run } from './parsers/run.js';
 import type { ReadRequest } from './test-results.js';
@@ -12,7 +12,7 @@ const HIDING_OPTION =
 /** nyc and c8 check their thresholds outside the runner. */
 const COVERAGE_TOOL = /\b(c8|nyc)\b/;
 /** These don't say that they stopped early, so their settings must be looked at. */
-const SETTINGS: Partial<Record<Runner, string[]>> = {
+const SETTINGS: Partial<Record<TestRunner, string[]>> = {
   vitest: ['vite{,st}{,.*}.config.*', 'vitest.config.*'],
   jest: ['jest{,.*}.config.*', 'jest.config.*', 'package.json'],
   mocha: ['.mocharc*', 'package.json'],
@@ -82,7 +82,7 @@ function runnerOfOtherProgram(
   { words }: Program,
   runs: readonly Run[],
   earlier: Program[],
-): Runner | undefined {
+): TestRunner | undefined {
   const runner = runs.at(-1)?.runner;
   if (earlier.some((program) => program.runner !== undefined)) return undefined;
   if (runner === 'junit' || (runner === 'tap' && mayRunTests(words)))

@@ -7,7 +7,13 @@ import { detectGates } from '../../config/detect/gates.js';
 import { nodeSetup } from '../../config/detect/node.js';
 import { settingsJsonSchema } from '../../config/json-schema.js';
 import { loadSettings } from '../../config/settings.js';
-import { type Findings, SCHEMA_FILE, STARTER_PLAN, starterSettings } from '../../config/starter.js';
+import {
+  type Findings,
+  SCHEMA_FILE,
+  STARTER_PLAN,
+  starterSettings,
+  suggestPrecheck,
+} from '../../config/starter.js';
 import { AGENT_NAMES } from '../../core/agents/agent-spec.js';
 import { readIfPresent } from '../../engine/storage/files.js';
 import { untrackedUnder } from '../../git/copies.js';
@@ -36,6 +42,9 @@ export async function init(): Promise<void> {
   say('agents', findings.agents.join(', ') || `none on the PATH. To get one: ${ADAPTERS.claude.install}`);
   say('set-up', findings.setup ?? 'none found');
   say('gates', findings.gates.map(({ run }) => run).join('; ') || 'none found. Name one under "gates"');
+  const precheck = suggestPrecheck(findings.gates);
+  if (precheck)
+    say('tip', `if \`${precheck}\` is quick, make it the "precheck", which catches slips before the queue`);
   say('plan', plan.description);
   console.log();
 

@@ -88,6 +88,8 @@ async function checkProject(flags: RunFlags, request: RunRequest, project: Proje
     const mission = reread(inputs.resumed.mission, project.repository.root);
     return prepare({ ...inputs.resumed.run.limitFlags, ...flags, mission }, request.cwd, request.env);
   }
+  if (inputs.resumed?.run.gateFlags?.knownFailures && !flags.knownFailures)
+    return prepare({ ...flags, knownFailures: true }, request.cwd, request.env);
   const authorship = await requireReadiness(inputs, request);
   if (inputs.settings.temporal && !flags.dryRun) requireTemporal();
   return { flags, request, project, inputs, authorship, hasNothingToDo: hasNothingToDo(inputs) };

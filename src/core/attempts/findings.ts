@@ -44,7 +44,8 @@ export type Finding = Stored<typeof findingSchema>;
 
 /** `src/a.ts:12: a conflict marker is left (conflict-marker)`. */
 export function describeFinding({ rule, path, line, message }: Finding): string {
-  return `${line === undefined ? path : `${path}:${line}`}: ${message} (${rule})`;
+  const place = line === undefined ? path : `${path}:${line}`;
+  return `${path === '.' ? '' : `${place}: `}${message} (${rule})`;
 }
 
 /** `where` starts the message: a flag, or an item. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { groupBy } from '../../base/group-by.js';
 import { listOf, oneLine, plural } from '../../base/text.js';
 import type { Finding } from '../attempts/findings.js';
 import type { Stored } from '../define-event.js';
@@ -37,7 +38,7 @@ interface Loss {
 export function lostTests(before: TestList, after: TestList | undefined, isPartial: boolean): Loss[] {
   const { gate } = before;
   if (before.tests && after?.tests) {
-    const now = new Map(after.tests.map(({ name, status }) => [name, status]));
+    const now = statusByName(before.tests, after.tests);
     const files = new Set(after.tests.map(({ file }) => file));
     return before.tests.flatMap((test) => {
       const status = now.get(test.name);
@@ -60,6 +61,27 @@ export function lostTests(before: TestList, after: TestList | undefined, isParti
       },
     ];
   return skipped > 0 ? [{ message: `gate ${gate} skips ${plural(skipped, 'more test')} than before` }] : [];
+}
+
+type NamedTests = NonNullable<TestList['tests']>;
+
+/** Some projects put a random number or the time in a test's name. */
+const CHANGING_PART = /\d+(?:[.:e-]+\d+)+|\d{4,}|\b(?=[a-f]*\d)[\da-f]{8,}\b/g;
+
+/** What became of each earlier test. One that is gone is matched with a new one that differs only in a changing part. */
+function statusByName(before: NamedTests, after: NamedTests): Map<string, NamedTests[number]['status']> {
+  const shapeOf = ({ name }: NamedTests[number]): string => name.replace(CHANGING_PART, '#');
+  const statuses = new Map(after.map(({ name, status }) => [name, status]));
+  const earlier = new Set(before.map(({ name }) => name));
+  const added = groupBy(
+    after.filter(({ name }) => !earlier.has(name)),
+    shapeOf,
+  );
+  for (const test of before) {
+    const successor = statuses.has(test.name) ? undefined : added.get(shapeOf(test))?.pop();
+    if (successor) statuses.set(test.name, successor.status);
+  }
+  return statuses;
 }
 
 /** The losses as findings on the items that landed together, each on the item that it points to. */

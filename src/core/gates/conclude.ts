@@ -3,7 +3,7 @@ import type { Event } from '../events.js';
 import { noticeFlakes } from '../flaky/rules.js';
 import type { State } from '../state.js';
 import type { GateResult, NarrowResult } from './events.js';
-import { testNames } from './events.js';
+import { isControl, testNames } from './events.js';
 import { explainDisagreement, reusedFor } from './fresh-check.js';
 import { redVerdict } from './queries.js';
 
@@ -13,7 +13,7 @@ export function concludeGate(state: State, gate: number, result: GateResult): Ev
   const events: Event[] = [{ type: 'gate-ended', gate, result }];
   if (!run || run.purpose === 'goal' || result.verdict === 'cancelled') return events;
   const next = result.verdict === 'red' ? result.failure : undefined;
-  const before = run.purpose === 'control' ? state.outage.failedControl : redVerdict(state, run.point);
+  const before = isControl(run.purpose) ? state.outage.failedControl : redVerdict(state, run.point);
   if (before && !state.outage.current)
     events.push(...noticeFlakes(before.failure, { commit: run.point.commit, failures: before.reds, next }));
   if (run.purpose === 'fresh' && next)

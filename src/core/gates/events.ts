@@ -18,6 +18,7 @@ const purposeSchema = z.enum([
   'search',
   'suspect',
   'control',
+  'regression-control',
   'narrow',
 ]);
 export type GatePurpose = Stored<typeof purposeSchema>;
@@ -125,4 +126,8 @@ export function testNames({ tests }: Pick<GateFailure, 'tests'>): string[] | und
 export function selectionOf({ name: gate, runner, tests }: GateFailure): TestSelection | undefined {
   if (runner === undefined || !tests) return undefined;
   return { gate, runner, tests: tests.map(({ name, file, selector }) => ({ name, file, selector })) };
+}
+
+export function isControl(purpose: GatePurpose): boolean {
+  return purpose === 'control' || purpose === 'regression-control';
 }

@@ -4,7 +4,7 @@ import { adjustBatches, dropUnlanding } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
 import type { MutableState, State } from '../state.js';
 import type { GateFailure, GateResult, GreenResult } from './events.js';
-import { SETUP } from './events.js';
+import { isControl, SETUP } from './events.js';
 import { REUSED_SETUP } from './fresh-check.js';
 import { hasPassedSince, redVerdict } from './queries.js';
 import { checksOf } from './rules.js';
@@ -57,7 +57,7 @@ export const gateReducers = {
     if (run.purpose === 'goal') return recordGoal(state, run, failure);
     if (result.verdict === 'green' && checksOf(state, run.purpose) === 'gates')
       recordPass(state, run, result);
-    if (run.purpose === 'control') return recordControl(state, run, result, at);
+    if (isControl(run.purpose)) return recordControl(state, run, result, at);
     recordVerdict(state, run, result, at);
     noteSuspectRun(state, run, failure, at);
   },
@@ -87,10 +87,8 @@ function passExcusedGates({ gates }: MutableState): void {
 }
 
 function recordPass(state: MutableState, { id, host, point }: GateRun, result: GreenResult): void {
-  const { excused = [], skipped = [], partial = [], reused = [], counts = [] } = result;
-  // An excused gate has passed as far as it must, if its failing tests were all known.
-  const unread = excused.filter((gate) => !result.failing?.some((each) => each.gate === gate));
-  const unproven = [...unread, ...skipped, ...partial, ...(reused.includes(REUSED_SETUP) ? [SETUP] : [])];
+  const { skipped = [], partial = [], reused = [], counts = [] } = result;
+  const unproven = [...skipped, ...partial, ...(reused.includes(REUSED_SETUP) ? [SETUP] : [])];
   countGreenRun(state, unproven);
   for (const { gate } of counts) state.gates.testGates.add(gate);
   // Another machine's pass says nothing of this one's database or disk.
@@ -98,7 +96,7 @@ function recordPass(state: MutableState, { id, host, point }: GateRun, result: G
   state.gates.lastPass = { id, unproven };
   const { failedControl, current } = state.outage;
   // A fix that passes ends an outage only by landing.
-  if (current && point.key !== state.line.key) return;
+  if ((current && point.key !== state.line.key) || failedControl?.isRegression) return;
   if (failedControl && hasPassedSince(state, failedControl.failure.name, failedControl.since))
     state.outage.failedControl = undefined;
 }
@@ -110,11 +108,14 @@ function recordControl(state: MutableState, run: GateRun, result: Finished, at: 
     state.outage.failedControl = {
       ...nextRed(state, before, result.failure, at - run.startedAt),
       endedAt: at,
+      isRegression: run.purpose === 'regression-control',
     };
     return;
   }
   state.outage.failedControl = undefined;
-  if (run.point.commit === state.line.commit && restoreKnownFailures(state, result)) forgetFailures(state);
+  if (run.purpose === 'regression-control') state.gates.regression.lastPassId = run.id;
+  else if (run.point.commit === state.line.commit && restoreKnownFailures(state, result))
+    forgetFailures(state);
 }
 
 function recordVerdict(state: MutableState, run: GateRun, result: Finished, at: number): void {
@@ -133,7 +134,8 @@ function recordVerdict(state: MutableState, run: GateRun, result: Finished, at: 
 
   if (purpose === 'regression') {
     gates.regression.isSuspect = result.verdict === 'red';
-    if (result.verdict === 'green') gates.regression.passedAt = point.commit;
+    if (result.verdict === 'green')
+      gates.regression = { ...gates.regression, passedAt: point.commit, lastPassId: run.id };
     // The regression check failed: requeue the candidates, since only the fix may land.
     else dropUnlanding(state);
   }

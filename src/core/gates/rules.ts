@@ -1,5 +1,6 @@
 import type { State } from '../state.js';
 import type { GateFailure, GatePurpose } from './events.js';
+import { isControl } from './events.js';
 import { redVerdict } from './queries.js';
 import type { GateRun } from './state.js';
 
@@ -7,7 +8,8 @@ type Run = Pick<GateRun, 'purpose' | 'items'>;
 
 /** Which checks a gate run makes: the project's gates, the goal's command, or the regression check. */
 export function checksOf(state: State, purpose: GatePurpose): 'gates' | 'goal' | 'regression' {
-  if (purpose === 'search' && state.repair.search?.isRegression) return 'regression';
+  if (purpose === 'regression-control' || (purpose === 'search' && state.repair.search?.isRegression))
+    return 'regression';
   return purpose === 'goal' || purpose === 'regression' ? purpose : 'gates';
 }
 
@@ -23,10 +25,12 @@ export function baseOfGate(state: State, { purpose, items }: Run, gate: string):
 
 /** Whether the run gets a brand-new checkout, with no cache and no earlier set-up. */
 export function needsFreshCheckout(state: State, { purpose, items }: Run): boolean {
-  // A red green line stops all other work, so a stale cache must not be able to confirm one.
-  const confirmsRedLine = purpose === 'retest' && items.length === 0;
+  // A red green line or an outage stops all other work, so a stale cache must not be able to confirm one.
+  const confirmsRedLine =
+    (purpose === 'retest' && items.length === 0) ||
+    (isControl(purpose) && state.outage.failedControl?.reds === 1);
   // A set-up that is reused would say nothing of whether it still works.
-  const triesSetup = purpose === 'control' && failuresInDoubt(state).some(({ inSetup }) => inSetup);
+  const triesSetup = isControl(purpose) && failuresInDoubt(state).some(({ inSetup }) => inSetup);
   return purpose === 'fresh' || state.gates.disagreement !== undefined || confirmsRedLine || triesSetup;
 }
 

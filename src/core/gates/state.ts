@@ -27,7 +27,7 @@ export interface GatesState {
   /** In a goal: the gates that have not passed on the green line yet, and so may fail. Until the first verdict, all. */
   excused?: readonly string[];
   /** `isSuspect`: the regression check failed on the green line, and has not passed since. */
-  regression: { passedAt: string; landingsSince: number; isSuspect: boolean };
+  regression: { passedAt: string; landingsSince: number; isSuspect: boolean; lastPassId?: number };
   /** The last tip of the green line that passed with nothing reused. */
   lastFreshCommit?: string;
   /** Set once this tree passed in a reused checkout and failed in a new one. From then on, no gate run reuses any. */

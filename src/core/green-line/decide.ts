@@ -30,7 +30,8 @@ export function decideLine(state: State): Event[] {
   if (failure) return decideRedLine(state, failure);
   if (red && lacksControl(state, red)) return startControl(state);
   if (!isGreen(state, line)) return startGate(state, red ? 'retest' : 'line', line, []);
-  if (isRegressionSuspected(state)) return checkRegression(state);
+  if (isRegressionSuspected(state))
+    return regressionLacksControl(state) ? startControl(state, true) : checkRegression(state);
 
   const fix = openFix(state);
   if (fix) return [{ type: 'item-withdrawn', item: fix.item.id, reason: 'the gates pass again' }];
@@ -40,6 +41,12 @@ export function decideLine(state: State): Event[] {
 /** A red tip is blamed on its new commits only if the last green one passes between its first red run and its second. */
 function lacksControl(state: State, { reds, failure, since }: RedVerdict): boolean {
   return reds === 1 && controlCommit(state) !== undefined && !hasPassedSince(state, failure.name, since);
+}
+
+function regressionLacksControl(state: State): boolean {
+  const red = redVerdict(state, regressionPoint(state.line));
+  const { lastPassId } = state.gates.regression;
+  return red?.reds === 1 && lastPassId !== undefined && lastPassId <= red.since;
 }
 
 export function isRegressionDue(state: State, landings: number | undefined): boolean {

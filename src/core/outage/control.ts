@@ -3,10 +3,11 @@ import { isGreen } from '../gates/queries.js';
 import { startGate } from '../gates/start.js';
 import type { State } from '../state.js';
 
-/** Gates a commit that has passed before, to learn whether a failure comes without any change to the code. */
-export function startControl(state: State): Event[] {
-  const commit = controlCommit(state);
-  return commit === undefined ? [] : startGate(state, 'control', { commit, key: 'control' }, []);
+/** Checks a commit that has passed before, to learn whether a failure comes without any change to the code. */
+export function startControl(state: State, isRegression = false): Event[] {
+  const commit = isRegression ? state.gates.regression.passedAt : controlCommit(state);
+  const purpose = isRegression ? 'regression-control' : 'control';
+  return commit === undefined ? [] : startGate(state, purpose, { commit, key: 'control' }, []);
 }
 
 /** Undefined until something has passed. */

@@ -13,15 +13,19 @@ export function decideOutage(state: State, now: number): Event[] {
   const { current, failedControl } = state.outage;
   if (!failedControl) return current ? [{ type: 'outage-ended' }] : [];
   if (state.run.ending?.state === 'stopped') return [];
-  const { failure, reds, endedAt } = failedControl;
+  const { failure, reds, endedAt, isRegression } = failedControl;
   if (!current) {
     const isConfirmed = reds > (repeatsForKnownFlake(state, failure) ?? 1);
-    return isConfirmed ? [{ type: 'outage-started', failure }] : startControl(state);
+    return isConfirmed ? [{ type: 'outage-started', failure }] : startControl(state, isRegression);
   }
   if (state.run.ending || state.policy.isResetOnly) return [];
-  if (isFixDue(state, current, now))
-    return [{ type: 'items-added', origin: 'fix', items: [fixItem(state, failure)] }];
-  return now >= endedAt + backoffMs(state.policy.limits, reds - current.reds + 1) ? startControl(state) : [];
+  if (isFixDue(state, current, now)) {
+    const verify = isRegression ? state.policy.regression?.run : undefined;
+    return [{ type: 'items-added', origin: 'fix', items: [{ ...fixItem(state, failure), verify }] }];
+  }
+  return now >= endedAt + backoffMs(state.policy.limits, reds - current.reds + 1)
+    ? startControl(state, isRegression)
+    : [];
 }
 
 /** A failure that does not go away may be in the code after all, such as a test with a date in it. */

@@ -5,7 +5,7 @@ import type { State } from '../state.js';
 export function describeOutage({ outage: { current } }: State): Failure | undefined {
   return (
     current && {
-      reason: `the gates fail on a commit that passed them before: ${current.failure.reason}`,
+      reason: `a commit that passed before now fails: ${current.failure.reason}`,
       evidence: current.failure.evidence,
       remedy:
         'No item is charged for this. Check what the gates need, such as a database, the network or disk space.',

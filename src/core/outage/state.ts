@@ -3,7 +3,7 @@ import type { RedVerdict } from '../gates/state.js';
 
 export interface OutageState {
   /** The controls that have failed in a row. Any pass of that gate on this machine clears it. */
-  failedControl?: RedVerdict & { endedAt: number };
+  failedControl?: RedVerdict & { endedAt: number; isRegression: boolean };
   current?: Outage;
 }
 

@@ -2,6 +2,7 @@ import type { Attempt } from '../attempts/state.js';
 import { lastRedLike } from '../blame/locate.js';
 import { heldEntries, suspicionFor } from '../blame/queries.js';
 import type { Event } from '../events.js';
+import { isControl } from '../gates/events.js';
 import { redVerdict } from '../gates/queries.js';
 import type { GateRun } from '../gates/state.js';
 import { isHealthy } from '../green-line/queries.js';
@@ -34,7 +35,7 @@ function isWanted(state: State, run: GateRun, keys: Set<string>): boolean {
   if (ending?.state === 'stopped') return false;
   if (run.suspect !== undefined) return suspicionFor(state, run) !== undefined;
   // Let a control or a regression check finish after the green line has moved: its verdict is still useful.
-  return keys.has(run.point.key) || run.purpose === 'control' || (run.purpose === 'regression' && !ending);
+  return keys.has(run.point.key) || isControl(run.purpose) || (run.purpose === 'regression' && !ending);
 }
 
 function reasonToCancel(state: State, attempt: Attempt): string | undefined {

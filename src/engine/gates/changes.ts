@@ -33,13 +33,13 @@ export class GateChanges {
     const everything = await this.emptyTree;
     return (gate) => {
       const base = baseFor(gate);
-      // With no base, Nx and Turborepo would compare with the main branch and run nothing.
-      const from = base ?? everything;
+      // Given no base, these two would compare with the main branch and run nothing. Nx finds that everything differs
+      // from the empty tree, and Turborepo runs everything for a commit that does not exist.
       return {
         SUPERVISE_BASE: base ?? '',
-        NX_BASE: from,
+        NX_BASE: base ?? everything,
         NX_HEAD: commit,
-        TURBO_SCM_BASE: from,
+        TURBO_SCM_BASE: base ?? '0'.repeat(commit.length),
         TURBO_SCM_HEAD: commit,
       };
     };

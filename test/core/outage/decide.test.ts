@@ -66,7 +66,7 @@ test('an outage that lasts gets one fix item, and the run ends at its time limit
   expect([run.withStatus('parked'), run.withStatus('queued')]).toEqual([['fix-gates'], ['a']]);
   expect(run.state.run.ended).toMatchObject({
     state: 'budget-limited',
-    reason: expect.stringContaining('passed them before'),
+    reason: expect.stringContaining('passed before'),
   });
 });
 
@@ -88,4 +88,25 @@ test("the user's commit is not blamed for an outage", () => {
   wait(run, 5, { failing: up });
   expect([eventsOf(run, 'search-started'), eventsOf(run, 'items-added')]).toEqual([[], []]);
   expect(run.state.gates.verdicts.get('theirs').isGreen).toBe(true);
+});
+
+test('a regression check that fails where it passed before is an outage too', () => {
+  const run = queued('ab', { workers: 1, regression: { run: 'slow', every: 1 } });
+  const end = (verdict) => {
+    const [{ purpose }] = run.gates;
+    run.endGate(verdict);
+    run.land();
+    return purpose;
+  };
+  expect([end('green'), end('green')]).toEqual(['batch', 'regression']);
+  finishAttempts(run);
+  expect([end('green'), end('red'), end('red'), end('red')]).toEqual([
+    'batch',
+    'regression',
+    'regression-control',
+    'regression-control',
+  ]);
+  wait(run, 1, { failing: up });
+  expect([eventsOf(run, 'outage-ended').length, eventsOf(run, 'search-started')]).toEqual([1, []]);
+  expect(run.state.gates.regression.isSuspect).toBe(false);
 });

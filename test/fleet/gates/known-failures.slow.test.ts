@@ -24,11 +24,13 @@ test('old failures may go on, no other may, and one that is fixed must stay so',
   const { stdout } = await project.supervise('--known-failures');
   expect((await project.status()).items).toMatchObject([
     { state: 'landed' },
-    { state: 'parked', reason: expect.stringMatching(/"has no new fault"$/) },
+    { state: 'parked', reason: expect.stringMatching(/"has no new fault": /) },
     { state: 'landed' },
-    { state: 'parked', reason: expect.stringMatching(/"has the first fix"$/) },
+    { state: 'parked', reason: expect.stringMatching(/"has the first fix": /) },
   ]);
   expect(stdout).toMatch(/Known failures\n {2}has the second fix \(node --test\)\n\n/);
+  // The run remembers the flag, so only its parked items are in the way.
+  expect((await project.supervise()).exitCode).toBe(3);
 });
 
 test.each([

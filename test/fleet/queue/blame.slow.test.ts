@@ -22,7 +22,7 @@ test.each([
   });
   const run = project.supervise();
   await project.waitForEvent('outage-started');
-  expect((await project.status()).reason).toContain('a commit that passed them before');
+  expect((await project.status()).reason).toContain('a commit that passed before');
   await project.waitForMark('told');
   project.mark('up');
 

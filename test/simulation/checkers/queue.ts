@@ -14,7 +14,7 @@ export const noTreeIsGatedInVain: Checker = () => {
   return (fact) => {
     if (fact.type === 'supervisor-started') running.clear();
     if (['supervisor-started', 'item-retried', 'outage-ended'].includes(fact.type)) reds.clear();
-    if (fact.type === 'gate-started' && fact.purpose !== 'goal' && fact.purpose !== 'control') {
+    if (fact.type === 'gate-started' && fact.purpose !== 'goal' && !fact.purpose.endsWith('control')) {
       const { key } = fact.point;
       if (fact.purpose === 'fresh')
         assert(reused.has(key), 'a tree that passed in a new checkout is gated again');

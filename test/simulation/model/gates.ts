@@ -33,7 +33,13 @@ export function* runGate(supervisor: Supervisor, id: number): Task {
   for (const gate of gates) {
     const { name } = gate;
     const tests = name === 'test' ? testsThatFail(world, point.commit, testsAt) : [];
-    if (tests.length === 0 && name !== flakyGate && !fails(world, point.commit, name)) continue;
+    if (
+      tests.length === 0 &&
+      name !== flakyGate &&
+      !fails(world, point.commit, name) &&
+      !(name === 'regression' && world.isDatabaseDown(testsAt))
+    )
+      continue;
     const failure = { reason: `${name} failed`, evidence: 'Error: a test fails' };
     const isRead = world.output !== 'unreadable' && tests.length > 0;
     const results = { tests: tests.map((test) => failedCase(world, test)), counts: {}, isWhole: true };

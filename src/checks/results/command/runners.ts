@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 
-export type Runner =
+export type TestRunner =
   | 'vitest'
   | 'jest'
   | 'node:test'
@@ -14,7 +14,7 @@ export type Runner =
   | 'tap'
   | 'junit';
 
-const RUNNERS: [RegExp, Runner][] = [
+const RUNNERS: [RegExp, TestRunner][] = [
   [/^vitest(\.mjs)? /, 'vitest'],
   [/^(jest(\.js)?|(react-scripts|craco) test) /, 'jest'],
   [/^_?mocha(\.js)? /, 'mocha'],
@@ -52,7 +52,7 @@ export function launcherLength(words: readonly string[]): number {
   return length;
 }
 
-export function runnerOf([program = '', ...args]: readonly string[]): Runner | undefined {
+export function runnerOf([program = '', ...args]: readonly string[]): TestRunner | undefined {
   const text = `${[posix.basename(program), ...args].join(' ')} `;
   return RUNNERS.find(([pattern]) => pattern.test(text))?.[1];
 }

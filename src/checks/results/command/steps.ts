@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
-import { launcherLength, type Runner, runnerOf } from './runners.js';
+import { launcherLength, runnerOf, type TestRunner } from './runners.js';
 import { type Callee, calleeOf } from './scripts.js';
 
 interface Written {
@@ -21,7 +21,7 @@ export interface Program extends SimpleCommand {
   words: string[];
   /** The same words as they were written. */
   sources: string[];
-  runner: Runner | undefined;
+  runner: TestRunner | undefined;
 }
 
 /** A command that runs scripts of the project's, as `npm test` does. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { escapeRegExp, shellQuote } from '../../../base/text.js';
-import type { Runner } from '../command/runners.js';
+import type { TestRunner } from '../command/runners.js';
 import type { Program } from '../command/steps.js';
 import type { Selector } from '../selector.js';
 import { optionsOf, withoutOptions } from './options.js';
@@ -10,7 +10,7 @@ export type Target = Selector & { file: string | undefined };
 
 type Narrower = (program: Program, targets: Target[]) => string | undefined;
 
-const NARROWERS: Partial<Record<Runner, Narrower>> = {
+const NARROWERS: Partial<Record<TestRunner, Narrower>> = {
   'node:test': nodeTest,
   vitest,
   jest,

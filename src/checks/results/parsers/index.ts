@@ -1,4 +1,4 @@
-import type { Runner } from '../command/runners.js';
+import type { TestRunner } from '../command/runners.js';
 import { CargoParser } from './cargo.js';
 import { CtestParser } from './ctest.js';
 import { GoParser } from './go.js';
@@ -11,7 +11,7 @@ import { TapParser } from './tap.js';
 import { VitestParser } from './vitest.js';
 
 /** Each format, with the runners that print it. */
-const FORMATS: [new () => OutputParser, Runner[]][] = [
+const FORMATS: [new () => OutputParser, TestRunner[]][] = [
   [TapParser, ['tap', 'node:test']],
   [NodeSpecParser, ['node:test']],
   [VitestParser, ['vitest']],
@@ -24,7 +24,7 @@ const FORMATS: [new () => OutputParser, Runner[]][] = [
 ];
 
 /** Parsers for what these runners print, or for every format when the runners are not known. */
-export function parsersFor(runners: ReadonlySet<Runner> | undefined): OutputParser[] {
+export function parsersFor(runners: ReadonlySet<TestRunner> | undefined): OutputParser[] {
   return FORMATS.filter(([, printers]) => !runners || printers.some((runner) => runners.has(runner))).map(
     ([Format]) => new Format(),
   );

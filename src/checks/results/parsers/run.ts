@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/group-by.js';
-import type { Runner } from '../command/runners.js';
+import type { TestRunner } from '../command/runners.js';
 import type { TestCounts, TestStatus } from '../test-results.js';
 
 /** A test as its runner printed it. */
@@ -21,7 +21,7 @@ export interface PrintedTest {
 
 /** One run of one runner. */
 export interface Run {
-  runner: Runner;
+  runner: TestRunner;
   tests: PrintedTest[];
   /** The runner's own totals. Without them, `tests` are counted. */
   counts?: TestCounts;
