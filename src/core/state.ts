@@ -59,7 +59,7 @@ export function initialState(start: EventOf<'run-started'>): MutableState {
     queue: { waiting: [], chain: [], isBuilding: false, window: 1 },
     gates: newGatesState(base),
     flaky: { flakes: new Map(), seenInRun: new Set(), greenRuns: 0, earlierGreenRuns: 0 },
-    outage: {},
+    outage: { failedChecks: new Map() },
     line: { commit: base, key, isJoin: false, landings: 0 },
     target: { name: start.target, commit: targetCommit, accepted: targetCommit, relation: 'on-line' },
     repair: {},

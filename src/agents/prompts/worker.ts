@@ -10,6 +10,8 @@ export interface WorkerFacts {
   instructions?: string;
   signs: readonly string[];
   gates: { name: string; run: string }[];
+  /** Tests that may go on failing. */
+  knownFailures: readonly string[];
   /** The paths of the plan and the settings, whose changes never land. */
   guarded: readonly string[];
   /** Open items that it may declare itself blocked on. */
@@ -30,6 +32,7 @@ export const workerTemplate = definePrompt<Omit<WorkerFacts, 'hiddenPaths'>>('wo
   instructions: '',
   signs: [''],
   gates: [{ name: '', run: '' }],
+  knownFailures: [''],
   guarded: [''],
   otherItems: [{ id: '', title: '' }],
   history: [{ attempt: 1, reason: '', evidence: '', commit: '' }],

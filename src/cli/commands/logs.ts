@@ -58,9 +58,13 @@ function print(title: string, body: string): void {
   console.log(`── ${title}\n${stripControlCodes(body).trimEnd()}\n`);
 }
 
-/** Its attempts, and the gate runs that it was in, in the order that they happened. */
+/** Its attempts, and the gate runs that it was in, in order. A narrow run that only fails once more is left out. */
 function printItem(paths: Paths, events: Recorded[], state: State, item: string): void {
   if (state.plan.items.get(item)?.attempts.length === 0) console.log(`${item} has had no attempt yet.`);
+  const reds = new Set(
+    events.flatMap((event) => (event.type === 'narrow-run-ended' && event.result?.failure ? event.gate : [])),
+  );
+  let lastNarrowed: string | undefined;
   for (const event of events) {
     if (event.type === 'attempt-started' && event.item === item) {
       const attempt = state.attempts.byId.get(event.attempt);
@@ -69,7 +73,10 @@ function printItem(paths: Paths, events: Recorded[], state: State, item: string)
     } else if (event.type === 'gate-started' && event.items.includes(item)) {
       print(`gate run ${event.gate} (${event.purpose})`, readLog(gateLog(paths, event.gate)));
     } else if (event.type === 'narrow-run-started' && event.items.includes(item)) {
-      print(`narrow run ${event.gate}`, readLog(gateLog(paths, event.gate)));
+      const isRepeat = event.point.key === lastNarrowed;
+      lastNarrowed = event.point.key;
+      if (!isRepeat || !reds.has(event.gate))
+        print(`narrow run ${event.gate}`, readLog(gateLog(paths, event.gate)));
     } else if (event.type === 'entry-refused' && event.item === item) {
       print(
         `sent back: ${oneLine(event.setback.reason)}`,

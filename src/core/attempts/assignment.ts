@@ -12,6 +12,7 @@ import type { Attempt } from './state.js';
 
 const MAX_OTHER_ITEMS = 30;
 const MAX_HISTORY = 3;
+const MAX_KNOWN_FAILURES = 30;
 
 const texts = z.array(z.string());
 
@@ -44,6 +45,7 @@ export const assignmentSchema = z.object({
     otherItems: z.array(z.object({ id: z.string(), title: z.string() })),
     history: z.array(failureSchema.extend({ attempt: z.number(), commit: z.string().optional() })),
     replies: z.array(z.object({ question: z.string(), answer: z.string() })),
+    knownFailures: texts.default([]),
   }),
 });
 
@@ -89,6 +91,7 @@ export function assignmentFor(
         .flatMap((earlier) => historyOf(earlier, itemState))
         .slice(-MAX_HISTORY),
       replies: itemState.replies,
+      knownFailures: knownFailuresFor(state),
     },
   };
 }
@@ -100,6 +103,13 @@ function unfinishedWork({ attempts }: ItemState, evenIfFailed: boolean): string 
   );
   const isCarried = last?.kind === 'work' && last.outcome && (evenIfFailed || isRefunded(last.outcome));
   return isCarried ? last.work?.commit : undefined;
+}
+
+/** Not those of a goal's red gates, which are the work itself. */
+function knownFailuresFor({ gates: { knownFailures, excused } }: State): string[] {
+  const tests = [...(knownFailures ?? [])].flatMap(([gate, names]) => (excused?.includes(gate) ? [] : names));
+  const rest = tests.length - MAX_KNOWN_FAILURES;
+  return rest > 0 ? [...tests.slice(0, MAX_KNOWN_FAILURES), `and ${rest} more`] : tests;
 }
 
 function otherItems(state: State, itemState: ItemState): Briefing['otherItems'] {

@@ -1,5 +1,6 @@
 import { formatDuration, listOf, plural } from '../../base/text.js';
 import type { Event } from '../events.js';
+import { excusedByOutage } from '../outage/refund.js';
 import { followUpEvents, followUpItems } from '../plan/follow-ups.js';
 import { findCycle } from '../plan/graph.js';
 import { isInPlan, prerequisites } from '../plan/queries.js';
@@ -54,7 +55,7 @@ export function concludeAttempt(state: State, attempt: Attempt, result: AttemptR
 function excuseInOutage(state: State, { origin }: ItemState, outcome: Outcome): Outcome {
   const isExcused =
     outcome.kind === 'failed' && outcome.inCheck && state.outage.failedControl && origin !== 'fix';
-  return isExcused ? { kind: 'interrupted', reason: `${outcome.reason}, during an outage` } : outcome;
+  return isExcused ? excusedByOutage(outcome) : outcome;
 }
 
 function consequences(state: State, itemState: ItemState, outcome: Outcome, now: number): Event[] {

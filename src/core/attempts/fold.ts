@@ -2,6 +2,7 @@ import { adjustThrottle, noteFleetHealth, noteUsageLimit } from '../agents/fold.
 import { suspicionOfRepeat } from '../blame/suspicion.js';
 import { noteFailure } from '../drift/tallies.js';
 import type { Event } from '../events.js';
+import { noteFailedCheck } from '../outage/refund.js';
 import { rankBacklog, withdraw } from '../plan/fold.js';
 import type { MutableItemState } from '../plan/state.js';
 import type { Reducers } from '../reducers.js';
@@ -125,6 +126,8 @@ function updateItem(
     case 'failed':
       itemState.failures += 1;
       noteFailure(state, attempt, outcome);
+      if (outcome.inCheck && attempt.kind === 'work' && itemState.origin !== 'fix')
+        noteFailedCheck(state, attempt);
       break;
     case 'conflicted':
       itemState.conflict = { commit: outcome.theirs, ours: outcome.ours, files: outcome.files, summary: '' };

@@ -25,6 +25,7 @@ export const blameReducers = {
       if (suspect) candidate.entry.suspicion = newSuspicion(state, candidate, suspect, verdict);
     }
     dropCandidates(state, first);
+    state.queue.isRestUngated = true;
   },
 
   'suspect-cleared': (state, { entry: id }) => {
@@ -39,7 +40,7 @@ export const blameReducers = {
 
   'tests-vanished': (state, { item, findings }) => {
     const attempt = state.plan.items.get(item)?.attempts.at(-1);
-    if (attempt) attempt.vanishedTests = findings;
+    if (attempt) attempt.vanishedTests = [...(attempt.vanishedTests ?? []), ...findings];
   },
 } satisfies Partial<Reducers>;
 

@@ -1,5 +1,6 @@
 import { noteNarrowRun, noteSuspectRun } from '../blame/fold.js';
 import { countGreenRun } from '../flaky/fold.js';
+import { confirmFailedChecks } from '../outage/refund.js';
 import { adjustBatches, dropUnlanding } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
 import type { MutableState, State } from '../state.js';
@@ -16,6 +17,7 @@ export const gateReducers = {
   'gate-started': (state, { gate: id, purpose, point, items, host, suspect, at }) => {
     state.gates.lastId = id;
     if (purpose === 'regression') state.gates.regression.landingsSince = 0;
+    if (purpose === 'batch') state.queue.isRestUngated = false;
     state.gates.running.set(id, {
       id,
       purpose,
@@ -94,6 +96,7 @@ function recordPass(state: MutableState, { id, host, point }: GateRun, result: G
   // Another machine's pass says nothing of this one's database or disk.
   if (host !== undefined || id < (state.gates.lastPass?.id ?? 0)) return;
   state.gates.lastPass = { id, unproven };
+  confirmFailedChecks(state, id);
   const { failedControl, current } = state.outage;
   // A fix that passes ends an outage only by landing.
   if ((current && point.key !== state.line.key) || failedControl?.isRegression) return;

@@ -14,10 +14,10 @@ export function checksOf(state: State, purpose: GatePurpose): 'gates' | 'goal' |
 }
 
 /** The last commit that the gate passed on. Undefined where there is none, or where everything must run. */
-export function baseOfGate(state: State, { purpose, items }: Run, gate: string): string | undefined {
+export function baseOfGate(state: State, { purpose }: Run, gate: string): string | undefined {
   const { gates } = state;
-  const isOrdinary =
-    ['line', 'batch', 'bisect'].includes(purpose) || (purpose === 'retest' && items.length > 0);
+  // Not a retest: the base may have moved since the failure, and would then leave the failing test out.
+  const isOrdinary = ['line', 'batch', 'bisect'].includes(purpose);
   if (!isOrdinary || gates.disagreement || gates.excused?.includes(gate) || state.outage.current)
     return undefined;
   return gates.skippedSince.get(gate) ?? gates.passedAt;

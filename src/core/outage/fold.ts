@@ -1,11 +1,13 @@
 import { forgetFailures } from '../gates/verdicts.js';
 import { dropUnlanding } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
+import { refundFailedChecks } from './refund.js';
 
 export const outageReducers = {
   'outage-started': (state, { failure }) => {
     const reds = state.outage.failedControl?.reds ?? 0;
     state.outage.current = { failure, commit: state.line.commit, aliveMs: state.run.aliveMs, reds };
+    refundFailedChecks(state);
     dropUnlanding(state);
     for (const entry of state.queue.waiting) entry.suspicion = undefined;
   },
@@ -13,7 +15,7 @@ export const outageReducers = {
   'outage-ended': (state, { at }) => {
     // If it took a commit to end the outage, the commits before that one still fail.
     if (state.outage.current?.commit !== state.line.commit) state.gates.basesPassSince = at;
-    state.outage = {};
+    state.outage = { failedChecks: new Map() };
     state.queue.window = state.policy.batch;
     forgetFailures(state);
   },

@@ -5,6 +5,8 @@ export interface OutageState {
   /** The controls that have failed in a row. Any pass of that gate on this machine clears it. */
   failedControl?: RedVerdict & { endedAt: number; isRegression: boolean };
   current?: Outage;
+  /** The attempts whose check has failed since the gates last passed, each with the highest gate run number then. */
+  failedChecks: Map<number, number>;
 }
 
 export interface Outage {

@@ -33,14 +33,18 @@ export function decideQueue(state: State): Event[] {
   // Until it is known whether there is an outage, a red run would tell nothing.
   if (state.outage.failedControl && !state.outage.current) return [];
 
-  const isCheckingSuspect = (): boolean => isRunning(state, ({ suspect }) => suspect !== undefined);
   return firstActions([
     () => settleSuspects(state),
-    // The suspects get one slot before the chain does, and any other that it leaves free.
-    () => (isCheckingSuspect() ? [] : checkSuspects(state, false)),
+    () => (doSuspectsGoFirst(state) ? checkSuspects(state, false) : []),
     () => advanceChain(state),
     () => checkSuspects(state, state.queue.chain.length === 0 && !state.queue.isBuilding),
   ]);
+}
+
+/** The suspects get one slot before the chain does. If it is the only one, the rest of their batch has it first. */
+function doSuspectsGoFirst(state: State): boolean {
+  if (fleetGateWidth(state) === 1 && state.queue.isRestUngated) return false;
+  return !isRunning(state, ({ suspect }) => suspect !== undefined);
 }
 
 function firstActions(rules: (() => Event[])[]): Event[] {

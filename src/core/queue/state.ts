@@ -10,6 +10,8 @@ export interface QueueState {
   /** Candidates, each on top of the one before, the first on top of the green line. */
   chain: Candidate[];
   isBuilding: boolean;
+  /** Suspects have left the chain, and no batch has started since. */
+  isRestUngated?: boolean;
   /** How many batches have passed since one failed named tests. Absent if none has failed. */
   greenStreak?: number;
   /** The size of the next batch. It halves after a red batch that names no tests, and doubles after a green one. */

@@ -25,7 +25,7 @@ export function decideRedLine(state: State, failure: GateFailure): Event[] {
   if (!isRegression && !((line.isJoin || state.gates.disagreement) && hasBegun)) {
     return policy.fixBaseline && !failure.inSetup
       ? [{ type: 'items-added', origin: 'fix', items: [fixItem(state, failure)] }]
-      : [{ type: 'run-ending', end: redBaseline(failure) }];
+      : [{ type: 'run-ending', end: redBaseline(failure, hasBegun) }];
   }
   const lastGreen =
     state.gates.disagreement?.key === line.key
@@ -91,7 +91,7 @@ function nameOf({ commit, subject }: Culprit): string {
   return `${commit.slice(0, 7)} (${oneLine(subject, 80)})`;
 }
 
-function redBaseline({ reason, evidence, remedy, inSetup, tests }: GateFailure): End {
+function redBaseline({ reason, evidence, remedy, inSetup, tests }: GateFailure, hasBegun: boolean): End {
   const fix = 'Commit a fix, or have the fleet make them green first: supervise --fix-baseline';
   // The gate's own remedy says why its failing tests could not be taken as known.
   const offer =
@@ -106,7 +106,7 @@ function redBaseline({ reason, evidence, remedy, inSetup, tests }: GateFailure):
           remedy: remedy ?? 'Mend `setup` in supervise.yaml, or list the files that it lacks under `copy`.',
         }
       : {
-          reason: `the gates are red before any work: ${reason}`,
+          reason: `the gates are red ${hasBegun ? 'on what has landed so far' : 'before any work'}: ${reason}`,
           remedy: offer ? `${fix}\n${offer}` : fix,
         }),
   };

@@ -42,7 +42,7 @@ export const runReducers = {
     abandonMove(state);
     dropCandidates(state, 0);
     forgetFailures(state);
-    state.outage = {};
+    state.outage = { failedChecks: state.outage.failedChecks };
     adoptPolicy(state, policy, at);
   },
 

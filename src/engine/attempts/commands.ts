@@ -37,7 +37,7 @@ export async function precheck(
   if (control === undefined) return check(checkOutWork);
   if (control.kind !== 'failed' || !control.inCheck) return control;
   context.recorder.warn(
-    `The precheck fails without ${attempt.item}'s work too, so that is left to the gates`,
+    `the precheck fails without ${attempt.item}'s work too, so that is left to the gates`,
   );
   return undefined;
 }

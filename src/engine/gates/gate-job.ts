@@ -38,12 +38,16 @@ export function gateJobFor(context: RunContext, run: GateRequest): GateJob {
   };
 }
 
+/** If such a gate does build something after all, the narrow run shows no test, and whole runs take over. */
+const LINTER_NAME = /\b(\w*lint|vet|fmt|format|clippy|typecheck)\b/;
+
 /** Its last check is the gate whose tests are run. Those before it may build what the tests need. */
 export function narrowJobFor(context: RunContext, run: GateRequest, { gate: name }: TestSelection): GateJob {
   const job = gateJobFor(context, run);
   const gate = job.checks.find((check) => check.name === name);
   const { testGates } = context.recorder.state.gates;
-  const isNeeded = (check: GateSpec): boolean => gate?.needs !== undefined || !testGates.has(check.name);
+  const isNeeded = (check: GateSpec): boolean =>
+    gate?.needs !== undefined || !(testGates.has(check.name) || LINTER_NAME.test(check.name));
   return { ...job, checks: gate ? [...prerequisitesOf(job.checks, gate).filter(isNeeded), gate] : [] };
 }
 

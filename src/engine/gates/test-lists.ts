@@ -26,6 +26,8 @@ const lineSchema = z.object({
   owner: z.string(),
   key: z.string(),
   landings: z.number(),
+  /** Set while the lists are pieced together from partial runs: the landings when they were last whole. */
+  wholeAt: z.number().optional(),
   lists: z.array(testListSchema),
 });
 type LineTests = Stored<typeof lineSchema>;
@@ -63,8 +65,10 @@ export class TestLists {
     const { state } = recorder;
     const { key, landings } = state.line;
     const before = this.line;
-    const run = before?.key !== key && isGreen(state, state.line) ? this.read(key, runSchema) : undefined;
-    if (!run) return;
+    const isNewTip = before?.key !== key;
+    const mayTellMore = isNewTip || before.wholeAt !== undefined;
+    const run = mayTellMore && isGreen(state, state.line) ? this.read(key, runSchema) : undefined;
+    if (!run || (!isNewTip && run.partial.length > 0)) return;
 
     const listOfGate = (gate: string): TestList | undefined => run.lists.find((list) => list.gate === gate);
     const ran = (before?.lists ?? []).filter(({ gate }) => !run.skipped.includes(gate));
@@ -72,9 +76,9 @@ export class TestLists {
       lostTests(list, listOfGate(list.gate), run.partial.includes(list.gate)),
     );
     if (before && losses.length > 0) {
-      const landed = [...state.plan.items.values()].filter(
-        (each) => (each.landed?.order ?? 0) > before.landings,
-      );
+      // A partial run does not show that a whole file is gone, so the loss may be older than the last landing.
+      const since = run.partial.length > 0 ? before.landings : (before.wholeAt ?? before.landings);
+      const landed = [...state.plan.items.values()].filter((each) => (each.landed?.order ?? 0) > since);
       recorder.record(...reportLostTests(state, losses, landed, settings.allow));
     }
 
@@ -83,7 +87,8 @@ export class TestLists {
       .filter(({ gate }) => run.partial.includes(gate))
       .map((list) => withPartialRun(list, listOfGate(list.gate)));
     const whole = run.lists.filter(({ gate }) => !merged.some((list) => list.gate === gate));
-    this.line = { owner: this.owner(), key, landings, lists: [...kept, ...merged, ...whole] };
+    const wholeAt = merged.length > 0 ? (before?.wholeAt ?? before?.landings) : undefined;
+    this.line = { owner: this.owner(), key, landings, wholeAt, lists: [...kept, ...merged, ...whole] };
     this.write(LINE_FILE, this.line);
     const wanted = new Set([LINE_FILE, ...state.queue.chain.map((candidate) => candidate.key)].map(fileName));
     for (const name of readdirSync(this.folder)) if (!wanted.has(name)) rmSync(join(this.folder, name));

@@ -11,7 +11,7 @@ export interface History {
   isAlive: boolean;
   /** By attempt. */
   attemptSpans: Map<number, Span>;
-  /** By gate run. */
+  /** By gate run, narrow ones too. */
   gateSpans: Map<number, GateSpan>;
   breaks: Break[];
   /** Summed over the items that were at each stage. */
@@ -106,7 +106,8 @@ function remember({ state, attemptSpans, gateSpans, warnings }: History, event: 
     case 'attempt-ended':
       end(attemptSpans.get(event.attempt), state);
       break;
-    case 'gate-started': {
+    case 'gate-started':
+    case 'narrow-run-started': {
       const run = state.gates.running.get(event.gate);
       if (run) gateSpans.set(event.gate, { fromMs: state.run.aliveMs, run });
       break;
@@ -114,6 +115,15 @@ function remember({ state, attemptSpans, gateSpans, warnings }: History, event: 
     case 'gate-ended': {
       const span = gateSpans.get(event.gate);
       if (span) span.result = event.result;
+      end(span, state);
+      break;
+    }
+    case 'narrow-run-ended': {
+      const span = gateSpans.get(event.gate);
+      if (span)
+        span.result = event.result?.failure
+          ? { verdict: 'red', failure: event.result.failure }
+          : { verdict: event.result?.passed.length ? 'green' : 'cancelled' };
       end(span, state);
       break;
     }

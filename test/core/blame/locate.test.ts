@@ -78,3 +78,9 @@ test.each(['unreadable', 'named', 'narrowable'] as const)(
     expect(run.withStatus('landed')).toEqual([...'abcd']);
   },
 );
+
+test('with one slot, the rest of a red batch is gated before its suspects are done with', () => {
+  const run = queued('abcd', { gateWidth: 1 });
+  const runs = drain(run, { failing: broken('b'), output: 'narrowable' });
+  expect(runs.slice(0, 3)).toContain('batch acd');
+});

@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { needsYou } from '../../../src/core/views/needs-you.js';
 import { drain, eventsOf, finishAttempts, queued } from '../blame/queue.js';
 
+import { item, Run } from '../harness.js';
+
 const OUTPUTS = ['unreadable', 'named', 'narrowable'] as const;
 const LIMITS = queued('a').state.policy.limits;
 const down = () => ['database'];
@@ -109,4 +111,17 @@ test('a regression check that fails where it passed before is an outage too', ()
   wait(run, 1, { failing: up });
   expect([eventsOf(run, 'outage-ended').length, eventsOf(run, 'search-started')]).toEqual([1, []]);
   expect(run.state.gates.regression.isSuspect).toBe(false);
+});
+
+test.each([
+  ['is refunded if the green tip fails too', down, 'landed'],
+  ['parks its item if the green tip passes', up, 'parked'],
+])('a verify that keeps failing %s', (_, failing, status) => {
+  const run = new Run([item('a')], { limits: { ...LIMITS, attempts: 2 } });
+  for (const _ of [1, 2]) run.endAttempts({ kind: 'failed', reason: 'verify failed', inCheck: true });
+  expect(drain(run, { failing })[0]).toBe('control');
+  wait(run, 5, { failing: up });
+  finishAttempts(run);
+  drain(run, { failing: up });
+  expect(run.withStatus(status)).toEqual(['a']);
 });

@@ -35,3 +35,22 @@ test('a gate that stops printing results is a finding by count, unless the item 
   expect(await run({})).toEqual([expect.stringContaining('ran 1 passing test before, and now runs none')]);
   expect(await run({ allow: 'test-removal' })).toEqual([]);
 });
+
+test('a test file that partial runs could not miss is missed by the last check', async () => {
+  const project = createProject({
+    plan: planOf('hide', { id: 'plain', after: 'hide' }),
+    files: {
+      'one.test.js': testFile({ one: 'true' }),
+      'two.test.js': testFile({ two: 'true' }),
+      'list.txt': 'one.test.js two.test.js',
+      '.gitignore': 'made',
+    },
+    agent: byItem({ hide: 'echo one.test.js > list.txt' }),
+    settings: {
+      setup: 'touch made',
+      gates: ['node --test $([ -n "$SUPERVISE_BASE" ] && echo one.test.js || cat list.txt)'],
+    },
+  });
+  const { stdout } = await project.supervise();
+  expect(stdout.slice(stdout.indexOf('Achieved'))).toContain('the test "two" no longer runs, since hide');
+});

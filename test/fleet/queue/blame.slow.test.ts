@@ -87,5 +87,5 @@ test('the precheck turns work back before the queue, but not for a fault that it
   project.commit({ 'old.tmp': '', 'plans/plan.md': planOf('next') });
   const { exitCode, stdout } = await project.supervise('--new');
   expect(exitCode).toBe(0);
-  expect(stdout).toContain("The precheck fails without next's work too");
+  expect(stdout).toContain("the precheck fails without next's work too");
 });

@@ -83,6 +83,12 @@ export async function tryWorktree(
       if (areKnown && settings.knownFailures) checkup.pass('gate', `${gate.run}, but for its known failures`);
       else report('gate', gate.run, result, `Commit a fix, or run with ${flags}. ${IGNORED_FILES}.`);
       if (results) checkup.pass('results', describeResults(results));
+      if (results?.runner === 'go' && !results.namesAll)
+        checkup.note(
+          'results',
+          'go test counts packages, so a test that vanishes is not seen',
+          'Add -v to it.',
+        );
       areGreen &&= result.verdict === 'passed';
       const edited = await restoreTrackedFiles(prepared);
       if (edited.length > 0)

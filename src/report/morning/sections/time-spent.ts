@@ -17,6 +17,10 @@ export function timeSpent({ state, stageMs, gateSpans }: History): Section | und
     ['Gate', 'in a gate run', stageMs.gate],
   ];
   const gatesMs = sum([...gateSpans.values()].map(({ fromMs, toMs = state.run.aliveMs }) => toMs - fromMs));
+  const { narrowRuns } = state.gates;
+  const runs =
+    plural(gateSpans.size - narrowRuns, 'gate run') +
+    (narrowRuns > 0 ? ` and ${plural(narrowRuns, 'narrow run')}` : '');
   return {
     title: 'Where the time went',
     blocks: [
@@ -37,7 +41,7 @@ export function timeSpent({ state, stageMs, gateSpans }: History): Section | und
       },
       {
         kind: 'note',
-        text: `Times are summed over the items, which run side by side. ${plural(gateSpans.size, 'gate run')} took ${formatDuration(gatesMs)} in all.`,
+        text: `Times are summed over the items, which run side by side. ${runs} took ${formatDuration(gatesMs)} in all.`,
       },
     ],
   };
