@@ -111,6 +111,14 @@ test('nested commands share a slot, even of the other kind', async () => {
   expect(await run('npm test', { slot: 'test' })).toMatchObject({ stdout: 'built\nnested\n' });
 });
 
+test('a nested command shares the slot though its parent kept only the PATH', async () => {
+  const { run, install } = await openBench();
+  install('npm', 'env -i PATH="$PATH" vitest');
+  install('vitest', 'echo tested');
+  expect(await run('npm test')).toMatchObject({ stdout: 'tested\n' });
+  expect(await run('npm test', { slot: 'test' })).toMatchObject({ stdout: 'tested\n' });
+});
+
 test.each([
   ['is killed', 'kill -9 $$'],
   ['exits', 'exit'],

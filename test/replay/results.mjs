@@ -12,14 +12,14 @@ export async function judge(subject, items, { exitCode, events }) {
     if (failure) falseGreens.push(`${commit.slice(0, 7)} fails at: ${failure.line}`);
   }
 
-  const attempts = [...fold(events).attempts.values()];
+  const attempts = [...fold(events).attempts.byId.values()];
   const candidates = new Map(
     events.flatMap(({ built = [] }) => built.map(({ entry, candidate }) => [entry, candidate])),
   );
   const charged = { seeded: [], outOfOrder: [], wrongly: [] };
   for (const { id, item, number, outcome, refusal } of attempts) {
     const failure = refusal ?? (outcome?.kind === 'failed' ? outcome : undefined);
-    if (!failure) continue;
+    if (!failure || refusal?.isClash) continue;
     const isSeeded = number === 1 && items.find((other) => other.id === item)?.fault;
     const isRed = refusal?.isRed && (await subject.failureOf(candidates.get(`attempt-${id}`).commit));
     charged[isSeeded ? 'seeded' : isRed ? 'outOfOrder' : 'wrongly'].push(
@@ -55,6 +55,7 @@ export function print(subject, items, { events, durationMs }, results) {
     ['Wrongly charged attempts', charged.wrongly.length, charged.wrongly],
     ['Refused, and red out of order', charged.outOfOrder.length, charged.outOfOrder],
     ['Gate runs', ofType('gate-started').length],
+    ['Narrow runs', ofType('narrow-run-started').length],
     ['Set-up runs', countSetups(subject)],
     ['The run took', formatDuration(durationMs)],
     ['  gate runs, with set-up', between('gate-started', 'gate-ended', 'gate')],

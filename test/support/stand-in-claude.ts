@@ -15,7 +15,8 @@ export function standInClaude(project: Project, script: string, version = '1.0.0
 model=default
 for argument; do case $argument in --model=*) model=\${argument#*=};; esac; done
 echo "$SUPERVISE_ITEM $model" >> "$MARKS/launches"
-replay() { cat '${FIXTURES}'/claude-"$1".jsonl; }
+# A recorded limit would have reset by now.
+replay() { sed "s/\\(resetsAt.:\\)[0-9]*/\\1$(($(date +%s) + 7200))/" '${FIXTURES}'/claude-"$1".jsonl; }
 finish() { echo "$model" > "$SUPERVISE_ITEM.txt"; replay done; exit; }
 first() { mkdir "$MARKS/$1" 2> /dev/null; }
 ${script}

@@ -14,6 +14,7 @@ case $_slot in */*) false ;; *) [ -f "$_slots/$_slot/settings" ] ;; esac || {
 
 # A nested command shares its parent's slot, of whatever kind. Waiting for a second could deadlock.
 [ -z "$SUPERVISE_SLOT" ] || exec "$@"
+case :$PATH: in *":$_slots/.held:"*) exec "$@" ;; esac
 
 # Repeats itself, because some CLIs end a command that stays silent.
 announce() {

@@ -11,6 +11,8 @@ take_slot() {
   _queue=$1 _on_wait=${2:-:} _folder=$_slots/$_slot _waited_ms=0 _overdue=
   # Already now, so that the tools used here pass through any shims of theirs.
   export SUPERVISE_SLOT="$_slot"
+  # Turborepo, tox and their kind drop the variables that they do not know, and keep the PATH that leads to the shims.
+  PATH=$PATH:$_slots/.held
 
   exec 8<"$_folder/$_queue"
   if ! lock 8 try; then
