@@ -65,8 +65,13 @@ export const culpritBrokeTheLine: Checker = ({ repository, faults }) => {
     const suspects = repository.between(search.good, commit);
     const parents = repository.read(commit).parents.filter((parent) => suspects.includes(parent));
     const [only] = parents;
+    // A side branch may be red by itself, and green once merged. Then a later commit on it is to blame.
+    const isHeldByGreen = (parent: string) =>
+      repository
+        .between(search.good, fact.bad)
+        .some((other) => !fails(other) && repository.between(search.good, other).includes(parent));
     assert(
-      repository.read(commit).parents.length > 1 || !only || !isToBlame(only),
+      repository.read(commit).parents.length > 1 || !only || !isToBlame(only) || isHeldByGreen(only),
       'the culprit only inherited the fault',
     );
   };
