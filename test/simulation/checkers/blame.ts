@@ -135,15 +135,16 @@ export const outagesHoldTheFleet: Checker = (world) => {
 /** Promise 1 with its exception: only a test that fails on the green line may fail in what lands. */
 export const knownFailuresOnlyShrink: Checker = ({ repository, faults }) => {
   let known: string[] | undefined;
-  let joined: string[] | undefined;
+  let isSettled = false;
+  const cancelled = new Set<number>();
   return (fact) => {
     if (!faults.has('old-failures')) return;
-    // The known failures are those of the first tip that is still the tip when it passes.
-    if (fact.type === 'target-joined') joined = failingTests(repository.tree(fact.point.commit));
-    if (fact.type === 'gate-passes') {
-      const failing = failingTests(repository.tree(fact.commit));
-      if (!joined || joined.join() === failing.join()) known ??= failing;
-    }
+    // Until a tip has passed, the user's commits are part of the baseline.
+    if (fact.type === 'gate-cancelled') cancelled.add(fact.gate);
+    if (fact.type === 'gate-ended')
+      isSettled ||= fact.result.verdict === 'green' && !cancelled.has(fact.gate);
+    if (fact.type === 'target-joined' && !isSettled) known = failingTests(repository.tree(fact.point.commit));
+    if (fact.type === 'gate-passes') known ??= failingTests(repository.tree(fact.commit));
     if (fact.type !== 'landing-started' && fact.type !== 'landed') return;
     const failing = failingTests(repository.tree(fact.landing.point.commit));
     assert(
