@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { roleAgentsSchema } from './agents/role-agents.js';
 import type { Stored } from './define-event.js';
 import { SIGNALS } from './drift/events.js';
+import { freeText, identifier } from './strings.js';
 
 /** A threshold that is absent turns its signal off. */
 const driftPolicySchema = z.object({
@@ -19,11 +20,11 @@ const driftPolicySchema = z.object({
 export type DriftPolicy = Stored<typeof driftPolicySchema>;
 
 const pushPolicySchema = z.object({
-  remote: z.string(),
+  remote: identifier,
   /** Between looks at the remote, and between reports to the pull request. No back-off is longer. */
   everyMs: z.number(),
   /** `fork` is the last commit that the target shared with `base` when the supervisor started. */
-  pr: z.object({ base: z.string(), fork: z.string() }).optional(),
+  pr: z.object({ base: identifier, fork: identifier }).optional(),
 });
 export type PushPolicy = Stored<typeof pushPolicySchema>;
 
@@ -33,7 +34,7 @@ export const policySchema = z.object({
   /** How many candidates the slots let us gate at once. */
   gateWidth: z.number(),
   /** Differs when the gates or the set-up do. A verdict holds only for the gates that gave it. */
-  gatesDigest: z.string(),
+  gatesDigest: identifier,
   /** With --no-gates. */
   isUngated: z.boolean().optional(),
   /** The user may come by, so the run waits for them instead of ending as unmet. */
@@ -46,14 +47,14 @@ export const policySchema = z.object({
   casting: roleAgentsSchema.optional(),
   hasScheduler: z.boolean().optional(),
   drift: driftPolicySchema.optional(),
-  regression: z.object({ run: z.string(), every: z.number() }).optional(),
+  regression: z.object({ run: freeText, every: z.number() }).optional(),
   /** How other machines join: the flags of `supervise worker`. */
-  remote: z.object({ address: z.string(), repo: z.string() }).optional(),
+  remote: z.object({ address: freeText, repo: freeText }).optional(),
   hasResolver: z.boolean().optional(),
   /** Who settles a conflict. Absent: the agents, while they can. */
   conflicts: z.enum(['agent', 'person']).optional(),
   /** The shell line that must exit 0 on the target. */
-  until: z.string().optional(),
+  until: freeText.optional(),
   push: pushPolicySchema.optional(),
   limits: z.object({
     attempts: z.number(),

@@ -37,7 +37,7 @@ export function bannerOf(context: RunContext, isResumed: boolean): Banner {
     row('isolation', describeIsolation(launcher.isolation)),
     row('limits', describeLimits(state.policy.limits, state.plan.items.size)),
   ];
-  return { headline, rows };
+  return context.redactor.data({ headline, rows });
 }
 
 export function formatSetupRow({ label, text }: SetupRow): string {

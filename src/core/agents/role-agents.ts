@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Stored } from '../define-event.js';
+import { identifier } from '../strings.js';
 import type { Role } from './roles.js';
 
-const name = z.string();
+const name = identifier;
 
 /** Which agent has which role, by name. The core needs this only to know what a usage limit delays. */
 export const roleAgentsSchema = z.object({

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { event, type Stored } from '../define-event.js';
 import { usageSchema } from '../run/usage.js';
+import { freeText, identifier } from '../strings.js';
 import { findingSchema } from './findings.js';
 import { outcomeSchema, workSchema } from './outcome.js';
 import { stopSchema } from './stop-reason.js';
@@ -18,9 +19,9 @@ export type AttemptKind = Stored<typeof kindSchema>;
 
 const claimSchema = z.object({
   answer: workerAnswerSchema,
-  message: z.string(),
+  message: freeText,
   /** The permission that the CLI refused the agent, which explains an attempt that changed nothing. */
-  denied: z.string().optional(),
+  denied: freeText.optional(),
   /** In a loop: the agent said the words that end the loop. */
   isComplete: z.boolean().optional(),
 });
@@ -34,29 +35,29 @@ const attempt = z.number();
 export const attemptEvents = [
   event('attempt-started', {
     attempt,
-    item: z.string(),
+    item: identifier,
     kind: kindSchema.default('work'),
-    host: z.string().optional(),
+    host: identifier.optional(),
     worker: z.number(),
-    base: z.string(),
+    base: identifier,
   }),
   /** A worktree on another machine is not named. */
-  event('agent-started', { attempt, worktree: z.string().optional() }),
-  event('usage-reported', { attempt: attempt.optional(), role: z.string(), usage: usageSchema }),
+  event('agent-started', { attempt, worktree: identifier.optional() }),
+  event('usage-reported', { attempt: attempt.optional(), role: identifier, usage: usageSchema }),
   /** In any role. `resetsAt` is absent where its CLI did not say. */
-  event('agent-limited', { agent: z.string(), resetsAt: z.number().optional() }),
+  event('agent-limited', { agent: identifier, resetsAt: z.number().optional() }),
   event('watchdog-fired', { attempt, stop: stopSchema }),
   /** `charged`: the attempt counts as failed, rather than as interrupted. */
-  event('attempt-cancelled', { attempt, reason: z.string(), charged: z.boolean() }),
+  event('attempt-cancelled', { attempt, reason: freeText, charged: z.boolean() }),
   event('agent-finished', { attempt, claim: claimSchema }),
   /** No `work` means that nothing which may land had changed. */
   event('work-saved', {
     attempt,
     work: workSchema.optional(),
-    summary: z.string(),
+    summary: freeText,
     /** How the commit may differ from what the agent meant it to hold. */
     findings: z.array(findingSchema).optional(),
   }),
   event('audit-doubted', { attempt, findings: z.array(findingSchema) }),
-  event('attempt-ended', { attempt, item: z.string(), outcome: outcomeSchema, slotWaitMs: z.number() }),
+  event('attempt-ended', { attempt, item: identifier, outcome: outcomeSchema, slotWaitMs: z.number() }),
 ] as const;

@@ -3,6 +3,7 @@ import { didYouMean } from '../../base/did-you-mean.js';
 import { oneLine } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import type { Stored } from '../define-event.js';
+import { freeText, identifier } from '../strings.js';
 
 export const AUDIT_RULES = [
   'protected-path',
@@ -29,11 +30,11 @@ export type AuditRule = (typeof AUDIT_RULES)[number];
 export const findingSchema = z.object({
   rule: z.enum(AUDIT_RULES),
   /** From the top of the repository; `.` for the diff as a whole. */
-  path: z.string(),
+  path: identifier,
   /** In the new file, or in the old one for something that was removed. */
   line: z.number().int().positive().optional(),
   /** Never holds a secret's value. */
-  message: z.string(),
+  message: freeText,
   /** A certain finding refuses the attempt. The others go to the reviewer and the report. */
   isCertain: z.boolean(),
   /** It is put to a reviewer before the work can land. The others are listed when the run ends. */

@@ -1,20 +1,21 @@
 import { z } from 'zod';
 import type { Stored } from '../define-event.js';
+import { freeText, identifier } from '../strings.js';
 
 /** Why something was turned down, and the output that shows it. */
 export const failureSchema = z.object({
-  reason: z.string(),
-  evidence: z.string().optional(),
+  reason: freeText,
+  evidence: freeText.optional(),
   /** What the user can do about it, where the cause is known. */
-  remedy: z.string().optional(),
+  remedy: freeText.optional(),
 });
 export type Failure = Stored<typeof failureSchema>;
 
 export const outcomeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('done') }),
   z.object({ kind: z.literal('no-change') }),
-  z.object({ kind: z.literal('blocked'), reason: z.string(), after: z.array(z.string()) }),
-  z.object({ kind: z.literal('question'), reason: z.string() }),
+  z.object({ kind: z.literal('blocked'), reason: freeText, after: z.array(identifier) }),
+  z.object({ kind: z.literal('question'), reason: freeText }),
   /** `isTooBig`: the item overflowed the agent's context. `inCheck`: its `verify` or the precheck failed. */
   failureSchema.extend({
     kind: z.literal('failed'),
@@ -24,27 +25,27 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
   /** A reset got as far as `ours`, where reverting the next commit conflicts. */
   z.object({
     kind: z.literal('conflicted'),
-    reason: z.string(),
-    ours: z.string(),
-    theirs: z.string(),
-    files: z.array(z.string()),
-    remaining: z.array(z.string()),
+    reason: freeText,
+    ours: identifier,
+    theirs: identifier,
+    files: z.array(identifier),
+    remaining: z.array(identifier),
   }),
   /** Killed by a signal that we did not send. */
   failureSchema.extend({ kind: z.literal('signalled') }),
-  z.object({ kind: z.literal('interrupted'), reason: z.string() }),
+  z.object({ kind: z.literal('interrupted'), reason: freeText }),
   failureSchema.extend({ kind: z.literal('setup-failed') }),
   /** The agent's service is busy or down, which holds off the fleet, or this one agent is at its usage limit. */
   z.object({
     kind: z.literal('unavailable'),
-    reason: z.string(),
+    reason: freeText,
     until: z.number().optional(),
     isUsageLimit: z.boolean().optional(),
     /** From 0 to 1, drawn by the engine. It lengthens the back-off by up to a half. */
     jitter: z.number().optional(),
   }),
   /** The agent cannot work until the user acts: a bad key, no credit, no CLI. */
-  z.object({ kind: z.literal('unusable'), reason: z.string() }),
+  z.object({ kind: z.literal('unusable'), reason: freeText }),
 ]);
 
 /** How an attempt ended, after our own checks. */
@@ -59,12 +60,12 @@ export const MAX_LISTED_FILES = 100;
 
 export const workSchema = z.object({
   /** One commit on top of the attempt's base. */
-  commit: z.string(),
-  ref: z.string(),
+  commit: identifier,
+  ref: identifier,
   /** Up to `MAX_LISTED_FILES` of the files that it changes, by which a failing test may point to it. */
-  files: z.array(z.string()).optional(),
+  files: z.array(identifier).optional(),
   /** Digests of the change and of its exact reverse. */
-  shape: z.object({ forward: z.string(), backward: z.string() }).optional(),
+  shape: z.object({ forward: identifier, backward: identifier }).optional(),
 });
 
 /** What an attempt changed, safe on a ref. */

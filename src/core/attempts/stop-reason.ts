@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Stored } from '../define-event.js';
+import { freeText } from '../strings.js';
 
 export const stopSchema = z.object({
   kind: z.enum([
@@ -15,7 +16,7 @@ export const stopSchema = z.object({
     'processes',
   ]),
   /** For people and for the next attempt: "printed nothing for 10m". */
-  reason: z.string(),
+  reason: freeText,
 });
 
 /** Why the watchdog ended a process. */

@@ -1,13 +1,17 @@
 import { z } from 'zod';
 import type { Stored } from '../define-event.js';
+import { freeText, identifier, stringKinds } from '../strings.js';
 
-export const followUpSchema = z.object({ title: z.string().trim().min(1), detail: z.string().optional() });
+export const followUpSchema = z.object({
+  title: z.string().trim().min(1).register(stringKinds, { kind: 'free-text' }),
+  detail: freeText.optional(),
+});
 
 export const workerAnswerSchema = z.object({
   outcome: z.enum(['done', 'no-change', 'blocked', 'question']).optional(),
-  note: z.string().optional(),
-  after: z.array(z.string()).optional(),
-  sign: z.string().optional(),
+  note: freeText.optional(),
+  after: z.array(identifier).optional(),
+  sign: freeText.optional(),
   followUps: z.array(followUpSchema).optional(),
 });
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { failureSchema } from '../attempts/outcome.js';
 import { event, type Stored } from '../define-event.js';
 import { pointSchema } from '../green-line/events.js';
+import { freeText, identifier } from '../strings.js';
 
 /**
  * `bisect` narrows down a red batch in the queue, and `search` the commit that made the green line red. `suspect`
@@ -30,26 +31,26 @@ export const MAX_FAILED_TESTS = 50;
 export const SETUP = 'set-up';
 
 const failedTestSchema = z.object({
-  name: z.string(),
-  file: z.string().optional(),
-  message: z.string().optional(),
+  name: freeText,
+  file: identifier.optional(),
+  message: freeText.optional(),
   /** The project's files that its message or stack names. */
-  mentions: z.array(z.string()).optional(),
+  mentions: z.array(freeText).optional(),
   /** What picks it out for the runner. */
-  selector: z.string().optional(),
+  selector: freeText.optional(),
 });
 export type FailedTest = Stored<typeof failedTestSchema>;
 
 export const gateFailureSchema = failureSchema.extend({
   /** The gate's. */
-  name: z.string(),
+  name: identifier,
   inSetup: z.boolean(),
   /** Absent where the output could not be read. Known failures are left out. */
   tests: z.array(failedTestSchema).optional(),
   /** The runner got to its end, and `tests` is all that failed. */
   isComplete: z.boolean().optional(),
   /** Set where these tests can be run by themselves. */
-  runner: z.string().optional(),
+  runner: identifier.optional(),
 });
 export type GateFailure = Stored<typeof gateFailureSchema>;
 
@@ -57,17 +58,17 @@ export const gateResultSchema = z.discriminatedUnion('verdict', [
   z.object({
     verdict: z.literal('green'),
     /** Gates that failed, and that a goal has yet to make pass. */
-    excused: z.array(z.string()).optional(),
+    excused: z.array(identifier).optional(),
     /** What its checkout had kept from earlier trees: paths under `keep`, and REUSED_SETUP. */
-    reused: z.array(z.string()).optional(),
+    reused: z.array(identifier).optional(),
     /** Gates that did not run, as nothing under their `paths` had changed. */
-    skipped: z.array(z.string()).optional(),
+    skipped: z.array(identifier).optional(),
     /** Gates that were free to run only the tests that the changes affect. */
-    partial: z.array(z.string()).optional(),
+    partial: z.array(identifier).optional(),
     /** The tests that failed and were allowed to. */
-    failing: z.array(z.object({ gate: z.string(), tests: z.array(z.string()) })).optional(),
+    failing: z.array(z.object({ gate: identifier, tests: z.array(freeText) })).optional(),
     /** For each gate whose output could be read. */
-    counts: z.array(z.object({ gate: z.string(), passed: z.number(), skipped: z.number() })).optional(),
+    counts: z.array(z.object({ gate: identifier, passed: z.number(), skipped: z.number() })).optional(),
   }),
   z.object({ verdict: z.literal('red'), failure: gateFailureSchema }),
   z.object({ verdict: z.literal('cancelled') }),
@@ -77,15 +78,15 @@ export type GateResult = Stored<typeof gateResultSchema>;
 export type GreenResult = Extract<GateResult, { verdict: 'green' }>;
 
 export const selectionSchema = z.object({
-  gate: z.string(),
-  runner: z.string(),
+  gate: identifier,
+  runner: identifier,
   tests: z.array(failedTestSchema),
 });
 
 /** The tests of a narrow run. */
 export type TestSelection = Stored<typeof selectionSchema>;
 
-const narrowResultSchema = z.object({ passed: z.array(z.string()), failure: gateFailureSchema.optional() });
+const narrowResultSchema = z.object({ passed: z.array(freeText), failure: gateFailureSchema.optional() });
 
 /** A selected test that neither passed nor is among the failure's did not run. */
 export type NarrowResult = Stored<typeof narrowResultSchema>;
@@ -93,15 +94,15 @@ export type NarrowResult = Stored<typeof narrowResultSchema>;
 const gate = z.number();
 
 /** The queue entry of the suspect that a run is for. */
-const suspect = z.string().optional();
+const suspect = identifier.optional();
 
 export const gateEvents = [
   event('gate-started', {
     gate,
     purpose: purposeSchema,
     point: pointSchema,
-    items: z.array(z.string()),
-    host: z.string().optional(),
+    items: z.array(identifier),
+    host: identifier.optional(),
     suspect,
   }),
   event('gate-cancelled', { gate }),
@@ -110,7 +111,7 @@ export const gateEvents = [
   event('narrow-run-started', {
     gate,
     point: pointSchema,
-    items: z.array(z.string()),
+    items: z.array(identifier),
     only: selectionSchema,
     suspect,
   }),

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { outcomeSchema } from '../attempts/outcome.js';
 import { event, type Stored } from '../define-event.js';
+import { freeText, identifier } from '../strings.js';
 
 const trialSchema = z.object({
   id: z.number(),
-  piece: z.string(),
+  piece: identifier,
   /** Absent for the trial that captures and checks the bar. */
   round: z.number().optional(),
-  commit: z.string(),
+  commit: identifier,
   /** The number, from 1, of the checkout and the port range that the trial uses. */
   seat: z.number(),
 });
@@ -22,7 +23,7 @@ export type Side = Stored<typeof sideSchema>;
 const choiceSchema = z.enum(['ours', 'bar', 'none']);
 export type CriticChoice = Stored<typeof choiceSchema>;
 
-const voteSchema = z.object({ choice: choiceSchema, gap: z.string(), scenarios: z.array(z.string()) });
+const voteSchema = z.object({ choice: choiceSchema, gap: freeText, scenarios: z.array(freeText) });
 
 /** One critic's choice, worked out from its answers. */
 export type Vote = Stored<typeof voteSchema>;
@@ -40,10 +41,10 @@ export type Hearing = Stored<typeof hearingSchema>;
 
 const judgementSchema = z.object({
   verdict: z.enum(['won', 'lost', 'no-verdict']),
-  reason: z.string(),
-  evidence: z.string().optional(),
+  reason: freeText,
+  evidence: freeText.optional(),
   /** The hash of our capture. Absent if the round was lost before the capture was made. */
-  hash: z.string().optional(),
+  hash: identifier.optional(),
   hearings: z.array(hearingSchema),
 });
 
@@ -55,8 +56,8 @@ export const gauntletEvents = [
   event('trial-started', { trial: trialSchema }),
   event('trial-cancelled', { trial }),
   /** `capture` is the shell line that captured the bar. */
-  event('bar-pinned', { trial, piece: z.string(), hash: z.string(), capture: z.string() }),
-  event('piece-judged', { trial, piece: z.string(), round: z.number(), judgement: judgementSchema }),
+  event('bar-pinned', { trial, piece: identifier, hash: identifier, capture: freeText }),
+  event('piece-judged', { trial, piece: identifier, round: z.number(), judgement: judgementSchema }),
   /** The trial ended with no result, so it will be started again. */
   event('trial-dropped', { trial, outcome: outcomeSchema }),
 ] as const;

@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import { event, type Stored } from '../define-event.js';
+import { freeText, identifier } from '../strings.js';
 
 /** A commit, and the id of its tree without the plan file. Verdicts are kept by that key. */
-export const pointSchema = z.object({ commit: z.string(), key: z.string() });
+export const pointSchema = z.object({ commit: identifier, key: identifier });
 export type Point = Stored<typeof pointSchema>;
 
 const landingSchema = z.object({
   point: pointSchema,
-  entries: z.array(z.string()),
-  items: z.array(z.object({ item: z.string(), commit: z.string() })),
+  entries: z.array(identifier),
+  items: z.array(z.object({ item: identifier, commit: identifier })),
 });
 export type Landing = Stored<typeof landingSchema>;
 
@@ -17,13 +18,13 @@ export type Relation = Stored<typeof relationSchema>;
 
 export const lineEvents = [
   event('landing-started', { landing: landingSchema }),
-  event('landed', { landing: landingSchema, tag: z.string().optional() }),
+  event('landed', { landing: landingSchema, tag: identifier.optional() }),
   /** The landing did not happen, so the candidates stay in the queue. */
   event('line-unmoved', {}),
-  event('target-moved', { commit: z.string().nullable(), relation: relationSchema }),
-  event('join-started', { commit: z.string() }),
-  event('target-joined', { commit: z.string(), point: pointSchema }),
-  event('join-conflicted', { commit: z.string(), files: z.array(z.string()) }),
-  event('target-followed', { commit: z.string() }),
-  event('target-held', { commit: z.string(), reason: z.string() }),
+  event('target-moved', { commit: identifier.nullable(), relation: relationSchema }),
+  event('join-started', { commit: identifier }),
+  event('target-joined', { commit: identifier, point: pointSchema }),
+  event('join-conflicted', { commit: identifier, files: z.array(identifier) }),
+  event('target-followed', { commit: identifier }),
+  event('target-held', { commit: identifier, reason: freeText }),
 ] as const;

@@ -1,20 +1,21 @@
 import { z } from 'zod';
 import type { Stored } from '../define-event.js';
+import { freeText, identifier } from '../strings.js';
 
 export const itemSchema = z.object({
-  id: z.string(),
-  title: z.string(),
-  detail: z.string(),
+  id: identifier,
+  title: freeText,
+  detail: freeText,
   done: z.boolean(),
-  after: z.array(z.string()),
-  touches: z.array(z.string()),
-  allow: z.array(z.string()),
-  verify: z.string().optional(),
-  agent: z.string().optional(),
+  after: z.array(identifier),
+  touches: z.array(identifier),
+  allow: z.array(identifier),
+  verify: freeText.optional(),
+  agent: identifier.optional(),
   /** The order that the plan's format implies: the item waits for every open item of a lower stage. */
   stage: z.number().optional(),
   /** Why the item is not to be worked. It doesn't hold up completion. */
-  skipped: z.string().optional(),
+  skipped: freeText.optional(),
 });
 
 /** One piece of work, as the plan states it. */

@@ -3,6 +3,7 @@ import { manualResolutionSchema } from '../conflicts/events.js';
 import { event, type Stored } from '../define-event.js';
 import { pointSchema } from '../green-line/events.js';
 import { endSchema } from '../run/events.js';
+import { freeText, identifier } from '../strings.js';
 
 /**
  * `rewritten`: the remote has dropped commits that the green line holds. `dropped-here`: it holds some that the
@@ -11,14 +12,14 @@ import { endSchema } from '../run/events.js';
 const relationSchema = z.enum(['on-line', 'ahead', 'rewritten', 'dropped-here', 'unrelated']);
 export type RemoteRelation = Stored<typeof relationSchema>;
 
-const publishErrorSchema = z.object({ kind: z.enum(['unreachable', 'refused', 'gh']), reason: z.string() });
+const publishErrorSchema = z.object({ kind: z.enum(['unreachable', 'refused', 'gh']), reason: freeText });
 export type PublishError = Stored<typeof publishErrorSchema>;
 
 const pullRequestSchema = z.object({
-  url: z.string(),
+  url: identifier,
   status: z.enum(['open', 'closed', 'merged']),
   /** The pull request's head commit. */
-  head: z.string().optional(),
+  head: identifier.optional(),
 });
 export type PullRequest = Stored<typeof pullRequestSchema>;
 
@@ -29,15 +30,15 @@ const trouble = publishErrorSchema.optional();
 
 export const publishEvents = [
   /** A fetch of the remote's branch, and then a push if that would be a fast-forward. */
-  event('sync-started', { push: z.string().optional(), isLast }),
+  event('sync-started', { push: identifier.optional(), isLast }),
   /** A null commit means that the remote has no such branch. */
-  event('remote-seen', { commit: z.string().nullable(), relation: relationSchema }),
-  event('pushed', { commit: z.string() }),
+  event('remote-seen', { commit: identifier.nullable(), relation: relationSchema }),
+  event('pushed', { commit: identifier }),
   event('sync-ended', { trouble }),
-  event('remote-join-started', { commit: z.string() }),
+  event('remote-join-started', { commit: identifier }),
   /** Without `point`, the green line already contained the commit. */
-  event('remote-joined', { commit: z.string(), point: pointSchema.optional() }),
-  event('remote-conflicted', { commit: z.string(), files: z.array(z.string()) }),
+  event('remote-joined', { commit: identifier, point: pointSchema.optional() }),
+  event('remote-conflicted', { commit: identifier, files: z.array(identifier) }),
   event('remote-resolved', { offer: manualResolutionSchema }),
   /** With `end`, the report is written as if the run had ended so. */
   event('pr-update-started', { end: endSchema.optional(), isLast }),

@@ -3,6 +3,7 @@ import { failureSchema } from '../attempts/outcome.js';
 import { event, type Stored } from '../define-event.js';
 import { missionSchema } from '../mission/events.js';
 import { policySchema } from '../policy.js';
+import { freeText, identifier } from '../strings.js';
 
 export const JOURNAL_FORMAT = 1;
 
@@ -11,27 +12,27 @@ export const endSchema = failureSchema.extend({
   /** The run stopped for a fault in its environment that the user must fix first. */
   cannotRun: z.boolean().optional(),
   /** The commands that `remedy` recommends, each as a program and its arguments. */
-  commands: z.array(z.array(z.string())).optional(),
+  commands: z.array(z.array(freeText)).optional(),
 });
 
 export type End = Stored<typeof endSchema>;
 
 /** The flags that chose the gates, so that a later command can gate its commit in the same way. */
 const gateFlagsSchema = z.object({
-  gate: z.array(z.string()).optional(),
+  gate: z.array(freeText).optional(),
   noGates: z.boolean().optional(),
   knownFailures: z.boolean().optional(),
-  config: z.string().optional(),
+  config: identifier.optional(),
 });
 export type GateFlags = Stored<typeof gateFlagsSchema>;
 
 /** As typed, by the limit's name in the settings. A mission that is resumed with no flags keeps them. */
-const limitFlagsSchema = z.record(z.string(), z.string());
+const limitFlagsSchema = z.record(z.string(), identifier);
 export type LimitFlags = Stored<typeof limitFlagsSchema>;
 
 /** As typed, and false for `--no-…`. A run that is resumed without them keeps them. */
 export const publishFlagsSchema = z
-  .object({ push: z.string().or(z.literal(false)), pr: z.boolean() })
+  .object({ push: identifier.or(z.literal(false)), pr: z.boolean() })
   .partial();
 export type PublishFlags = Stored<typeof publishFlagsSchema>;
 
@@ -39,21 +40,21 @@ export type PublishFlags = Stored<typeof publishFlagsSchema>;
 const pausedBySchema = z.enum(['user', 'breaker']);
 export type PausedBy = Stored<typeof pausedBySchema>;
 
-export const noticeEvent = event('notice', { level: z.enum(['info', 'warning']), text: z.string() });
+export const noticeEvent = event('notice', { level: z.enum(['info', 'warning']), text: freeText });
 
 export const runEvents = [
   event('run-started', {
     format: z.literal(JOURNAL_FORMAT),
-    run: z.string(),
-    target: z.string(),
+    run: identifier,
+    target: identifier,
     /** Empty for a mission. */
-    plan: z.string(),
+    plan: identifier,
     mission: missionSchema.optional(),
     /** Where the green line starts. */
-    base: z.string(),
-    key: z.string(),
+    base: identifier,
+    key: identifier,
     /** Null for a branch with no commit yet. */
-    targetCommit: z.string().nullable(),
+    targetCommit: identifier.nullable(),
   }),
   event('supervisor-started', {
     pid: z.number(),
@@ -69,7 +70,7 @@ export const runEvents = [
   event('heartbeat', {}),
   noticeEvent,
   /** Older journals lack `by`. */
-  event('run-paused', { reason: z.string(), by: pausedBySchema.optional() }),
+  event('run-paused', { reason: freeText, by: pausedBySchema.optional() }),
   event('run-resumed', {}),
   event('run-ending', { end: endSchema }),
   event('run-ended', { end: endSchema }),

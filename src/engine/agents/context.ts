@@ -9,7 +9,7 @@ import type { Launcher } from '../../process/types.js';
 import type { Recorder } from '../journal/recorder.js';
 import type { PlanFiles } from '../plan/plan-files.js';
 import { secretValues } from '../secrets/find-secrets.js';
-import { Redactor, redacting } from '../secrets/redactor.js';
+import { Redactor, redacting, withRedactedNames } from '../secrets/redactor.js';
 import type { Project } from '../startup/project.js';
 import { type Paths, within } from '../storage/paths.js';
 import { POOL_IGNORE } from '../worktrees/leftovers.js';
@@ -51,6 +51,7 @@ export async function openAgentContext(
   await makeFolders(project);
   const secrets = secretValues({ root: repository.root, settings, env, copies });
   const redactor = new Redactor(secrets);
+  settings.gates = withRedactedNames(settings.gates, redactor);
   const launcher = redacting(await launcherFor(settings, paths.jobs, self), redactor);
   return {
     repository,

@@ -25,7 +25,8 @@ export async function auditAttempt(
           settings.goal?.until,
           settings.regression?.run,
         ].filter((line) => line !== undefined),
-        secrets: context.secrets,
+        // The commit's trailer holds the item's id, so no part of that can be kept secret.
+        secrets: context.secrets.filter((value) => !attempt.item.includes(value)),
         allowableSecrets: allowableSecrets(repository.root, context.copies),
       });
   const findings = [...(attempt.findings ?? []), ...inDiff];

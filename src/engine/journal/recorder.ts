@@ -18,6 +18,7 @@ export class Recorder {
     private readonly redactor: Redactor,
   ) {
     this.state = mutableState;
+    redactor.spare(mutableState.plan.items.keys());
   }
 
   /** The events go out in one write, so a crash keeps all of them or none. */
@@ -25,7 +26,8 @@ export class Recorder {
     if (events.length === 0) return;
     const at = Date.now();
     const recorded = events.map((event): Recorded => Object.assign({ type: event.type, at }, event));
-    const redacted = this.redactor.data(recorded);
+    this.redactor.spare(events.flatMap(idsAddedBy));
+    const redacted = recorded.map((event) => this.redactor.event(event));
     this.journal.append(redacted);
     for (const [index, event] of redacted.entries()) {
       // The user's own items stay as they wrote them: a redacted `verify` would not run.
@@ -49,4 +51,9 @@ export class Recorder {
   close(): void {
     this.journal.close();
   }
+}
+
+function idsAddedBy(event: Event): readonly string[] {
+  if (event.type === 'plan-read') return event.changed.map(({ id }) => id);
+  return event.type === 'items-added' ? event.items.map(({ id }) => id) : [];
 }

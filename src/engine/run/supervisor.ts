@@ -4,7 +4,7 @@ import { concludeGate, concludeNarrowRun } from '../../core/gates/conclude.js';
 import { chainTip } from '../../core/queue/queries.js';
 import { type Command, handleCommand } from '../../core/run/commands.js';
 import type { End } from '../../core/run/events.js';
-import { MAX_STEPS_IN_A_ROW, nextStep } from '../../core/run/next-step.js';
+import { nextStep } from '../../core/run/next-step.js';
 import type { GreenBranch } from '../../git/green-line.js';
 import type { RunContext } from '../context.js';
 import { TestLists } from '../gates/test-lists.js';
@@ -22,6 +22,7 @@ import { SpecsWatch } from '../watch/specs.js';
 import { Pool } from '../worktrees/pool.js';
 import { LocalRunner } from './local-runner.js';
 import type { Hosts, Runner } from './runner.js';
+import { StepLoop } from './step-loop.js';
 import { Tasks } from './tasks.js';
 
 /** Back-offs and the run's time limit come due with no event to announce them. */
@@ -31,13 +32,13 @@ const SYNC_BRANCHES_MS = 1000;
 /** The loop: asks the core what to do, does it, and records what came of it. */
 export class Supervisor {
   private readonly tasks = new Tasks();
+  private readonly steps = new StepLoop(this.tasks, () => this.step());
   private readonly pool: Pool;
   private readonly local: LocalRunner;
   private readonly testLists: TestLists;
   private readonly builder: CandidateBuilder;
   private readonly lineWriter: GreenLineWriter;
   private remote: Runner | undefined;
-  private isStepDue = false;
   private finalSyncAt: string | undefined;
 
   /** What each of the core's actions starts or stops. The publisher has its own. */
@@ -129,29 +130,22 @@ export class Supervisor {
     );
   }
 
-  /** Waits for the event loop's next turn, so that results which arrive together are decided on together. */
   private stepSoon(): void {
-    if (this.isStepDue) return;
-    this.isStepDue = true;
-    setImmediate(() => {
-      this.tasks.runStep(() => this.step());
-      this.isStepDue = false;
-    });
+    this.steps.runSoon();
   }
 
-  private step(): void {
+  /** Returns what it did, or undefined if there was nothing to do. */
+  private step(): string | undefined {
     const { recorder } = this.context;
-    for (let count = 0; count < MAX_STEPS_IN_A_ROW; count++) {
-      const step = nextStep(recorder.state, Date.now(), {
-        isIdle: this.lineWriter.isIdle,
-        finalSyncAt: this.finalSyncAt,
-      });
-      if (step.kind === 'wait') return;
-      if (step.kind === 'final-sync') this.finalSyncAt = recorder.state.line.commit;
-      if (step.kind === 'record') recorder.record(...step.events);
-      else this.syncBranches();
-    }
-    throw new Error(`The rules did not settle in ${MAX_STEPS_IN_A_ROW} steps`);
+    const step = nextStep(recorder.state, Date.now(), {
+      isIdle: this.lineWriter.isIdle,
+      finalSyncAt: this.finalSyncAt,
+    });
+    if (step.kind === 'wait') return undefined;
+    if (step.kind === 'final-sync') this.finalSyncAt = recorder.state.line.commit;
+    if (step.kind === 'record') recorder.record(...step.events);
+    else this.syncBranches();
+    return step.kind === 'record' ? (step.events[0]?.type ?? step.kind) : step.kind;
   }
 
   private runAttempt(id: number, how: 'attempt' | 'recover'): void {

@@ -17,6 +17,7 @@ import { JournalWriter } from '../journal/journal.js';
 import { Recorder } from '../journal/recorder.js';
 import { hasSpecsFolder } from '../plan/specs.js';
 import { Supervisor } from '../run/supervisor.js';
+import { withRedactedNames } from '../secrets/redactor.js';
 import { requireDiskSpace } from '../storage/disk.js';
 import { beginRun } from './new-run.js';
 import { policyFor } from './policy.js';
@@ -68,7 +69,10 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
     planFiles,
     writer,
     auditor: new Auditor(),
-    loadSettings: () => underMission(loadSettings(repository.root, flags, cwd), inputs.mission),
+    loadSettings() {
+      const now = underMission(loadSettings(repository.root, flags, cwd), inputs.mission);
+      return { ...now, gates: withRedactedNames(now.gates, redactor) };
+    },
     policy: () =>
       policyFor(settings, {
         attended,

@@ -43,6 +43,7 @@ export async function runAttemptJob(
   };
   const progress = unsent?.progress ?? { usage: {}, events: [] };
   const redactor = context.redactor;
+  redactor.spare([attempt.item, ...assignment.briefing.otherItems.map(({ id }) => id)]);
   const recorder = new ProgressRecorder(attempt, progress, availability, redactor, () =>
     unsentReports.write({ ticket: jobRef, progress }),
   );

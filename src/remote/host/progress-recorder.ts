@@ -28,7 +28,7 @@ export class ProgressRecorder {
 
   record(...events: Event[]): void {
     const { progress } = this;
-    for (const event of this.redactor.data(events)) {
+    for (const event of events.map((given) => this.redactor.event(given))) {
       if (event.type === 'usage-reported') {
         progress.usage[event.role] = addUsage(progress.usage[event.role] ?? NO_USAGE, event.usage);
       } else if (event.type === 'agent-limited') {

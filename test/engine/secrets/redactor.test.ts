@@ -58,3 +58,22 @@ test.each([
 ])('the secret in %s=%j is %s', (name, value, secret) => {
   expect(secretsAmong({ [name]: value })).toEqual(secret ? [secret] : []);
 });
+
+test("an event's ids, refs and paths stay whole, and its free text does not", () => {
+  const work = { commit: 'c', ref: 'refs/a-k3y-k3y-01', files: ['docs/k3y-k3y-01.md'] };
+  const event = { type: 'work-saved', attempt: 1, work, summary: 'Used k3y-k3y-01' } as const;
+  expect(new Redactor(SECRETS).event(event)).toEqual({ ...event, summary: 'Used [secret]' });
+});
+
+test("an item's id stays whole in an agent's output, wherever the chunks end", () => {
+  const redactor = new Redactor(SECRETS);
+  redactor.spare(['rotate-k3y-k3y-01-now', 'other']);
+  const text = 'after rotate-k3y-k3y-01-now, not rotate-k3y-k3y-01';
+  for (let cut = 0; cut < text.length; cut++) {
+    const out = [];
+    const stream = redactor.stream((chunk) => out.push(chunk));
+    for (const part of [text.slice(0, cut), text.slice(cut)]) stream.write(Buffer.from(part));
+    stream.end();
+    expect(out.join('')).toBe('after rotate-k3y-k3y-01-now, not rotate-[secret]');
+  }
+});
