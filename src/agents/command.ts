@@ -1,13 +1,11 @@
 import { z } from 'zod';
 import type { AgentSpec, Prices } from '../core/agents/agent-spec.js';
 import type { Invocation, OutputReader } from './adapter.js';
-import { type JsonObject, ObjectFinder } from './json-objects.js';
+import { ANSWER_KEYS, type JsonObject, ObjectFinder } from './json-objects.js';
 import { withEstimatedCost } from './prices.js';
 import type { AgentEvent } from './types.js';
 
 const MAX_TEXT_CHARACTERS = 16_000;
-/** One of these marks an object as a role's answer, not a JSON log line. */
-const ANSWER_KEYS = ['outcome', 'items', 'pass', 'answers'];
 
 const tokens = z.int().nonnegative().default(0);
 const usageLineSchema = z

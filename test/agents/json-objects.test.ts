@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lastObjectIn } from '../../src/agents/json-objects.js';
+import { lastObjectIn, ObjectFinder } from '../../src/agents/json-objects.js';
 
 test.each([
   ['after an earlier one', '{"a": 0}\n{"a": 1}'],
@@ -29,3 +29,45 @@ test('finds the whole of any object, however it is indented', () => {
     { seed: 1 },
   );
 });
+
+const VERDICT = { pass: false, reason: 'a "}" is **missing**.' };
+const MARKUP: ((json: string) => string)[] = [
+  (json) => `${json}.`,
+  (json) => `**${json}**`,
+  (json) => `**${json}**.`,
+  (json) => `_\`${json}\`_`,
+  (json) => `\`\`\`json ${json} \`\`\``,
+  (json) => `~~~\n${json}\n~~~`,
+  (json) => `<answer>${json}</answer>`,
+  (json) => json.replace(/^/gm, '> '),
+];
+const PROSE: typeof MARKUP = [
+  (json) => `**Verdict:** ${json}.`,
+  (json) => `My answer is "${json}".`,
+  (json) => `Done (${json}) ✅`,
+  (json) => `- ${json}。`,
+  (json) => `| Answer | ${json} |`,
+  (json) => `$\\boxed{${json}}$`,
+  (json) => `${json} Let me know if you need more.`,
+  (json) => `${json}\nThe settings are now:\n\`\`\`json\n{"strict": true}\n\`\`\``,
+  (json) => `${json}\nI would answer {"pass": true} once that is mended.`,
+];
+
+test.each([0, 2])('reads an answer however a model wraps it, indented by %i', (indent) => {
+  const json = JSON.stringify(VERDICT, null, indent);
+  for (const wrap of [...MARKUP, ...PROSE])
+    expect(lastObjectIn(`Read it.\n${wrap(json)}`), wrap(json)).toEqual(VERDICT);
+  for (const wrap of MARKUP) expect(objectsInOutput(wrap(json)), wrap(json)).toEqual([VERDICT]);
+});
+
+test('an object that is only talked about, or is inside another, is no answer', () => {
+  expect(lastObjectIn('I cannot say {"pass": true} yet.')).toBeUndefined();
+  expect(lastObjectIn('return {"outcome": "success"};')).toBeUndefined();
+  expect(lastObjectIn('{"tests": [\n{"pass": true}\n]}')).toEqual({ tests: [{ pass: true }] });
+  expect(objectsInOutput('+ echo {"pass": true}\n{"pass": true} is the form\n+{"pass": true}')).toEqual([]);
+});
+
+function objectsInOutput(output: string) {
+  const finder = new ObjectFinder({ afterProse: false });
+  return output.split('\n').flatMap((line) => finder.add(line) ?? []);
+}

@@ -5,7 +5,10 @@ import { definePrompt, EXAMPLE_ITEM, type Prompt } from './define.js';
 export interface ReviewFacts {
   item: Item;
   specs?: string;
+  replies: readonly { question: string; answer: string }[];
   diff: string;
+  /** Where the whole diff is in the worktree, if `diff` leaves some out. */
+  diffFile?: string;
   checks: string[];
   doubts: string[];
   rejection?: string;
@@ -14,7 +17,9 @@ export interface ReviewFacts {
 export const reviewerPrompt: Prompt<ReviewFacts> = definePrompt<ReviewFacts>('reviewer.md', {
   item: EXAMPLE_ITEM,
   specs: '',
+  replies: [{ question: '', answer: '' }],
   diff: '',
+  diffFile: '',
   checks: [''],
   doubts: [''],
   rejection: '',

@@ -40,7 +40,7 @@ export async function checkAttempt(
   return (
     (await precheck(context, finished, checkOutWork)) ??
     (await verify(context, attempt, item.verify, checkOutWork)) ??
-    (isReviewed ? await review(context, attempt, item, checkOutWork) : undefined) ??
+    (isReviewed ? await review(context, attempt, assignment, checkOutWork) : undefined) ??
     outcome
   );
 }

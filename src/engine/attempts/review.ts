@@ -1,18 +1,18 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ReviewFacts, reviewerPrompt } from '../../agents/prompts/reviewer.js';
 import { oneLine } from '../../base/text.js';
 import { parseAnswer } from '../../core/agents/bad-answer.js';
 import { tally, verdictSchema } from '../../core/agents/jury.js';
+import type { Assignment } from '../../core/attempts/assignment.js';
 import { describeFinding } from '../../core/attempts/findings.js';
 import { cancelledOutcome } from '../../core/attempts/judge.js';
 import { isRefunded, type Outcome } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
-import type { Item } from '../../core/plan/item.js';
-import { boundedDiff } from '../../git/bounded-diff.js';
 import { askUntilValid } from '../agents/ask-until-valid.js';
 import type { AgentContext } from '../agents/context.js';
 import type { CheckOutWork, PreparedWorktree } from '../worktrees/provisioner.js';
+import { reviewDiff } from './review-diff.js';
 
 const MAX_DIFF_BYTES = 100_000;
 const MAX_REASON_CHARACTERS = 2000;
@@ -21,7 +21,7 @@ const MAX_REASON_CHARACTERS = 2000;
 export async function review(
   context: AgentContext,
   attempt: Attempt,
-  item: Item,
+  assignment: Assignment,
   checkOutWork: CheckOutWork,
 ): Promise<Outcome | undefined> {
   const { settings, activity } = context;
@@ -36,14 +36,15 @@ export async function review(
     if (!checkedOut.ok) return checkedOut.error;
     const prepared = checkedOut.value;
     prepared.sandbox.log('Review:\n');
-    const facts = await factsFor(context, attempt, item, prepared);
+    const prepare = (): Promise<ReviewFacts> => prepareReview(context, attempt, assignment, prepared);
+    const facts = await prepare();
     const answer = await askUntilValid(context, {
       ...prepared,
       role: 'reviewer',
       spec,
       attempt: attempt.id,
       schema: verdictSchema,
-      reset: checkOut,
+      reset: () => checkOut().then(prepare),
       prompt: (rejection, ...where) => reviewerPrompt.render({ ...facts, rejection }, ...where),
       take: (given) => parseAnswer(verdictSchema, given),
     });
@@ -61,18 +62,25 @@ export async function review(
   return { kind: 'failed', reason: `the review failed: ${[...new Set(objections)].join(' / ')}` };
 }
 
-async function factsFor(
+/** A reviewer may have no shell and no access outside the worktree, so a diff that was cut is left there whole. */
+async function prepareReview(
   { settings, repository }: AgentContext,
   attempt: Attempt,
-  item: Item,
+  { item, briefing }: Assignment,
   { worktree }: PreparedWorktree,
 ): Promise<ReviewFacts> {
+  const { base, work } = attempt;
+  const limits = { maxBytes: MAX_DIFF_BYTES, lockFiles: settings.lockFiles };
+  const diff = work && (await reviewDiff(repository.git, base, work.commit, limits));
+  // No commit can hold a file that is named after it.
+  const diffFile = `supervise-diff-${work?.commit.slice(0, 12)}.txt`;
+  if (diff?.whole) writeFileSync(join(worktree.path, diffFile), diff.whole);
   return {
     item,
     specs: existsSync(join(worktree.path, settings.specs)) ? settings.specs : undefined,
-    diff: attempt.work
-      ? await boundedDiff(repository.git, attempt.base, attempt.work.commit, MAX_DIFF_BYTES)
-      : '',
+    replies: briefing.replies,
+    diff: diff?.shown ?? '',
+    diffFile: diff?.whole && diffFile,
     checks: [
       'The diff audit refused nothing.',
       item.verify === undefined ? 'The item has no check of its own.' : `\`${item.verify}\` passed.`,

@@ -17,8 +17,8 @@ import {
 } from '../../core/scheduler/apply-answer.js';
 import type { Consult } from '../../core/scheduler/events.js';
 import type { State } from '../../core/state.js';
-import { boundedDiff } from '../../git/bounded-diff.js';
 import { askUntilValid } from '../agents/ask-until-valid.js';
+import { reviewDiff } from '../attempts/review-diff.js';
 import type { RunContext } from '../context.js';
 import { LogFile } from '../storage/log-file.js';
 import { consultLog } from '../storage/paths.js';
@@ -90,7 +90,10 @@ export async function runConsult(
 }
 
 /** The landings with their diffs, since a reviewer has no shell to run git in. */
-function landingsOf({ recorder, repository }: RunContext, items: Item[]): Promise<CourseFacts['landings']> {
+function landingsOf(
+  { recorder, repository, settings: { lockFiles } }: RunContext,
+  items: Item[],
+): Promise<CourseFacts['landings']> {
   const bytesEach = Math.ceil(MAX_COURSE_BYTES / items.length);
   return Promise.all(
     items.map(async ({ id, title }) => {
@@ -99,7 +102,9 @@ function landingsOf({ recorder, repository }: RunContext, items: Item[]): Promis
         id,
         title,
         commit,
-        diff: commit && (await boundedDiff(repository.git, `${commit}^`, commit, bytesEach)),
+        diff:
+          commit &&
+          (await reviewDiff(repository.git, `${commit}^`, commit, { maxBytes: bytesEach, lockFiles })).shown,
       };
     }),
   );
