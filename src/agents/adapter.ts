@@ -1,5 +1,6 @@
 import type { AgentSpec, Prices } from '../core/agents/agent-spec.js';
 import type { Stop } from '../core/attempts/stop-reason.js';
+import type { Reporting } from '../core/run/reporting.js';
 import type { Exit } from '../process/types.js';
 import type { AgentEvent, AgentRequest, AgentResult } from './types.js';
 
@@ -12,6 +13,14 @@ export interface Billing {
   description: string;
 }
 
+/** Where a CLI may find a key. Its own files are looked for only under the folders that these name. */
+export interface BillingSources {
+  env: Environment;
+  args: readonly string[];
+  /** The top of the user's checkout. */
+  root?: string;
+}
+
 /** All that is particular to one agent CLI. */
 export interface Adapter {
   executable: string;
@@ -22,7 +31,9 @@ export interface Adapter {
   testedVersion: string;
   /** The variables that may hold its keys. */
   keyVariables: string[];
-  billing(env: Environment): Billing;
+  billing(sources: BillingSources): Billing;
+  /** Whether it reports a cost of its own, with no `prices`. */
+  reportsCost: Reporting['cost'];
   start(spec: CliSpec, request: AgentRequest): Invocation;
 }
 

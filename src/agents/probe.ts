@@ -1,5 +1,6 @@
 import { UserError } from '../base/user-error.js';
 import type { AgentSpec } from '../core/agents/agent-spec.js';
+import type { Reporting } from '../core/run/reporting.js';
 import { findProgram } from '../process/find-program.js';
 import type { Billing, Environment } from './adapter.js';
 import { ADAPTERS } from './adapters.js';
@@ -21,7 +22,12 @@ export function missingAgent(spec: AgentSpec, env: Environment): UserError | und
 }
 
 /** Who pays for this agent's tokens. It names variables, never their values. */
-export function billingOf(spec: AgentSpec, env: Environment): Billing {
+export function billingOf(spec: AgentSpec, env: Environment, root?: string): Billing {
   if ('command' in spec) return { metered: true, description: 'whatever the command reports' };
-  return ADAPTERS[spec.use].billing({ ...env, ...spec.env });
+  return ADAPTERS[spec.use].billing({ env: { ...env, ...spec.env }, args: spec.args, root });
+}
+
+export function reportingOf(spec: AgentSpec): Omit<Reporting, 'agent'> {
+  if ('command' in spec) return { tokens: 'maybe', cost: 'maybe' };
+  return { tokens: 'yes', cost: spec.prices ? 'yes' : ADAPTERS[spec.use].reportsCost };
 }

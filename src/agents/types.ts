@@ -21,6 +21,8 @@ export type AgentEvent =
   | { type: 'tool-result'; id: string; output: string; failed: boolean }
   /** What was spent since the last such event. A cost below zero corrects earlier estimates. */
   | { type: 'usage'; usage: Usage }
+  /** The CLI says that its tokens now cost money. `payer` is what they are billed to. */
+  | { type: 'metered'; payer: string }
   /** `shouldStop`: the CLI would go on retrying, so it is stopped. */
   | { type: 'limit' | 'error'; error: AgentError; shouldStop?: boolean }
   /** An unknown event or a broken line. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { roleAgentsSchema } from './agents/role-agents.js';
 import type { Stored } from './define-event.js';
 import { SIGNALS } from './drift/events.js';
+import { reportingSchema } from './run/reporting.js';
 import { freeText, identifier } from './strings.js';
 
 /** A threshold that is absent turns its signal off. */
@@ -45,6 +46,7 @@ export const policySchema = z.object({
   /** This supervisor is here only to land a reset. */
   isResetOnly: z.boolean().optional(),
   casting: roleAgentsSchema.optional(),
+  reporting: z.array(reportingSchema).optional(),
   hasScheduler: z.boolean().optional(),
   drift: driftPolicySchema.optional(),
   regression: z.object({ run: freeText, every: z.number() }).optional(),

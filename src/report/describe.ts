@@ -60,6 +60,8 @@ function describeRaw(event: Recorded, state: State): string | undefined {
       return `${event.item}: withdrawn, as ${event.reason}`;
     case 'attempt-started':
       return `${event.item}: ${nameOfAttempt(event.kind, state.attempts.byId.get(event.attempt)?.number)} on ${nameOfWorker(event)}`;
+    case 'agent-metered':
+      return `${event.agent} is now billed by the token, to ${event.payer}. The limits on tokens and cost apply`;
     case 'agent-limited':
       return describePause(state, event.agent, event.at);
     case 'watchdog-fired':

@@ -3,6 +3,7 @@ import { confirmedFailure } from '../core/gates/queries.js';
 import { describeSource } from '../core/mission/mission.js';
 import { isPublished } from '../core/publish/queries.js';
 import { aliveMs } from '../core/run/clock.js';
+import { doesBind, uncounted } from '../core/run/reporting.js';
 import { countedTokens } from '../core/run/usage.js';
 import type { State } from '../core/state.js';
 import { formatClock, formatCount } from '../report/figures.js';
@@ -110,13 +111,16 @@ function estimateLeftMs(state: State, elapsedMs: number, now: number): number | 
   return Math.ceil(leftMs / stepMs) * stepMs;
 }
 
-function spending({ policy, run }: State): Line {
-  const { tokens, costUsd } = policy.limits;
-  const cost = run.usage.costUsd ? `${run.usage.estimated ? '~' : ''}$${run.usage.costUsd.toFixed(2)}` : '$?';
+/** A limit is shown only where it is known to bind. `+?` stands for agents whose cost is unknown. */
+function spending({ policy: { limits, reporting }, run: { usage } }: State): Line {
+  const tokens = doesBind(reporting, 'tokens', countedTokens(usage)) ? limits.tokens : undefined;
+  const costUsd = doesBind(reporting, 'cost', usage.costUsd) ? limits.costUsd : undefined;
+  const unknown = uncounted(reporting, 'cost', 'no').length > 0 ? '+?' : '';
+  const cost = usage.costUsd ? `${usage.estimated ? '~' : ''}$${usage.costUsd.toFixed(2)}${unknown}` : '$?';
   return [
-    span(formatCount(countedTokens(run.usage))),
+    span(formatCount(countedTokens(usage))),
     span(`${tokens === undefined ? '' : `/${formatCount(tokens)}`} tokens  `, 'faint'),
-    span(cost, run.usage.costUsd ? 'plain' : 'faint'),
+    span(cost, usage.costUsd ? 'plain' : 'faint'),
     span(costUsd === undefined ? '' : `/$${costUsd}`, 'faint'),
   ];
 }

@@ -9,7 +9,7 @@ import { generateContent } from './apis/generate-content.js';
 import { messages } from './apis/messages.js';
 import { responses } from './apis/responses.js';
 
-export type Reply = Answer | Refusal;
+export type Reply = (Answer & Pick<Refusal, 'headers'>) | Refusal;
 export type Script = (turn: Turn) => Reply;
 
 const APIS = [messages, responses, generateContent, chatCompletions];
@@ -50,7 +50,7 @@ export async function startModelServer(script: Script) {
     billed.inputTokens += bill.input;
     billed.cachedTokens += bill.cached;
     billed.outputTokens += bill.output;
-    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers });
     return response.end(api.stream(reply, bill, body).map(serverSentEvent).join(''));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -172,3 +172,17 @@ test('wrapping loses nothing, and splits no character', () => {
     rows.filter((row) => stringWidth(row) > 13 || !row.isWellFormed() || row.startsWith('\u200d')),
   ).toEqual([]);
 });
+
+test.each([
+  [['yes'], undefined, '$?/$100'],
+  [['no'], undefined, '$? '],
+  [['maybe'], undefined, '$? '],
+  [['maybe'], 2, '$2.00/$100'],
+  [['yes', 'no'], 2, '$2.00+?/$100'],
+])('where agents report cost %j and %s is spent, the header shows %s', (costs, costUsd, expected) => {
+  const run = fleet(1, 1);
+  const reporting = costs.map((cost) => ({ agent: cost, tokens: 'yes', cost }));
+  run.state.policy = { ...run.state.policy, reporting, limits: { ...run.state.policy.limits, costUsd: 100 } };
+  run.state.run.usage = { ...run.state.run.usage, costUsd };
+  expect(viewOf(run).rows()[1]).toContain(expected);
+});

@@ -1,8 +1,9 @@
 import { assetPath } from '../../base/asset-path.js';
 import { shellQuote } from '../../base/text.js';
 import { mayWrite } from '../../core/agents/roles.js';
-import type { Adapter, Billing, CliSpec, Environment, Invocation } from '../adapter.js';
+import type { Adapter, CliSpec, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
+import { billing, KEY_VARIABLES } from './billing.js';
 import { type LocalSettings, readLocalSettings } from './local-settings.js';
 import { claudeMessages, MESSAGE_FLAGS } from './messages.js';
 import { ClaudeStream } from './stream.js';
@@ -28,13 +29,6 @@ const READ_ONLY_FLAGS = [
   '--strict-mcp-config',
 ];
 
-const CLOUD_PROVIDERS = {
-  CLAUDE_CODE_USE_BEDROCK: 'Amazon Bedrock',
-  CLAUDE_CODE_USE_VERTEX: 'Google Vertex AI',
-  CLAUDE_CODE_USE_FOUNDRY: 'Microsoft Foundry',
-};
-const KEY_VARIABLES = ['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY'];
-
 export const claude: Adapter = {
   executable: 'claude',
   install: 'npm install --global @anthropic-ai/claude-code',
@@ -47,6 +41,7 @@ export const claude: Adapter = {
     'AWS_BEARER_TOKEN_BEDROCK',
   ],
   billing,
+  reportsCost: 'yes',
   start,
 };
 
@@ -92,14 +87,4 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
 function withSlotHook(settings: LocalSettings): LocalSettings {
   const PreToolUse = [...(settings.hooks?.PreToolUse ?? []), { matcher: 'Bash', hooks: [HOOK] }];
   return { ...settings, hooks: { ...settings.hooks, PreToolUse } };
-}
-
-function billing(env: Environment): Billing {
-  const provider = Object.entries(CLOUD_PROVIDERS).find(([name]) =>
-    /^(?:1|true|yes|on)$/i.test(env[name] ?? ''),
-  );
-  if (provider) return { metered: true, description: `${provider[1]} (${provider[0]} is set)` };
-  const key = KEY_VARIABLES.find((name) => env[name]);
-  if (key) return { metered: true, description: `the API key in ${key}` };
-  return { metered: false, description: 'your Claude Code login' };
 }

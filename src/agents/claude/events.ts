@@ -62,13 +62,18 @@ export const claudeEventSchema = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('system'),
-    subtype: z.literal('api_retry'),
+    subtype: z.enum(['api_retry', 'init']),
+    apiKeySource: z.string().nullish(),
     error_status: z.number().nullish(),
     error: z.string().nullish(),
   }),
   z.object({
     type: z.literal('rate_limit_event'),
-    rate_limit_info: z.object({ status: z.string(), resetsAt: z.number().nullish() }),
+    rate_limit_info: z.object({
+      status: z.string(),
+      resetsAt: z.number().nullish(),
+      isUsingOverage: z.boolean().nullish(),
+    }),
   }),
   z.object({
     type: z.literal('result'),

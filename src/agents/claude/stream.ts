@@ -4,6 +4,7 @@ import { StreamConclusion } from '../stream/conclusion.js';
 import { agentErrorOf } from '../stream/errors.js';
 import { eventReader, inputText } from '../stream/event-line.js';
 import type { AgentEvent } from '../types.js';
+import { meteredByKey } from './billing.js';
 import { agentErrorIn, WORDING } from './errors.js';
 import { type ClaudeEvent, claudeEventSchema, ROUTINE_EVENTS } from './events.js';
 import { ClaudeUsageCounter } from './usage-counter.js';
@@ -36,6 +37,7 @@ export class ClaudeStream implements OutputReader {
   }
 
   private translate(event: ClaudeEvent): AgentEvent[] {
+    if (event.type === 'system' && event.subtype === 'init') return meteredByKey(event.apiKeySource);
     this.conclusion.noteProgress();
     switch (event.type) {
       case 'assistant':
@@ -90,11 +92,11 @@ export class ClaudeStream implements OutputReader {
   }
 
   private rateLimit({
-    rate_limit_info: { status, resetsAt },
+    rate_limit_info: { status, resetsAt, isUsingOverage },
   }: ClaudeEvent<'rate_limit_event'>): AgentEvent[] {
     // Only remember the limit: with extra usage turned on, Claude continues past it.
     this.limit = status === 'rejected' ? { resetsAt: resetsAt ? resetsAt * 1000 : undefined } : undefined;
-    return [];
+    return isUsingOverage ? [{ type: 'metered', payer: 'the extra usage of your Claude login' }] : [];
   }
 
   private result(result: ClaudeEvent<'result'>): AgentEvent[] {

@@ -2,14 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { mayWrite } from '../../core/agents/roles.js';
-import type { Adapter, Billing, CliSpec, Environment, Invocation } from '../adapter.js';
+import type { Adapter, CliSpec, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
+import { billing, KEY_VARIABLES } from './billing.js';
 import { openWriterSandbox, READ_ONLY_SANDBOX } from './sandbox.js';
 import { CodexStream } from './stream.js';
 import { strictSchema } from './strict-schema.js';
 import { trustFlags } from './trust.js';
-
-const KEY_VARIABLES = ['CODEX_API_KEY', 'OPENAI_API_KEY'];
 
 const OVERRIDES = [
   'approval_policy="never"',
@@ -27,6 +26,7 @@ export const codex: Adapter = {
   testedVersion: '0.177.3',
   keyVariables: KEY_VARIABLES,
   billing,
+  reportsCost: 'no',
   start,
 };
 
@@ -54,11 +54,4 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
     cleanUp: sandbox.cleanUp,
     reader: new CodexStream({ writes, prices: spec.prices, home, restore: strict?.restore }),
   };
-}
-
-function billing(env: Environment): Billing {
-  const key = KEY_VARIABLES.find((name) => env[name]);
-  if (!key) return { metered: false, description: 'your Codex login' };
-  const unless = key === 'OPENAI_API_KEY' ? ', unless Codex uses your login' : '';
-  return { metered: true, description: `the API key in ${key}${unless}` };
 }

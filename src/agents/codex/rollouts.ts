@@ -30,6 +30,17 @@ const recordSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
+const windowSchema = z.object({ used_percent: z.number() }).nullish();
+const limitsSchema = z.object({
+  payload: z.object({
+    rate_limits: z.object({
+      primary: windowSchema,
+      secondary: windowSchema,
+      credits: z.object({ has_credits: z.literal(true) }),
+    }),
+  }),
+});
+
 /** Codex's files on one session, one for each thread. Only they hold live tokens and what subagents do. */
 export class Rollouts {
   private readonly seen = new Set<string>();
@@ -73,6 +84,7 @@ export class Rollouts {
         this.tails.delete(tail);
         break;
       }
+      if (isOnCredits(object)) events.push({ type: 'metered', payer: 'the credits of your Codex login' });
       if (record?.type === 'token_usage_record') {
         const { thread_id, response_id, usage } = record.payload;
         events.push(...this.tokenCounter.request(`${thread_id} ${response_id}`, usage));
@@ -92,4 +104,10 @@ export class Rollouts {
     }
     return events;
   }
+}
+
+/** A login that has used up its plan's allowance goes on with the credits that it has bought. */
+function isOnCredits(record: unknown): boolean {
+  const limits = limitsSchema.safeParse(record).data?.payload.rate_limits;
+  return [limits?.primary, limits?.secondary].some((window) => (window?.used_percent ?? 0) >= 100);
 }

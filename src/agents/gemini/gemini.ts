@@ -2,11 +2,10 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { assetPath } from '../../base/asset-path.js';
 import { mayWrite } from '../../core/agents/roles.js';
-import type { Adapter, Billing, CliSpec, Environment, Invocation } from '../adapter.js';
+import type { Adapter, CliSpec, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
+import { billing, KEY_VARIABLES } from './billing.js';
 import { GeminiStream } from './stream.js';
-
-const KEY_VARIABLES = ['GEMINI_API_KEY', 'GOOGLE_API_KEY'];
 
 // A lesser mode needs `--policy` for a whole shell, and that would replace the user's own deny rules.
 // Yolo would approve every MCP tool, so no server starts unless `args` name it.
@@ -21,6 +20,7 @@ export const gemini: Adapter = {
   testedVersion: '0.72.0',
   keyVariables: KEY_VARIABLES,
   billing,
+  reportsCost: 'no',
   start,
 };
 
@@ -39,12 +39,4 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
     env,
     reader: new GeminiStream({ writes, prices: spec.prices, home }),
   };
-}
-
-function billing(env: Environment): Billing {
-  if (env.GOOGLE_GENAI_USE_VERTEXAI === 'true')
-    return { metered: true, description: 'Google Vertex AI (GOOGLE_GENAI_USE_VERTEXAI is set)' };
-  const key = KEY_VARIABLES.find((name) => env[name]);
-  if (key) return { metered: true, description: `the API key in ${key}, unless Gemini CLI uses your login` };
-  return { metered: false, description: 'your Gemini CLI login' };
 }

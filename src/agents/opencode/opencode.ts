@@ -27,6 +27,8 @@ export const opencode: Adapter = {
   ],
   // OpenCode has many providers, with keys in many places. Treating all as metered keeps the budgets on.
   billing: () => ({ metered: true, description: 'the provider that OpenCode is set up with' }),
+  // Only for a model whose prices it knows.
+  reportsCost: 'maybe',
   start,
 };
 

@@ -1,9 +1,11 @@
-import { formatDuration, oneLine, plural } from '../../base/text.js';
+import { formatDuration, listOf, oneLine, plural } from '../../base/text.js';
 import type { Settings } from '../../config/settings.js';
 import type { Mission } from '../../core/mission/events.js';
 import { describeSource } from '../../core/mission/mission.js';
 import type { Policy } from '../../core/policy.js';
 import { runAttemptsFor } from '../../core/run/budget.js';
+import type { Measure } from '../../core/run/reporting.js';
+import { describeUnpriced, uncounted } from '../../core/run/reporting.js';
 import type { SetupRow } from '../../core/views/live.js';
 import { type Bill, billsFor } from '../../engine/agents/billing.js';
 import { nameOfAgent } from '../../engine/agents/choose-agent.js';
@@ -22,6 +24,7 @@ export interface Banner {
 export function bannerOf(context: RunContext, isResumed: boolean): Banner {
   const { repository, settings, env, copies, launcher, recorder } = context;
   const { state } = recorder;
+  const { metered } = state.run;
   const items = [...state.plan.backlog].map(({ item }) => item);
   const work = `${state.mission ? '' : `${plural(items.length, 'open item')} of `}${describeSource(state)} to ${state.target.name}`;
   const headline = oneLine(
@@ -30,12 +33,13 @@ export function bannerOf(context: RunContext, isResumed: boolean): Banner {
   );
   const rows = [
     ...describeSetup(settings, billsFor({ root: repository.root, settings, env, copies }, items)),
+    ...(metered ? [row('billing', `${metered.agent} went on to ${metered.payer}`)] : []),
     ...describeCalls(settings, state.mission),
     ...(state.policy.remote
       ? [row('remote', `to lend a machine: ${workerCommand(state.policy.remote)}`)]
       : []),
     row('isolation', describeIsolation(launcher.isolation)),
-    row('limits', describeLimits(state.policy.limits, state.plan.items.size)),
+    row('limits', describeLimits(state.policy, state.plan.items.size)),
   ];
   return context.redactor.data({ headline, rows });
 }
@@ -91,17 +95,31 @@ export function describeIsolation(isolation: Launcher['isolation']): string {
     : `session only (${isolation.why}): agents can write wherever you can`;
 }
 
-export function describeLimits(limits: Policy['limits'], itemCount: number): string {
+export function describeLimits(
+  { limits, reporting }: Pick<Policy, 'limits' | 'reporting'>,
+  itemCount: number,
+): string {
   const { attempts, runTimeMs, tokens, costUsd } = limits;
   return [
     formatDuration(runTimeMs),
     `${runAttemptsFor(limits, itemCount)} attempts (${attempts} an item)`,
-    tokens !== undefined && `${formatCount(tokens)} tokens`,
-    costUsd !== undefined && `$${costUsd}`,
-    tokens === undefined && costUsd === undefined && 'no token or cost limit, as nothing is metered',
+    tokens !== undefined && describeLimit(`${formatCount(tokens)} tokens`, 'tokens', reporting),
+    costUsd !== undefined && describeLimit(`$${costUsd}`, 'cost', reporting),
+    tokens === undefined && costUsd === undefined && 'no token or cost limit while nothing is metered',
   ]
     .filter(Boolean)
     .join(', ');
+}
+
+function describeLimit(amount: string, measure: Measure, reporting: Policy['reporting']): string {
+  const unpriced = measure === 'cost' && describeUnpriced(reporting);
+  if (reporting?.every((agent) => agent[measure] === 'no') && unpriced) return `no cost limit (${unpriced})`;
+  const unsure = uncounted(reporting, measure, 'maybe');
+  const caveats = [
+    unsure.length > 0 && `counts ${listOf(unsure)} only if it reports ${measure}`,
+    unpriced && `but ${unpriced}`,
+  ];
+  return caveats.some(Boolean) ? `${amount} (${caveats.filter(Boolean).join(', ')})` : amount;
 }
 
 function row(label: string, text: string): SetupRow {

@@ -45,6 +45,8 @@ export const attemptEvents = [
   event('agent-started', { attempt, worktree: identifier.optional() }),
   event('usage-reported', { attempt: attempt.optional(), role: identifier, usage: usageSchema }),
   /** In any role. `resetsAt` is absent where its CLI did not say. */
+  /** An agent that was taken for a subscription turns out to be billed by the token. */
+  event('agent-metered', { agent: identifier, payer: freeText }),
   event('agent-limited', { agent: identifier, resetsAt: z.number().optional() }),
   event('watchdog-fired', { attempt, stop: stopSchema }),
   /** `charged`: the attempt counts as failed, rather than as interrupted. */

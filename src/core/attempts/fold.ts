@@ -52,6 +52,10 @@ export const attemptReducers = {
   'attempt-cancelled': (state, { attempt, reason, charged }) =>
     update(state, attempt, { cancelled: { reason, charged } }),
 
+  'agent-metered': (state, { agent, payer }) => {
+    state.run.metered ??= { agent, payer, usageBefore: state.run.usage };
+  },
+
   'usage-reported': (state, { attempt: id, role, usage }) => {
     state.run.usage = addUsage(state.run.usage, usage);
     state.run.usageByRole.set(role, addUsage(state.run.usageByRole.get(role) ?? NO_USAGE, usage));

@@ -21,6 +21,8 @@ export interface RunState {
   ended?: End;
   usage: Usage;
   usageByRole: Map<string, Usage>;
+  /** The first agent that turned out to be metered during the run. */
+  metered?: { agent: string; payer: string; usageBefore: Usage };
 }
 
 export function newRunState({ run, base, at }: EventOf<'run-started'>): RunState {

@@ -46,7 +46,7 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
   const scratch = join(paths.scratch, sandbox.label.replaceAll(' ', '-'));
   mkdirSync(scratch, { recursive: true });
   const hiddenPaths = [sandbox.cwd, repository.root, planFiles.checkout ?? repository.root, paths.home];
-  const transcript = new Transcript(context, sandbox.log, { role, attempt });
+  const transcript = new Transcript(context, sandbox.log, name, { role, attempt });
   try {
     const session = startAgent({
       ...sandbox,

@@ -30,6 +30,8 @@ export interface AgentContext {
   /** From `secretValues`. The launcher and the recorder redact them. */
   secrets: string[];
   redactor: Redactor;
+  /** The names of the agents that are known to be billed by the token. */
+  meteredAgents: Set<string>;
   resultsReader: ResultsReader;
   /** The last thing that each running attempt did. It changes too often to be journalled. */
   activity: Map<number, string>;
@@ -62,6 +64,7 @@ export async function openAgentContext(
     secrets,
     redactor,
     launcher,
+    meteredAgents: new Set(),
     resultsReader: new ResultsReader(),
     planFiles: { checkout: undefined },
     activity: new Map(),

@@ -21,6 +21,7 @@ export class Transcript {
   constructor(
     private readonly context: AgentContext,
     private readonly log: (text: Buffer) => void,
+    private readonly agent: string,
     private readonly payer: { role: string; attempt?: number },
   ) {}
 
@@ -29,6 +30,7 @@ export class Transcript {
       this.spend(event.usage);
       return;
     }
+    if (event.type === 'metered') this.noteMetered(event.payer);
     const line = render(event);
     if (line === undefined) return;
     const bytes = Buffer.from(`${line}\n`);
@@ -56,6 +58,13 @@ export class Transcript {
     if (!usage) return;
     this.context.recorder.record({ type: 'usage-reported', ...this.payer, usage });
     this.unbilled = undefined;
+  }
+
+  private noteMetered(payer: string): void {
+    const { meteredAgents, recorder } = this.context;
+    if (meteredAgents.has(this.agent)) return;
+    meteredAgents.add(this.agent);
+    recorder.record({ type: 'agent-metered', agent: this.agent, payer });
   }
 
   private spend(usage: Usage): void {

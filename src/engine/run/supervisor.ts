@@ -60,6 +60,7 @@ export class Supervisor {
     'trial-cancelled': ({ trial }) => this.tasks.cancel(`trial ${trial}`),
     'search-started': (search) =>
       this.tasks.start(async () => this.context.recorder.record(await listSuspects(this.context, search))),
+    'agent-metered': () => queueMicrotask(() => this.tasks.runStep(() => this.updateLimits())),
     'run-ended': () => this.tasks.close(),
   };
 
@@ -146,6 +147,12 @@ export class Supervisor {
     if (step.kind === 'record') recorder.record(...step.events);
     else this.syncBranches();
     return step.kind === 'record' ? (step.events[0]?.type ?? step.kind) : step.kind;
+  }
+
+  private updateLimits(): void {
+    const { recorder } = this.context;
+    const rules = { ...recorder.state.policy, limits: this.context.policy().limits };
+    recorder.record({ type: 'rules-changed', rules });
   }
 
   private runAttempt(id: number, how: 'attempt' | 'recover'): void {

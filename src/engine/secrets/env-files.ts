@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseEnv } from 'node:util';
+import { variablesIn } from '../../agents/env-file.js';
 import { cleanText } from '../../base/encoding.js';
 
 const ENV_FILE = /(^|\/)(\.env(rc|\.[^/]+)?|[^/]+\.env|\.dev\.vars)$/;
@@ -19,14 +19,6 @@ export function readEnvFiles(root: string, paths: Iterable<string>): EnvFile[] {
       const text = textOf(join(root, path));
       return text === undefined ? [] : [{ path, variables: variablesIn(text) }];
     });
-}
-
-/** Node 20's parser takes comments, stray lines and margins for the start of the next name. */
-function variablesIn(text: string): EnvFile['variables'] {
-  const parsed = parseEnv(`${text.replace(/^[ \t]*#.*/gm, '')}\n`) as EnvFile['variables'];
-  return Object.fromEntries(
-    Object.entries(parsed).map(([name, value]) => [name.trim().split(/\s/).at(-1), value]),
-  );
 }
 
 function textOf(file: string): string | undefined {

@@ -9,7 +9,7 @@ import { findCopies, untrackedUnder } from '../../git/copies.js';
 import { clearStaleRefLocks, GreenBranch } from '../../git/green-line.js';
 import type { Authorship } from '../../git/preflight.js';
 import { takesVersionFromTags } from '../../git/version-tags.js';
-import { billsFor } from '../agents/billing.js';
+import { billsFor, describeUnenforced } from '../agents/billing.js';
 import { openAgentContext } from '../agents/context.js';
 import { LOOP_NOTES } from '../attempts/work/notes.js';
 import type { RunContext } from '../context.js';
@@ -60,9 +60,9 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
     : await beginRun(inputs, writer, copies, redactor);
   // A project with no commit has nothing yet that could pass a gate.
   const fixBaseline = options.fixBaseline || inputs.target.commit === null;
-  const isMetered = billsFor({ root: repository.root, settings, env, copies }, inputs.plan.items).some(
-    ({ metered }) => metered,
-  );
+  const bills = billsFor({ root: repository.root, settings, env, copies }, inputs.plan.items);
+  const isMetered = bills.some(({ metered }) => metered);
+  for (const { agent, metered } of bills) if (metered) agentContext.meteredAgents.add(agent);
   const context: RunContext = {
     ...agentContext,
     recorder,
@@ -80,6 +80,8 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
         isResetOnly,
         remote,
         isMetered: isMetered || [...recorder.state.hosts.values()].some((host) => host.isMetered),
+        usageBefore: recorder.state.run.metered?.usageBefore,
+        reporting: bills.map(({ agent, tokens, cost }) => ({ agent, tokens, cost })),
       }),
   };
 
@@ -105,6 +107,8 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
 
   if (!remote && [...recorder.state.attempts.running.values()].some(({ host }) => host !== undefined))
     recorder.warn('Without --temporal, what remote workers were doing is started again here');
+  const unenforced = describeUnenforced(settings, bills);
+  if (unenforced) recorder.warn(unenforced);
   if (orphans > 0) recorder.inform('Ended the processes that the last supervisor left behind');
   for (const warning of inputs.plan.warnings) recorder.warn(warning);
   return new Supervisor(context, greenBranch);

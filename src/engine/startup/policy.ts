@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Settings } from '../../config/settings.js';
 import { type Policy, policySchema } from '../../core/policy.js';
+import type { Usage } from '../../core/run/usage.js';
+import { countedTokens } from '../../core/run/usage.js';
 import { roleAgentsOf } from '../agents/role-agents.js';
 
 const METERED_DEFAULTS = { tokens: 200_000_000, costUsd: 100 };
@@ -11,10 +13,13 @@ export interface PolicyOptions {
   isResetOnly: boolean;
   /** Tokens are paid for one by one, rather than by a subscription with limits of its own. */
   isMetered: boolean;
+  /** Set once a subscription has turned out to be metered: what the run had used by then. */
+  usageBefore?: Usage;
+  reporting?: Policy['reporting'];
   remote?: Policy['remote'];
 }
 
-export function policyFor(settings: Settings, { isMetered, ...options }: PolicyOptions): Policy {
+export function policyFor(settings: Settings, { isMetered, usageBefore, ...options }: PolicyOptions): Policy {
   const { workers, batch, gates, goal, regression, push, pullRequest } = settings;
   return {
     workers,
@@ -35,7 +40,7 @@ export function policyFor(settings: Settings, { isMetered, ...options }: PolicyO
       push === undefined || options.isResetOnly
         ? undefined
         : { remote: push, everyMs: settings.limits.pollMs, pr: pullRequest },
-    limits: limitsInForce(settings, isMetered),
+    limits: limitsInForce(settings, isMetered, usageBefore),
   };
 }
 
@@ -51,8 +56,18 @@ export function gateWidthOf({ gates, slots }: Settings): number {
 }
 
 /** The limits that the core decides by. */
-export function limitsInForce({ limits }: Settings, isMetered: boolean): Policy['limits'] {
-  const defaults = isMetered ? METERED_DEFAULTS : undefined;
+export function limitsInForce(
+  { limits }: Settings,
+  isMetered: boolean,
+  usageBefore?: Usage,
+): Policy['limits'] {
+  // What a subscription has already paid for does not count against the defaults.
+  const defaults = isMetered
+    ? METERED_DEFAULTS
+    : usageBefore && {
+        tokens: METERED_DEFAULTS.tokens + countedTokens(usageBefore),
+        costUsd: METERED_DEFAULTS.costUsd + Math.floor(usageBefore.costUsd ?? 0),
+      };
   return policySchema.shape.limits.parse({
     ...limits,
     tokens: limits.tokens ?? defaults?.tokens,

@@ -23,6 +23,8 @@ export function acceptedEvents({ id, host }: Attempt, events: DeepReadonly<Relay
     switch (event.type) {
       case 'notice':
         return [{ ...event, text: `${host}: ${event.text}` }];
+      case 'agent-metered':
+        return [{ ...event, agent: `${event.agent} on ${host}` }];
       case 'agent-started':
         return [{ type: event.type, attempt: id }];
       case 'watchdog-fired':

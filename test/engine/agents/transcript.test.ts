@@ -7,7 +7,10 @@ test('bills a moment after the report, so that a last report cannot interrupt fi
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
   const record = vi.fn();
-  const transcript = new Transcript({ recorder: { record } }, () => {}, { role: 'worker', attempt: 1 });
+  const transcript = new Transcript({ recorder: { record } }, () => {}, 'claude', {
+    role: 'worker',
+    attempt: 1,
+  });
 
   transcript.add({ type: 'usage', usage });
   expect(record).not.toHaveBeenCalled();

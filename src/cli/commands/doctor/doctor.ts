@@ -5,7 +5,7 @@ import { oneLine, plural } from '../../../base/text.js';
 import { NoPlanError } from '../../../base/user-error.js';
 import { requireGates } from '../../../config/settings.js';
 import type { Item } from '../../../core/plan/item.js';
-import { billsFor } from '../../../engine/agents/billing.js';
+import { billsFor, describeUnenforced } from '../../../engine/agents/billing.js';
 import { neededAgents } from '../../../engine/agents/choose-agent.js';
 import type { AgentContext } from '../../../engine/agents/context.js';
 import { specFiles } from '../../../engine/plan/specs.js';
@@ -93,7 +93,12 @@ async function checkProject(
   const bills = billsFor(sources, items);
   for (const line of describeBills(bills)) checkup.pass('billing', line);
   const isMetered = bills.some(({ metered }) => metered);
-  checkup.pass('limits', describeLimits(limitsInForce(settings, isMetered), items.length));
+  checkup.pass(
+    'limits',
+    describeLimits({ limits: limitsInForce(settings, isMetered), reporting: bills }, items.length),
+  );
+  const unenforced = describeUnenforced(settings, bills);
+  if (unenforced) checkup.warn('limits', unenforced, 'Give that agent its `prices` in supervise.yaml.');
 
   await checkup.try('gates', () => requireGates(settings, request.flags));
   await checkup.try('worktree', () =>

@@ -1,3 +1,4 @@
+import { describeUnpriced } from '../../../core/run/reporting.js';
 import { addUsage, countedTokens, NO_USAGE, type Usage } from '../../../core/run/usage.js';
 import { formatCost, formatCount, formatUsage } from '../../figures.js';
 import type { Block, Section, Table, Text } from '../document.js';
@@ -28,6 +29,12 @@ export function cost({ state }: History): Section {
   ) {
     blocks.push({ kind: 'note', text: 'The total leaves out the costs that are unknown.' });
   }
+  const { metered } = state.run;
+  if (metered)
+    blocks.push({ kind: 'note', text: `During the run, ${metered.agent} went on to ${metered.payer}.` });
+  const unpriced = describeUnpriced(state.policy.reporting)?.replaceAll('`', '');
+  if (unpriced)
+    blocks.push({ kind: 'note', text: `No total or limit on cost counts all of the run: ${unpriced}.` });
   return { title: 'Cost', blocks };
 }
 
