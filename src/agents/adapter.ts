@@ -43,6 +43,8 @@ export interface Invocation {
   env: Record<string, string>;
   stopSignal?: NodeJS.Signals;
   reader: OutputReader;
+  /** The tools whose calls wait for a command to end. The supervisor times those commands. */
+  shellTools?: string[];
   /** If set, standard input stays open and carries the prompt and later messages. Otherwise it is the prompt file. */
   messages?: MessageProtocol;
   /** Called once the agent is gone. */

@@ -6,6 +6,7 @@ import type { Invocation } from './adapter.js';
 import { ADAPTERS } from './adapters.js';
 import { startCommand } from './command.js';
 import { LineSplitter } from './lines.js';
+import { OpenCalls } from './open-calls.js';
 import { OpenInput } from './open-input.js';
 import { missingAgent } from './probe.js';
 import type { AgentSession } from './session.js';
@@ -36,7 +37,13 @@ export function startAgent(request: AgentRequest): AgentSession {
 
   const promptFile = join(request.scratch, `${role}-prompt.md`);
   writeFileSync(promptFile, prompt, { mode: 0o600 });
-  const env = { ...request.env, PWD: cwd, SUPERVISE_ROLE: role, SUPERVISE_PROMPT_FILE: promptFile };
+  const env = {
+    ...request.env,
+    PWD: cwd,
+    SUPERVISE_ROLE: role,
+    SUPERVISE_PROMPT_FILE: promptFile,
+    SUPERVISE_ENDED_CALLS: join(request.scratch, 'ended-calls'),
+  };
   const invocation =
     'command' in spec ? startCommand(spec, env) : ADAPTERS[spec.use].start(spec, { ...request, env });
   const openInput = invocation.messages && new OpenInput(invocation.messages, prompt);
@@ -76,10 +83,12 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
     halt.abort();
   });
   const { reader } = invocation;
+  const calls = new OpenCalls(invocation, request);
   const report = (events: AgentEvent[]): boolean => {
     for (const event of events) {
       request.onEvent(event);
       watchdog.observe(event);
+      calls.observe(event);
       // A CLI with open input would wait for another message for ever.
       if (event.type === 'result') openInput?.end();
       if ('shouldStop' in event && event.shouldStop) halt.abort();
@@ -107,6 +116,7 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
       input: openInput ? { stream: openInput.stream } : { file: promptFile },
       mounts: request.mounts,
       limits: request.limits,
+      commands: calls.rules,
       stopSignal: invocation.stopSignal,
       signal: halt.signal,
       onOutput: (chunk, stream) => splitters[stream].write(chunk),

@@ -17,7 +17,7 @@ export interface AgentError {
 export type AgentEvent =
   | { type: 'text'; text: string }
   /** `subagent` names the one that made the call, if the agent itself didn't. */
-  | { type: 'tool-call'; id: string; name: string; input: string; subagent?: string }
+  | { type: 'tool-call'; id: string; name: string; input: string; subagent?: string; timeoutMs?: number }
   | { type: 'tool-result'; id: string; output: string; failed: boolean }
   /** What was spent since the last such event. A cost below zero corrects earlier estimates. */
   | { type: 'usage'; usage: Usage }
@@ -50,7 +50,15 @@ export interface AgentRequest {
   mounts: Mount[];
   /** The user's checkouts, whose settings for the CLI apply in `cwd` too. */
   checkouts?: string[];
-  limits: JobLimits & { afterResultMs: number; repeats: number; tokens?: number; costUsd?: number };
+  /** `commandMs` and `holdMs` are for its commands, as in `CommandRules`. */
+  limits: JobLimits & {
+    commandMs: number;
+    holdMs?: number;
+    afterResultMs: number;
+    repeats: number;
+    tokens?: number;
+    costUsd?: number;
+  };
   signal: AbortSignal;
   /** Differs whenever the worktree's content does. Asked only when tool calls start to repeat. */
   fingerprint(): Promise<string>;

@@ -17,6 +17,7 @@ export interface Check {
   run: string;
   slot?: string;
   timeoutMs: number;
+  hang?: Job['limits']['hang'];
   /** Added to the sandbox's. */
   env?: Record<string, string>;
 }
@@ -39,7 +40,7 @@ export async function runCheck(
     command: ['sh', '-c', redirect(check.run)],
     slot: check.slot,
     env: { ...sandbox.env, ...check.env },
-    limits: { ...sandbox.limits, timeMs: check.timeoutMs },
+    limits: { ...sandbox.limits, timeMs: check.timeoutMs, hang: check.hang },
     onOutput: (chunk) => {
       output.add(chunk);
       onOutput?.(chunk);

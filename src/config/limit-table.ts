@@ -22,6 +22,8 @@ const LIMITS = {
   graceMs: { setting: 'grace', type: 'duration', min: 0, default: '5s' },
   /** The default time-out for gates, `verify`, the set-up and slot holders. */
   gateTimeMs: { setting: 'gateTime', type: 'duration', default: '30m' },
+  /** For an agent's command with no time-out of its own, and for an overdue check that prints nothing new. */
+  commandMs: { setting: 'commandTime', type: 'duration', default: '5m' },
   repeats: { type: 'count', default: 8 },
   attemptTokens: { type: 'count' },
   attemptCostUsd: { setting: 'attemptCost', type: 'dollars' },

@@ -17,6 +17,10 @@ export class JobProcesses {
     private readonly parentCommand: string,
   ) {}
 
+  isLeader({ pid }: ProcessInfo): boolean {
+    return pid === this.leader;
+  }
+
   /** After this, a process with the leader's pid does not belong to the job. */
   leaderEnded(): void {
     this.hasLeaderEnded = true;

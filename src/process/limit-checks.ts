@@ -10,6 +10,8 @@ const MAX_CPU_WINDOW_MS = 10_000;
 export interface JobLimits {
   startupMs?: number;
   silenceMs?: number;
+  /** A check is hung once it has run for `afterMs`, and printed nothing new for `stalledMs`, however busy it is. */
+  hang?: { afterMs: number; stalledMs: number };
   timeMs: number;
   outputBytes: number;
   memoryBytes: number;
@@ -21,6 +23,8 @@ export interface Sample {
   elapsedMs: number;
   cpuMs: number;
   printed: boolean;
+  /** What it printed was more than a repeat. */
+  progressed: boolean;
   awaitsSlot: boolean;
   holdsSlot: boolean;
   memoryBytes: number;
@@ -31,6 +35,7 @@ export interface LimitTracker {
   runMs: number;
   slotWaitMs: number;
   silentMs: number;
+  stalledMs: number;
   hasPrinted: boolean;
   /** CPU use is judged over a window, because the kernel counts it in coarse ticks. */
   window: { elapsedMs: number; cpuMs: number };
@@ -42,6 +47,7 @@ export const NEW_TRACKER: LimitTracker = {
   runMs: 0,
   slotWaitMs: 0,
   silentMs: 0,
+  stalledMs: 0,
   hasPrinted: false,
   window: { elapsedMs: 0, cpuMs: 0 },
   memoryBytes: 0,
@@ -62,6 +68,7 @@ export function observe(tracker: LimitTracker, sample: Sample, limits: JobLimits
     runMs: tracker.runMs + (blocked ? 0 : elapsedMs),
     slotWaitMs: tracker.slotWaitMs + (blocked ? elapsedMs : 0),
     silentMs: sample.printed || sample.awaitsSlot || busy ? 0 : tracker.silentMs + elapsedMs,
+    stalledMs: sample.progressed || blocked ? 0 : tracker.stalledMs + elapsedMs,
     hasPrinted: tracker.hasPrinted || sample.printed,
     window: busy || window.elapsedMs >= windowMs ? NEW_TRACKER.window : window,
     memoryBytes: sample.memoryBytes,
@@ -71,7 +78,7 @@ export function observe(tracker: LimitTracker, sample: Sample, limits: JobLimits
 
 /** The limit that the job has passed, if any. */
 export function exceededLimit(tracker: LimitTracker, limits: JobLimits): Stop | undefined {
-  const { startupMs = Infinity, silenceMs = Infinity, timeMs, memoryBytes, processes } = limits;
+  const { startupMs = Infinity, silenceMs = Infinity, timeMs, hang, memoryBytes, processes } = limits;
   if (tracker.processes > processes) {
     return {
       kind: 'processes',
@@ -91,6 +98,13 @@ export function exceededLimit(tracker: LimitTracker, limits: JobLimits): Stop | 
   if (tracker.silentMs >= silenceMs)
     return { kind: 'silence', reason: `printed nothing for ${formatDuration(silenceMs)}` };
   if (tracker.runMs >= timeMs) return { kind: 'time', reason: `ran for more than ${formatDuration(timeMs)}` };
+  if (hang && tracker.runMs >= hang.afterMs && tracker.stalledMs >= hang.stalledMs) {
+    const stalled = `printed nothing new for ${formatDuration(hang.stalledMs)} (limits.commandTime)`;
+    return {
+      kind: 'time',
+      reason: `seemed hung: it ran far longer than the gates usually do, and ${stalled}`,
+    };
+  }
   return undefined;
 }
 

@@ -1,7 +1,9 @@
 import { oneLine } from '../base/text.js';
 import type { Stop } from '../core/attempts/stop-reason.js';
+import { CommandTimers } from './command-timers.js';
 import { awakeMs, exceededLimit, NEW_TRACKER, observe } from './limit-checks.js';
-import { claimsAmong, endHolder, type SlotClaim } from './slots/claims.js';
+import { ProgressDetector } from './progress.js';
+import { claimsAmong, type SlotClaim } from './slots/claims.js';
 import type { LaunchContext, StartedJob } from './start.js';
 import type { ProcessTable } from './table/scan.js';
 import type { ProcessInfo } from './table/types.js';
@@ -17,8 +19,9 @@ export class JobMonitor {
   private printed = false;
   private cpuMs = 0;
   private commandClaims: SlotClaim[] = [];
-  /** By the pid of each holder's `hold.sh`. */
-  private heldMs = new Map<number, number>();
+  private readonly timers: CommandTimers;
+  private readonly progress = new ProgressDetector();
+  private progressed = false;
   /** The job's own slot is awaited, so its command has not started. */
   private queued: boolean;
   private queuedMs = 0;
@@ -28,6 +31,7 @@ export class JobMonitor {
     private readonly started: StartedJob,
     private readonly context: LaunchContext,
   ) {
+    this.timers = new CommandTimers(job.commands, started.processes, context);
     this.queued = job.slot !== undefined;
     started.slotGranted?.once('data', () => {
       this.queuedMs += this.lapMs();
@@ -45,8 +49,9 @@ export class JobMonitor {
     return [...own, ...this.commandClaims];
   }
 
-  notePrinted(): void {
+  notePrinted(chunk?: Buffer): void {
     this.printed = true;
+    if (chunk && this.job.limits.hang && this.progress.isProgress(chunk)) this.progressed = true;
   }
 
   sample(table: ProcessTable | undefined): Stop | undefined {
@@ -57,7 +62,7 @@ export class JobMonitor {
     }
     const members = table ? this.started.processes.find(table) : [];
     this.commandClaims = claimsAmong(members, this.context.slotsFolder);
-    this.limitHolders(elapsedMs);
+    if (table) this.timers.sample(table, members, this.commandClaims, elapsedMs);
     // Leave out the scripts that poll for a slot, or their CPU time would count as work.
     const polling = new Set(this.commandClaims.map(({ process }) => process.pid));
     const working = members.filter(({ pid, parent }) => !polling.has(pid) && !polling.has(parent));
@@ -66,6 +71,7 @@ export class JobMonitor {
       elapsedMs,
       cpuMs: Math.max(cpuMs - this.cpuMs, 0),
       printed: this.printed,
+      progressed: this.progressed,
       awaitsSlot: this.commandClaims.some(({ held }) => !held),
       holdsSlot: this.commandClaims.some(({ held }) => held),
       memoryBytes: sum(working, 'memoryBytes'),
@@ -73,22 +79,13 @@ export class JobMonitor {
     };
     this.cpuMs = cpuMs;
     this.printed = false;
+    this.progressed = false;
     this.tracker = observe(this.tracker, sample, this.job.limits);
-    return exceededLimit(this.tracker, this.job.limits);
-  }
-
-  private limitHolders(elapsedMs: number): void {
-    const { slotHoldMs, graceMs } = this.context;
-    const before = this.heldMs;
-    this.heldMs = new Map();
-    for (const { process } of this.commandClaims.filter(({ held }) => held)) {
-      const earlierMs = before.get(process.pid);
-      const heldMs = earlierMs === undefined ? 0 : earlierMs + elapsedMs;
-      this.heldMs.set(process.pid, heldMs);
-      if (earlierMs === undefined || earlierMs > slotHoldMs || heldMs <= slotHoldMs) continue;
-      // If a scan fails, the job's own time limit still ends the holder.
-      endHolder(process, this.started.processes, graceMs).catch(() => undefined);
-    }
+    const stop = exceededLimit(this.tracker, this.job.limits);
+    // An agent that waits for a hung command is silent too. It is the command that has to go.
+    if (stop?.kind !== 'silence' || !this.timers.endAll(stop.reason)) return stop;
+    this.tracker = { ...this.tracker, silentMs: 0 };
+    return undefined;
   }
 
   private lapMs(): number {

@@ -43,7 +43,7 @@ async function runToEnd(
   const interruption = new Interruption(job);
   const stop = (reason: Stop): void => interruption.stop(reason);
   const onOutput: Job['onOutput'] = (chunk, stream) => {
-    monitor.notePrinted();
+    monitor.notePrinted(chunk);
     interruption.guard(() => job.onOutput(chunk, stream));
   };
   forwardOutput(started, { limits: job.limits, onOutput }, stop);
@@ -52,8 +52,10 @@ async function runToEnd(
   if (job.signal.aborted) abort();
   const stopPolling = pollProcesses((table) => {
     interruption.guard(() => job.poll?.() && monitor.notePrinted());
-    const exceeded = monitor.sample(table);
-    if (exceeded) stop(exceeded);
+    interruption.guard(() => {
+      const exceeded = monitor.sample(table);
+      if (exceeded) stop(exceeded);
+    });
   });
 
   const ending = await Promise.race([started.ended, interruption.happened]);

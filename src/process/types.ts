@@ -47,6 +47,8 @@ export interface Job {
   /** In a namespace: bound in order, so a later path overrides an earlier one. Missing paths are skipped. */
   mounts: Mount[];
   limits: JobLimits;
+  /** For an agent, which goes on when one of its commands is ended. */
+  commands?: CommandRules;
   /** The first, gentle signal. Default: SIGTERM. */
   stopSignal?: NodeJS.Signals;
   /** Stops the job. */
@@ -56,6 +58,25 @@ export interface Job {
   poll?(): boolean;
   /** Called before the first signal when a limit is passed, so that the reason is on record. */
   onStop?(stop: Stop): void;
+}
+
+/** How long the commands of an agent may run. Waiting for a slot is never counted. */
+export interface CommandRules {
+  /** For a call with no time-out of its own. */
+  defaultMs: number;
+  /** For any call. */
+  maxMs: number;
+  /** For the holder of a slot, where that is less than the launcher's `slotHoldMs`. */
+  holdMs?: number;
+  /** The shell calls that the agent is waiting for, oldest first. */
+  openCalls(): OpenCall[];
+  /** Called before the call's command is signalled. `reason` reads "timed out after 5m". */
+  onEnd(call: OpenCall, reason: string): void;
+}
+
+export interface OpenCall {
+  id: string;
+  timeoutMs?: number;
 }
 
 export interface Mount {

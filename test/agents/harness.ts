@@ -79,6 +79,7 @@ export async function tryAgent({
       outputBytes: 2 ** 31,
       memoryBytes: 2 ** 33,
       processes: 500,
+      commandMs: 60_000,
       afterResultMs: 60_000,
       repeats: 5,
       ...limits,

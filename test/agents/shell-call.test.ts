@@ -5,7 +5,7 @@ test.each([
   ['npm test', { command: 'npm test' }],
   ['supervise slot test -- ./check', { command: 'supervise slot test -- ./check' }],
   ['./gradlew test', { command: expect.stringContaining('supervise slot test') }],
-  ['curl localhost', undefined],
-])("the model's time-out is dropped only where a slot is awaited: %j", (command, expected) => {
+  ['./script-that-runs-the-tests', { command: './script-that-runs-the-tests' }],
+])("the model's time-out is left to the supervisor: %j", (command, expected) => {
   expect(slottedCall({ command, timeout: 5 }, {})).toStrictEqual(expected);
 });

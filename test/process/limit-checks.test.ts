@@ -1,5 +1,11 @@
 import { expect, test } from 'vitest';
-import { exceededLimit, exceededOutputLimit, NEW_TRACKER, observe } from '../../src/process/limit-checks.js';
+import {
+  exceededLimit,
+  exceededOutputLimit,
+  type JobLimits,
+  NEW_TRACKER,
+  observe,
+} from '../../src/process/limit-checks.js';
 
 const LIMITS = {
   startupMs: 10_000,
@@ -13,6 +19,7 @@ const IDLE = {
   elapsedMs: 1000,
   cpuMs: 0,
   printed: false,
+  progressed: false,
   awaitsSlot: false,
   holdsSlot: false,
   memoryBytes: 0,
@@ -20,11 +27,11 @@ const IDLE = {
 };
 
 /** The first verdict, and after how many samples, given what differs from idle at each. */
-function judge(at) {
+function judge(at, limits: JobLimits = LIMITS) {
   let watch = NEW_TRACKER;
   for (let count = 1; count <= 2000; count++) {
-    watch = observe(watch, { ...IDLE, ...at(count) }, LIMITS);
-    const stop = exceededLimit(watch, LIMITS);
+    watch = observe(watch, { ...IDLE, ...at(count) }, limits);
+    const stop = exceededLimit(watch, limits);
     if (stop) return [count, stop.kind, stop.reason];
   }
 }
@@ -69,6 +76,19 @@ test.each([
   ],
 ])('a job that %s', (_, at, expected) => {
   expect(judge(at)).toEqual(expected);
+});
+
+test.each([
+  ['spins from the start', 0, 100, 'seemed hung'],
+  ['spins after some progress', 200, 230, 'seemed hung'],
+  ['makes progress to the end', 2000, 600, 'ran for more than 10m'],
+])('a check that %s', (_, progressUntil, endsAt, reason) => {
+  const limits = { ...LIMITS, hang: { afterMs: 100_000, stalledMs: 30_000 } };
+  expect(judge((n) => ({ printed: true, cpuMs: 1000, progressed: n <= progressUntil }), limits)).toEqual([
+    endsAt,
+    'time',
+    expect.stringContaining(reason),
+  ]);
 });
 
 test('output may reach its limit, but not pass it', () => {

@@ -77,11 +77,11 @@ describe.each(CLIS)('$name', (cli) => {
   test.each(['auto', 'off'])(
     'lands a plan, waits for a slot and is billed exactly, with isolation %s',
     async (isolation) => {
-      // OpenCode and Claude have a hook for programs run by path, and let the model set a time-out.
+      // OpenCode and Claude have a hook for programs run by path.
       const byPath = isolation === 'off' && ['claude', 'opencode'].includes(cli.name);
       const tested = (id: string) => (turn) =>
         inOrder(
-          cli.shell(`${byPath ? `${bin}/gradlew` : 'npm'} test ${id}`, 100),
+          cli.shell(`${byPath ? `${bin}/gradlew` : 'npm'} test ${id}`),
           cli.write(`${id}.txt`, `${id}\n`),
           done(`Wrote ${id}`),
         )(turn);

@@ -72,19 +72,23 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
       // Auto-memory is keyed by the main repository, so all attempts would share it.
       CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
-      // A command may wait long for a slot. Our own limits end one that hangs.
+      // A command may wait long for a slot. The supervisor times it instead.
       BASH_DEFAULT_TIMEOUT_MS: String(limits.timeMs),
       BASH_MAX_TIMEOUT_MS: String(limits.timeMs),
       ...spec.env,
     },
     // Claude still prints its result, with the cost, on SIGINT but not on SIGTERM.
     stopSignal: 'SIGINT',
+    shellTools: ['Bash'],
     reader: new ClaudeStream({ writes, prices: spec.prices }),
     messages: acceptsMessages ? claudeMessages : undefined,
   };
 }
 
 function withSlotHook(settings: LocalSettings): LocalSettings {
-  const PreToolUse = [...(settings.hooks?.PreToolUse ?? []), { matcher: 'Bash', hooks: [HOOK] }];
-  return { ...settings, hooks: { ...settings.hooks, PreToolUse } };
+  const ours = ['PreToolUse', 'PostToolUseFailure'].map((event) => [
+    event,
+    [...(settings.hooks?.[event] ?? []), { matcher: 'Bash', hooks: [HOOK] }],
+  ]);
+  return { ...settings, hooks: { ...settings.hooks, ...Object.fromEntries(ours) } };
 }

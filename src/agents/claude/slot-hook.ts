@@ -1,9 +1,19 @@
-// Claude runs this program before each shell command. If it fails, Claude runs the command as it is.
+// Claude runs this program before each shell command, and after one that failed. If it fails, Claude goes on as it is.
 import { readFileSync } from 'node:fs';
+import { takeEndedCall } from '../ended-calls.js';
 import { type ShellCall, slottedCall } from '../shell-call.js';
 
-const { tool_input: call = {} }: { tool_input?: ShellCall } = JSON.parse(readFileSync(0, 'utf8'));
-const updatedInput = slottedCall(call, process.env);
-if (updatedInput) {
-  console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput } }));
+interface HookInput {
+  hook_event_name?: string;
+  tool_use_id?: string;
+  tool_input?: ShellCall;
 }
+
+const input: HookInput = JSON.parse(readFileSync(0, 'utf8'));
+const { hook_event_name: hookEventName = 'PreToolUse', tool_use_id: id = '', tool_input: call = {} } = input;
+const output =
+  hookEventName === 'PreToolUse'
+    ? { updatedInput: slottedCall(call, process.env) }
+    : { additionalContext: takeEndedCall(process.env, id) };
+if (Object.values(output).some(Boolean))
+  console.log(JSON.stringify({ hookSpecificOutput: { hookEventName, ...output } }));

@@ -1,5 +1,6 @@
 import type { Exit } from '../../process/types.js';
 import type { Conclusion, OutputReader, OutputReaderOptions } from '../adapter.js';
+import { ownTimeout } from '../shell-call.js';
 import { StreamConclusion } from '../stream/conclusion.js';
 import { agentErrorOf } from '../stream/errors.js';
 import { eventReader, inputText } from '../stream/event-line.js';
@@ -65,7 +66,14 @@ export class ClaudeStream implements OutputReader {
       if (block.type === 'text') return { type: 'text', text: block.text };
       const { id, name, input } = block;
       if (WRITE_TOOLS.includes(name)) this.writeCalls.add(id);
-      return { type: 'tool-call', id, name, input: inputText(input), ...(subagent && { subagent }) };
+      return {
+        type: 'tool-call',
+        id,
+        name,
+        input: inputText(input),
+        ...ownTimeout(input),
+        ...(subagent && { subagent }),
+      };
     });
     return message.usage ? [...events, ...this.usageCounter.message(message.id, message.usage)] : events;
   }

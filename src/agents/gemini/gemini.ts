@@ -37,6 +37,8 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
       ...spec.args,
     ],
     env,
+    // A subagent's own calls are not in the stream.
+    shellTools: ['run_shell_command', 'invoke_agent'],
     reader: new GeminiStream({ writes, prices: spec.prices, home }),
   };
 }

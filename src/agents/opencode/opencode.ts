@@ -34,7 +34,7 @@ export const opencode: Adapter = {
 
 function start(spec: CliSpec, { role, label, cwd, env: inherited, limits }: AgentRequest): Invocation {
   const writes = mayWrite(role);
-  // A command may wait long for a slot. Our own limits end one that hangs.
+  // A command may wait long for a slot. The supervisor times it instead.
   const timeout = { OPENCODE_EXPERIMENTAL_BASH_DEFAULT_TIMEOUT_MS: String(limits.timeMs) };
   const env: Record<string, string> = { ...inherited, ...timeout, ...spec.env };
   return {
@@ -46,6 +46,7 @@ function start(spec: CliSpec, { role, label, cwd, env: inherited, limits }: Agen
       ...spec.args,
     ],
     env: { ...env, OPENCODE_CONFIG_CONTENT: mergeConfig(env.OPENCODE_CONFIG_CONTENT, writes) },
+    shellTools: ['bash'],
     reader: new OpenCodeStream({ writes, prices: spec.prices }),
   };
 }

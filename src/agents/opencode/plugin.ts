@@ -1,6 +1,10 @@
 // OpenCode loads this into its own process, so it loads no library. Every export is taken for a plugin.
+
+import { dirname, join } from 'node:path';
 import { mayWrite } from '../../core/agents/roles.js';
+import { takeEndedCall } from '../ended-calls.js';
 import { type ShellCall, slottedCall } from '../shell-call.js';
+import { writeGuardedShell } from './guarded-shell.js';
 
 const READING_TOOLS = ['read', 'glob', 'grep', 'list', 'lsp', 'task', 'skill', 'todowrite', 'invalid'];
 
@@ -15,12 +19,13 @@ interface BusEvent {
 }
 
 interface Hooks {
-  config(config: { permission?: object }): Promise<void>;
+  config(config: { permission?: object; shell?: string }): Promise<void>;
   event(input: { event: BusEvent }): Promise<void>;
   'tool.execute.before'(
     input: { tool: string; sessionID: string; callID: string },
     output: { args: ShellCall },
   ): Promise<void>;
+  'tool.execute.after'(input: { callID: string }, result: { output: string }): Promise<void>;
 }
 
 /** Prints, in the form of OpenCode's own events, what those leave out: calls as they start, retries and subagents. */
@@ -33,6 +38,9 @@ export default async function supervise(): Promise<Hooks> {
 
   return {
     async config(config) {
+      const { SUPERVISE_PROMPT_FILE: promptFile } = process.env;
+      if (promptFile)
+        config.shell = writeGuardedShell(join(dirname(promptFile), 'shell'), config.shell, process.env);
       // `--auto` would allow access outside the worktree. The user's own rules come later, and so win.
       config.permission = { external_directory: 'deny', ...config.permission };
     },
@@ -57,6 +65,11 @@ export default async function supervise(): Promise<Hooks> {
       // In place, because OpenCode goes on with the object that it passed.
       delete args.timeout;
       args.command = slotted.command;
+    },
+
+    async 'tool.execute.after'({ callID }, result) {
+      const notice = takeEndedCall(process.env, callID);
+      if (notice) result.output = `${result.output}\n${notice}`;
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { Exit } from '../../process/types.js';
 import type { Conclusion, OutputReader, OutputReaderOptions } from '../adapter.js';
 import { withEstimatedCost } from '../prices.js';
+import { ownTimeout } from '../shell-call.js';
 import { StreamConclusion } from '../stream/conclusion.js';
 import { agentErrorOf, errorKindOf, type Wording } from '../stream/errors.js';
 import { eventReader, inputText } from '../stream/event-line.js';
@@ -77,7 +78,16 @@ export class OpenCodeStream implements OutputReader {
   }: Omit<OpenCodeEvent<'tool_start'>, 'type'>): AgentEvent[] {
     if (this.openCalls.has(id)) return [];
     this.openCalls.add(id);
-    return [{ type: 'tool-call', id, name, input: inputText(input), ...(subagent && { subagent }) }];
+    return [
+      {
+        type: 'tool-call',
+        id,
+        name,
+        input: inputText(input),
+        ...ownTimeout(input),
+        ...(subagent && { subagent }),
+      },
+    ];
   }
 
   private toolResult({ part: { tool, callID, state }, subagent }: OpenCodeEvent<'tool_use'>): AgentEvent[] {

@@ -31,7 +31,13 @@ export interface GatesOutcome {
 type Ended =
   | { verdict: 'cancelled' }
   | { verdict: 'red'; failure: GateFailure }
-  | { verdict: 'green'; gate: GateSpec; results?: TestResults; tolerated?: { failing?: string[] } };
+  | {
+      verdict: 'green';
+      gate: GateSpec;
+      ms: number;
+      results?: TestResults;
+      tolerated?: { failing?: string[] };
+    };
 
 /** Runs the gates, each on the commit's own files, and stops at the first failure that is not tolerated. */
 export async function runGates(
@@ -108,11 +114,13 @@ async function runTogether(sandbox: JobSandbox, stage: GateSpec[], options: Gate
 }
 
 async function runGate(sandbox: JobSandbox, gate: GateSpec, options: GateOptions): Promise<Ended> {
+  const startMs = performance.now();
   const { result, results } = await runAndRead(sandbox, { ...gate, env: options.envFor(gate) }, options);
+  const ms = Math.max(0, Math.round(performance.now() - startMs - result.slotWaitMs));
   if (result.verdict === 'cancelled') return { verdict: 'cancelled' };
-  if (result.verdict === 'passed') return { verdict: 'green', gate, results };
+  if (result.verdict === 'passed') return { verdict: 'green', gate, ms, results };
   const judgement = judgeFailedGate(gate, result.failure, results, () => options.passedBefore(gate.name));
-  if (judgement.isTolerated) return { verdict: 'green', gate, results, tolerated: judgement };
+  if (judgement.isTolerated) return { verdict: 'green', gate, ms, results, tolerated: judgement };
   const { failure } = judgement;
   const canNarrow = (await narrowLineFor(sandbox, gate, failure.tests)) !== undefined;
   return { verdict: 'red', failure: canNarrow ? { ...failure, runner: results?.runner } : failure };
@@ -134,6 +142,12 @@ function greenOutcome(passed: Extract<Ended, { verdict: 'green' }>[]): GatesOutc
     failing: unlessEmpty(
       passed.flatMap(({ gate, tolerated }) =>
         tolerated?.failing ? { gate: gate.name, tests: tolerated.failing } : [],
+      ),
+    ),
+    // A gate that a goal has yet to make pass may fail at once, which says nothing of how long it takes.
+    times: unlessEmpty(
+      passed.flatMap(({ gate, ms, tolerated }) =>
+        gate.isExcused && tolerated ? [] : { gate: gate.name, ms },
       ),
     ),
     counts: unlessEmpty(lists.map(({ gate, passed, skipped }) => ({ gate, passed, skipped }))),

@@ -8,6 +8,8 @@ export const gateSpecSchema = toleranceSchema.extend({
   run: z.string(),
   slot: z.string(),
   timeoutMs: z.number(),
+  /** As in a job's limits. */
+  hang: z.object({ afterMs: z.number(), stalledMs: z.number() }).optional(),
   /** These four are as in the settings. */
   paths: z.array(z.string()).optional(),
   results: z.string().optional(),

@@ -69,6 +69,8 @@ export const gateResultSchema = z.discriminatedUnion('verdict', [
     failing: z.array(z.object({ gate: identifier, tests: z.array(freeText) })).optional(),
     /** For each gate whose output could be read. */
     counts: z.array(z.object({ gate: identifier, passed: z.number(), skipped: z.number() })).optional(),
+    /** How long each gate ran, without its wait for a slot. */
+    times: z.array(z.object({ gate: identifier, ms: z.number() })).optional(),
   }),
   z.object({ verdict: z.literal('red'), failure: gateFailureSchema }),
   z.object({ verdict: z.literal('cancelled') }),

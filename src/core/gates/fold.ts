@@ -89,10 +89,12 @@ function passExcusedGates({ gates }: MutableState): void {
 }
 
 function recordPass(state: MutableState, { id, host, point }: GateRun, result: GreenResult): void {
-  const { skipped = [], partial = [], reused = [], counts = [] } = result;
+  const { skipped = [], partial = [], reused = [], counts = [], times = [] } = result;
   const unproven = [...skipped, ...partial, ...(reused.includes(REUSED_SETUP) ? [SETUP] : [])];
   countGreenRun(state, unproven);
   for (const { gate } of counts) state.gates.testGates.add(gate);
+  const { longestPassMs } = state.gates;
+  for (const { gate, ms } of times) longestPassMs.set(gate, Math.max(ms, longestPassMs.get(gate) ?? 0));
   // Another machine's pass says nothing of this one's database or disk.
   if (host !== undefined || id < (state.gates.lastPass?.id ?? 0)) return;
   state.gates.lastPass = { id, unproven };

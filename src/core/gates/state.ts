@@ -20,6 +20,8 @@ export interface GatesState {
   passedAt?: string;
   /** For each gate that was skipped there, the last tip on which it ran. */
   skippedSince: Map<string, string>;
+  /** By gate, the longest that it has taken in a green run, without its wait for a slot. */
+  longestPassMs: Map<string, number>;
   /** The gates whose output has been read as test results. */
   testGates: Set<string>;
   /** The latest verdict on the goal, from its command or from the reviewer. */
@@ -75,6 +77,7 @@ export function newGatesState(base: string): GatesState {
     firstKnownFailures: new Map(),
     basesPassSince: 0,
     skippedSince: new Map(),
+    longestPassMs: new Map(),
     testGates: new Set(),
     regression: { passedAt: base, landingsSince: 0, isSuspect: false },
   };

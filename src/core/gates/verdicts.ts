@@ -26,6 +26,7 @@ export function forgetFailures(state: MutableState): void {
 export function forgetVerdicts({ gates }: MutableState, now: number): void {
   gates.verdicts.clear();
   gates.skippedSince.clear();
+  gates.longestPassMs.clear();
   gates.firstKnownFailures.clear();
   gates.knownFailures = undefined;
   gates.passedAt = undefined;

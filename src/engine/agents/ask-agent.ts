@@ -10,6 +10,7 @@ import type { Role } from '../../core/agents/roles.js';
 import { checkoutsOf } from '../../git/repository.js';
 import { fingerprint } from '../../git/snapshot.js';
 import type { Worktree } from '../../git/worktree.js';
+import { holdLimitMs } from '../gates/hang-limits.js';
 import { agentLimits } from './choose-agent.js';
 import type { AgentContext } from './context.js';
 import { availableAgent } from './role-agents.js';
@@ -57,7 +58,7 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
       scratch,
       checkouts: worktree && checkoutsOf(repository),
       schema: question.schema && z.toJSONSchema(question.schema, { io: 'input' }),
-      limits: agentLimits(settings, spec, sandbox.limits),
+      limits: { ...agentLimits(settings, spec, sandbox.limits), holdMs: holdLimitMs(context) },
       fingerprint: async () => (worktree ? fingerprint(worktree) : ''),
       // The launcher redacts raw output, but a secret that a CLI streams in pieces is whole only in the event.
       onEvent: (event) => transcript.add(redactor.data(event)),

@@ -99,6 +99,7 @@ export function agentLimits({ limits }: Settings, spec: AgentSpec, job: JobLimit
   return {
     ...job,
     startupMs: limits.startupMs ?? ('use' in spec ? CLI_STARTUP_MS : undefined),
+    commandMs: limits.commandMs,
     afterResultMs: limits.afterResultMs,
     repeats: limits.repeats,
     tokens: limits.attemptTokens,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { ResultsReader } from '../../checks/results/reader.js';
 import type { Settings } from '../../config/settings.js';
 import type { Availability } from '../../core/agents/availability.js';
+import type { PassTimes } from '../../core/gates/usual-time.js';
 import type { Repository } from '../../git/repository.js';
 import { openLauncher } from '../../process/launcher.js';
 import type { Launcher } from '../../process/types.js';
@@ -23,7 +24,7 @@ export interface AgentContext {
   env: Record<string, string>;
   launcher: Launcher;
   /** There is no state outside a run. */
-  recorder: Pick<Recorder, 'record' | 'warn'> & { readonly state?: Availability };
+  recorder: Pick<Recorder, 'record' | 'warn'> & { readonly state?: Availability & { gates?: PassTimes } };
   planFiles: Pick<PlanFiles, 'checkout'>;
   /** Untracked files that every worktree gets a copy of, and no commit holds. */
   copies: Set<string>;

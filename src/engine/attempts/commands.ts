@@ -6,6 +6,7 @@ import { cancelledOutcome } from '../../core/attempts/judge.js';
 import type { Outcome } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import type { AttemptContext } from '../context.js';
+import { hangLimitOf } from '../gates/hang-limits.js';
 import type { CheckOutWork } from '../worktrees/provisioner.js';
 
 /** Undefined if the item has no check of its own, or passes it. */
@@ -55,7 +56,7 @@ async function runOn(
   activity.set(attempt.id, `${check.title}: ${check.run}`);
   const { result, results } = await runAndRead(
     prepared.value.sandbox,
-    { ...check, timeoutMs: Math.min(gateTimeMs, attemptTimeMs) },
+    { ...check, timeoutMs: Math.min(gateTimeMs, attemptTimeMs), hang: hangLimitOf(context) },
     { reader: resultsReader, scratch: paths.scratch },
   );
   if (result.verdict === 'cancelled') return cancelledOutcome(attempt);

@@ -8,6 +8,7 @@ import { toleranceOf } from '../../core/gates/tolerance.js';
 import { gatesInGoalCheck } from '../../core/mission/goal.js';
 import type { RunContext } from '../context.js';
 import type { GateRequest } from '../run/runner.js';
+import { hangLimitOf } from './hang-limits.js';
 
 export const gateJobSchema = z.object({
   id: z.number(),
@@ -24,17 +25,20 @@ export type GateJob = Stored<typeof gateJobSchema>;
 
 export function gateJobFor(context: RunContext, run: GateRequest): GateJob {
   const { state } = context.recorder;
+  const isFresh = needsFreshCheckout(state, run);
   const checks = checksFor(context, run.purpose).map((check) => ({
     ...check,
     ...toleranceOf(state, run.purpose, check.name),
     base: baseOfGate(state, run, check.name),
+    // With no cache, a gate may take far longer than it has so far.
+    hang: isFresh ? undefined : hangLimitOf(context, [check]),
   }));
   return {
     id: run.id,
     commit: run.point.commit,
     checks,
     triesSetup: context.settings.setup !== undefined && run.items.length === 0,
-    isFresh: needsFreshCheckout(state, run),
+    isFresh,
   };
 }
 

@@ -20,5 +20,5 @@ exec 3>&-
 trap 'kill -s STOP $$' USR1
 
 # In the foreground, because a background command would ignore SIGINT.
-(exec "$@" 9<&-)
+(exec 9<&- && exec "$@")
 exit $?

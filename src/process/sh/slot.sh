@@ -41,6 +41,8 @@ take_slot commands announce
 # a subshell, so that the command has no child it does not know of.
 (
   trap '' HUP INT QUIT TERM
-  _holder=$$ /bin/sh "${0%/*}/hold.sh" "$_slots" "$_slot" "${1##*/}" "$(shift && printf '%.200s' "$*")" >/dev/null &
+  /bin/sh "${0%/*}/hold.sh" "$_slots" "$SUPERVISE_SLOT" "${1##*/}" "$(shift && printf '%.200s' "$*")" >/dev/null &
 )
-exec "$@" 9<&-
+# On a line of its own: bash 3.2, which is sh on macOS, would hand the command its saved copy of the descriptor.
+exec 9<&-
+exec "$@"

@@ -1,8 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { oneLine } from '../../base/text.js';
-import type { JobProcesses } from '../job-processes.js';
 import { script } from '../scripts.js';
-import { awaitEnd, signalProcess, sweep } from '../sweep.js';
-import { type ProcessTable, scan } from '../table/scan.js';
+import type { ProcessTable } from '../table/scan.js';
 import type { ProcessInfo } from '../table/types.js';
 
 /** A command's hold on a slot, or its wait for one. */
@@ -10,6 +9,8 @@ export interface SlotClaim {
   slot: string;
   held: boolean;
   command: string;
+  /** For a hold: `SLOT:NUMBER:PID`, which the command also has in SUPERVISE_SLOT. */
+  token?: string;
   /** The `slot.sh` that waits, or the `hold.sh` that holds. */
   process: ProcessInfo;
 }
@@ -21,8 +22,9 @@ export function claimsAmong(members: ProcessInfo[], slotsFolder: string): SlotCl
     return members
       .filter((info) => info.commandLine().startsWith(prefix))
       .map((process) => {
-        const [slot = '', ...words] = process.commandLine().slice(prefix.length).split(' ');
-        return { slot, held, command: oneLine(words.join(' ')), process };
+        const [first = '', ...words] = process.commandLine().slice(prefix.length).split(' ');
+        const [slot = ''] = first.split(':');
+        return { slot, held, command: oneLine(words.join(' ')), token: held ? first : undefined, process };
       });
   });
   // A script's subshells repeat its command line.
@@ -30,20 +32,25 @@ export function claimsAmong(members: ProcessInfo[], slotsFolder: string): SlotCl
   return claims.filter(({ process }) => !pids.has(process.parent));
 }
 
-/** Ends the command that `hold` keeps a slot for, with all that it started. The rest of its job goes on. */
-export async function endHolder(hold: ProcessInfo, job: JobProcesses, graceMs: number): Promise<void> {
-  const slotToken = hold.variable('SUPERVISE_SLOT');
-  if (slotToken === undefined) return;
-  let holders: ProcessInfo[] = [];
-  const find = (table: ProcessTable): ProcessInfo[] => {
-    const inSlot = job.find(table).filter((info) => info.variable('SUPERVISE_SLOT') === slotToken);
-    holders = table.familyOf([...inSlot, ...table.survivorsOf(holders)]);
-    // Spare `hold.sh`, which prints the reason and then exits by itself.
-    return holders.filter(({ pid, parent }) => pid !== hold.pid && parent !== hold.pid);
+/**
+ * Finds the command that holds a slot. Its pid comes from the command line of `hold.sh`, because macOS hides the
+ * environment of its own programs. Where the environment shows, it also gives away the command's daemons.
+ */
+export function holderOf(
+  { process: hold, token = '' }: SlotClaim,
+  findJob: (table: ProcessTable) => ProcessInfo[],
+): (table: ProcessTable) => ProcessInfo[] {
+  const { namespace } = hold.ownView();
+  const pid = Number(token.split(':').at(-1));
+  let seen = new Set<number>();
+  return (table) => {
+    const members = findJob(table);
+    const unseen = members.filter((info) => !seen.has(info.pid));
+    // Only at first: once the command has ended, its pid may pass to another.
+    const isHolder = (info: ProcessInfo): boolean =>
+      seen.size === 0 && isDeepStrictEqual(info.ownView(), { namespace, pid });
+    const found = unseen.filter((info) => isHolder(info) || info.variable('SUPERVISE_SLOT') === token);
+    seen = new Set(members.map((info) => info.pid));
+    return found;
   };
-  const signalled = find(await scan());
-  signalProcess(hold, 'SIGUSR1');
-  for (const info of signalled) signalProcess(info, 'SIGTERM');
-  await awaitEnd(signalled, graceMs);
-  await sweep(find);
 }

@@ -76,6 +76,10 @@ async function readProcess(pid: number): Promise<ProcessInfo | undefined> {
     memoryBytes: Number(stat[STAT.pages]) * pageSize(),
     owners: previous?.started === started ? previous.owners : await readOwners(pid),
     commandLine: () => (commandLine ??= readText(pid, 'cmdline').replaceAll('\0', ' ').trimEnd()),
+    ownView: () => ({
+      namespace: orEmpty(() => readlinkSync(`/proc/${pid}/ns/pid`)),
+      pid: Number(/^NSpid:.*\b(\d+)$/m.exec(readText(pid, 'status'))?.[1] ?? pid),
+    }),
     variable: (name) => variableIn(readText(pid, 'environ'), name),
   };
 }

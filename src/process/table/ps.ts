@@ -32,6 +32,7 @@ export async function readPs(): Promise<ProcessInfo[]> {
         memoryBytes: Number(kib) * 1024,
         owners: ownersFrom(variable('SUPERVISE_OWNERS')),
         commandLine: () => command,
+        ownView: () => ({ namespace: '', pid: Number(pid) }),
         variable,
       };
     },

@@ -14,6 +14,8 @@ export interface ProcessInfo {
   owners: string[];
   /** Its arguments, joined by spaces. */
   commandLine(): string;
-  /** A variable of its environment, for values without spaces. */
+  /** Its pid as it sees that itself, which differs inside a PID namespace. */
+  ownView(): { namespace: string; pid: number };
+  /** A variable of its environment, for values without spaces. macOS hides that of its own programs. */
   variable(name: string): string | undefined;
 }
