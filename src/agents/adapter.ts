@@ -28,13 +28,37 @@ export interface Adapter {
   install: string;
   /** The arguments that print its version. */
   versionArgs: string[];
+  /** The arguments that print its flags. */
+  helpArgs: string[];
+  /** The long flags that `start` may pass, in any role. A version whose help lacks one is too old. */
+  flags: string[];
   testedVersion: string;
   /** The variables that may hold its keys. */
   keyVariables: string[];
   billing(sources: BillingSources): Billing;
   /** Whether it reports a cost of its own, with no `prices`. */
   reportsCost: Reporting['cost'];
+  /** The files and folders in which it looks for a project's instructions and settings. */
+  projectFiles: string[];
+  /** What the user does when it denies its model a call. */
+  permit: string;
+  /** A command line that runs a command in its own sandbox without a model. Absent where there is no such way. */
+  inSandbox?(spec: CliSpec, site: Site, job: SandboxJob): SandboxedCommand | undefined;
   start(spec: CliSpec, request: AgentRequest): Invocation;
+}
+
+/** Where an agent works, and with what environment. */
+export type Site = Pick<AgentRequest, 'cwd' | 'env' | 'checkouts'>;
+
+export interface SandboxJob {
+  command: string[];
+  /** In a worker's sandbox, or else in that of a role which only reads. */
+  writes: boolean;
+}
+
+export interface SandboxedCommand extends Pick<Invocation, 'command' | 'env' | 'cleanUp'> {
+  /** What the user does if the sandbox cannot start. */
+  remedy: string;
 }
 
 /** One launch of an agent: how to start it, and how to read what it prints. */
@@ -47,6 +71,8 @@ export interface Invocation {
   shellTools?: string[];
   /** If set, standard input stays open and carries the prompt and later messages. Otherwise it is the prompt file. */
   messages?: MessageProtocol;
+  /** What standard input holds instead of the prompt, which then reaches the CLI in another way. */
+  input?: string;
   /** Called once the agent is gone. */
   cleanUp?(): void;
 }

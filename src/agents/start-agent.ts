@@ -18,7 +18,7 @@ const COMMAND_NOT_FOUND = 127;
 /** What one launch of an agent needs beyond the request. */
 interface Launch {
   invocation: Invocation;
-  promptFile: string;
+  inputFile: string;
   openInput: OpenInput | undefined;
   /** Aborting this stops the agent. */
   halt: AbortController;
@@ -47,9 +47,11 @@ export function startAgent(request: AgentRequest): AgentSession {
   const invocation =
     'command' in spec ? startCommand(spec, env) : ADAPTERS[spec.use].start(spec, { ...request, env });
   const openInput = invocation.messages && new OpenInput(invocation.messages, prompt);
+  const inputFile = invocation.input === undefined ? promptFile : join(request.scratch, `${role}-input.md`);
+  if (invocation.input !== undefined) writeFileSync(inputFile, invocation.input, { mode: 0o600 });
   const halt = new AbortController();
   return {
-    result: runToResult({ invocation, promptFile, openInput, halt }, request),
+    result: runToResult({ invocation, inputFile, openInput, halt }, request),
     send: async (text) => (openInput && !halt.signal.aborted ? openInput.send(text) : false),
     cancel: () => halt.abort(),
   };
@@ -65,7 +67,7 @@ async function runToResult(launch: Launch, request: AgentRequest): Promise<Agent
 }
 
 async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
-  const { invocation, promptFile, openInput, halt } = launch;
+  const { invocation, inputFile, openInput, halt } = launch;
   let firstStop: Stop | undefined;
   const reportStop = (stop: Stop): void => {
     if (firstStop || halt.signal.aborted) return;
@@ -113,7 +115,7 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
       command: invocation.command,
       cwd: request.cwd,
       env: invocation.env,
-      input: openInput ? { stream: openInput.stream } : { file: promptFile },
+      input: openInput ? { stream: openInput.stream } : { file: inputFile },
       mounts: request.mounts,
       limits: request.limits,
       commands: calls.rules,

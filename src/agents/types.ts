@@ -19,6 +19,8 @@ export type AgentEvent =
   /** `subagent` names the one that made the call, if the agent itself didn't. */
   | { type: 'tool-call'; id: string; name: string; input: string; subagent?: string; timeoutMs?: number }
   | { type: 'tool-result'; id: string; output: string; failed: boolean }
+  /** The CLI, its sandbox or a rule of the user's refused this call. */
+  | { type: 'denial'; tool: string; input: string }
   /** What was spent since the last such event. A cost below zero corrects earlier estimates. */
   | { type: 'usage'; usage: Usage }
   /** The CLI says that its tokens now cost money. `payer` is what they are billed to. */

@@ -118,6 +118,7 @@ function addPreparations(program: Command): void {
   program
     .command('doctor')
     .description('check that a run would work, and say what it would bill')
+    .option('--live', "also spend one tiny request on each role's agent and model")
     .option('--plan <file>', 'the plan (default: the one in the usual places)')
     .option('--target <branch>', 'the branch to land on (default: the one checked out)')
     .option('--push <remote>', 'check for a run that pushes there')

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { SavedWork } from '../core/attempts/outcome.js';
+import { lentFiles } from './lent-files.js';
 import { type StagedChange, type StagedWork, stageWork, undoChanges } from './stage.js';
 import type { Worktree } from './worktree.js';
 
@@ -45,7 +46,11 @@ export async function snapshot(worktree: Worktree, request: SnapshotRequest): Pr
   const commit = (to: string): Promise<string> =>
     worktree.git.script('save the work', COMMIT, [base, to], { input: message });
 
-  const [foreign, own] = partition(changes, ({ path, isNew }) => request.isForeign(path, isNew));
+  const lent = lentFiles(worktree);
+  const [foreign, own] = partition(
+    changes,
+    ({ path, isNew }) => (isNew && lent.has(path)) || request.isForeign(path, isNew),
+  );
   const [guarded, unguarded] = partition(own, ({ path, isNew }) => request.isGuarded(path, isNew));
   const [links, landable] = partition(
     unguarded,

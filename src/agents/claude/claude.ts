@@ -4,8 +4,11 @@ import { mayWrite } from '../../core/agents/roles.js';
 import type { Adapter, CliSpec, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
 import { billing, KEY_VARIABLES } from './billing.js';
+import { WORDING } from './errors.js';
 import { type LocalSettings, readLocalSettings } from './local-settings.js';
 import { claudeMessages, MESSAGE_FLAGS } from './messages.js';
+import { parentInstructionFlags } from './parent-instructions.js';
+import { permissionsFor } from './permissions.js';
 import { ClaudeStream } from './stream.js';
 
 const STREAM_FLAGS = ['--output-format', 'stream-json', '--verbose', '--include-partial-messages'];
@@ -15,24 +18,31 @@ const HOOK = {
   command: [process.execPath, SLOT_HOOK].map(shellQuote).join(' '),
   timeout: 10,
 };
-// Not bypassPermissions, which allows more and is refused for root.
-const WRITER_FLAGS = [
-  ...['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
-  ...['--tools', 'Bash,Read,Edit,Write,Grep,Glob,Agent'],
-];
-// No shell and no MCP server, since the user's own allow rules would let either write.
-const READ_ONLY_FLAGS = [
-  '--permission-mode',
-  'dontAsk',
-  '--tools',
-  'Read,Grep,Glob,Agent',
-  '--strict-mcp-config',
-];
 
 export const claude: Adapter = {
   executable: 'claude',
   install: 'npm install --global @anthropic-ai/claude-code',
   versionArgs: ['--version'],
+  helpArgs: ['--help'],
+  flags: [
+    '--output-format',
+    '--verbose',
+    '--include-partial-messages',
+    '--no-session-persistence',
+    '--input-format',
+    '--replay-user-messages',
+    '--permission-mode',
+    '--allowedTools',
+    '--disallowedTools',
+    '--tools',
+    '--mcp-config',
+    '--strict-mcp-config',
+    '--settings',
+    '--append-system-prompt',
+    '--model',
+    '--json-schema',
+    '--max-budget-usd',
+  ],
   testedVersion: '2.1.358',
   keyVariables: [
     ...KEY_VARIABLES,
@@ -40,6 +50,8 @@ export const claude: Adapter = {
     'ANTHROPIC_FOUNDRY_API_KEY',
     'AWS_BEARER_TOKEN_BEDROCK',
   ],
+  projectFiles: ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', '.claude', '.mcp.json'],
+  permit: WORDING.permit,
   billing,
   reportsCost: 'yes',
   start,
@@ -50,12 +62,16 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
   const writes = mayWrite(role);
   // The local variables may hold keys, so they go in the environment and not in `--settings`.
   const { env: localEnv, ...local } = readLocalSettings(request);
-  const settings = writes ? withSlotHook(local) : local;
+  const { flags, settings } = permissionsFor(
+    { ...request, env: { ...env, ...spec.env } },
+    writes ? withSlotHook(local) : local,
+  );
   return {
     command: [
-      ...['claude', '-p', ...STREAM_FLAGS, '--no-session-persistence', '--permission-prompts', 'none'],
+      ...['claude', '-p', ...STREAM_FLAGS, '--no-session-persistence'],
       ...(acceptsMessages ? MESSAGE_FLAGS : []),
-      ...(writes ? WRITER_FLAGS : READ_ONLY_FLAGS),
+      ...flags,
+      ...parentInstructionFlags(request),
       ...(Object.keys(settings).length > 0 ? ['--settings', JSON.stringify(settings)] : []),
       ...(spec.model ? [`--model=${spec.model}`] : []),
       // Drop `$schema`: Claude's validator rejects the JSON Schema draft that zod names there.

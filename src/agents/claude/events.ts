@@ -84,7 +84,9 @@ export const claudeEventSchema = z.discriminatedUnion('type', [
     errors: arrayOfKnown(z.string()).nullish(),
     terminal_reason: z.string().nullish(),
     api_error_status: z.number().nullish(),
-    permission_denials: arrayOfKnown(z.object({ tool_name: z.string() })).nullish(),
+    permission_denials: arrayOfKnown(
+      z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()).catch({}) }),
+    ).nullish(),
     total_cost_usd: count,
     modelUsage: z.record(z.string(), modelUsageSchema).nullish(),
   }),

@@ -9,14 +9,20 @@ const FILE = '.claude/settings.local.json';
 /** In a rule, `/path` starts where its settings file is, and `//path` is absolute. */
 const FROM_PROJECT = /^(Read|Edit|Write|Glob|Grep|NotebookEdit)\(\/(?!\/)/;
 
+const rules = z.array(z.string()).optional();
 const settingsSchema = z.looseObject({
   env: z.record(z.string(), z.coerce.string()).optional(),
+  disabledMcpjsonServers: z.array(z.string()).optional(),
+  permissions: z.looseObject({ deny: rules, ask: rules }).optional(),
   hooks: z.record(z.string(), z.array(z.unknown())).optional(),
 });
 
 export type LocalSettings = z.infer<typeof settingsSchema>;
 
-/** The user's own settings for the project, such as deny rules. Claude would not find them from a worktree. */
+/**
+ * The user's own settings for the project, such as deny rules. A worktree has its own copy, unless they are in the main checkout
+ * of a linked worktree that the user works in.
+ */
 export function readLocalSettings({ cwd, checkouts = [] }: AgentRequest): LocalSettings {
   const file = checkouts.map((root) => join(root, FILE)).find(existsSync);
   if (file === undefined || existsSync(join(cwd, FILE))) return {};

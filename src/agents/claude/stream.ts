@@ -3,14 +3,13 @@ import type { Conclusion, OutputReader, OutputReaderOptions } from '../adapter.j
 import { ownTimeout } from '../shell-call.js';
 import { StreamConclusion } from '../stream/conclusion.js';
 import { agentErrorOf } from '../stream/errors.js';
-import { eventReader, inputText } from '../stream/event-line.js';
+import { eventReader, inputText, subjectOf } from '../stream/event-line.js';
 import type { AgentEvent } from '../types.js';
+import { WRITE_TOOLS } from './approval.js';
 import { meteredByKey } from './billing.js';
 import { agentErrorIn, WORDING } from './errors.js';
 import { type ClaudeEvent, claudeEventSchema, ROUTINE_EVENTS } from './events.js';
 import { ClaudeUsageCounter } from './usage-counter.js';
-
-const WRITE_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
 
 /** Reads one run of Claude Code. */
 export class ClaudeStream implements OutputReader {
@@ -52,7 +51,7 @@ export class ClaudeStream implements OutputReader {
       case 'rate_limit_event':
         return this.rateLimit(event);
       case 'result':
-        return [...this.usageCounter.result(event), ...this.result(event)];
+        return [...this.usageCounter.result(event), ...denialsIn(event), ...this.result(event)];
     }
   }
 
@@ -124,4 +123,12 @@ export class ClaudeStream implements OutputReader {
       return this.conclusion.fail(agentErrorOf(WORDING, 'usage-limit', text, this.limit.resetsAt));
     return this.conclusion.fail(agentErrorIn({ error: this.lastErrorClass, status, terminalReason, text }));
   }
+}
+
+function denialsIn({ permission_denials: denials }: ClaudeEvent<'result'>): AgentEvent[] {
+  return (denials ?? []).map(({ tool_name: tool, tool_input: input }) => ({
+    type: 'denial',
+    tool,
+    input: subjectOf(input),
+  }));
 }

@@ -1,11 +1,13 @@
 import { writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { mayWrite } from '../../core/agents/roles.js';
 import type { Adapter, CliSpec, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
 import { billing, KEY_VARIABLES } from './billing.js';
-import { openWriterSandbox, READ_ONLY_SANDBOX } from './sandbox.js';
+import { codexHome } from './config.js';
+import { WORDING } from './errors.js';
+import { mcpApprovalFlags } from './mcp.js';
+import { inSandbox, openWriterSandbox, READ_ONLY_SANDBOX } from './sandbox.js';
 import { CodexStream } from './stream.js';
 import { strictSchema } from './strict-schema.js';
 import { trustFlags } from './trust.js';
@@ -23,8 +25,21 @@ export const codex: Adapter = {
   executable: 'codex',
   install: 'npm install --global @openai/codex',
   versionArgs: ['--version'],
+  helpArgs: ['exec', '--help'],
+  flags: [
+    '--json',
+    '--sandbox',
+    '--add-dir',
+    '--ignore-rules',
+    '--skip-git-repo-check',
+    '--model',
+    '--output-schema',
+  ],
   testedVersion: '0.177.3',
   keyVariables: KEY_VARIABLES,
+  projectFiles: ['AGENTS.md', 'AGENTS.override.md', '.codex', '.agents'],
+  permit: WORDING.permit,
+  inSandbox,
   billing,
   reportsCost: 'no',
   start,
@@ -32,9 +47,9 @@ export const codex: Adapter = {
 
 function start(spec: CliSpec, request: AgentRequest): Invocation {
   const writes = mayWrite(request.role);
-  const sandbox = writes ? openWriterSandbox(request) : READ_ONLY_SANDBOX;
+  const sandbox = writes ? openWriterSandbox(spec, request) : READ_ONLY_SANDBOX;
   const env = { ...request.env, ...sandbox.env, ...spec.env };
-  const home = resolve(request.cwd, env.CODEX_HOME || join(env.HOME ?? homedir(), '.codex'));
+  const home = codexHome(request.cwd, env);
   const strict = request.schema && strictSchema(request.schema);
   const schemaFile = join(request.scratch, `${request.role}-schema.json`);
   if (strict) writeFileSync(schemaFile, JSON.stringify(strict.schema));
@@ -43,6 +58,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
       ...['codex', 'exec', '--json', ...OVERRIDES.flatMap((override) => ['-c', override])],
       ...sandbox.flags,
       ...trustFlags(request, home),
+      ...(writes ? mcpApprovalFlags(request, home) : []),
       // A gauntlet's critics work in a folder that is not a git repository.
       ...(writes ? [] : ['--skip-git-repo-check']),
       ...(spec.model ? [`--model=${spec.model}`] : []),

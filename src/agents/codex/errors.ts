@@ -7,7 +7,7 @@ export const WORDING: Wording = {
   name: 'Codex',
   signIn: 'Run `codex login`, or correct CODEX_API_KEY or the key of your provider.',
   pay: 'Add credit, or unset CODEX_API_KEY to use your login.',
-  permit: 'Look for a path outside the worktree, or a sandbox setting in its "args".',
+  permit: 'Look for a "forbidden" rule, or open a folder outside the worktree with --add-dir in its "args".',
 };
 
 /** Codex gives errors only as text, so they are classified by their wording. */

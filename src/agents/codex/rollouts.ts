@@ -7,12 +7,27 @@ import type { AgentEvent } from '../types.js';
 import { usageSchema } from './events.js';
 
 const DAY_MS = 86_400_000;
+const FAILED_COMMAND = /^Process exited with code [1-9]|"exit_code":\s*[1-9]/m;
+/** A write that the sandbox refused, on Linux and on macOS, or a sandbox that could not start. */
+const SANDBOX_REFUSAL = /Read-only file system|\bEROFS\b|Operation not permitted|^bwrap: /i;
 
 const recordSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('session_meta'), payload: z.object({ session_id: z.string() }) }),
   z.object({
     type: z.literal('token_usage_record'),
     payload: z.object({ thread_id: z.string(), response_id: z.string(), usage: usageSchema }),
+  }),
+  z.object({
+    type: z.literal('response_item'),
+    payload: z.object({
+      type: z.literal(['function_call_output', 'custom_tool_call_output']),
+      output: z.union([
+        z.string(),
+        z
+          .array(z.object({ text: z.string().catch('') }))
+          .transform((parts) => parts.map(({ text }) => text).join('\n')),
+      ]),
+    }),
   }),
   z.object({
     type: z.literal('event_msg'),
@@ -88,6 +103,8 @@ export class Rollouts {
       if (record?.type === 'token_usage_record') {
         const { thread_id, response_id, usage } = record.payload;
         events.push(...this.tokenCounter.request(`${thread_id} ${response_id}`, usage));
+      } else if (record?.type === 'response_item') {
+        events.push(...refusalIn(record.payload.output));
       } else if (record?.type === 'event_msg' && record.payload.thread_id !== this.session) {
         const { id, command, aggregated_output: output, status } = record.payload.item;
         events.push(
@@ -110,4 +127,10 @@ export class Rollouts {
 function isOnCredits(record: unknown): boolean {
   const limits = limitsSchema.safeParse(record).data?.payload.rate_limits;
   return [limits?.primary, limits?.secondary].some((window) => (window?.used_percent ?? 0) >= 100);
+}
+
+/** Codex leaves most commands that its sandbox refused out of its stream, and marks none of them. */
+function refusalIn(output: string): AgentEvent[] {
+  const line = FAILED_COMMAND.test(output) && output.split('\n').find((text) => SANDBOX_REFUSAL.test(text));
+  return line ? [{ type: 'denial', tool: 'shell', input: line }] : [];
 }

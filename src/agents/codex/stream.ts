@@ -11,6 +11,8 @@ import { Rollouts } from './rollouts.js';
 
 /** A refused patch is missing from the stream, and shows only in Codex's own log. */
 const REFUSED_PATCH = /^\S+ ERROR codex_core::\S+ error=patch rejected/;
+const REFUSED_COMMAND = /^\S+ ERROR codex_core::\S+ error=.*?`(.*)` rejected: /;
+const REFUSED_TOOL = /approval|user (?:cancelled|rejected)/i;
 
 interface CodexOptions extends OutputReaderOptions {
   home: string;
@@ -35,8 +37,7 @@ export class CodexStream implements OutputReader {
 
   read(line: string, stream: 'stdout' | 'stderr'): AgentEvent[] {
     if (stream === 'stdout') return this.readEvent(line);
-    if (REFUSED_PATCH.test(line)) this.conclusion.noteDenial('apply_patch');
-    return this.conclusion.stderr(line);
+    return [...this.conclusion.stderr(line), ...this.denialIn(line)];
   }
 
   poll(): AgentEvent[] {
@@ -45,6 +46,14 @@ export class CodexStream implements OutputReader {
 
   finish(exit: Exit): Conclusion {
     return this.conclusion.finish(exit);
+  }
+
+  private denialIn(line: string): AgentEvent[] {
+    const command = REFUSED_COMMAND.exec(line)?.[1];
+    if (command !== undefined) return [{ type: 'denial', tool: 'shell', input: command }];
+    if (!REFUSED_PATCH.test(line)) return [];
+    this.conclusion.noteDenial('apply_patch');
+    return [{ type: 'denial', tool: 'apply_patch', input: '' }];
   }
 
   private translate(event: CodexEvent): AgentEvent[] {
@@ -91,6 +100,8 @@ export class CodexStream implements OutputReader {
       this.message = item.text;
       return [{ type: 'text', text: item.text }];
     }
+    if ('tool' in item && REFUSED_TOOL.test(item.error?.message ?? ''))
+      return [{ type: 'denial', tool: [item.server, item.tool].filter(Boolean).join('.'), input: '' }];
     if (!('id' in item)) return [];
 
     const failed = item.status !== 'completed';

@@ -5,11 +5,12 @@ import { mayWrite } from '../../core/agents/roles.js';
 import type { Adapter, CliSpec, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
 import { billing, KEY_VARIABLES } from './billing.js';
+import { WORDING } from './errors.js';
+import { deliverPrompt } from './prompt.js';
 import { GeminiStream } from './stream.js';
 
 // A lesser mode needs `--policy` for a whole shell, and that would replace the user's own deny rules.
-// Yolo would approve every MCP tool, so no server starts unless `args` name it.
-const WRITER_FLAGS = ['--approval-mode=yolo', '--allowed-mcp-server-names=supervise-none'];
+const WRITER_FLAGS = ['--approval-mode=yolo'];
 // Not plan mode, which the model can leave.
 const READ_ONLY_FLAGS = ['--approval-mode=default'];
 
@@ -17,8 +18,19 @@ export const gemini: Adapter = {
   executable: 'gemini',
   install: 'npm install --global @google/gemini-cli',
   versionArgs: ['--version'],
+  helpArgs: ['--help'],
+  flags: [
+    '--output-format',
+    '--skip-trust',
+    '--admin-policy',
+    '--approval-mode',
+    '--session-file',
+    '--model',
+  ],
   testedVersion: '0.72.0',
   keyVariables: KEY_VARIABLES,
+  projectFiles: ['GEMINI.md', 'AGENTS.md', '.gemini', '.geminiignore', '.agents'],
+  permit: WORDING.permit,
   billing,
   reportsCost: 'no',
   start,
@@ -26,19 +38,23 @@ export const gemini: Adapter = {
 
 function start(spec: CliSpec, request: AgentRequest): Invocation {
   const writes = mayWrite(request.role);
-  const env = { ...request.env, ...spec.env };
+  // `--skip-trust` alone comes too late for the project's `.gemini/settings.json`, with its rules and servers.
+  const env: Record<string, string> = { ...request.env, GEMINI_CLI_TRUST_WORKSPACE: 'true', ...spec.env };
   const home = join(env.GEMINI_CLI_HOME || (env.HOME ?? homedir()), '.gemini');
   const policy = assetPath(`src/agents/gemini/${writes ? 'writer' : 'reader'}.toml`);
+  const { flags: promptFlags, input } = deliverPrompt(request);
   return {
     command: [
       ...['gemini', '--output-format=stream-json', '--skip-trust', `--admin-policy=${policy}`],
       ...(writes ? WRITER_FLAGS : READ_ONLY_FLAGS),
+      ...promptFlags,
       ...(spec.model ? [`--model=${spec.model}`] : []),
       ...spec.args,
     ],
     env,
     // A subagent's own calls are not in the stream.
     shellTools: ['run_shell_command', 'invoke_agent'],
+    input,
     reader: new GeminiStream({ writes, prices: spec.prices, home }),
   };
 }

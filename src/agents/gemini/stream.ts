@@ -2,7 +2,7 @@ import type { Exit } from '../../process/types.js';
 import type { Conclusion, OutputReader, OutputReaderOptions } from '../adapter.js';
 import { StreamConclusion } from '../stream/conclusion.js';
 import { agentErrorOf } from '../stream/errors.js';
-import { eventReader, inputText } from '../stream/event-line.js';
+import { eventReader, inputText, subjectOf } from '../stream/event-line.js';
 import { TokenCounter } from '../stream/token-counter.js';
 import type { AgentEvent } from '../types.js';
 import { Chats } from './chats.js';
@@ -22,7 +22,7 @@ export class GeminiStream implements OutputReader {
   private readonly tokenCounter: TokenCounter;
   private readonly conclusion: StreamConclusion;
   private readonly readEvent = eventReader(geminiEventSchema, [], (event) => this.translate(event));
-  private readonly writeCalls = new Map<string, string>();
+  private readonly openCalls = new Map<string, { tool: string; input: string }>();
   private chats?: Chats;
   /** The pieces of text since the last tool call. */
   private message = '';
@@ -63,11 +63,11 @@ export class GeminiStream implements OutputReader {
         return [];
       case 'tool_use': {
         const { tool_id: id, tool_name: name, parameters } = event;
-        if (WRITE_TOOLS.includes(name)) this.writeCalls.set(id, name);
+        this.openCalls.set(id, { tool: name, input: subjectOf(parameters) });
         return [...this.endMessage(), { type: 'tool-call', id, name, input: inputText(parameters) }];
       }
       case 'tool_result':
-        return [this.toolResult(event)];
+        return this.toolResult(event);
       case 'error':
         this.warning = event.message;
         return [{ type: 'text', text: event.message }];
@@ -84,12 +84,20 @@ export class GeminiStream implements OutputReader {
     return text ? [{ type: 'text', text }] : [];
   }
 
-  private toolResult({ tool_id: id, output, error }: GeminiEvent<'tool_result'>): AgentEvent {
-    const writeTool = this.writeCalls.get(id);
-    this.writeCalls.delete(id);
-    if (writeTool && !error) this.conclusion.noteWrite();
-    if (writeTool && error && DENIALS.includes(error.type)) this.conclusion.noteDenial(writeTool);
-    return { type: 'tool-result', id, output: output ?? error?.message ?? '', failed: Boolean(error) };
+  private toolResult({ tool_id: id, output, error }: GeminiEvent<'tool_result'>): AgentEvent[] {
+    const call = this.openCalls.get(id);
+    this.openCalls.delete(id);
+    const result: AgentEvent = {
+      type: 'tool-result',
+      id,
+      output: output ?? error?.message ?? '',
+      failed: Boolean(error),
+    };
+    const isWrite = call && WRITE_TOOLS.includes(call.tool);
+    if (isWrite && !error) this.conclusion.noteWrite();
+    if (!call || !error || !DENIALS.includes(error.type)) return [result];
+    if (isWrite) this.conclusion.noteDenial(call.tool);
+    return [result, { type: 'denial', ...call }];
   }
 
   private total({ stats }: GeminiEvent<'result'>): AgentEvent[] {

@@ -4,7 +4,7 @@ import { assetPath } from '../../base/asset-path.js';
 import { mayWrite } from '../../core/agents/roles.js';
 import type { Adapter, CliSpec, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
-import { OpenCodeStream } from './stream.js';
+import { OpenCodeStream, WORDING } from './stream.js';
 
 const PLUGIN = pathToFileURL(assetPath('dist/agents/opencode/plugin.js')).href;
 
@@ -16,6 +16,8 @@ export const opencode: Adapter = {
   executable: 'opencode',
   install: 'npm install --global opencode-ai',
   versionArgs: ['--version'],
+  helpArgs: ['run', '--help'],
+  flags: ['--format', '--auto', '--dir', '--title', '--agent', '--model'],
   testedVersion: '1.19.5',
   keyVariables: [
     'OPENCODE_API_KEY',
@@ -25,6 +27,16 @@ export const opencode: Adapter = {
     'GEMINI_API_KEY',
     'GOOGLE_GENERATIVE_AI_API_KEY',
   ],
+  projectFiles: [
+    'AGENTS.md',
+    'CLAUDE.md',
+    'opencode.json',
+    'opencode.jsonc',
+    '.opencode',
+    '.claude',
+    '.agents',
+  ],
+  permit: WORDING.permit,
   // OpenCode has many providers, with keys in many places. Treating all as metered keeps the budgets on.
   billing: () => ({ metered: true, description: 'the provider that OpenCode is set up with' }),
   // Only for a model whose prices it knows.

@@ -18,8 +18,10 @@ interface BusEvent {
   };
 }
 
+type Permissions = Record<string, string | Record<string, string> | undefined>;
+
 interface Hooks {
-  config(config: { permission?: object; shell?: string }): Promise<void>;
+  config(config: { permission?: Permissions; shell?: string }): Promise<void>;
   event(input: { event: BusEvent }): Promise<void>;
   'tool.execute.before'(
     input: { tool: string; sessionID: string; callID: string },
@@ -41,8 +43,7 @@ export default async function supervise(): Promise<Hooks> {
       const { SUPERVISE_PROMPT_FILE: promptFile } = process.env;
       if (promptFile)
         config.shell = writeGuardedShell(join(dirname(promptFile), 'shell'), config.shell, process.env);
-      // `--auto` would allow access outside the worktree. The user's own rules come later, and so win.
-      config.permission = { external_directory: 'deny', ...config.permission };
+      config.permission = keepToWorktree(config.permission ?? {});
     },
 
     async event({ event: { type, properties } }) {
@@ -72,4 +73,13 @@ export default async function supervise(): Promise<Hooks> {
       if (notice) result.output = `${result.output}\n${notice}`;
     },
   };
+}
+
+/** `--auto` would allow any access outside the worktree. A user who has rules on that keeps them instead. */
+function keepToWorktree(own: Permissions): Permissions {
+  if (!mayWrite(process.env.SUPERVISE_ROLE)) return { external_directory: 'deny', ...own };
+  if (own.external_directory !== undefined || (own.edit ?? own['*']) === 'deny') return own;
+  // Only edits: OpenCode would take the last step of `cd dep && make && cd ..` for a way out of the worktree.
+  const edit = typeof own.edit === 'string' ? { '*': own.edit } : own.edit;
+  return { ...own, edit: { ...edit, '../*': 'deny' } };
 }

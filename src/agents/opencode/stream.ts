@@ -4,11 +4,11 @@ import { withEstimatedCost } from '../prices.js';
 import { ownTimeout } from '../shell-call.js';
 import { StreamConclusion } from '../stream/conclusion.js';
 import { agentErrorOf, errorKindOf, type Wording } from '../stream/errors.js';
-import { eventReader, inputText } from '../stream/event-line.js';
+import { eventReader, inputText, subjectOf } from '../stream/event-line.js';
 import type { AgentEvent } from '../types.js';
 import { type OpenCodeEvent, openCodeEventSchema, ROUTINE_EVENTS } from './events.js';
 
-const WORDING: Wording = {
+export const WORDING: Wording = {
   name: 'OpenCode',
   signIn: "Run `opencode auth login`, or correct your provider's key.",
   pay: 'Add credit with your provider.',
@@ -96,8 +96,11 @@ export class OpenCodeStream implements OutputReader {
     const intendedTool = tool === 'invalid' ? String(state.input.tool) : tool;
     const isRefused = tool === 'invalid' || state.error !== undefined;
     if (WRITE_TOOLS.includes(intendedTool) && !isRefused) this.conclusion.noteWrite();
-    if (WRITE_TOOLS.includes(intendedTool) && isRefused && DENIAL.test(output))
-      this.conclusion.noteDenial(intendedTool);
+    const isDenied = isRefused && DENIAL.test(output);
+    if (WRITE_TOOLS.includes(intendedTool) && isDenied) this.conclusion.noteDenial(intendedTool);
+    const denials: AgentEvent[] = isDenied
+      ? [{ type: 'denial', tool: intendedTool, input: subjectOf(state.input) }]
+      : [];
 
     const call = this.call({ callID, tool, input: state.input, subagent });
     this.openCalls.delete(callID);
@@ -105,6 +108,7 @@ export class OpenCodeStream implements OutputReader {
     return [
       ...call,
       { type: 'tool-result', id: callID, output, failed: isRefused || Boolean(state.metadata?.exit) },
+      ...denials,
     ];
   }
 

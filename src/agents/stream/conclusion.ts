@@ -1,3 +1,4 @@
+import { oneLine } from '../../base/text.js';
 import type { Stop } from '../../core/attempts/stop-reason.js';
 import type { Exit } from '../../process/types.js';
 import type { Conclusion } from '../adapter.js';
@@ -6,6 +7,8 @@ import type { AgentError, AgentEvent } from '../types.js';
 import { agentErrorOf, errorKindOf, type Wording } from './errors.js';
 
 const STDERR_LINES = 3;
+/** As commander, clap and yargs put it. The usage text that follows would push it out of the last lines. */
+const UNKNOWN_FLAG = /^(?:error: )?(?:unknown (?:option|arguments?:)|unexpected argument) /i;
 
 /** Tracks the outcome of a CLI's run so far. Each method returns the events that report the change. */
 export class StreamConclusion {
@@ -15,6 +18,7 @@ export class StreamConclusion {
   private hasWritten = false;
   private retrying?: AgentError;
   private stderrTail: string[] = [];
+  private unknownFlag?: string;
   private readonly denied = new Set<string>();
 
   constructor(
@@ -38,6 +42,7 @@ export class StreamConclusion {
 
   stderr(line: string): AgentEvent[] {
     if (line.trim() === '') return [];
+    if (UNKNOWN_FLAG.test(line)) this.unknownFlag ??= line;
     this.stderrTail = [...this.stderrTail, line].slice(-STDERR_LINES);
     return [{ type: 'text', text: line }];
   }
@@ -80,7 +85,11 @@ export class StreamConclusion {
     if (exit.how === 'stopped' && exit.stop.kind === 'silence') return { message: '', error: this.retrying };
     if (this.hasStarted || exit.how !== 'exited' || exit.code === 0 || this.stderrTail.length === 0)
       return { message: '' };
-    // The CLI refused to start, as it does with no login or for a flag that it doesn't know.
+    if (this.unknownFlag) {
+      const message = `${this.wording.name} is too old, or a flag in its "args" is wrong (${oneLine(this.unknownFlag, 300)}). Update it, or correct the flag.`;
+      return { message: '', error: { kind: 'missing', message } };
+    }
+    // The CLI refused to start, as it does with no login.
     const detail = this.stderrTail.join(' ');
     const lacksLogin = /auth(?:entication)? method|_API_KEY|not logged in/i.test(detail);
     return {

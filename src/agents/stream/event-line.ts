@@ -27,3 +27,9 @@ export function eventReader<Event>(
 export function inputText(input: Record<string, unknown>): string {
   return typeof input.command === 'string' ? input.command : JSON.stringify(input);
 }
+
+/** What a call is about, for a person: its command, path or address, without the content that it would write. */
+export function subjectOf(input: Record<string, unknown>): string {
+  const key = Object.keys(input).find((name) => /^(command|url)$|path$/i.test(name));
+  return key === undefined ? '' : String(input[key]);
+}

@@ -7,12 +7,15 @@ import type { AgentResult } from '../../agents/types.js';
 import type { JobSandbox } from '../../checks/check.js';
 import type { AgentSpec } from '../../core/agents/agent-spec.js';
 import type { Role } from '../../core/agents/roles.js';
+import { mayWrite } from '../../core/agents/roles.js';
 import { checkoutsOf } from '../../git/repository.js';
 import { fingerprint } from '../../git/snapshot.js';
 import type { Worktree } from '../../git/worktree.js';
 import { holdLimitMs } from '../gates/hang-limits.js';
 import { agentLimits } from './choose-agent.js';
 import type { AgentContext } from './context.js';
+import { Denials } from './denials.js';
+import { lendAgentFiles } from './lend-agent-files.js';
 import { availableAgent } from './role-agents.js';
 import { Transcript } from './transcript.js';
 
@@ -48,6 +51,8 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
   mkdirSync(scratch, { recursive: true });
   const hiddenPaths = [sandbox.cwd, repository.root, planFiles.checkout ?? repository.root, paths.home];
   const transcript = new Transcript(context, sandbox.log, name, { role, attempt });
+  const denials = new Denials(sandbox.cwd);
+  const takeBackFiles = await lendAgentFiles(context, spec, worktree);
   try {
     const session = startAgent({
       ...sandbox,
@@ -61,7 +66,11 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
       limits: { ...agentLimits(settings, spec, sandbox.limits), holdMs: holdLimitMs(context) },
       fingerprint: async () => (worktree ? fingerprint(worktree) : ''),
       // The launcher redacts raw output, but a secret that a CLI streams in pieces is whole only in the event.
-      onEvent: (event) => transcript.add(redactor.data(event)),
+      onEvent(raw) {
+        const event = redactor.data(raw);
+        transcript.add(event);
+        denials.add(event);
+      },
       onStop(stop) {
         if (attempt === undefined) recorder.warn(`The watchdog ends the ${role}: ${stop.reason}`);
         else recorder.record({ type: 'watchdog-fired', attempt, stop });
@@ -69,6 +78,10 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
     });
     question.onSession?.(session);
     const result = await session.result;
+    // A role that only reads is meant to be denied.
+    const denied =
+      mayWrite(role) && denials.describe(`${sandbox.env.SUPERVISE_ITEM ?? sandbox.label}: the ${role}`, spec);
+    if (denied) recorder.warn(denied);
     if (result.error?.kind === 'usage-limit')
       recorder.record({ type: 'agent-limited', agent: name, resetsAt: result.error.resetsAt });
     return {
@@ -77,6 +90,7 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
       lastLines: (count) => transcript.lastLines(count),
     };
   } finally {
+    takeBackFiles();
     transcript.flush();
   }
 }

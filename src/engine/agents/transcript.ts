@@ -95,6 +95,8 @@ function render(event: Exclude<AgentEvent, { type: 'usage' }>): string | undefin
     case 'limit':
     case 'error':
       return `! ${event.error.message}`;
+    case 'denial':
+      return `! denied: ${event.tool} ${oneLine(event.input.slice(0, 2000), 1000)}`;
     case 'skipped':
       return `? skipped: ${event.line}`;
     default:

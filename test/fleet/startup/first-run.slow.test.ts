@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ADAPTERS } from '../../../src/agents/adapters.js';
@@ -79,9 +79,29 @@ test('doctor names every fault with its remedy', async () => {
   const { exitCode, stdout } = await project.supervise('doctor');
   expect(stdout).toMatch(/FAIL +plan +plans\/plan.md:\d/);
   expect(stdout).toMatch(/FAIL +agent .*not on the PATH.\n {17}Install it/);
-  expect(stdout).toMatch(/billing +your Claude Code login\nok +limits .*no token or cost limit/);
+  expect(stdout).not.toMatch(/ok +billing/);
+  expect(stdout).toMatch(/ok +limits .*no token or cost limit/);
   expect(stdout).toMatch(/FAIL +gate .*\| no \[secret\]\n.*--fix-baseline.*ok +gate +true.*3 faults/s);
   expect([exitCode, worktreeCount(project)]).toEqual([2, 1]);
+});
+
+test("doctor looks for a command agent's program where a worker would, and --live runs it", async () => {
+  const agents = { script: { command: 'sh agent.sh' }, absent: { command: 'CI=1 no-such-agent --go' } };
+  const project = createProject({ agent: './agent.sh', settings: { agents } });
+  writeFileSync(join(project.root, 'agent.sh'), '#!/bin/sh\ncat >> "$MARKS/asked"\n', { mode: 0o755 });
+
+  const untracked = await project.supervise('doctor');
+  expect(untracked.stdout.match(/FAIL.*/g)).toEqual([
+    'FAIL  agent      ./agent.sh is in your checkout, but not in a worktree',
+    'FAIL  agent      agent.sh is in your checkout, but not in a worktree',
+    'FAIL  agent      no-such-agent is not on the PATH',
+  ]);
+  expect([untracked.exitCode, project.readMark('asked')]).toEqual([2, undefined]);
+
+  project.commit({ 'supervise.yaml': 'agent: {command: ./agent.sh}\ngates: ["true"]\ncopy: [agent.sh]\n' });
+  const copied = await project.supervise('doctor', '--live');
+  expect(copied.stdout).toMatch(/ok +live +command \(worker\) answered/);
+  expect([copied.exitCode, project.readMark('asked').match(/only tests/g).length]).toEqual([0, 1]);
 });
 
 test('an interrupted doctor leaves no worktree', async () => {

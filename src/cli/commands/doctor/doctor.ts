@@ -37,7 +37,7 @@ import { checkPublishing } from './publishing.js';
 import { tryWorktree } from './try-worktree.js';
 
 /** Checks all that a run needs, and goes on past a fault wherever it can. Returns the exit code. */
-export async function doctor(flags: RunFlags): Promise<number> {
+export async function doctor({ live = false, ...flags }: RunFlags & { live?: boolean }): Promise<number> {
   const request = requestOf(flags, process.cwd(), inheritedEnvironment());
   const { cwd, env } = request;
   let redactor = new Redactor(secretsAmong(env));
@@ -50,7 +50,7 @@ export async function doctor(flags: RunFlags): Promise<number> {
     const { settings } = project;
     const sources = { root: project.repository.root, settings, env, copies: await findAllCopies(project) };
     redactor = new Redactor(secretValues(sources));
-    await checkProject(checkup, project, request, sources);
+    await checkProject(checkup, project, request, { sources, live });
   }
   console.log(`\n${verdictOf(checkup)}`);
   return checkup.faults === 0 ? 0 : EXIT.cannotStart;
@@ -73,7 +73,7 @@ async function checkProject(
   checkup: Checkup,
   project: Project,
   request: RunRequest,
-  sources: SecretSources,
+  { sources, live }: { sources: SecretSources; live: boolean },
 ): Promise<void> {
   const { repository, settings } = project;
   await checkup.try('settings', () => {
@@ -88,10 +88,11 @@ async function checkProject(
   );
   if (target) await checkPublishing(checkup, project, target.name);
   const items = (target && (await checkup.try('plan', () => checkPlan(checkup, project)))) ?? [];
-  await checkAgents(checkup, settings, items, request.env);
+  const agents = await checkAgents(checkup, settings, items, request.env);
 
   const bills = billsFor(sources, items);
-  for (const line of describeBills(bills)) checkup.pass('billing', line);
+  for (const line of describeBills(bills.filter(({ agent }) => agents.some(({ name }) => name === agent))))
+    checkup.pass('billing', line);
   const isMetered = bills.some(({ metered }) => metered);
   checkup.pass(
     'limits',
@@ -108,8 +109,11 @@ async function checkProject(
       else
         checkup.note('isolation', describeIsolation(isolation), 'A container is the safest place for a run.');
       await checkup.try('disk', () => checkDisk(checkup, project.paths));
-      if (target?.commit) await tryWorktree(checkup, context, target.commit, signal);
-      else checkup.note('gates', 'not tried, as there is no commit to try them on');
+      if (target?.commit)
+        await tryWorktree(checkup, context, { commit: target.commit, agents, live }, signal);
+      else
+        for (const label of ['gates', ...(live ? ['live'] : [])])
+          checkup.note(label, 'not tried, as there is no commit to try them on');
     }),
   );
 }

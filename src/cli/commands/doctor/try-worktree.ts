@@ -12,17 +12,27 @@ import { locateWorktree } from '../../../engine/worktrees/lease.js';
 import { Pool } from '../../../engine/worktrees/pool.js';
 import type { ProvisionedWorktree } from '../../../engine/worktrees/provisioner.js';
 import { restoreTrackedFiles } from '../../../engine/worktrees/restore.js';
+import { checkLaunch } from './agent-launch.js';
+import type { AgentInUse } from './agents.js';
 import { proveGatesCanFail } from './broken-source.js';
 import type { Checkup } from './checkup.js';
+import { checkLive } from './live.js';
 
 const IGNORED_FILES =
   'A new worktree has no ignored files: have "setup" make those that it needs, or list them under "copy"';
+
+interface Trial {
+  commit: string;
+  agents: AgentInUse[];
+  /** Also spend one request on each agent. */
+  live: boolean;
+}
 
 /** Runs the set-up and every gate as a run would, in a worktree that is new and is then removed. */
 export async function tryWorktree(
   checkup: Checkup,
   context: AgentContext,
-  commit: string,
+  { commit, agents, live }: Trial,
   signal: AbortSignal,
 ): Promise<void> {
   const { settings, paths } = context;
@@ -50,7 +60,10 @@ export async function tryWorktree(
     if (
       !report('set-up', settings.setup ?? 'none needed', prepared.setup, `Correct "setup". ${IGNORED_FILES}.`)
     )
-      return checkup.note('gates', 'not tried, as the set-up did not pass');
+      return checkup.note(
+        'gates',
+        `not tried, ${live ? 'and nor are the agents, ' : ''}as the set-up did not pass`,
+      );
     describeInputs(checkup, context, prepared);
     const borrowed = await pool.toolsFromCheckout();
     if (borrowed.length > 0)
@@ -58,6 +71,9 @@ export async function tryWorktree(
         'tools',
         `jobs may use ${listOf(borrowed, 5)} from your checkout, where their worktree has none`,
       );
+
+    for (const agent of agents) await checkLaunch(checkup, context, prepared.sandbox, agent);
+    startedAt = performance.now();
 
     if (settings.precheck !== undefined) {
       const check = { title: 'precheck', run: settings.precheck, timeoutMs: settings.limits.gateTimeMs };
@@ -96,6 +112,8 @@ export async function tryWorktree(
     }
     if (areGreen)
       await proveGatesCanFail(checkup, context, { commit, prepare: (to) => pool.prepare(lease, to) });
+    for (const agent of live ? agents : [])
+      if (!signal.aborted) await checkLive(checkup, context, await pool.prepare(lease, commit), agent);
   } finally {
     log.close();
     await pool.remove(path);

@@ -1,0 +1,102 @@
+import { resolve } from 'node:path';
+import type { CliSpec } from '../../../agents/adapter.js';
+import { ADAPTERS } from '../../../agents/adapters.js';
+import { shellQuote } from '../../../base/text.js';
+import { type CheckResult, type JobSandbox, runCheck } from '../../../checks/check.js';
+import { mayWrite } from '../../../core/agents/roles.js';
+import type { AgentContext } from '../../../engine/agents/context.js';
+import { statsOf } from '../../../engine/worktrees/untracked.js';
+import { checkoutsOf } from '../../../git/repository.js';
+import { BUILTINS } from '../../../process/slots/known-commands.js';
+import { commandsOf } from '../../../process/slots/shell-line.js';
+import type { AgentInUse } from './agents.js';
+import type { Checkup } from './checkup.js';
+
+const TIMEOUT_MS = 60_000;
+const INTERPRETER = /(^|\/)((ba|da|z)?sh|node|python[\d.]*|ruby|perl|bun|tsx)$/;
+const WRITE_A_FILE = ['sh', '-c', 'file=$(mktemp ./doctor.XXXXXX) && rm "$file"'];
+
+/** Tries, in a real worktree and without a model, what an agent needs before it can do anything. */
+export async function checkLaunch(
+  checkup: Checkup,
+  context: AgentContext,
+  sandbox: JobSandbox,
+  { spec, roles }: AgentInUse,
+): Promise<void> {
+  if ('command' in spec)
+    await checkCommand(checkup, context, { ...sandbox, env: { ...sandbox.env, ...spec.env } }, spec.command);
+  else
+    for (const writes of new Set(roles.map(mayWrite)))
+      await checkSandbox(checkup, context, sandbox, spec, writes);
+}
+
+/** Only the line's first command: it may make what the later ones run, or change the folder. */
+async function checkCommand(
+  checkup: Checkup,
+  { repository }: AgentContext,
+  sandbox: JobSandbox,
+  line: string,
+): Promise<void> {
+  const [program, script] = commandsOf(line)[0] ?? [];
+  // A function that the line defines, or a PATH that it sets, cannot be known without running it.
+  if (program === undefined || BUILTINS.includes(program) || /\(\)|\bPATH=/.test(line)) return;
+  const isTheirs = (path: string): boolean => statsOf(resolve(repository.root, path)) !== undefined;
+  const passes = async (test: string, word: string): Promise<boolean> =>
+    (await run(sandbox, 'the look-up', `${test} ${shellQuote(word)}`)).verdict !== 'failed';
+  const fail = (path: string): void =>
+    checkup.fail(
+      'agent',
+      `${path} is in your checkout, but not in a worktree`,
+      'Commit it, or list it under "copy".',
+    );
+
+  if (!program.includes('/')) {
+    if (!(await passes('command -v', program)))
+      return checkup.fail(
+        'agent',
+        `${program} is not on the PATH`,
+        "Install it, or correct the agent's command.",
+      );
+  } else if (!(await passes('test -e', program))) {
+    return isTheirs(program)
+      ? fail(program)
+      : checkup.fail('agent', `${program} does not exist`, "Correct the agent's command.");
+  } else if (!(await passes('test -x', program))) {
+    return checkup.fail(
+      'agent',
+      `${program} is not executable in a worktree`,
+      'Run chmod +x on it, and commit that.',
+    );
+  }
+  if (script && INTERPRETER.test(program) && isTheirs(script) && !(await passes('test -e', script)))
+    fail(script);
+}
+
+async function checkSandbox(
+  checkup: Checkup,
+  { repository }: AgentContext,
+  sandbox: JobSandbox,
+  spec: CliSpec,
+  writes: boolean,
+): Promise<void> {
+  const site = { ...sandbox, checkouts: checkoutsOf(repository) };
+  const probe = ADAPTERS[spec.use].inSandbox?.(spec, site, {
+    writes,
+    command: writes ? WRITE_A_FILE : ['true'],
+  });
+  if (!probe) return;
+  try {
+    const title = `a command in the ${writes ? "workers'" : 'read-only'} sandbox of ${spec.use}`;
+    const result = await run({ ...sandbox, env: probe.env }, title, probe.command.map(shellQuote).join(' '));
+    if (result.verdict === 'passed') checkup.pass('sandbox', `${title} ran`);
+    if (result.verdict === 'failed')
+      checkup.fail('sandbox', result.failure.reason, probe.remedy, result.failure.evidence);
+  } finally {
+    probe.cleanUp?.();
+  }
+}
+
+/** An agent's line is not redirected, so neither are these. */
+function run(sandbox: JobSandbox, title: string, line: string): Promise<CheckResult> {
+  return runCheck({ ...sandbox, redirect: (same) => same }, { title, run: line, timeoutMs: TIMEOUT_MS });
+}
