@@ -1,4 +1,4 @@
-import { chmodSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ADAPTERS } from '../../src/agents/adapters.js';
@@ -35,6 +35,7 @@ test('a command is metered', () => {
 test.each(AGENT_NAMES)('doctor knows exactly the long flags that %s may be given', (use) => {
   const [folder, above] = [scratchFolder(), scratchFolder()];
   const checkout = join(above, 'project');
+  mkdirSync(checkout);
   const project = { mcpServers: { own: {} }, disabledMcpServers: ['off'] };
   writeFileSync(join(folder, '.claude.json'), JSON.stringify({ projects: { [checkout]: project } }));
   writeFileSync(join(above, 'CLAUDE.md'), 'Mine');

@@ -68,10 +68,10 @@ describe.each(Object.entries(READERS))('%s', (name, Reader) => {
 
   test('a refusal to start is told from standard error', () => {
     const reader = open();
-    reader.read('error: unknown option --novel', 'stderr');
+    for (const line of ['error: unknown option --novel', 'Usage:', '--a', '--b']) reader.read(line, 'stderr');
     expect(reader.finish({ ...EXITED, code: 2 }).error).toMatchObject({
-      kind: 'other',
-      message: expect.stringContaining('--novel'),
+      kind: 'missing',
+      message: expect.stringMatching(/too old.*--novel/),
     });
   });
 });
