@@ -36,6 +36,8 @@ const LIMITS = {
   tokens: { type: 'count', help: 'tokens in the run' },
   costUsd: { setting: 'cost', type: 'dollars', help: 'cost of the run' },
   replans: { type: 'count', min: 0, default: 3, help: 'times that the plan is made again' },
+  /** How many of a goal's rounds may leave its check failing in the same way. */
+  sameRounds: { type: 'count', default: 5 },
   /** How many follow-up items a run may add. */
   followUps: { type: 'count', min: 0, default: 20 },
   /** Agents killed by signals within `signalPeriod`: for one item, and for the whole fleet. */

@@ -46,6 +46,8 @@ export interface Settings extends ChosenGates {
   escalate?: AgentSpec;
   /** A role that is absent is off. */
   roles: Partial<Record<OptionalRole, AgentSpec>>;
+  /** The settings name no reviewer, so the worker's own model may stand in for it. */
+  hasDefaultReviewer?: boolean;
   /** Who judges, by majority. Empty where the role is off. */
   juries: Record<'reviewer' | 'critic', AgentSpec[]>;
   setup?: string;
@@ -105,6 +107,7 @@ export function loadSettings(root: string, flags: Flags, cwd: string): Settings 
     agent,
     escalate: chooseEscalation(values, agent, file.describe(['escalate'])),
     roles,
+    hasDefaultReviewer: values.roles.reviewer === undefined,
     juries: {
       reviewer: juryOf(values.jury.reviewer, roles.reviewer),
       critic: juryOf(values.jury.critic, roles.critic),

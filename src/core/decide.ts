@@ -1,3 +1,4 @@
+import { stopIfNeverWorked } from './agents/decide.js';
 import { dispatch } from './attempts/dispatch.js';
 import { decideDrift } from './drift/decide.js';
 import type { Event } from './events.js';
@@ -17,6 +18,7 @@ type Rule = (state: State, now: number) => Event[];
 /** Most urgent first. `finish` is reached only when no other rule has anything to do. */
 const RULES: Rule[] = [
   windDown,
+  stopIfNeverWorked,
   cancellations,
   decideOutage,
   decideLine,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { agentEvents } from './agents/events.js';
 import { attemptEvents } from './attempts/events.js';
 import { blameEvents } from './blame/events.js';
 import { conflictEvents } from './conflicts/events.js';
@@ -22,6 +23,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   ...runEvents,
   ...planEvents,
   ...attemptEvents,
+  ...agentEvents,
   ...queueEvents,
   ...gateEvents,
   ...blameEvents,

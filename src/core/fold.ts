@@ -1,3 +1,4 @@
+import { agentReducers } from './agents/fold-health.js';
 import { attemptReducers } from './attempts/fold.js';
 import { blameReducers } from './blame/fold.js';
 import { conflictReducers } from './conflicts/fold.js';
@@ -24,6 +25,7 @@ const reducers: Reducers = {
   ...runReducers,
   ...planReducers,
   ...attemptReducers,
+  ...agentReducers,
   ...queueReducers,
   ...gateReducers,
   ...blameReducers,

@@ -65,6 +65,7 @@ export const policySchema = z.object({
     tokens: z.number().optional(),
     costUsd: z.number().optional(),
     replans: z.number().optional(),
+    sameRounds: z.number().optional(),
     followUps: z.number(),
     signalDeaths: z.number(),
     fleetSignalDeaths: z.number(),

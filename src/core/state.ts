@@ -66,7 +66,7 @@ export function initialState(start: EventOf<'run-started'>): MutableState {
     scheduler: { lastConsult: 0, lastRank: 0, splits: new Map(), replans: 0 },
     drift: { noticed: [], tallies: newTallies() },
     mission: start.mission,
-    missionProgress: { round: { number: 0, fruitless: 0, needsPlan: false } },
+    missionProgress: { round: { number: 0, fruitless: 0, needsPlan: false }, roundsByFailure: new Map() },
     gauntlet: newGauntletState(),
     remote: newRemoteState(),
   };

@@ -1,6 +1,8 @@
 // All that a supervisor and a host say to each other. Names and progress go through Temporal. Job specs, reports and
 // code go through git, as JSON commits, which refs and stored fields call parcels.
+
 import { z } from 'zod';
+import { agentWorkedEvent } from '../core/agents/events.js';
 import { assignmentSchema } from '../core/attempts/assignment.js';
 import { attemptEvents } from '../core/attempts/events.js';
 import { outcomeSchema } from '../core/attempts/outcome.js';
@@ -78,7 +80,11 @@ export const jobSpecSchema = z.object({
 });
 export type JobSpec = Omit<z.infer<typeof jobSpecSchema>, 'task'> & { task: JobTask };
 
-export const relayedEventSchema = z.discriminatedUnion('type', [...attemptEvents, noticeEvent]);
+export const relayedEventSchema = z.discriminatedUnion('type', [
+  ...attemptEvents,
+  agentWorkedEvent,
+  noticeEvent,
+]);
 export type RelayedEvent = z.infer<typeof relayedEventSchema>;
 
 /** An attempt's heartbeat. Each holds all progress since the start, because Temporal keeps only the latest. */

@@ -12,7 +12,9 @@ export function describeSteering(event: Recorded, state: State): string | undefi
     case 'consult-started':
       return describeConsult(event.consult);
     case 'consult-ended':
-      return event.outcome?.kind === 'unavailable' ? event.outcome.reason : undefined;
+      return event.outcome?.kind === 'unavailable' && !event.outcome.isAgentDown
+        ? event.outcome.reason
+        : undefined;
     case 'round-started':
       return `Round ${event.round}`;
     case 'goal-judged':

@@ -1,5 +1,7 @@
 import { formatDuration, listOf, oneLine, plural } from '../base/text.js';
 import { workersAllowed } from '../core/agents/availability.js';
+import { nameOfAgentRole } from '../core/agents/describe.js';
+import { downAgents, healthKey, healthOf } from '../core/agents/health.js';
 import type { AttemptKind } from '../core/attempts/events.js';
 import { describeFinding } from '../core/attempts/findings.js';
 import type { EventOf, Recorded } from '../core/events.js';
@@ -13,7 +15,7 @@ import { formatClock, shortId } from './figures.js';
 import { describeGauntlet } from './gauntlet.js';
 import { describeHostEvent } from './hosts.js';
 import { describePublishing } from './publishing.js';
-import { describePause, waitReminder } from './waits.js';
+import { describePause, describeRetry, waitReminder } from './waits.js';
 
 /** One line of plain progress for an event that `state` already holds, unless the event is only bookkeeping. */
 export function progressLine(event: Recorded, state: State): string | undefined {
@@ -64,6 +66,13 @@ function describeRaw(event: Recorded, state: State): string | undefined {
       return `${event.agent} is now billed by the token, to ${event.payer}. The limits on tokens and cost apply`;
     case 'agent-limited':
       return describePause(state, event.agent, event.at);
+    case 'agent-down':
+      return describeAgentDown(event, state);
+    case 'agent-worked':
+      return healthOf(state.agents, { ...event, host: state.attempts.byId.get(event.attempt ?? 0)?.host })
+        ?.wasDown
+        ? `The outage is over: ${nameOfAgentRole(event)} works again`
+        : undefined;
     case 'watchdog-fired':
       return `${state.attempts.byId.get(event.attempt)?.item}: watchdog: ${event.stop.reason}`;
     case 'attempt-ended':
@@ -115,6 +124,10 @@ function describeOutcome({ attempt, outcome, at }: EventOf<'attempt-ended'>, sta
     case 'interrupted':
       return [...new Set([outcome.kind, outcome.reason])].join(': ');
     case 'unavailable': {
+      if (outcome.isAgentDown)
+        return state.attempts.byId.get(attempt)?.awaitsReview
+          ? 'its work waits for the reviewer'
+          : 'no attempt is charged, as the agent is at fault';
       if (outcome.isUsageLimit) return `${outcome.reason} No attempt is charged`;
       const wait = formatDuration((state.agents.holdOff?.until ?? at) - at);
       return `${outcome.reason} Trying again in ${wait}, with ${plural(workersAllowed(state), 'worker')}`;
@@ -122,6 +135,13 @@ function describeOutcome({ attempt, outcome, at }: EventOf<'attempt-ended'>, sta
     default:
       return outcome.reason;
   }
+}
+
+function describeAgentDown(event: EventOf<'agent-down'>, state: State): string | undefined {
+  const down = downAgents(state.agents).find((each) => healthKey(each) === healthKey(event));
+  const items = new Set(event.refunds.flatMap((id) => state.attempts.byId.get(id)?.item ?? []));
+  const refunds = items.size > 0 ? `Attempts are given back to ${listOf([...items])}. ` : '';
+  return down && `${refunds}${describeRetry(state, down, event.at)}`;
 }
 
 function describeTargetBlocker(state: State): string | undefined {

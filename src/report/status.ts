@@ -1,4 +1,5 @@
 import { oneLine } from '../base/text.js';
+import { describeAgentOutage } from '../core/agents/describe.js';
 import type { Drift } from '../core/drift/events.js';
 import { describeSource } from '../core/mission/mission.js';
 import { describeOutage } from '../core/outage/describe.js';
@@ -52,7 +53,7 @@ export function statusOf(state: State, isAlive: boolean): Status {
       state.run.ended?.reason ??
       crashed ??
       state.run.paused?.reason ??
-      (whyTargetIsBlocked(state) ?? describeOutage(state))?.reason,
+      (whyTargetIsBlocked(state) ?? describeOutage(state) ?? describeAgentOutage(state))?.reason,
     plan: state.plan.path,
     target: state.target.name,
     push: pushReport(state),

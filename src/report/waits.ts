@@ -1,4 +1,7 @@
 import { availableAgentFor, workersAllowed } from '../core/agents/availability.js';
+import { nameOfAgentRole, standInFor } from '../core/agents/describe.js';
+import type { DownAgent } from '../core/agents/health.js';
+import { downAgents } from '../core/agents/health.js';
 import { fleetSize } from '../core/hosts/placement.js';
 import { HEARTBEAT_MS } from '../core/run/clock.js';
 import type { State } from '../core/state.js';
@@ -18,9 +21,19 @@ export function describeWaits(state: State, now: number): string[] {
       ? [`Nothing starts for ${countdown(holdOff.until, now)}: ${holdOff.reason}`]
       : []),
     ...[...state.agents.limited.keys()].flatMap((agent) => describePause(state, agent, now) ?? []),
+    ...downAgents(state.agents).map((down) => describeRetry(state, down, now)),
     ...(workers < size ? [`Using ${workers} of ${size} workers after an outage`] : []),
     ...(lack ? [lack] : []),
   ];
+}
+
+/** The agent's own words come last, where a narrow screen cuts the line. */
+export function describeRetry(state: State, down: DownAgent, now: number): string {
+  const { until, probe, reason } = down.outage;
+  const standIn = standInFor(state, down);
+  const next =
+    probe === undefined && until > now ? `next try in ${countdown(until, now)}` : 'one attempt tries it';
+  return `Outage: ${nameOfAgentRole(down)} is failing (${standIn === undefined ? next : `${standIn} stands in`}): ${reason}`;
 }
 
 export function describePause(state: State, agent: string, now: number): string | undefined {
@@ -36,9 +49,13 @@ export function describePause(state: State, agent: string, now: number): string 
  * runs out.
  */
 export function waitReminder(state: State, now: number): string | undefined {
-  const ends = [state.agents.holdOff, ...state.agents.limited.values()].map(
-    (wait) => (wait?.until ?? 0) - now,
-  );
+  const ends = [
+    state.agents.holdOff,
+    ...state.agents.limited.values(),
+    ...downAgents(state.agents)
+      .filter((down) => standInFor(state, down) === undefined)
+      .map(({ outage }) => outage),
+  ].map((wait) => (wait?.until ?? 0) - now);
   const leftMs = Math.min(...ends.filter((ms) => ms > 0));
   const periodMs = [10 * MINUTE_MS, MINUTE_MS].find((ms) => ms <= leftMs) ?? HEARTBEAT_MS;
   return Number.isFinite(leftMs) && leftMs % periodMs < HEARTBEAT_MS

@@ -70,6 +70,7 @@ function toneOf(event: Recorded): EventLine['tone'] {
       'entry-refused',
       'gate-flaky',
       'outage-started',
+      'agent-down',
       'tests-vanished',
       'watchdog-fired',
     ].includes(event.type) ||

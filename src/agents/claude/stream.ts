@@ -61,6 +61,7 @@ export class ClaudeStream implements OutputReader {
     parent_tool_use_id: subagent,
   }: ClaudeEvent<'assistant'>): AgentEvent[] {
     if (!subagent) this.lastErrorClass = error ?? undefined;
+    if (!error) this.conclusion.noteReply();
     const events = message.content.map((block): AgentEvent => {
       if (block.type === 'text') return { type: 'text', text: block.text };
       const { id, name, input } = block;

@@ -63,6 +63,7 @@ export class CodexStream implements OutputReader {
         this.rollouts = new Rollouts(this.options.home, event.thread_id, this.tokenCounter);
         return [];
       case 'item.started':
+        this.conclusion.noteReply();
         return this.call(event.item);
       case 'item.completed':
         return this.completed(event.item);

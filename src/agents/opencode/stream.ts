@@ -62,6 +62,7 @@ export class OpenCodeStream implements OutputReader {
       case 'tool_use':
         return this.toolResult(event);
       case 'step_finish':
+        this.conclusion.noteReply();
         return this.step(event);
       case 'retry':
         return this.retry(event);

@@ -16,6 +16,7 @@ export class StreamConclusion {
   private isFinal = false;
   private hasStarted = false;
   private hasWritten = false;
+  private hasReplied = false;
   private retrying?: AgentError;
   private stderrTail: string[] = [];
   private unknownFlag?: string;
@@ -30,6 +31,11 @@ export class StreamConclusion {
   noteProgress(): void {
     this.hasStarted = true;
     this.retrying = undefined;
+  }
+
+  /** The model answered a request, so the login has worked. */
+  noteReply(): void {
+    this.hasReplied = true;
   }
 
   noteWrite(): void {
@@ -49,7 +55,9 @@ export class StreamConclusion {
 
   /** The CLI is retrying a request. If no retry can help, the CLI is stopped. */
   retry(error: AgentError): AgentEvent[] {
-    if (error.kind !== 'overloaded' && error.kind !== 'other') return this.giveUp(error);
+    // Another worker may have rotated the login's token, which the CLI reads again before it retries.
+    const mayRefresh = error.kind === 'auth' && this.hasReplied;
+    if (error.kind !== 'overloaded' && error.kind !== 'other' && !mayRefresh) return this.giveUp(error);
     this.retrying = error;
     return [{ type: 'text', text: `Retrying a request. ${error.message}` }];
   }

@@ -1,4 +1,4 @@
-import { isRefunded, type Outcome } from '../attempts/outcome.js';
+import { isRefunded, isServiceBusy, type Outcome } from '../attempts/outcome.js';
 import type { EventOf } from '../events.js';
 import { fleetSize } from '../hosts/placement.js';
 import type { Policy } from '../policy.js';
@@ -32,7 +32,7 @@ export function adjustThrottle(state: MutableState, outcome: Outcome, startedAt:
   const { throttle } = state.agents;
   // Ignore attempts that started before the workers were last halved.
   if (throttle && startedAt < throttle.cutAt) return;
-  if (outcome.kind === 'unavailable' && !outcome.isUsageLimit) {
+  if (isServiceBusy(outcome)) {
     state.agents.throttle = { workers: Math.ceil(workersAllowed(state) / 2) || 1, cutAt: at };
   } else if (throttle && !isRefunded(outcome)) {
     throttle.workers += 1;
@@ -44,6 +44,10 @@ export function forgetOutages(state: MutableState): void {
   state.agents.holdOff = undefined;
   state.agents.throttle = undefined;
   state.agents.limited.clear();
+  for (const health of state.agents.health.values()) {
+    health.outage = undefined;
+    health.failures = 0;
+  }
 }
 
 export function noteFleetHealth(state: MutableState, outcome: Outcome, at: number): void {
@@ -54,7 +58,7 @@ export function noteFleetHealth(state: MutableState, outcome: Outcome, at: numbe
   if (outcome.kind === 'setup-failed' && (state.agents.holdOff?.until ?? 0) <= at)
     state.agents.setupFailures += 1;
   else if (!isRefunded(outcome)) state.agents.setupFailures = 0;
-  if (outcome.kind !== 'setup-failed' && (outcome.kind !== 'unavailable' || outcome.isUsageLimit)) return;
+  if (outcome.kind !== 'setup-failed' && !isServiceBusy(outcome)) return;
 
   const holdsUntil = state.agents.holdOff?.until ?? 0;
   // Workers that hit one outage together count as one false start.

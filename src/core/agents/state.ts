@@ -1,3 +1,5 @@
+import type { AgentHealth } from './health.js';
+
 /** Whether agents can work now: outages, usage limits and crashes. */
 export interface AgentsState {
   /** Nothing is dispatched before `until`. */
@@ -6,6 +8,10 @@ export interface AgentsState {
   throttle?: { workers: number; cutAt: number };
   /** The agents that met a usage limit, by name. Each is paused before its `until`. */
   limited: Map<string, { until: number; staleResets: number }>;
+  /** By `healthKey`. */
+  health: Map<string, AgentHealth>;
+  /** The agents that have worked on this machine in this run, in any role. */
+  worked: Set<string>;
   /** Attempts in a row that never got going. */
   falseStarts: number;
   setupFailures: number;
@@ -14,5 +20,12 @@ export interface AgentsState {
 }
 
 export function newAgentsState(): AgentsState {
-  return { limited: new Map(), falseStarts: 0, setupFailures: 0, signalDeaths: [] };
+  return {
+    limited: new Map(),
+    health: new Map(),
+    worked: new Set(),
+    falseStarts: 0,
+    setupFailures: 0,
+    signalDeaths: [],
+  };
 }

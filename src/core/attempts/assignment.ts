@@ -6,7 +6,10 @@ import { effectiveItem } from '../plan/queries.js';
 import type { ItemState } from '../plan/state.js';
 import type { ItemName } from '../scheduler/events.js';
 import type { State } from '../state.js';
-import { describeFinding } from './findings.js';
+import { freeText } from '../strings.js';
+import { awaitingReview, carriedWork } from './earlier-work.js';
+import { claimSchema } from './events.js';
+import { describeFinding, findingSchema } from './findings.js';
 import { type Failure, failureIn, failureSchema, isRefunded } from './outcome.js';
 import type { Attempt } from './state.js';
 
@@ -37,6 +40,10 @@ export const assignmentSchema = z.object({
   isFresh: z.boolean().optional(),
   /** Earlier work that it starts from, if that still merges. */
   carry: z.string().optional(),
+  /** `carry` is finished work that waits for its review, so no worker runs unless it no longer merges. */
+  finished: z
+    .object({ claim: claimSchema, summary: freeText, findings: z.array(findingSchema).optional() })
+    .optional(),
   /** The work whose conflict it settles. */
   conflicted: z.string().optional(),
   /** For the prompt. */
@@ -68,8 +75,14 @@ export function assignmentFor(
   itemState: ItemState,
   { ref, guarded, signs }: OutsideFacts,
 ): Assignment {
-  const { hasOwnNotes, carriesFailedWork } = modeOf(state);
+  const { hasOwnNotes } = modeOf(state);
   const isFix = itemState.origin === 'fix';
+  const unreviewed = attempt.kind === 'work' ? awaitingReview(itemState) : undefined;
+  const finished = unreviewed?.claim && {
+    claim: unreviewed.claim,
+    summary: unreviewed.summary ?? '',
+    findings: unreviewed.findings,
+  };
   return {
     item: effectiveItem(itemState),
     ref,
@@ -81,7 +94,8 @@ export function assignmentFor(
     runBase: state.run.base,
     isFresh: isFix && state.gates.disagreement !== undefined && !hasOwnNotes,
     keepsCopies: hasOwnNotes && attempt.id > 1,
-    carry: attempt.kind === 'work' ? unfinishedWork(itemState, carriesFailedWork) : undefined,
+    carry: finished ? unreviewed?.work?.commit : carriedWork(state, itemState, attempt)?.commit,
+    finished,
     conflicted: itemState.conflict?.commit,
     briefing: {
       signs,
@@ -94,15 +108,6 @@ export function assignmentFor(
       knownFailures: knownFailuresFor(state),
     },
   };
-}
-
-/** Where failed work is not carried, the prompt names its commit, and the agent takes what it wants. */
-function unfinishedWork({ attempts }: ItemState, evenIfFailed: boolean): string | undefined {
-  const last = attempts.findLast(
-    ({ outcome, work }) => outcome && (work || !(evenIfFailed || isRefunded(outcome))),
-  );
-  const isCarried = last?.kind === 'work' && last.outcome && (evenIfFailed || isRefunded(last.outcome));
-  return isCarried ? last.work?.commit : undefined;
 }
 
 /** Not those of a goal's red gates, which are the work itself. */

@@ -1,4 +1,5 @@
 import { formatDuration, listOf, plural } from '../../base/text.js';
+import { blameAgent } from '../agents/blame.js';
 import type { Event } from '../events.js';
 import { excusedByOutage } from '../outage/refund.js';
 import { followUpEvents, followUpItems } from '../plan/follow-ups.js';
@@ -30,7 +31,9 @@ export function concludeAttempt(state: State, attempt: Attempt, result: AttemptR
     slotWaitMs: result.slotWaitMs,
   });
   const itemState = state.plan.items.get(attempt.item);
-  if (itemState?.status !== 'running' || itemState.isWithdrawn) return [end(result.outcome)];
+  const blame = blameAgent(state, result.outcome, attempt);
+  if (blame.events.length > 0 || itemState?.status !== 'running' || itemState.isWithdrawn)
+    return [...blame.events, end(blame.outcome)];
 
   const { sign, followUps = [] } = attempt.claim?.answer ?? {};
   const isBlocked = result.outcome.kind === 'blocked';

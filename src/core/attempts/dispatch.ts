@@ -1,6 +1,9 @@
-import { agentLimitingItem } from '../agents/availability.js';
+import { lacksAgent, wouldProbe } from '../agents/availability.js';
+import type { DownAgent } from '../agents/health.js';
+import { downAgents, mayTry } from '../agents/health.js';
 import type { Event } from '../events.js';
 import { isHealthy, isLanding } from '../green-line/queries.js';
+import type { WorkerPlace } from '../hosts/placement.js';
 import { canRunRemotely, FreeWorkers, presentHosts } from '../hosts/placement.js';
 import { modeOf } from '../mission/modes.js';
 import { overlaps } from '../plan/path-overlap.js';
@@ -30,25 +33,50 @@ export function dispatch(state: State, now: number): Event[] {
   );
   if (room <= 0) return [];
 
-  const actions: Event[] = [];
+  const down = downAgents(state.agents);
+  for (const agent of down) {
+    const itemState = probeItem(state, agent, now);
+    const place = itemState && freeWorkers.take(itemState, (host) => host === agent.host);
+    if (place) return [start(state, itemState, place, 0)];
+  }
 
+  const actions: Event[] = [];
   for (const itemState of readyItems(state, now)) {
-    const place = freeWorkers.take(itemState, agentLimitingItem(state, itemState, now) !== undefined);
+    const place = freeWorkers.take(itemState, (host) =>
+      host === undefined
+        ? !lacksAgent(state, itemState, now) &&
+          !down.some((agent) => agent.host === undefined && wouldProbe(state, agent, itemState, now))
+        : !down.some((agent) => agent.host === host),
+    );
     if (!place) continue;
-    const attempt = state.attempts.lastId + actions.length + 1;
-    const { item, next } = itemState;
-    const base = next?.kind === 'check' ? next.offer.base : state.line.commit;
-    actions.push({
-      type: 'attempt-started',
-      attempt,
-      item: item.id,
-      kind: itemState.reset ? 'revert' : (next?.kind ?? 'work'),
-      ...place,
-      base,
-    });
+    actions.push(start(state, itemState, place, actions.length));
     if (actions.length === room) break;
   }
   return actions;
+}
+
+function start(state: State, { item, next, reset }: ItemState, place: WorkerPlace, earlier: number): Event {
+  return {
+    type: 'attempt-started',
+    attempt: state.attempts.lastId + earlier + 1,
+    item: item.id,
+    kind: reset ? 'revert' : (next?.kind ?? 'work'),
+    ...place,
+    base: next?.kind === 'check' ? next.offer.base : state.line.commit,
+  };
+}
+
+/** The item to try an agent that is down with: the least tried, since the failures may be the other items' own. */
+function probeItem(state: State, down: DownAgent, now: number): ItemState | undefined {
+  if (!mayTry(down.outage, now)) return undefined;
+  let best: ItemState | undefined;
+  for (const itemState of readyItems(state, now)) {
+    if (!wouldProbe(state, down, itemState, now)) continue;
+    if (down.host === undefined && lacksAgent(state, itemState, now)) continue;
+    if (!best || itemState.attempts.length < best.attempts.length) best = itemState;
+    if (best.attempts.length === 0) break;
+  }
+  return best;
 }
 
 /** The items that could start together at `now`, best first. */
@@ -108,7 +136,8 @@ function isDue(state: State, itemState: ItemState, now: number): boolean {
   if (itemState.notBefore > now) return false;
   // A usage limit here does not stop a remote host, which has a login of its own.
   return (
-    agentLimitingItem(state, itemState, now) === undefined ||
+    now === Number.POSITIVE_INFINITY ||
+    !lacksAgent(state, itemState, now) ||
     (canRunRemotely(state, itemState) && presentHosts(state).length > 0)
   );
 }

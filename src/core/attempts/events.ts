@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { agentFaultSchema } from '../agents/fault.js';
 import { event, type Stored } from '../define-event.js';
 import { usageSchema } from '../run/usage.js';
 import { freeText, identifier } from '../strings.js';
@@ -17,13 +18,15 @@ export type Phase = Stored<typeof phaseSchema>;
 const kindSchema = z.enum(['work', 'resolve', 'check', 'revert']);
 export type AttemptKind = Stored<typeof kindSchema>;
 
-const claimSchema = z.object({
+export const claimSchema = z.object({
   answer: workerAnswerSchema,
   message: freeText,
   /** The permission that the CLI refused the agent, which explains an attempt that changed nothing. */
   denied: freeText.optional(),
   /** In a loop: the agent said the words that end the loop. */
   isComplete: z.boolean().optional(),
+  /** It printed something, but no answer. That is how some commands fail, if the attempt also changed nothing. */
+  fault: agentFaultSchema.optional(),
 });
 
 /** What an agent said when it finished of its own accord. */

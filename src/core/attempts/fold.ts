@@ -1,4 +1,5 @@
 import { adjustThrottle, noteFleetHealth, noteUsageLimit } from '../agents/fold.js';
+import { noteAgentWorked, noteAttemptEnd, noteProbe } from '../agents/fold-health.js';
 import { suspicionOfRepeat } from '../blame/suspicion.js';
 import { noteFailure } from '../drift/tallies.js';
 import type { Event } from '../events.js';
@@ -9,6 +10,7 @@ import type { Reducers } from '../reducers.js';
 import { backoffMs, recentDeaths } from '../run/backoff.js';
 import { addUsage, NO_USAGE } from '../run/usage.js';
 import type { MutableState } from '../state.js';
+import { awaitingReview } from './earlier-work.js';
 import { isRefunded, type Outcome } from './outcome.js';
 import type { Attempt } from './state.js';
 
@@ -34,6 +36,7 @@ export const attemptReducers = {
     };
     if (itemState.origin === 'step' && kind === 'work')
       state.missionProgress.lastStep = { number: attempt.number, startedAt: at };
+    noteProbe(state, attempt);
     state.attempts.byId.set(id, attempt);
     state.attempts.running.set(id, attempt);
     state.attempts.counted += 1;
@@ -46,7 +49,11 @@ export const attemptReducers = {
   'agent-limited': noteUsageLimit,
   'watchdog-fired': noteProgress,
   'agent-finished': noteProgress,
-  'work-saved': noteProgress,
+  'work-saved': (state, event) => {
+    noteProgress(state, event);
+    const fault = state.attempts.running.get(event.attempt)?.claim?.fault;
+    if (fault && event.work) noteAgentWorked(state, { ...fault, attempt: event.attempt, isFinished: true });
+  },
   'audit-doubted': noteProgress,
 
   'attempt-cancelled': (state, { attempt, reason, charged }) =>
@@ -66,7 +73,13 @@ export const attemptReducers = {
   'attempt-ended': (state, { attempt: id, outcome, slotWaitMs, at }) => {
     const attempt = state.attempts.running.get(id);
     if (!attempt) return;
-    update(state, id, { outcome, slotWaitMs, endedAt: at });
+    update(state, id, {
+      outcome,
+      slotWaitMs,
+      endedAt: at,
+      awaitsReview: awaitsReview(state, attempt, outcome),
+    });
+    noteAttemptEnd(state, attempt, at);
     state.attempts.running.delete(id);
     if (isRefunded(outcome)) state.attempts.counted -= 1;
     noteFleetHealth(state, outcome, at);
@@ -95,6 +108,15 @@ export function progressOf(event: Event): Partial<Attempt> {
     default:
       return {};
   }
+}
+
+/** A stop for a broken agent also cuts short the checks of other attempts, and so may any stop those of a second try. */
+function awaitsReview(state: MutableState, attempt: Attempt, outcome: Outcome): boolean | undefined {
+  if (attempt.kind !== 'work' || !attempt.claim || attempt.summary === undefined) return undefined;
+  if (outcome.kind === 'unavailable' || outcome.kind === 'unusable') return true;
+  if (outcome.kind !== 'interrupted' || !state.run.ending) return undefined;
+  const itemState = state.plan.items.get(attempt.item);
+  return state.run.ending.cannotRun || (itemState && awaitingReview(itemState) !== undefined);
 }
 
 function noteProgress(state: MutableState, event: Event & { attempt: number }): void {

@@ -7,7 +7,7 @@ import { describeStop } from './stop-reason.js';
 export const MAX_NOTE_CHARACTERS = 2000;
 
 /** What a claim comes to, given what the attempt really changed. `done` and `no-change` still face the checks. */
-export function judgeClaim({ answer, denied }: Claim, hasChanges: boolean): Outcome {
+export function judgeClaim({ answer, denied, fault }: Claim, hasChanges: boolean): Outcome {
   const note = oneLine(answer.note ?? '', MAX_NOTE_CHARACTERS);
   if (answer.outcome === 'question')
     return { kind: 'question', reason: note || 'it asked, but gave no question' };
@@ -17,7 +17,7 @@ export function judgeClaim({ answer, denied }: Claim, hasChanges: boolean): Outc
   if (hasChanges) return { kind: 'done' };
   if (denied !== undefined) return { kind: 'failed', reason: denied };
   if (answer.outcome === 'no-change') return { kind: 'no-change' };
-  return { kind: 'failed', reason: 'the agent changed nothing, and did not declare "no-change"' };
+  return { kind: 'failed', reason: 'the agent changed nothing, and did not declare "no-change"', fault };
 }
 
 /** For an attempt whose agent had not finished when the supervisor died. A verdict on record still stands. */

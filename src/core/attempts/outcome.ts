@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { agentFaultSchema } from '../agents/fault.js';
 import type { Stored } from '../define-event.js';
 import { freeText, identifier } from '../strings.js';
 
@@ -21,6 +22,7 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
     kind: z.literal('failed'),
     isTooBig: z.boolean().optional(),
     inCheck: z.boolean().optional(),
+    fault: agentFaultSchema.optional(),
   }),
   /** A reset got as far as `ours`, where reverting the next commit conflicts. */
   z.object({
@@ -35,17 +37,18 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
   failureSchema.extend({ kind: z.literal('signalled') }),
   z.object({ kind: z.literal('interrupted'), reason: freeText }),
   failureSchema.extend({ kind: z.literal('setup-failed') }),
-  /** The agent's service is busy or down, which holds off the fleet, or this one agent is at its usage limit. */
+  /** The agent's service is busy or down, which holds off the fleet, or this one agent is down or at its usage limit. */
   z.object({
     kind: z.literal('unavailable'),
     reason: freeText,
     until: z.number().optional(),
     isUsageLimit: z.boolean().optional(),
+    isAgentDown: z.boolean().optional(),
     /** From 0 to 1, drawn by the engine. It lengthens the back-off by up to a half. */
     jitter: z.number().optional(),
   }),
   /** The agent cannot work until the user acts: a bad key, no credit, no CLI. */
-  z.object({ kind: z.literal('unusable'), reason: freeText }),
+  z.object({ kind: z.literal('unusable'), reason: freeText, fault: agentFaultSchema.optional() }),
 ]);
 
 /** How an attempt ended, after our own checks. */
@@ -54,6 +57,12 @@ export type Outcome = Stored<typeof outcomeSchema>;
 /** Whether the attempt failed for a cause outside its item, and so counts against no limit. */
 export function isRefunded(outcome: Outcome): boolean {
   return ['interrupted', 'setup-failed', 'unavailable', 'unusable'].includes(outcome.kind);
+}
+
+export function isServiceBusy(
+  outcome: Outcome,
+): outcome is Extract<Outcome, { kind: 'unavailable' }> & { isAgentDown?: false } {
+  return outcome.kind === 'unavailable' && !outcome.isUsageLimit && !outcome.isAgentDown;
 }
 
 export const MAX_LISTED_FILES = 100;

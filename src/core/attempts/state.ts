@@ -40,6 +40,8 @@ export interface Attempt {
   /** The findings that were not certain enough to refuse the work. */
   doubts?: readonly Finding[];
   outcome?: Outcome;
+  /** Its worker had finished, and an agent's trouble cut its checks short. */
+  awaitsReview?: boolean;
   /** Why the merge queue sent its work back. */
   refusal?: Failure & { isRed: boolean; isClash?: boolean; tests?: readonly string[]; only?: TestSelection };
   /** Findings from after its work landed, which no reviewer saw. */

@@ -37,7 +37,7 @@ export function headline({ reason, evidence = '' }: Failure): string {
 const ERROR = /error|fail|cannot|can't|not found|undefined|exception|panic|missing|denied|refused/i;
 
 /** FNV-1a. Cutting a long failure short instead would make all those alike that start alike. */
-function checksum(text: string): number {
+export function checksum(text: string): number {
   let sum = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
   return sum >>> 0;

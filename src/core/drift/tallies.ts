@@ -44,6 +44,13 @@ export function noteFailure(
     drift.tallies.failures.delete(oldest);
 }
 
+/** Failures that were refunded are no sign of drift. */
+export function forgetItemFailures(tallies: DriftTallies, item: string): void {
+  tallies.failuresSinceLanding = tallies.failuresSinceLanding.filter((failure) => failure.item !== item);
+  tallies.recent = tallies.recent.filter((end) => end.item !== item || !end.isParked);
+  for (const common of tallies.failures.values()) common.items.delete(item);
+}
+
 export function noteLanding(
   { policy, drift }: MutableState,
   { item, attempts, landed }: MutableItemState,

@@ -1,4 +1,5 @@
 import type { Result } from '../../base/result.js';
+import { blameAgent } from '../agents/blame.js';
 import { failureIn, type Unsuccessful } from '../attempts/outcome.js';
 import type { Event } from '../events.js';
 import type { End } from '../run/events.js';
@@ -26,9 +27,10 @@ export function interruptTrial(state: State, trial: Trial): Event[] {
 }
 
 /** The end of a trial with no result. All pieces share the critics, so a trial that keeps failing stops the run. */
-export function dropTrial(state: State, trial: Trial, outcome: Unsuccessful): Event[] {
+export function dropTrial(state: State, trial: Trial, given: Unsuccessful): Event[] {
+  const { outcome, events } = blameAgent(state, given);
   const dropped: Event = { type: 'trial-dropped', trial: trial.id, outcome };
-  if (outcome.kind === 'interrupted' || outcome.kind === 'unavailable') return [dropped];
+  if (outcome.kind === 'interrupted' || outcome.kind === 'unavailable') return [...events, dropped];
   const isLastTry = pieceRecord(state.gauntlet, trial.piece).failedTrials + 1 >= TRIAL_TRIES;
   if (outcome.kind !== 'unusable' && !isLastTry) return [dropped];
   return haltTrial(state, trial, {

@@ -1,6 +1,7 @@
 import { firstFree } from '../../base/first-free.js';
 import { listOf, plural } from '../../base/text.js';
 import { agentLimitingRole, availableAgentFor } from '../agents/availability.js';
+import { healthOf } from '../agents/health.js';
 import type { Event } from '../events.js';
 import { startGate } from '../gates/start.js';
 import { isHealthy } from '../green-line/queries.js';
@@ -80,7 +81,7 @@ function addNextItems(state: State, progress: PieceProgress, roundLimit: number)
   return [added, { type: 'item-parked', item: next.id, kind: 'attempts', reason }];
 }
 
-/** No trial starts while any critic is at its usage limit: the trial would fail halfway, after paying the others. */
+/** No trial starts while any critic is down or at its usage limit: the trial would fail halfway, after paying the others. */
 function isTrialOnHold(state: State, { confirm }: Gauntlet, now: number): boolean {
   if (
     state.run.paused ||
@@ -89,9 +90,14 @@ function isTrialOnHold(state: State, { confirm }: Gauntlet, now: number): boolea
   )
     return true;
   const { critics = [], named = {} } = state.policy.casting ?? {};
-  return [...critics, ...confirm.flatMap((name) => named[name] ?? [])].some(
-    (critic) => availableAgentFor(state, critic, 'critic', now) === undefined,
-  );
+  return [...critics, ...confirm.flatMap((name) => named[name] ?? [])].some((critic) => {
+    const agent = availableAgentFor(state, critic, 'critic', now);
+    // One trial at a time probes a critic that is down.
+    return (
+      agent === undefined ||
+      (state.gauntlet.trials.size > 0 && healthOf(state.agents, { agent, role: 'critic' })?.outage)
+    );
+  });
 }
 
 function startTrial(state: State, all: PieceProgress[]): Event[] {

@@ -1,4 +1,5 @@
 import { err, ok, type Result } from '../../base/result.js';
+import { failedBeforeWork } from '../agents/blame.js';
 import { tally } from '../agents/jury.js';
 import { isRefunded, type Unsuccessful } from '../attempts/outcome.js';
 import type { CriticChoice, Hearing, Side, Vote } from './events.js';
@@ -26,7 +27,7 @@ export function concludeHearing(
 ): Result<Hearing, Unsuccessful> | undefined {
   const votes = replies.flatMap((reply) => (reply.ok ? reply.value : []));
   const failure = replies.findLast((reply) => !reply.ok)?.error;
-  if (failure && isRefunded(failure)) return err(failure);
+  if (failure && (isRefunded(failure) || failedBeforeWork(failure))) return err(failure);
   const choice = juryChoice(votes, replies.length, jurors);
   // If failed critics are all that kept ours from winning, the round is not lost: the builder could not have helped it.
   if (choice === 'none' && failure) return err(failure);

@@ -65,14 +65,14 @@ export class FreeWorkers {
   }
 
   /** On the least loaded machine that may have it. A tie goes to a host, which spares the supervisor's machine. */
-  take(itemState: ItemState, isHeldHere: boolean): WorkerPlace | undefined {
+  take(itemState: ItemState, isOpen: (host: string | undefined) => boolean): WorkerPlace | undefined {
     const { state } = this;
     const isPortable = canRunRemotely(state, itemState);
     const hosts = isPortable
-      ? presentHosts(state).map(({ name, workers }) => ({ host: name, size: workers }))
+      ? presentHosts(state).map(({ name, workers }) => ({ host: name, size: isOpen(name) ? workers : 0 }))
       : [];
     // With `--workers 0` this machine still runs one attempt that no host may.
-    const here = { size: isHeldHere ? 0 : Math.max(state.policy.workers, isPortable ? 0 : 1) };
+    const here = { size: isOpen(undefined) ? Math.max(state.policy.workers, isPortable ? 0 : 1) : 0 };
     const machine = leastLoaded([...hosts, here], (host) => this.busyOn(host).size);
     if (!machine) return undefined;
     const busy = this.busyOn(machine.host);

@@ -1,4 +1,5 @@
 import type { Reducers } from '../reducers.js';
+import { noteRoundFailure } from './same-failure.js';
 import type { MissionProgress } from './state.js';
 
 export const missionReducers = {
@@ -8,6 +9,7 @@ export const missionReducers = {
 
   'round-started': (state, { round }) => {
     const { key, fruitless } = state.missionProgress.round;
+    noteRoundFailure(state);
     state.missionProgress.round = {
       number: round,
       key: state.line.key,
@@ -26,7 +28,8 @@ export const missionReducers = {
 } satisfies Partial<Reducers>;
 
 /** A user who runs an ended goal again gets at least one more round, even with `limits.replans` at 0. */
-export function forgetFruitlessRounds({ round }: MissionProgress): void {
+export function forgetFruitlessRounds({ round, roundsByFailure }: MissionProgress): void {
+  roundsByFailure.clear();
   round.key = undefined;
   round.fruitless = 0;
 }

@@ -7,6 +7,7 @@ import { spentAttempts } from '../run/budget.js';
 import type { State } from '../state.js';
 import type { Mission } from './events.js';
 import type { MissionStep } from './mission.js';
+import { futileRounds } from './same-failure.js';
 
 /** Each round checks the goal's condition, plans items from its failure, and works until no item can start. */
 export function decideGoal(state: State, { text }: Extract<Mission, { kind: 'goal' }>): MissionStep {
@@ -28,10 +29,10 @@ export function decideGoal(state: State, { text }: Extract<Mission, { kind: 'goa
   if (!goal.failure) return { achieved: 'the goal is met' };
   if (state.run.ending) return undefined;
 
-  // Only rounds that land nothing count against `limits.replans`. The run's budgets bound the others.
+  // Only rounds that land nothing count against `limits.replans`.
   const isStuck = round.key === line.key && round.fruitless >= (policy.limits.replans ?? 0);
   const hasOpenStep = !policy.hasScheduler && state.plan.backlog.size > 0;
-  if (isStuck || hasOpenStep) return undefined;
+  if (isStuck || hasOpenStep || futileRounds(state) !== undefined) return undefined;
   const limit = spentAttempts(state);
   if (limit) return [{ type: 'run-ended', end: limit }];
   const started: Event = { type: 'round-started', round: round.number + 1 };

@@ -9,6 +9,8 @@ export interface MissionProgress {
     /** The scheduler has yet to plan the round's items. */
     needsPlan: boolean;
   };
+  /** How many rounds began with each failure of the goal's check, by `checkFingerprint`. */
+  roundsByFailure: Map<string, number>;
   /** The latest attempt at a step of a goal or a loop. */
   lastStep?: { number: number; startedAt: number };
 }

@@ -3,6 +3,7 @@
 
 import type { Failure, Outcome } from '../attempts/outcome.js';
 import type { Attempt } from '../attempts/state.js';
+import type { ItemState } from '../plan/state.js';
 import type { MutableState, State } from '../state.js';
 
 export function noteFailedCheck(state: MutableState, attempt: Attempt): void {
@@ -22,18 +23,27 @@ export function isParkedInDoubt({ outage, attempts, plan }: State): boolean {
 }
 
 export function refundFailedChecks(state: MutableState): void {
-  for (const id of state.outage.failedChecks.keys()) {
-    const attempt = state.attempts.byId.get(id);
-    const itemState = attempt && state.plan.items.get(attempt.item);
-    if (attempt?.outcome?.kind !== 'failed' || !itemState?.failures) continue;
-    attempt.outcome = excusedByOutage(attempt.outcome);
-    state.attempts.counted -= 1;
-    itemState.failures -= 1;
-    if (itemState.status !== 'parked' || itemState.parked?.kind !== 'attempts') continue;
+  for (const id of state.outage.failedChecks.keys()) refundAttempt(state, id, excusedByOutage);
+  state.outage.failedChecks.clear();
+}
+
+/** Takes back the charge for a failed attempt, and the parking that it led to. Undefined if there is no charge left. */
+export function refundAttempt(
+  state: MutableState,
+  id: number,
+  excuse: (failure: Failure) => Outcome,
+): ItemState | undefined {
+  const attempt = state.attempts.byId.get(id);
+  const itemState = attempt && state.plan.items.get(attempt.item);
+  if (attempt?.outcome?.kind !== 'failed' || !itemState?.failures) return undefined;
+  attempt.outcome = excuse(attempt.outcome);
+  state.attempts.counted -= 1;
+  itemState.failures -= 1;
+  if (itemState.status === 'parked' && itemState.parked?.kind === 'attempts') {
     itemState.status = 'waiting';
     itemState.parked = undefined;
   }
-  state.outage.failedChecks.clear();
+  return itemState;
 }
 
 export function excusedByOutage({ reason }: Failure): Outcome {

@@ -1,6 +1,7 @@
 import { listOf, plural } from '../../base/text.js';
 import { isRegressionSuspected } from '../gates/queries.js';
 import { lineFailure, nextTargetCommit } from '../green-line/queries.js';
+import { futileRounds } from '../mission/same-failure.js';
 import { countByStatus } from '../plan/queries.js';
 import { openReset } from '../repair/queries.js';
 import type { State } from '../state.js';
@@ -40,6 +41,17 @@ export function whyNotAchieved(state: State): End | undefined {
   if (waiting + running + queued > 0) return unmet(`${plural(waiting + running + queued, 'item')} left`);
 
   const failure = state.gates.goal?.key === state.line.key ? state.gates.goal.failure : undefined;
+  const rounds = futileRounds(state);
+  if (failure && rounds !== undefined)
+    return unmet(
+      `the goal is not met, and ${plural(rounds, 'round')} did not change how its check fails: ${failure.reason}`,
+      remedyOf(
+        [START_RUN],
+        (line) =>
+          `See that the check can pass, and that it prints what is missing. For more rounds, run: ${line}`,
+      ),
+      failure.evidence,
+    );
   if (state.mission)
     return unmet(`the goal is not met${failure ? `: ${failure.reason}` : ''}`, undefined, failure?.evidence);
   if (failure) {

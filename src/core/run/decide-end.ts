@@ -1,3 +1,5 @@
+import { agentLimitingRole } from '../agents/availability.js';
+import { describeAgentOutage } from '../agents/describe.js';
 import type { Event } from '../events.js';
 import { checkFreshCheckout } from '../gates/fresh-check.js';
 import { startGate } from '../gates/start.js';
@@ -18,7 +20,7 @@ import { hasWorkLeft, isBusy } from './queries.js';
 export function windDown(state: State, now: number): Event[] {
   const limit = state.run.ending ? undefined : spentBudget(state, now);
   if (!limit) return [];
-  const outage = describeOutage(state);
+  const outage = describeOutage(state) ?? describeAgentOutage(state);
   if (outage)
     return [
       {
@@ -54,8 +56,10 @@ function lastActions(state: State, now: number): Event[] {
     state.mission && !hasQuestion && !hasWorkLeft(state) && isHealthy(state) && !openReset(state)
       ? decideMission(state, state.mission)
       : undefined;
-  if (Array.isArray(move))
-    return move[0]?.type === 'consult-started' && now < (state.agents.holdOff?.until ?? 0) ? [] : move;
+  if (Array.isArray(move)) {
+    const mustWait = now < (state.agents.holdOff?.until ?? 0) || agentLimitingRole(state, 'reviewer', now);
+    return move[0]?.type === 'consult-started' && mustWait ? [] : move;
+  }
   if (move && !whyTargetIsBlocked(state)) return achieve(state, move.achieved);
   if (!blocker && !hasQuestion) return confirmAchieved(state);
   if (state.run.ending) return ended(state.run.ending);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { listOf, oneLine, shellQuote } from '../../base/text.js';
 import { BadAnswer, parseAnswer } from '../agents/bad-answer.js';
+import { blameAgent } from '../agents/blame.js';
 import { verdictSchema } from '../agents/jury.js';
 import type { Unsuccessful } from '../attempts/outcome.js';
 import { driftNoticed } from '../drift/signals.js';
@@ -98,9 +99,10 @@ export function withoutAnswer(state: State, { reason, items, drift }: Consult, w
 }
 
 /** Ends a consult whose agent failed. After an interruption or an outage, the question is asked again. */
-export function concludeConsult(state: State, consult: Consult, outcome: Unsuccessful): Event[] {
+export function concludeConsult(state: State, consult: Consult, given: Unsuccessful): Event[] {
+  const { outcome, events } = blameAgent(state, given);
   const ended: Event = { type: 'consult-ended', outcome };
-  if (outcome.kind === 'interrupted' || outcome.kind === 'unavailable') return [ended];
+  if (outcome.kind === 'interrupted' || outcome.kind === 'unavailable') return [...events, ended];
   if (outcome.kind !== 'unusable') return [...withoutAnswer(state, consult, outcome.reason), ended];
   return state.run.ending
     ? [ended]

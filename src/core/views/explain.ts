@@ -1,5 +1,6 @@
 import { listOf } from '../../base/text.js';
 import { claimedPaths, clashingItem, mustRunAlone, unlandedWork } from '../attempts/dispatch.js';
+import { awaitingReview } from '../attempts/earlier-work.js';
 import { failureIn } from '../attempts/outcome.js';
 import { heldEntries } from '../blame/queries.js';
 import { lineFailure } from '../green-line/queries.js';
@@ -57,6 +58,7 @@ export function explainer(state: State): (itemState: ItemState) => string | unde
     const rival = inFlight.find((other) => overlaps(claimedPaths(itemState), claimedPaths(other)));
     if (rival) return `touches the same files as ${rival.item.id}`;
 
+    if (awaitingReview(itemState)) return 'its work is finished, and waits for the reviewer';
     const last = itemState.attempts.at(-1);
     const failure = last?.refusal ?? failureIn(last?.outcome);
     return failure ? `attempt ${last?.number}: ${failure.reason}` : undefined;

@@ -1,3 +1,5 @@
+import { describeDownAgent } from '../agents/describe.js';
+import { downAgents } from '../agents/health.js';
 import { decide } from '../decide.js';
 import { driftRemedy } from '../drift/advice.js';
 import { hasTrialsLeft } from '../gauntlet/decide.js';
@@ -91,8 +93,10 @@ function pauseNeeds({ run: { paused } }: State): Need[] {
 }
 
 function outageNeeds(state: State): Need[] {
-  const outage = state.run.ended ? undefined : describeOutage(state);
-  return outage ? [{ kind: 'outage', ...outage }] : [];
+  if (state.run.ended) return [];
+  return [describeOutage(state), ...downAgents(state.agents).map(describeDownAgent)].flatMap((outage) =>
+    outage ? [{ kind: 'outage', ...outage }] : [],
+  );
 }
 
 function targetNeeds(state: State): Need[] {

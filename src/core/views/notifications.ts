@@ -1,4 +1,6 @@
 import { oneLine, plural } from '../../base/text.js';
+import { nameOfAgentRole } from '../agents/describe.js';
+import { healthOf } from '../agents/health.js';
 import type { Recorded } from '../events.js';
 import { describeOutage } from '../outage/describe.js';
 import { countByStatus } from '../plan/queries.js';
@@ -61,6 +63,13 @@ export function alertFor(event: Recorded, state: State): Alert | undefined {
         kind: 'outage',
         text: `Outage: ${describeOutage(state)?.reason}. The fleet waits, and tries again.`,
       };
+    case 'agent-down': {
+      const health = healthOf(state.agents, event);
+      // An agent that keeps coming and going is reported once, until it finishes a launch.
+      return health?.outage?.isNew && health.failures === 1
+        ? { kind: 'outage', text: `Outage: ${nameOfAgentRole(event)} is failing: ${event.reason}` }
+        : undefined;
+    }
     case 'drift-noticed': {
       const { status, reason } = event.drift;
       return status === 'asking' || status === 'reported'

@@ -6,6 +6,7 @@ import { startAgent } from '../../agents/start-agent.js';
 import type { AgentResult } from '../../agents/types.js';
 import type { JobSandbox } from '../../checks/check.js';
 import type { AgentSpec } from '../../core/agents/agent-spec.js';
+import type { AgentFault } from '../../core/agents/fault.js';
 import type { Role } from '../../core/agents/roles.js';
 import { mayWrite } from '../../core/agents/roles.js';
 import { checkoutsOf } from '../../git/repository.js';
@@ -15,9 +16,13 @@ import { holdLimitMs } from '../gates/hang-limits.js';
 import { agentLimits } from './choose-agent.js';
 import type { AgentContext } from './context.js';
 import { Denials } from './denials.js';
+import { faultKindOf, hasFinished } from './fault.js';
 import { lendAgentFiles } from './lend-agent-files.js';
 import { availableAgent } from './role-agents.js';
 import { Transcript } from './transcript.js';
+
+const FAULT_LINES = 10;
+const MAX_FAULT_CHARACTERS = 2000;
 
 export interface AgentQuestion {
   role: Role;
@@ -39,13 +44,14 @@ export interface Reply extends AgentResult {
   /** A digest of the agent's output. */
   evidence(): string;
   lastLines(count: number): string;
+  fault?: AgentFault;
 }
 
 /** Runs an agent in any role: contained, watched, logged and billed. */
 export async function askAgent(context: AgentContext, question: AgentQuestion): Promise<Reply> {
   const { settings, repository, paths, recorder, planFiles, redactor } = context;
   const { role, sandbox, worktree, attempt } = question;
-  const { name, spec } = availableAgent(context, question.spec, role);
+  const { name, spec, standsInFor } = availableAgent(context, question.spec, role, attempt);
   if (spec !== question.spec) sandbox.log(`${name} stands in as the ${role}\n`);
   const scratch = join(paths.scratch, sandbox.label.replaceAll(' ', '-'));
   mkdirSync(scratch, { recursive: true });
@@ -53,6 +59,10 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
   const transcript = new Transcript(context, sandbox.log, name, { role, attempt });
   const denials = new Denials(sandbox.cwd);
   const takeBackFiles = await lendAgentFiles(context, spec, worktree);
+  const noteWork = (isFinished: boolean): void =>
+    recorder.record({ type: 'agent-worked', agent: name, role, attempt, isFinished });
+  let hasUsedTools = false;
+  let hasAnswered = false;
   try {
     const session = startAgent({
       ...sandbox,
@@ -70,6 +80,10 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
         const event = redactor.data(raw);
         transcript.add(event);
         denials.add(event);
+        hasAnswered ||= event.type === 'result' && event.answer !== undefined;
+        if (event.type !== 'tool-call' || hasUsedTools) return;
+        hasUsedTools = true;
+        noteWork(false);
       },
       onStop(stop) {
         if (attempt === undefined) recorder.warn(`The watchdog ends the ${role}: ${stop.reason}`);
@@ -77,15 +91,21 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
       },
     });
     question.onSession?.(session);
-    const result = await session.result;
+    const result = redactor.data(await session.result);
     // A role that only reads is meant to be denied.
     const denied =
       mayWrite(role) && denials.describe(`${sandbox.env.SUPERVISE_ITEM ?? sandbox.label}: the ${role}`, spec);
     if (denied) recorder.warn(denied);
     if (result.error?.kind === 'usage-limit')
       recorder.record({ type: 'agent-limited', agent: name, resetsAt: result.error.resetsAt });
+    const output = result.error?.message ?? transcript.lastLines(FAULT_LINES).slice(-MAX_FAULT_CHARACTERS);
+    const isFinished = hasFinished(result.exit) && (!result.error || result.error.kind === 'denied');
+    const lacksResult = isFinished && role === 'worker' && !hasAnswered && !hasUsedTools && output !== '';
+    const kind = lacksResult ? 'no-result' : faultKindOf(result, hasAnswered);
+    if (isFinished && !lacksResult) noteWork(true);
     return {
-      ...redactor.data(result),
+      ...result,
+      fault: kind && { agent: name, role, standsInFor, kind, output, hasUsedTools },
       evidence: () => transcript.evidence(),
       lastLines: (count) => transcript.lastLines(count),
     };

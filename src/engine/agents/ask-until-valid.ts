@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { err, ok, type Result } from '../../base/result.js';
 import { oneLine } from '../../base/text.js';
 import { BadAnswer } from '../../core/agents/bad-answer.js';
+import { failedBeforeWork } from '../../core/agents/blame.js';
 import type { Unsuccessful } from '../../core/attempts/outcome.js';
 import { type AgentQuestion, askAgent } from './ask-agent.js';
 import type { AgentContext } from './context.js';
@@ -30,6 +31,8 @@ export async function askUntilValid<Value>(
     const reply = await askAgent(context, { ...question, prompt: question.prompt.bind(null, rejection) });
     const failure = judgeEnding(reply, reply.evidence);
     if (failure && (failure.kind !== 'failed' || reply.exit.how !== 'exited')) return err(failure);
+    // An agent that still fails before it does anything has not given a bad answer, but none.
+    if (failure && failedBeforeWork(failure) && tries === TRIES - 1) return err(failure);
     try {
       if (failure) throw new BadAnswer(failure.reason);
       return ok(await take(reply.answer));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type ReviewFacts, reviewerPrompt } from '../../agents/prompts/reviewer.js';
 import { oneLine } from '../../base/text.js';
 import { parseAnswer } from '../../core/agents/bad-answer.js';
+import { failedBeforeWork } from '../../core/agents/blame.js';
 import { tally, verdictSchema } from '../../core/agents/jury.js';
 import type { Assignment } from '../../core/attempts/assignment.js';
 import { describeFinding } from '../../core/attempts/findings.js';
@@ -49,7 +50,7 @@ export async function review(
       take: (given) => parseAnswer(verdictSchema, given),
     });
     if (prepared.sandbox.signal.aborted) return cancelledOutcome(attempt);
-    if (!answer.ok && isRefunded(answer.error)) return answer.error;
+    if (!answer.ok && (isRefunded(answer.error) || failedBeforeWork(answer.error))) return answer.error;
     // A missing or malformed answer is never a pass.
     if (!answer.ok) objections.push(answer.error.reason);
     else if (!answer.value.pass) objections.push(oneLine(answer.value.reason, MAX_REASON_CHARACTERS));

@@ -92,7 +92,7 @@ export class AttemptRunner {
 
   private async perform(agentStep: AgentStep | undefined): Promise<Outcome> {
     const { context, attempt } = this;
-    const { item, carry, isFresh } = this.assignment();
+    const { item, carry, finished, isFresh } = this.assignment();
     const refusal = unknownAgent(context.settings, item);
     if (refusal) return { kind: 'blocked', reason: refusal.problem, after: [] };
     const prepared = await this.prepare(attempt.base, { isFresh });
@@ -101,10 +101,14 @@ export class AttemptRunner {
     const carried = carry !== undefined && (await carryWork(worktree, attempt.base, carry));
     context.recorder.record({ type: 'agent-started', attempt: attempt.id, worktree: worktree.path });
 
-    const claim = await (agentStep ? agentStep(prepared.value) : this.runWorker(prepared.value, carried));
+    const earlier = carried || carry === undefined ? finished : undefined;
+    if (earlier) this.lease.log.line('The work is finished, and waited for its reviewer');
+    const claim = earlier
+      ? ok({ ...earlier.claim, fault: undefined })
+      : await (agentStep ? agentStep(prepared.value) : this.runWorker(prepared.value, carried));
     if (claim.ok)
       context.recorder.record({ type: 'agent-finished', attempt: attempt.id, claim: claim.value });
-    const unsaved = await this.save(worktree);
+    const unsaved = await this.save(worktree, earlier);
     if (!claim.ok) return claim.error;
     return unsaved ? { kind: 'failed', ...unsaved } : this.check(claim.value);
   }
@@ -153,11 +157,11 @@ export class AttemptRunner {
     return judgeExit(attempt, reply, reply.evidence);
   }
 
-  private save(worktree: Worktree): Promise<Failure | undefined> {
+  private save(worktree: Worktree, finished?: Assignment['finished']): Promise<Failure | undefined> {
     return saveWork(
       this.context,
       this.provisioner,
-      { attempt: this.attempt, assignment: this.assignment() },
+      { attempt: this.attempt, assignment: { ...this.assignment(), finished } },
       worktree,
     );
   }

@@ -28,6 +28,7 @@ export function acceptedEvents({ id, host }: Attempt, events: DeepReadonly<Relay
       case 'agent-started':
         return [{ type: event.type, attempt: id }];
       case 'watchdog-fired':
+      case 'agent-worked':
       case 'agent-finished':
       case 'work-saved':
       case 'audit-doubted':

@@ -54,7 +54,7 @@ export async function openHostContext(
     context,
     pool,
     gates: new GateRunner(context, pool),
-    availability: { agents: { limited: new Map() }, policy },
+    availability: { agents: { limited: new Map(), health: new Map() }, policy },
     isMetered,
   };
 }

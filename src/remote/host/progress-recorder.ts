@@ -1,3 +1,4 @@
+import type { Availability } from '../../core/agents/availability.js';
 import { noteUsageLimit } from '../../core/agents/fold.js';
 import { progressOf } from '../../core/attempts/fold.js';
 import type { Attempt } from '../../core/attempts/state.js';
@@ -9,7 +10,7 @@ import { type Progress, relayedEventSchema } from '../protocol.js';
 /** Far below what Temporal takes in one heartbeat. Events that do not fit wait for the report. */
 const MAX_HEARTBEAT_CHARACTERS = 32_000;
 
-export type HostAvailability = Parameters<typeof noteUsageLimit>[0];
+export type HostAvailability = Parameters<typeof noteUsageLimit>[0] & Availability;
 
 /** Stands in for the journal during one attempt on a host, and keeps what the supervisor is to be told. */
 export class ProgressRecorder {

@@ -86,12 +86,12 @@ async function commitWork(
       ),
     isAccountedFor: (path) => copies.has(path) || keep.matches(path) || record?.outputs.has(path) === true,
   });
-  const reported = findings.filter(({ rule }) => !allowed.includes(rule));
+  const reported = (assignment.finished?.findings ?? findings).filter(({ rule }) => !allowed.includes(rule));
   recorder.record({
     type: 'work-saved',
     attempt: attempt.id,
     work: saved.work && { ...saved.work, files: saved.files.slice(0, MAX_LISTED_FILES) },
-    summary: summarise(attempt.claim, context.redactor.data(saved)),
+    summary: assignment.finished?.summary ?? summarise(attempt.claim, context.redactor.data(saved)),
     findings: reported.length > 0 ? reported : undefined,
   });
   if (saved.guarded.length > 0)
