@@ -183,7 +183,7 @@ describe.each(CLIS)('$name', (cli) => {
     expect(exitCode, all).toBe(2);
     expect(all).toMatch(new RegExp(`could not sign in[^]*Run\\s+\`${cli.name}`));
     expect(server.turns.length).toBeLessThanOrEqual(2);
-    expect(outcomesOf(project, 'a')).toMatchObject([{ kind: 'unusable' }]);
+    expect(outcomesOf(project, 'a')).toMatchObject([{ kind: 'unavailable', isAgentDown: true }]);
     expect(await project.states()).toEqual({ a: 'waiting' });
   });
 

@@ -5,8 +5,18 @@ import { simulate } from './simulate.js';
 
 const MAX_RUNS = 400;
 
-/** A checker proves nothing about a path that no seed takes. These are the paths that the missions' checkers watch. */
+/** A checker proves nothing about a path that no seed takes. These are the paths that the missions' and the agents' checkers watch. */
 const PATHS: [Mode, string[]][] = [
+  [
+    'plan',
+    [
+      'the worker is down',
+      'the reviewer is down',
+      'the scheduler is down',
+      'an outage refunds attempts',
+      'stopped: the worker (main) is failing',
+    ],
+  ],
   [
     'goal',
     [
@@ -20,6 +30,7 @@ const PATHS: [Mode, string[]][] = [
       'the reviewer passes the goal',
       'the reviewer fails the goal',
       'round 3',
+      'unmet: the goal is not met, and 2 rounds',
     ],
   ],
   [
@@ -83,6 +94,8 @@ function describe(event: Fact): string | undefined {
       return `${event.judgement.verdict}: ${event.judgement.reason}`;
     case 'goal-judged':
       return `the reviewer ${event.failure ? 'fails' : 'passes'} the goal`;
+    case 'agent-down':
+      return event.refunds.length > 0 ? 'an outage refunds attempts' : `the ${event.role} is down`;
     case 'round-started':
       return `round ${event.round}`;
     case 'entry-refused':

@@ -1,3 +1,4 @@
+import * as agents from './agents.js';
 import * as blame from './blame.js';
 import type { Checker } from './checker.js';
 import * as dispatch from './dispatch.js';
@@ -16,6 +17,7 @@ export const CHECKERS: Checker[] = [
   dispatch,
   queue,
   blame,
+  agents,
   replanning,
   publish,
   goal,

@@ -50,9 +50,13 @@ export const attemptsPerItem: Checker = (world) => {
   const failures = new Map<string | undefined, number>();
   const queued = new Set<string | undefined>();
   const plan = new PlanAsRead();
+  const itemOf = new Map<number, string>();
   const fail = (item: string | undefined) => failures.set(item, (failures.get(item) ?? 0) + 1);
   return (fact) => {
     if (fact.type === 'attempt-ended' && fact.outcome.kind === 'failed') fail(fact.item);
+    if (fact.type === 'attempt-started') itemOf.set(fact.attempt, fact.item);
+    for (const item of fact.type === 'agent-down' ? fact.refunds.map((id) => itemOf.get(id)) : [])
+      failures.set(item, Math.max(0, (failures.get(item) ?? 0) - 1));
     if (fact.type === 'entry-refused' && !fact.toResolver && fact.clash === undefined) fail(fact.item);
     if (['item-retried', 'item-answered', 'item-withdrawn'].includes(fact.type) && 'item' in fact)
       failures.delete(fact.item);
@@ -80,6 +84,7 @@ export const budgets: Checker = (world) => {
     }
     if (fact.type === 'attempt-ended' && UNCOUNTED_OUTCOMES.includes(fact.outcome.kind))
       spent.runAttempts -= 1;
+    if (fact.type === 'agent-down') spent.runAttempts -= fact.refunds.length;
     if (fact.type !== 'attempt-started') return;
     for (const limit of ['runAttempts', 'tokens', 'costUsd'] as const) {
       assert(

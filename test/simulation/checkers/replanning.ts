@@ -4,7 +4,15 @@ import { PlanAsRead } from './plan-as-read.js';
 
 export const replans: Checker = (world) => {
   let [granted, revisions, rounds] = [0, 0, 0];
+  const itemOf = new Map<number, string>();
+  const splits = new Set<string>();
   return (fact) => {
+    if (fact.type === 'attempt-started') itemOf.set(fact.attempt, fact.item);
+    if (fact.type === 'split-wanted') splits.add(fact.item);
+    if (fact.type === 'plan-revised') splits.delete(fact.split);
+    // A split that an agent's outage led to is called off.
+    if (fact.type === 'agent-down')
+      granted -= fact.refunds.filter((id) => splits.delete(itemOf.get(id))).length;
     // Each round of a goal is planned once, which is no replan.
     if (fact.type === 'round-started') rounds += 1;
     if (fact.type === 'split-wanted') granted += 1;

@@ -3,9 +3,10 @@ import { assignmentFor } from '../../../src/core/attempts/assignment.js';
 import { concludeAttempt } from '../../../src/core/attempts/conclude.js';
 import type { Claim } from '../../../src/core/attempts/events.js';
 import { cancelledOutcome, judgeClaim, judgeCrash } from '../../../src/core/attempts/judge.js';
-import type { Outcome } from '../../../src/core/attempts/outcome.js';
+import { isRefunded, type Outcome } from '../../../src/core/attempts/outcome.js';
 import type { Attempt } from '../../../src/core/attempts/state.js';
 import type { WorkerAnswer } from '../../../src/core/attempts/worker-answer.js';
+import { launchAgent } from './agents.js';
 import { isLostWithHost } from './hosts.js';
 import { loopClaim, missionEffect } from './mission-work.js';
 import { failsRegressionCheck, OLD_TESTS, type Tree } from './repository.js';
@@ -26,6 +27,8 @@ export const recoverAttempt = (supervisor: Supervisor, id: number): Task =>
 function* runAndConclude(supervisor: Supervisor, id: number, steps: AttemptSteps): Task {
   const attempt = supervisor.state.attempts.running.get(id) as Attempt;
   const outcome = yield* steps(supervisor, attempt);
+  if ((attempt.claim && isRefunded(outcome)) || (attempt.claim && 'fault' in outcome && outcome.fault))
+    supervisor.world.notifyCheckers({ type: 'work-awaits-review', item: attempt.item });
   supervisor.record(
     ...concludeAttempt(supervisor.state, attempt, { outcome, slotWaitMs: 0 }, supervisor.world.now),
   );
@@ -38,6 +41,19 @@ const work: AttemptSteps = function* (supervisor, attempt) {
   if (isAborted(supervisor, attempt)) return cancelledOutcome(attempt);
   if (world.injects('outcomes', 0.05)) return { kind: 'setup-failed', reason: 'set-up failed' };
   supervisor.record({ type: 'agent-started', attempt: id, worktree: `worker-${attempt.worker}` });
+  const unreviewed = finishedWork(supervisor, attempt);
+  if (unreviewed) {
+    if (unreviewed.isComplete) world.notifyCheckers({ type: 'agent-promises' });
+    supervisor.record({ type: 'agent-finished', attempt: id, claim: unreviewed });
+    saveUnchanged(supervisor, attempt);
+    return yield* check(supervisor, attempt);
+  }
+  const trouble = launchAgent(supervisor, attempt.kind === 'work' ? 'worker' : 'resolver', attempt);
+  if (trouble) {
+    yield world.random.between(10, 300);
+    saveUnchanged(supervisor, attempt);
+    return trouble;
+  }
 
   yield world.random.pick([500, 500, world.random.between(100, 4000)]);
   if (isLostWithHost(supervisor, attempt.host)) return { kind: 'interrupted', reason: 'its host is lost' };
@@ -93,6 +109,15 @@ const salvage: AttemptSteps = function* (supervisor, attempt) {
 };
 
 const check: AttemptSteps = function* (supervisor, attempt) {
+  const { world } = supervisor;
+  const outcome = yield* verify(supervisor, attempt);
+  const isReviewed = world.agentOutage?.casting.jurors.length && attempt.kind !== 'check';
+  if (!isReviewed || (outcome.kind !== 'done' && outcome.kind !== 'no-change')) return outcome;
+  yield world.random.between(10, 300);
+  return launchAgent(supervisor, 'reviewer', attempt) ?? outcome;
+};
+
+const verify: AttemptSteps = function* (supervisor, attempt) {
   const outcome = judgeClaim(attempt.claim as NonNullable<Attempt['claim']>, attempt.work !== undefined);
   const isRegressionFix = supervisor.state.plan.items.get(attempt.item)?.item.verify !== undefined;
   const hasVerify = isRegressionFix || supervisor.world.random.chance(0.3);
@@ -151,6 +176,25 @@ function startingCommit({ world: { repository }, state }: Supervisor, attempt: A
   return conflicts.length > 0 ? attempt.base : repository.commit({ parents: [attempt.base], tree });
 }
 
+/** The claim of finished work that only has to be checked again. */
+function finishedWork(supervisor: Supervisor, attempt: Attempt): Claim | undefined {
+  const { state } = supervisor;
+  const itemState = state.plan.items.get(attempt.item);
+  const { finished, carry } = itemState
+    ? assignmentFor(state, attempt, itemState, { ref: '', guarded: [], signs: [] })
+    : {};
+  return !carry || startingCommit(supervisor, attempt) !== attempt.base ? finished?.claim : undefined;
+}
+
+/** The worktree holds only what was carried into it. */
+function saveUnchanged(supervisor: Supervisor, attempt: Attempt): void {
+  const { id, item, base } = attempt;
+  const commit = startingCommit(supervisor, attempt);
+  const earlier = supervisor.state.plan.items.get(item)?.attempts.findLast(({ work }) => work)?.work;
+  const work = commit === base ? undefined : { ...earlier, commit, ref: `attempts/${id}` };
+  supervisor.record({ type: 'work-saved', attempt: id, work, summary: item });
+}
+
 function saveWork(supervisor: Supervisor, attempt: Attempt): void {
   const { id, item, kind, base, claim } = attempt;
   const start = startingCommit(supervisor, attempt);
@@ -175,7 +219,7 @@ function saveWork(supervisor: Supervisor, attempt: Attempt): void {
   };
   const shape = world.injects('off-course', 0.3)
     ? { forward: random.pick(FILES), backward: random.pick(FILES) }
-    : undefined;
+    : { forward: `made in ${id}`, backward: `undone in ${id}` };
   const commit = isEmpty ? start : repository.change(start, change);
   const files = [...repository.tree(commit)]
     .filter((each) => !repository.tree(base).has(each))

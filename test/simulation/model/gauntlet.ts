@@ -22,6 +22,7 @@ import {
 } from '../../../src/core/gauntlet/round.js';
 import type { Gauntlet } from '../../../src/core/gauntlet/spec.js';
 import { metricFaults, voteOf } from '../../../src/core/gauntlet/verdict.js';
+import { launchAgent } from './agents.js';
 import { randomFailure } from './attempts.js';
 import { improvementsTo } from './repository.js';
 import type { Supervisor, Task } from './supervisor.js';
@@ -56,7 +57,7 @@ function* pinBar(supervisor: Supervisor, barTrial: BarTrial): Generator<number, 
   const mismatch = checkCapturedBar(state, barTrial, BAR_HASH);
   if (mismatch) return mismatch;
   yield world.random.between(50, 500);
-  const failure = randomFailure(supervisor);
+  const failure = launchAgent(supervisor, 'reviewer') ?? randomFailure(supervisor);
   if (failure) return dropTrial(state, barTrial.trial, failure as Unsuccessful);
   world.storedBars.set(barTrial.piece.id, BAR_HASH);
   const pass = !world.injects('bars', 0.1);
@@ -113,7 +114,7 @@ function askCritic(
 ): CriticReply {
   const { world } = supervisor;
   const { random } = world;
-  const failure = randomFailure(supervisor);
+  const failure = launchAgent(supervisor, 'critic') ?? randomFailure(supervisor);
   if (failure) return err(failure as Unsuccessful);
   supervisor.record({ type: 'usage-reported', role: 'critic', usage: USAGE });
 

@@ -37,6 +37,7 @@ export const FAULTS = [
   'captures',
   'critics',
   'bars',
+  'agent-outage',
 ] as const;
 export type Fault = (typeof FAULTS)[number];
 
@@ -52,6 +53,8 @@ const FAULT_COMBINATIONS: Fault[][] = [
   ['conflicts', 'resets'],
   ['outcomes', 'bad-work'],
   ['regressions'],
+  ['agent-outage'],
+  ['agent-outage', 'crashes'],
   ['bad-work', 'clashes', 'misleading-hints'],
   ['database-outage', 'misleading-hints'],
   ['flaky-tests', 'bad-work'],
@@ -127,6 +130,7 @@ export function randomPolicy(random: Random, faults: Set<Fault>): Policy {
       tokens: budget(100, 1200),
       costUsd: budget(1, 12),
       replans: random.between(0, 5),
+      sameRounds: random.pick([2, 5]),
       followUps: random.between(0, 4),
       signalDeaths: 2,
       fleetSignalDeaths: 3,

@@ -3,6 +3,7 @@ import type { Outcome } from '../../../src/core/attempts/outcome.js';
 import type { Item } from '../../../src/core/plan/item.js';
 import { applyAnswer, concludeConsult, itemsInQuestion } from '../../../src/core/scheduler/apply-answer.js';
 import type { Consult } from '../../../src/core/scheduler/events.js';
+import { launchAgent } from './agents.js';
 import { randomFailure } from './attempts.js';
 import { failsUntil } from './repository.js';
 import { FILES } from './scenario.js';
@@ -24,7 +25,8 @@ export function runConsult(supervisor: Supervisor, consult: Consult): Task {
         : answer(supervisor, consult, shown, commit);
       yield world.random.between(100, 2000);
       if (supervisor.aborted.has('consult')) return fail({ kind: 'interrupted', reason: 'cancelled' });
-      const failure = randomFailure(supervisor);
+      const role = consult.reason === 'review' || consult.reason === 'judge' ? 'reviewer' : 'scheduler';
+      const failure = launchAgent(supervisor, role) ?? randomFailure(supervisor);
       if (failure) return fail(failure);
       try {
         return supervisor.record(...applyAnswer(state, consult, shown, reply), { type: 'consult-ended' });

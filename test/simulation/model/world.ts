@@ -2,6 +2,7 @@ import type { Recorded } from '../../../src/core/events.js';
 import type { Mission } from '../../../src/core/mission/events.js';
 import type { Item } from '../../../src/core/plan/item.js';
 import type { Policy } from '../../../src/core/policy.js';
+import { type AgentOutage, randomAgentOutage } from './agents.js';
 import { addMissionFaults, type Mode, modeOfSeed, policyUnder, randomMission } from './mission.js';
 import { Random } from './random.js';
 import { Repository } from './repository.js';
@@ -16,6 +17,8 @@ export type Fact =
   | { type: 'fleet-ticks'; item: string }
   | { type: 'gate-passes'; commit: string }
   | { type: 'agent-promises' }
+  | { type: 'agent-launches'; agent: string; role: string; attempt?: number; isDown: boolean }
+  | { type: 'work-awaits-review'; item: string }
   | { type: 'metrics-hold'; trial: number }
   | { type: 'ours-captured'; trial: number; hash: string }
   | { type: 'critic-answers'; trial: number; stage: string; ours: string; answers: string[] };
@@ -39,6 +42,7 @@ export class World {
   readonly output: 'unreadable' | 'named' | 'narrowable';
   /** How tests behave when they are run by themselves. */
   readonly narrowRuns: 'true' | 'true-or-absent' | 'pass' | 'fail' | 'match-nothing';
+  readonly agentOutage: AgentOutage | undefined;
   private readonly outage: { from: number; to: number };
   /** The user's plan file. */
   plan: Item[];
@@ -68,6 +72,8 @@ export class World {
     if (mission || this.output === 'unreadable') this.faults.delete('old-failures');
     if (this.faults.has('old-failures')) this.faults.delete('red-baseline');
     this.policy = { ...this.policy, hasKnownFailures: this.faults.has('old-failures') };
+    this.agentOutage = this.faults.has('agent-outage') ? randomAgentOutage(this.random) : undefined;
+    if (this.agentOutage) this.policy = { ...this.policy, casting: this.agentOutage.casting };
     this.critics = mission?.kind === 'gauntlet' ? this.random.pick([1, 1, 2, 3]) : 0;
     for (const { id } of mission?.kind === 'gauntlet' ? mission.pieces : [])
       this.improvementsToWin.set(id, this.random.pick([0, 1, 1, 1, 1, 2, 2, 2]));
