@@ -11,6 +11,7 @@ import { backoffMs, recentDeaths } from '../run/backoff.js';
 import { addUsage, NO_USAGE } from '../run/usage.js';
 import type { MutableState } from '../state.js';
 import { awaitingReview } from './earlier-work.js';
+import { judgeClaim } from './judge.js';
 import { isRefunded, type Outcome } from './outcome.js';
 import type { Attempt } from './state.js';
 
@@ -113,6 +114,7 @@ export function progressOf(event: Event): Partial<Attempt> {
 /** A stop for a broken agent also cuts short the checks of other attempts, and so may any stop those of a second try. */
 function awaitsReview(state: MutableState, attempt: Attempt, outcome: Outcome): boolean | undefined {
   if (attempt.kind !== 'work' || !attempt.claim || attempt.summary === undefined) return undefined;
+  if (judgeClaim(attempt.claim, attempt.work !== undefined).kind === 'failed') return undefined;
   if (outcome.kind === 'unavailable' || outcome.kind === 'unusable') return true;
   if (outcome.kind !== 'interrupted' || !state.run.ending) return undefined;
   const itemState = state.plan.items.get(attempt.item);

@@ -38,7 +38,6 @@ test('a command that runs out of quota is waited for, and the person is told its
   expect((await project.supervise('report')).stdout).toContain(WORDS);
 
   project.mark('mended');
-  await project.supervise('resume');
   expect(await exits(0, run)).toMatch(new RegExp(`given back to b.*${WORDS}[^]*works again`));
   expect((await project.status()).items).toMatchObject(Array(3).fill({ state: 'landed', attempts: 1 }));
 });
