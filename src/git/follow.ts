@@ -1,9 +1,14 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { syncToDisk } from '../base/durable.js';
 import { oneLine } from '../base/text.js';
 import { readBlob, readObject, writeObject } from './blobs.js';
 import { fields, type Git, GitError } from './git.js';
-import { saveAside } from './refs.js';
-import { isBranchInUse, type Repository } from './repository.js';
+import { filesAlreadyThere, noEntry } from './half-checkout.js';
+import { readBranches, saveAside } from './refs.js';
+import { isBranchInUse, operationInProgress, type Repository, readText } from './repository.js';
 
 export interface FastForward {
   branch: string;
@@ -20,44 +25,118 @@ export interface FastForward {
 /** An editor that polls `git status` locks the index for a moment. */
 const INDEX_LOCK_WAIT_MS = 3000;
 const RETRY_MS = 50;
+const SYNCS_AT_ONCE = 8;
+const INDEX_IS_LOCKED = 'another git command holds index.lock, or died and left it behind';
 
-/** Without the last two flags, git overwrites ignored files and may leave a stash's conflicts behind. */
+/** The script's own exit code, for a checkout that is no longer as it was last seen. */
+const HAS_CHANGED = 3;
+
+/**
+ * Prints the files that it writes. Without the last two flags, git overwrites ignored files and may leave a stash's
+ * conflicts behind.
+ */
 const FAST_FORWARD = `
-[ "$(git symbolic-ref --quiet HEAD)" = "refs/heads/$1" ] || { echo "the checkout has left $1" >&2; exit 1; }
-[ "$(git rev-parse --quiet --verify HEAD)" = "$3" ] || { echo "$1 has just moved" >&2; exit 1; }
+if [ -n "$3" ]; then git diff-tree -r -z --name-only "$3" "$2"; else git ls-tree -r -z --name-only "$2"; fi
+[ "$(git rev-parse --quiet --verify HEAD)" = "$3" ] || { echo "$1 has just moved" >&2; exit ${HAS_CHANGED}; }
+[ "$(git symbolic-ref --quiet HEAD)" = "refs/heads/$1" ] || { echo "the checkout has left $1" >&2; exit ${HAS_CHANGED}; }
 exec git merge --quiet --ff-only --no-squash --no-verify-signatures --no-autostash --no-overwrite-ignore "$2"`;
 
-/** Fast-forwards the target. On failure it returns the reason, and has changed nothing. */
-export async function followLine(repository: Repository, request: FastForward): Promise<string | undefined> {
+export interface Refusal {
+  reason: string;
+  /** Git did not merely decline: it failed or was killed, perhaps halfway through the files. */
+  mayHaveBegun: boolean;
+}
+
+/** Git in a checkout of the user's, whose index must outlast a power cut. */
+export function inCheckout({ git }: Repository, checkout: string): Git {
+  return git.withConfig({ 'core.fsync': 'objects,reference,index' }).in(checkout);
+}
+
+/** Fast-forwards the target, and syncs the files that this wrote. */
+export async function followLine(repository: Repository, request: FastForward): Promise<Refusal | undefined> {
+  const { checkout } = request;
+  const obstacle =
+    checkout === undefined ? await whyFreeBranchIsBusy(repository, request) : whyCheckoutIsBusy(checkout);
+  if (obstacle) return { reason: obstacle, mayHaveBegun: false };
   try {
-    if (request.checkout === undefined) return await moveFreeBranch(repository, request);
-    await moveCheckout(repository, repository.git.in(request.checkout), request);
+    if (checkout === undefined) await moveFreeBranch(repository, request);
+    else await moveCheckout(repository, inCheckout(repository, checkout), request);
     return undefined;
   } catch (error) {
-    if (error instanceof GitError) return plainReason(error);
-    throw error;
+    if (!(error instanceof GitError)) throw error;
+    const hasDeclined =
+      error.exitCode === HAS_CHANGED || isIndexLocked(error) || filesInTheWay(error).length > 0;
+    return { reason: plainReason(error), mayHaveBegun: !hasDeclined };
   }
 }
 
-async function moveFreeBranch(
+/**
+ * For a checkout that switched to the target just as that moved, and so may have got the files of `from`.
+ * One that has those of `to` is left as it is.
+ */
+export async function catchUpCheckout(
   repository: Repository,
-  { branch, from, to }: FastForward,
+  checkout: string,
+  from: string,
+  to: string,
+): Promise<void> {
+  const script = 'git update-index -q --refresh || :; git read-tree -m -u "$1" "$2"';
+  await retryWhileIndexLocked(INDEX_LOCK_WAIT_MS, () =>
+    inCheckout(repository, checkout).script('update the checkout', script, [from, to]),
+  );
+}
+
+/** A checkout whose index is locked may be switching to the branch. */
+async function whyFreeBranchIsBusy(
+  repository: Repository,
+  { branch, isHeld }: FastForward,
 ): Promise<string | undefined> {
   if (isBranchInUse(repository, branch)) return 'it is being rebased or bisected';
-  await repository.git.run(['update-ref', '-m', 'supervise: follow', `refs/heads/${branch}`, to, from ?? '']);
-  return undefined;
+  const isLocked = (): boolean =>
+    [repository.commonDir, repository.gitDir].some((gitDir) => existsSync(join(gitDir, 'index.lock')));
+  if (!isLocked()) return undefined;
+  const deadline = performance.now() + (isHeld ? 0 : INDEX_LOCK_WAIT_MS);
+  while (isLocked() && performance.now() < deadline) await sleep(RETRY_MS);
+  if (isLocked()) return INDEX_IS_LOCKED;
+  await sleep(RETRY_MS);
+  return (await readBranches(repository, [branch])).get(branch)?.checkout && 'it has just been checked out';
+}
+
+function whyCheckoutIsBusy(checkout: string): string | undefined {
+  const pointer = /^gitdir: (.+)/.exec(readText(join(checkout, '.git')) ?? '')?.[1];
+  const operation = operationInProgress(resolve(checkout, pointer ?? '.git'));
+  return operation && `a git ${operation} is in progress in ${checkout}`;
+}
+
+async function moveFreeBranch({ git }: Repository, { branch, from, to }: FastForward): Promise<void> {
+  await git.run(['update-ref', '-m', 'supervise: follow', `refs/heads/${branch}`, to, from ?? '']);
 }
 
 async function moveCheckout(repository: Repository, git: Git, request: FastForward): Promise<void> {
   const { branch, from, to, isHeld } = request;
   const waitMs = isHeld ? 0 : INDEX_LOCK_WAIT_MS;
-  const fastForward = (): Promise<unknown> =>
-    retryWhileIndexLocked(waitMs, () => git.script('fast-forward', FAST_FORWARD, [branch, to, from ?? '']));
+  const fastForward = async (): Promise<void> => {
+    const written = await retryWhileIndexLocked(waitMs, () =>
+      git.script('fast-forward', FAST_FORWARD, [branch, to, from ?? '']),
+    );
+    await pLimit(SYNCS_AT_ONCE).map(fields(written), (path) => syncToDisk(join(git.cwd, path)));
+  };
   try {
     await fastForward();
   } catch (error) {
-    if (isIndexLocked(error)) throw error;
-    const files = await dirtyPlanFiles(repository, git, request);
+    if (!(error instanceof GitError) || error.exitCode !== 1 || isIndexLocked(error)) throw error;
+    const plans = await dirtyPlanFiles(repository, git, request);
+    const others = filesInTheWay(error).filter((path) => !plans.some((plan) => plan.path === path));
+    const same = others.length > 0 ? await filesAlreadyThere(git, from, to, others) : [];
+    const files = [
+      ...plans,
+      ...same.map(({ path, before, incoming }) => ({
+        path,
+        before: before ?? noEntry(to),
+        incoming,
+        after: incoming,
+      })),
+    ];
     if (files.length === 0) throw error;
     // Git leaves a working file alone when the index already holds what is coming.
     await setIndex(git, files, 'incoming');
@@ -72,19 +151,15 @@ async function moveCheckout(repository: Repository, git: Git, request: FastForwa
 }
 
 /** Index entries of one file, each as `mode id`. */
-interface DirtyPlanFile {
+interface DirtyFile {
   path: string;
   before: string;
   incoming: string;
   after: string;
 }
 
-async function dirtyPlanFiles(
-  repository: Repository,
-  git: Git,
-  request: FastForward,
-): Promise<DirtyPlanFile[]> {
-  const dirty: DirtyPlanFile[] = [];
+async function dirtyPlanFiles(repository: Repository, git: Git, request: FastForward): Promise<DirtyFile[]> {
+  const dirty: DirtyFile[] = [];
   for (const [path, edit] of request.editors) {
     const status = await git.run([
       '--literal-pathspecs',
@@ -101,7 +176,7 @@ async function dirtyPlanFiles(
 
     const incoming = `${blob.mode} ${blob.id}`;
     const isIndexed = kind === '1' && mode !== '000000' && staged !== undefined;
-    const before = isIndexed ? `${mode} ${staged}` : `0 ${'0'.repeat(blob.id.length)}`;
+    const before = isIndexed ? `${mode} ${staged}` : noEntry(blob.id);
     let after = incoming;
     if (isIndexed && !states.startsWith('.')) {
       await saveAside(repository, 'staged', staged);
@@ -114,7 +189,7 @@ async function dirtyPlanFiles(
 
 async function setIndex(
   git: Git,
-  files: DirtyPlanFile[],
+  files: DirtyFile[],
   version: 'before' | 'incoming' | 'after',
 ): Promise<void> {
   const input = files.map((file) => `${file[version]}\t${file.path}\0`).join('');
@@ -123,7 +198,7 @@ async function setIndex(
   );
 }
 
-async function retryWhileIndexLocked(waitMs: number, step: () => Promise<unknown>): Promise<unknown> {
+async function retryWhileIndexLocked(waitMs: number, step: () => Promise<string>): Promise<string> {
   const deadline = performance.now() + waitMs;
   for (;;) {
     try {
@@ -139,13 +214,17 @@ function isIndexLocked(error: unknown): boolean {
   return error instanceof GitError && error.stderr.includes('index.lock');
 }
 
-/** Git lists the files in the way on lines of their own, after a tab. */
+/** Git lists them on lines of their own, after a tab. */
+function filesInTheWay(error: unknown): string[] {
+  const stderr = error instanceof GitError ? error.stderr : '';
+  return [...stderr.matchAll(/^\t(.+)$/gm)].map(([, file = '']) => file);
+}
+
 function plainReason(error: GitError): string {
-  if (isIndexLocked(error)) return 'another git command holds index.lock, or died and left it behind';
-  const { stderr } = error;
-  const files = [...stderr.matchAll(/^\t(.+)$/gm)].map(([, file]) => file);
+  if (isIndexLocked(error)) return INDEX_IS_LOCKED;
+  const files = filesInTheWay(error);
   return oneLine(
-    files.length > 0 ? `uncommitted changes to ${files.join(', ')} are in the way` : stderr,
+    files.length > 0 ? `uncommitted changes to ${files.join(', ')} are in the way` : error.stderr,
     300,
   );
 }

@@ -1,10 +1,14 @@
 import type { GitCommand, GitResult } from './command.js';
 import { GitLauncher } from './launch.js';
 
-/** Our own git work runs no hooks, starts no daemons and waits briefly for another git's locks. */
+/**
+ * Our own git work runs no hooks, starts no daemons and waits briefly for another git's locks. By default git
+ * syncs neither loose objects nor refs, and a power cut would empty them.
+ */
 const OVERRIDES = {
   'core.hooksPath': '/dev/null',
   'core.fsmonitor': 'false',
+  'core.fsync': 'objects,pack-metadata,reference',
   'core.filesRefLockTimeout': '3000',
   'core.packedRefsTimeout': '3000',
   'core.safecrlf': 'false',
@@ -32,6 +36,7 @@ export class GitError extends Error {
   constructor(
     what: string,
     readonly stderr: string,
+    readonly exitCode?: number,
   ) {
     super(`git could not ${what}: ${stderr}`);
   }
@@ -114,7 +119,7 @@ export function fields(output: string): string[] {
 }
 
 function stdoutOrThrow(what: string, result: GitResult): Buffer {
-  if (result.exitCode !== 0) throw new GitError(what, result.stderr);
+  if (result.exitCode !== 0) throw new GitError(what, result.stderr, result.exitCode);
   return result.stdout;
 }
 

@@ -1,6 +1,3 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { readLog, trailerFormat } from './parsed-reads.js';
 import { GREEN_REF, ITEM_TRAILER, PLAN_CHANGE_TRAILER, RESET_TRAILER, TAG_PREFIX } from './refs.js';
 import type { Repository } from './repository.js';
@@ -13,6 +10,8 @@ const PLAIN_REFS = `refs/${TAG_PREFIX}`;
 
 /** The branch `supervise/green` and its tags. */
 export class GreenBranch {
+  private spentRefs: string[] = [];
+
   private constructor(
     private readonly repository: Repository,
     private readonly prefix: string,
@@ -46,14 +45,15 @@ export class GreenBranch {
     const number = (this.tags.at(-1) ?? 0) + 1;
     const tags = [...this.tags, number];
     const expired = tags.splice(0, Math.max(0, tags.length - KEPT_TAGS));
-    const commands = [
-      `update ${GREEN_REF} ${commit}`,
-      `update ${this.prefix}${number} ${commit}`,
-      ...expired.map((old) => `delete ${this.prefix}${old}`),
-      ...landedRefs.map((ref) => `delete ${ref}`),
-    ];
+    const commands = [`update ${GREEN_REF} ${commit}`, `update ${this.prefix}${number} ${commit}`];
+    const spent = [...this.spentRefs, ...expired.map((old) => this.prefix + old), ...landedRefs];
     const args = ['update-ref', '--no-deref', '-m', 'supervise: land', '--stdin'];
-    await this.repository.git.run(args, { input: `${commands.join('\n')}\n` });
+    const input = (deleted: string[]): string =>
+      `${[...commands, ...deleted.map((ref) => `delete ${ref}`)].join('\n')}\n`;
+    // Only a deletion needs the lock on packed-refs, which the user's git may hold. It can wait for the next landing.
+    const { exitCode } = await this.repository.git.tryRun(args, { input: input(spent) });
+    if (exitCode !== 0) await this.repository.git.run(args, { input: input([]) });
+    this.spentRefs = exitCode === 0 ? [] : spent;
     this.tags = tags;
     return `${TAG_PREFIX}${number}`;
   }
@@ -113,25 +113,4 @@ export async function readLine({ git }: Repository, from: string, to: string): P
 export function unrevertedLandings(commits: LineCommit[]): { item: string; commit: string }[] {
   const reverted = new Set(commits.flatMap(({ reset }) => reset?.commits ?? []));
   return commits.flatMap(({ item, commit }) => (item && !reverted.has(commit) ? { item, commit } : []));
-}
-
-/** Longer than any ref update takes, so a lock this old was left by a git that died. */
-const STALE_LOCK_MS = 2000;
-
-/** Removes the locks on our own refs that a killed git left. Only the one supervisor may call it. */
-export async function clearStaleRefLocks({ commonDir }: Repository): Promise<void> {
-  const folders = ['refs/heads/supervise', 'refs/tags/supervise', 'refs/supervise'].map((name) =>
-    join(commonDir, name),
-  );
-  const locks = folders
-    .filter((folder) => existsSync(folder))
-    .flatMap((folder) =>
-      readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
-    )
-    .filter((path) => path.endsWith('.lock'));
-  for (const lock of locks) {
-    const ageMs = Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-    if (ageMs < STALE_LOCK_MS) await sleep(Math.min(STALE_LOCK_MS - ageMs, STALE_LOCK_MS));
-    rmSync(lock, { force: true });
-  }
 }

@@ -9,6 +9,8 @@ const MAX_SHELLS = 16;
 
 /** Starts git: as a process of its own, or where many commands follow, in one of a few persistent shells. */
 export class GitLauncher {
+  /** Returns what the next command has to wait for, if anything. */
+  waitBeforeEach: (() => Promise<void> | undefined) | undefined;
   private persistent: { env: Record<string, string>; folder: string | undefined } | undefined;
   private idle: PersistentShell[] = [];
   private readonly limit = pLimit(MAX_SHELLS);
@@ -31,6 +33,7 @@ export class GitLauncher {
   }
 
   async launch(command: GitCommand): Promise<GitResult> {
+    await this.waitBeforeEach?.();
     const { persistent } = this;
     if (!persistent || (persistent.folder === undefined && command.input !== undefined))
       return spawnGit(command);

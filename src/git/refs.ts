@@ -1,10 +1,12 @@
+import type { Git } from './git.js';
+import { isOfAnotherRepository } from './ownership.js';
 import type { Repository } from './repository.js';
 
 export const GREEN_BRANCH = 'supervise/green';
 export const GREEN_REF = `refs/heads/${GREEN_BRANCH}`;
 export const TAG_PREFIX = 'supervise/green-';
 
-/** Keeps the newest candidates safe from `git gc`. */
+/** With a number after it, keeps the newest candidates safe from `git gc`. */
 export const CANDIDATE_REF = 'refs/supervise/candidate';
 export const ATTEMPT_REFS = 'refs/supervise/attempts';
 export const SAVED_REFS = 'refs/supervise/saved';
@@ -26,6 +28,23 @@ export async function saveAside({ git }: Repository, label: string, object: stri
   return ref;
 }
 
+/**
+ * Shell that puts `$commit` on the ref `$2`. If that ref exists, the journal has lost track of it, and what it holds
+ * is saved aside unless the files are the same.
+ */
+export const PUT_ON_REF = `
+git update-ref "$2" "$commit" '' 2>/dev/null || {
+  if old=$(git rev-parse --quiet --verify "$2") && ! git diff-tree --quiet -r "$old" "$commit"; then
+    git update-ref "${SAVED_REFS}/replaced-$(printf %.12s "$old")" "$old"
+  fi
+  git update-ref "$2" "$commit"
+}`;
+
+/** Puts an attempt's commit on its ref, and loses nothing that the ref held. */
+export async function putOnRef(git: Git, ref: string, commit: string): Promise<void> {
+  await git.script('save the work', `commit=$1${PUT_ON_REF}`, [commit, ref]);
+}
+
 export interface Branch {
   commit: string;
   /** The folder that has it checked out. */
@@ -41,7 +60,9 @@ export async function readBranches(repository: Repository, names: string[]): Pro
   const branches = new Map<string, Branch>();
   for (const line of output.split('\n')) {
     const [name = '', commit, checkout] = line.split('\0');
-    if (commit && names.includes(name)) branches.set(name, { commit, checkout: checkout || undefined });
+    const isOwn = checkout && !isOfAnotherRepository(repository, checkout);
+    if (commit && names.includes(name))
+      branches.set(name, { commit, checkout: isOwn ? checkout : undefined });
   }
   return branches;
 }

@@ -43,13 +43,15 @@ export function checkoutsOf({ root, commonDir }: Repository): string[] {
 }
 
 /** Every linked worktree's folder, with its own folder inside the common git folder. */
-export function linkedWorktrees({ commonDir }: Repository): { path: string; gitDir: string }[] {
+export function linkedWorktrees({
+  commonDir,
+}: Pick<Repository, 'commonDir'>): { path: string; gitDir: string }[] {
   const parent = join(commonDir, 'worktrees');
   if (!existsSync(parent)) return [];
   return readdirSync(parent).flatMap((name) => {
     const gitDir = join(parent, name);
     const pointer = readText(join(gitDir, 'gitdir'));
-    return pointer ? [{ path: dirname(resolve(gitDir, pointer)), gitDir }] : [];
+    return pointer && !pointer.includes('\0') ? [{ path: dirname(resolve(gitDir, pointer)), gitDir }] : [];
   });
 }
 
@@ -78,7 +80,7 @@ export function isBranchInUse(repository: Repository, branch: string): boolean {
   );
 }
 
-function readText(path: string): string | undefined {
+export function readText(path: string): string | undefined {
   try {
     return readFileSync(path, 'utf8').trim();
   } catch {

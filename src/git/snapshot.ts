@@ -3,6 +3,7 @@ import { readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { SavedWork } from '../core/attempts/outcome.js';
 import { lentFiles } from './lent-files.js';
+import { PUT_ON_REF } from './refs.js';
 import { type StagedChange, type StagedWork, stageWork, undoChanges } from './stage.js';
 import type { Worktree } from './worktree.js';
 
@@ -36,7 +37,7 @@ export interface Snapshot extends Omit<StagedWork, 'changes'> {
 
 const COMMIT = `
 commit=$(git commit-tree --no-gpg-sign -p "$1" "$(git write-tree)")
-git update-ref "$2" "$commit"
+${PUT_ON_REF}
 echo "$commit"`;
 
 /** Commits all that an agent left, committed or not, as one commit on top of its base. */
@@ -62,7 +63,11 @@ export async function snapshot(worktree: Worktree, request: SnapshotRequest): Pr
 
   return {
     ...staged,
-    keptRefs: await keepJobRefs(worktree, ref),
+    keptRefs: await keepJobRefs(worktree, ref).catch((error) => {
+      // The job's own git syncs nothing, so a power cut may have broken its commits.
+      if (!worktree.marks.isSuspect) throw error;
+      return [];
+    }),
     work: landable.length > 0 ? { commit: await commit(ref), ref, shape: shapeOf(landable) } : undefined,
     files: pathsOf(landable),
     existing: pathsOf(landable.filter(({ isNew }) => !isNew)),
@@ -74,7 +79,8 @@ export async function snapshot(worktree: Worktree, request: SnapshotRequest): Pr
 const COMMIT_IGNORED = `
 git read-tree "$1"
 git update-index --add --replace -z --stdin
-git update-ref "$2" "$(git commit-tree --no-gpg-sign -m "$3" -p "$1" "$(git write-tree)")"`;
+commit=$(git commit-tree --no-gpg-sign -m "$3" -p "$1" "$(git write-tree)")
+${PUT_ON_REF}`;
 
 /** Puts ignored files on a ref, as a commit on top of `parent`. */
 export async function keepIgnored(

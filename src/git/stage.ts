@@ -1,4 +1,4 @@
-import { readFileSync, renameSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { fields, GitError } from './git.js';
 import { mergeTrees } from './merge.js';
@@ -48,6 +48,7 @@ git log --format=%s --reverse --max-count=20 "$1..HEAD"`;
 /** Stages the change that an agent made to `base`, however it used git on the way. */
 export async function stageWork(worktree: Worktree, base: string, landsClones: boolean): Promise<StagedWork> {
   worktree.clearStaleGitFiles();
+  if (!existsSync(join(worktree.gitDir, 'index'))) await worktree.git.run(['read-tree', base]);
   const [start = base, ...subjects] = await readHistory(worktree, base);
   await followJobIndex(worktree, base);
   const staged = await stageFiles(worktree, base, landsClones);

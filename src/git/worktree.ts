@@ -9,12 +9,16 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { syncToDisk } from '../base/durable.js';
+import { UserError } from '../base/user-error.js';
 import { readConfig } from './config.js';
 import { fields, type Git, GitError } from './git.js';
 import { copyFilterState } from './job-config.js';
 import { JobRepository } from './job-repository.js';
+import { isOfAnotherRepository } from './ownership.js';
 import { linkedWorktrees, type Repository } from './repository.js';
 import { checkOutSubmodules, submodulesWithLocalWork, untrackedInSubmodules } from './submodules.js';
+import { WorktreeMarks } from './worktree-marks.js';
 
 /** What a killed git, or a user halfway through a rebase, leaves in a worktree's git folder. */
 const STALE_GIT_FILES = [
@@ -29,7 +33,7 @@ const STALE_GIT_FILES = [
 ];
 
 /** The index is copied to the job's repository, so it must be a single file, and git must detect every edit. */
-const PLAIN_INDEX = { 'core.splitIndex': 'false', 'core.ignoreStat': 'false' };
+const PLAIN_INDEX = { 'core.splitIndex': 'false', 'core.ignoreStat': 'false', 'index.skipHash': 'false' };
 
 const CHECK_OUT = 'git checkout --quiet --force --detach "$1"';
 const LIST_UNTRACKED = 'git ls-files -z --others --directory';
@@ -39,6 +43,7 @@ export class Worktree {
   /** The supervisor's view, through the worktree's record in the user's git folder. No job can reach its index. */
   readonly git: Git;
   readonly jobRepository: JobRepository;
+  readonly marks: WorktreeMarks;
 
   private constructor(
     readonly repository: Repository,
@@ -47,17 +52,23 @@ export class Worktree {
   ) {
     this.git = repository.git.withConfig(PLAIN_INDEX).in(path, { GIT_DIR: gitDir, GIT_WORK_TREE: path });
     this.jobRepository = new JobRepository(repository, join(path, '.git'));
+    this.marks = new WorktreeMarks(gitDir);
   }
 
-  /** The worktree at `path`, if both it and git's record of it are still there. */
+  /** The worktree at `path`, if both it and git's record of it are still there, and it is this repository's. */
   static find(repository: Repository, path: string): Worktree | undefined {
     const record = linkedWorktrees(repository).find((linked) => linked.path === path);
     const worktree = record && new Worktree(repository, path, record.gitDir);
-    return worktree?.isIntact() ? worktree : undefined;
+    return worktree?.isIntact() && !isOfAnotherRepository(repository, path) ? worktree : undefined;
   }
 
   /** Registers an empty worktree. The slow part, the checkout, happens later, outside the lock. */
   static async create(repository: Repository, path: string, commit: string): Promise<Worktree> {
+    if (isOfAnotherRepository(repository, path))
+      throw new UserError(
+        `${path} is a worktree of another repository`,
+        'Set `worktrees` to a folder of its own.',
+      );
     // Move aside files that git has no record of, since they may be someone's only copy.
     if (existsSync(path) && readdirSync(path).length > 0) renameSync(path, `${path}.lost-${Date.now()}`);
     mkdirSync(dirname(path), { recursive: true });
@@ -75,6 +86,9 @@ export class Worktree {
     await repository.worktreeLock(() => repository.git.run(add));
     const worktree = Worktree.find(repository, path);
     if (!worktree) throw new GitError(`add the worktree ${path}`, 'it is not on record afterwards');
+    worktree.marks.noteSaved();
+    // One of these left empty by a power cut would break the user's own git.
+    await Promise.all(['gitdir', 'commondir', 'HEAD'].map((file) => syncToDisk(join(worktree.gitDir, file))));
     copyFilterState(repository, await readConfig(repository.git), worktree.gitDir);
     return worktree;
   }

@@ -3,6 +3,10 @@ import type { Git } from './git.js';
 import type { Authorship } from './preflight.js';
 import { CANDIDATE_REF } from './refs.js';
 
+/** They are used in turn: a join or a rebuilt queue must not expose commits that a gate is about to check out. */
+const CANDIDATE_REFS = 8;
+let writes = 0;
+
 export interface FileContent {
   mode: string;
   bytes: Uint8Array;
@@ -26,14 +30,18 @@ export interface CommitWriter {
 
 /** Commits the drafts one on top of another, with one `fast-import` and neither an index nor a checkout. */
 export async function writeCommits(writer: CommitWriter, onto: string, drafts: Draft[]): Promise<Point[]> {
-  const points = await importCommits(writer, onto, drafts);
-  return writer.authorship.signs ? signCommits(writer.git, onto, drafts, points) : points;
+  const ref = `${CANDIDATE_REF}-${writes++ % CANDIDATE_REFS}`;
+  const points = await importCommits(writer, onto, drafts, ref);
+  if (!writer.authorship.signs) return points;
+  const signed = await signCommits(writer.git, onto, drafts, points);
+  await writer.git.run(['update-ref', ref, signed.at(-1)?.commit ?? onto]);
+  return signed;
 }
 
 /** The id of a commit's tree without the plan file. */
 export async function keyOf(writer: CommitWriter, commit: string): Promise<string> {
   const tree = await writer.git.run(['rev-parse', `${commit}^{tree}`]);
-  const [point] = await importCommits(writer, commit, [{ message: '', tree, files: new Map() }], false);
+  const [point] = await importCommits(writer, commit, [{ message: '', tree, files: new Map() }]);
   return point?.key ?? tree;
 }
 
@@ -41,10 +49,10 @@ async function importCommits(
   writer: CommitWriter,
   onto: string,
   drafts: Draft[],
-  keep = true,
+  keptOn?: string,
 ): Promise<Point[]> {
   const { git, authorship, planPath } = writer;
-  const ref = keep ? CANDIDATE_REF : `${CANDIDATE_REF}-key`;
+  const ref = keptOn ?? `${CANDIDATE_REF}-key`;
   const stream = drafts.flatMap((draft, index) => {
     const tree = (files: Draft['files']): (string | Uint8Array)[] => [
       `M 040000 ${draft.tree} ""\n`,
@@ -63,7 +71,7 @@ async function importCommits(
       `\nget-mark :${index + 1}\n`,
     ];
   });
-  if (!keep) stream.push(`reset ${ref}\n`);
+  if (keptOn === undefined) stream.push(`reset ${ref}\n`);
   const output = await git.run(['fast-import', '--quiet', '--force', '--done', '--date-format=now'], {
     input: [...stream, 'done\n'],
   });
@@ -82,7 +90,6 @@ async function signCommits(git: Git, onto: string, drafts: Draft[], unsigned: Po
     const args = ['commit-tree', '-S', ...parents, `${commit}^{tree}`];
     signed.push({ commit: await git.run(args, { input: message }), key });
   }
-  await git.run(['update-ref', CANDIDATE_REF, signed.at(-1)?.commit ?? onto]);
   return signed;
 }
 

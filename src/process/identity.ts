@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { bootId } from './boot.js';
 import { startOf } from './table/proc.js';
 import { startByPs } from './table/ps.js';
 
@@ -9,12 +9,4 @@ export function identify(pid: number): string | undefined {
   const started = startOf(pid);
   // Linux counts start times from the boot.
   return started && `${bootId()}/${started}`;
-}
-
-function bootId(): string {
-  try {
-    return readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim();
-  } catch {
-    return 'unknown-boot';
-  }
 }

@@ -69,7 +69,7 @@ export async function writeCapture(folder: string, capture: Capture): Promise<vo
   await mkdir(folder, { recursive: true });
   for (const [path, bytes] of capture) {
     await mkdir(dirname(join(folder, path)), { recursive: true });
-    await writeFile(join(folder, path), bytes);
+    await writeFile(join(folder, path), bytes, { flush: true });
   }
 }
 

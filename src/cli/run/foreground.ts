@@ -77,7 +77,11 @@ async function supervise(
   const { headline, rows } = bannerOf(supervisor.context, inputs.resumed !== undefined);
   const facts = [headline, ...rows.map(formatSetupRow)];
   const server = await serveControl({
-    handleCommand: (command) => supervisor.handleCommand(command),
+    handleCommand: async (command) => {
+      const reply = supervisor.handleCommand(command);
+      await recorder.synced();
+      return reply;
+    },
     readPlan: () => supervisor.readPlan(),
     liveState: () => ({
       activity: Object.fromEntries(activity),
@@ -95,6 +99,7 @@ async function supervise(
       async (ending) => (await import('../commands/report.js')).liveReport(project, ending),
       hosts,
     );
+    await recorder.synced();
     display.close(recorder.state, end);
     return exitCodeOf(end);
   } finally {

@@ -6,6 +6,7 @@ import { publishFlagsSchema } from '../../core/run/events.js';
 import { liveRestarter } from '../../engine/control/liveness.js';
 import { LockHeldError, lockHolder } from '../../engine/control/lock.js';
 import { inspectRun } from '../../engine/startup/inspect.js';
+import { repairIfDamaged } from '../../engine/startup/previous-supervisor.js';
 import {
   openProject,
   type Project,
@@ -54,7 +55,7 @@ export function requestOf(flags: RunFlags, cwd: string, env: Record<string, stri
   };
 }
 
-/** Throws unless a run could start. It changes nothing. */
+/** Throws unless a run could start. It changes nothing, except to repair what a crash left. */
 export async function prepare(
   flags: RunFlags,
   cwd: string,
@@ -76,6 +77,7 @@ async function checkProject(flags: RunFlags, request: RunRequest, project: Proje
   const restarter = liveRestarter(project.paths);
   const holder = lockHolder(project.paths.store) ?? (restarter?.pid === process.ppid ? undefined : restarter);
   if (holder && !flags.dryRun) throw new LockHeldError(holder);
+  if (!flags.dryRun) await repairIfDamaged(project.repository, project.paths);
 
   const inputs = await inspectRun(project, request);
   if (inputs.resumed?.mission && !flags.mission) {

@@ -2,6 +2,7 @@ import { requireGates } from '../../config/settings.js';
 import { type Command, handleCommand } from '../../core/run/commands.js';
 import type { State } from '../../core/state.js';
 import { inspectRun } from '../../engine/startup/inspect.js';
+import { repairIfDamaged } from '../../engine/startup/previous-supervisor.js';
 import { openProject, requireSoundRepository } from '../../engine/startup/project.js';
 import { readAuthorship } from '../../git/preflight.js';
 import { inheritedEnvironment } from '../../process/environment.js';
@@ -15,6 +16,7 @@ export async function runResetOnly(state: State, command: Command | undefined): 
   const opened = await openProject(request);
   const project = { ...opened, settings: { ...opened.settings, plan: undefined } };
   await requireSoundRepository(project.repository);
+  await repairIfDamaged(project.repository, project.paths);
   requireGates(project.settings, flags);
   const [inputs, authorship] = await Promise.all([
     inspectRun(project, request, true),

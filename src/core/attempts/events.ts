@@ -62,7 +62,11 @@ export const attemptEvents = [
     summary: freeText,
     /** How the commit may differ from what the agent meant it to hold. */
     findings: z.array(findingSchema).optional(),
+    /** A power cut may have taken some of it, so the agent's claim no longer holds. */
+    isPartial: z.boolean().optional(),
   }),
+  /** Git no longer has all of the work that was saved. */
+  event('work-lost', { attempt }),
   event('audit-doubted', { attempt, findings: z.array(findingSchema) }),
   event('attempt-ended', { attempt, item: identifier, outcome: outcomeSchema, slotWaitMs: z.number() }),
 ] as const;

@@ -6,6 +6,7 @@ import type { Event } from '../events.js';
 import { noteFailedCheck } from '../outage/refund.js';
 import { rankBacklog, withdraw } from '../plan/fold.js';
 import type { MutableItemState } from '../plan/state.js';
+import { removeEntries } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
 import { backoffMs, recentDeaths } from '../run/backoff.js';
 import { addUsage, NO_USAGE } from '../run/usage.js';
@@ -57,6 +58,19 @@ export const attemptReducers = {
   },
   'audit-doubted': noteProgress,
 
+  'work-lost': (state, { attempt: id }) => {
+    const attempt = state.attempts.byId.get(id);
+    const itemState = attempt && state.plan.items.get(attempt.item);
+    if (!attempt || !itemState) return;
+    if (itemState.conflict?.commit === attempt.work?.commit) {
+      itemState.conflict = undefined;
+      if (itemState.next?.kind === 'resolve') itemState.next = undefined;
+    }
+    Object.assign(attempt, { work: undefined, claim: undefined });
+    const queued = removeEntries(state, (entry) => entry.kind === 'item' && entry.attempt.id === id);
+    if (queued.length > 0) itemState.status = 'waiting';
+  },
+
   'attempt-cancelled': (state, { attempt, reason, charged }) =>
     update(state, attempt, { cancelled: { reason, charged } }),
 
@@ -103,7 +117,12 @@ export function progressOf(event: Event): Partial<Attempt> {
     case 'agent-finished':
       return { phase: 'checks', claim: event.claim };
     case 'work-saved':
-      return { work: event.work, summary: event.summary, findings: event.findings };
+      return {
+        work: event.work,
+        summary: event.summary,
+        findings: event.findings,
+        ...(event.isPartial && { claim: undefined }),
+      };
     case 'audit-doubted':
       return { doubts: event.findings };
     default:

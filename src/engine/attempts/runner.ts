@@ -8,6 +8,7 @@ import { cancelledOutcome, judgeCrash } from '../../core/attempts/judge.js';
 import { type Failure, failureIn, type Outcome, type Unsuccessful } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import type { ManualResolution } from '../../core/conflicts/events.js';
+import { despitePruning } from '../../git/pruning.js';
 import { Worktree } from '../../git/worktree.js';
 import { askAgent } from '../agents/ask-agent.js';
 import { agentFor, unknownAgent } from '../agents/choose-agent.js';
@@ -92,13 +93,15 @@ export class AttemptRunner {
 
   private async perform(agentStep: AgentStep | undefined): Promise<Outcome> {
     const { context, attempt } = this;
-    const { item, carry, finished, isFresh } = this.assignment();
+    const { item, carry, finished, isFresh, ref } = this.assignment();
     const refusal = unknownAgent(context.settings, item);
     if (refusal) return { kind: 'blocked', reason: refusal.problem, after: [] };
     const prepared = await this.prepare(attempt.base, { isFresh });
     if (!prepared.ok) return prepared.error;
     const { worktree } = prepared.value;
-    const carried = carry !== undefined && (await carryWork(worktree, attempt.base, carry));
+    const carried =
+      carry !== undefined && (await despitePruning(() => carryWork(worktree, attempt.base, carry)));
+    await worktree.marks.noteUnsaved({ ref, base: attempt.base });
     context.recorder.record({ type: 'agent-started', attempt: attempt.id, worktree: worktree.path });
 
     const earlier = carried || carry === undefined ? finished : undefined;
@@ -116,12 +119,34 @@ export class AttemptRunner {
   private async salvage(): Promise<Outcome> {
     const { context, attempt } = this;
     if (attempt.worktree !== undefined && attempt.summary === undefined) {
-      const worktree = Worktree.find(context.repository, attempt.worktree);
-      if (!worktree) return { kind: 'interrupted', reason: 'the supervisor died, and the worktree is gone' };
+      const { ref } = this.assignment();
+      const found = Worktree.find(context.repository, attempt.worktree);
+      const last = found?.marks.lastWork();
+      // If the journal has lost events, a later attempt may have used the worktree since.
+      const worktree = !last || (last.ref === ref && !last.isSaved) ? found : undefined;
+      if (!worktree || worktree.marks.isSuspect) return this.salvageRemains(ref, worktree);
       const unsaved = await this.save(worktree);
       if (unsaved) return { kind: 'failed', ...unsaved };
     }
     return attempt.claim && attempt.summary !== undefined ? this.check(attempt.claim) : judgeCrash(attempt);
+  }
+
+  /** What is left may not be all that the agent wrote, so it is carried to the next attempt and never lands as it is. */
+  private async salvageRemains(ref: string, worktree: Worktree | undefined): Promise<Outcome> {
+    const { context, attempt } = this;
+    const commit = await context.repository.git.commitOf(ref);
+    if (commit !== undefined) {
+      const work = { commit, ref };
+      context.recorder.record({
+        type: 'work-saved',
+        attempt: attempt.id,
+        work,
+        summary: '',
+        isPartial: true,
+      });
+    } else if (worktree) await this.save(worktree);
+    else return { kind: 'interrupted', reason: 'the supervisor died, and the worktree is gone' };
+    return judgeCrash(attempt);
   }
 
   private async prepare(

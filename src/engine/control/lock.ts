@@ -7,6 +7,7 @@ import {
   renameSync,
   rmdirSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -21,6 +22,8 @@ const holderSchema = z.object({
   since: z.number(),
   cwd: z.string(),
   socket: z.string().optional(),
+  /** Tells the folder that was locked from a copy of it. */
+  folder: z.string().optional(),
 });
 
 export type Holder = z.infer<typeof holderSchema>;
@@ -51,6 +54,7 @@ export function acquireLock(store: string): Lock {
     identity: identify(process.pid) ?? '',
     since: Date.now(),
     cwd: process.cwd(),
+    folder: folderId(store),
   };
   const draft = join(store, `draft-${process.pid}`);
   try {
@@ -117,10 +121,17 @@ function holderOf(store: string, generation: number): Holder | undefined {
 
 function readHolder(store: string, generation: number): Holder | undefined {
   try {
-    return holderSchema.parse(JSON.parse(readFileSync(lockPath(store, generation), 'utf8')));
+    const holder = holderSchema.parse(JSON.parse(readFileSync(lockPath(store, generation), 'utf8')));
+    return (holder.folder ?? folderId(store)) === folderId(store) ? holder : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** It stays the same when the folder is moved. */
+function folderId(store: string): string {
+  const { dev, ino } = statSync(store, { bigint: true });
+  return `${dev}:${ino}`;
 }
 
 function generations(store: string): number[] {

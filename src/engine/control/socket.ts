@@ -31,7 +31,7 @@ const responseSchema = z.union([
 type Response = Stored<typeof responseSchema>;
 
 export interface Controlled {
-  handleCommand(command: Command): string;
+  handleCommand(command: Command): string | Promise<string>;
   readPlan(): Promise<void>;
   liveState(): Live;
 }
@@ -98,7 +98,7 @@ async function respond(line: string, socket: Socket, run: Controlled, feed: Live
   if (request.name === 'watch') feed.add(socket.setTimeout(0));
   else if (request.name === 'read-plan')
     reply(socket, { reply: await run.readPlan().then(() => 'Read the plan.') });
-  else reply(socket, { reply: run.handleCommand(request) });
+  else reply(socket, { reply: await run.handleCommand(request) });
 }
 
 function reply(socket: Socket, response: Response): void {

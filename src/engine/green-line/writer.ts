@@ -5,13 +5,19 @@ import type { Landing, Relation } from '../../core/green-line/events.js';
 import { isTargetCurrent, mustJoinBeforeLanding, nextTargetCommit } from '../../core/green-line/queries.js';
 import { type Amendments, landedAmendments } from '../../core/plan/amendments.js';
 import { editByUser, revisionSummary } from '../../core/plan/revision.js';
-import { followLine } from '../../git/follow.js';
+import { catchUpCheckout } from '../../git/follow.js';
 import type { GreenBranch } from '../../git/green-line.js';
+import { despitePruning } from '../../git/pruning.js';
 import { type Branch, GREEN_BRANCH, readBranches, saveAside } from '../../git/refs.js';
 import type { RunContext } from '../context.js';
+import { awaitUsersGit, type LiveGit } from '../recovery/live-git.js';
 import { isDiskFull } from '../storage/disk.js';
 import { parseWorktreeName } from '../worktrees/lease.js';
+import { fastForward } from './fast-forward.js';
 import { joinRemote, joinTarget } from './join.js';
+
+/** Landings wait meanwhile. After this they go on, and the target is held. */
+const USERS_GIT_WAIT_MS = 20_000;
 
 /** The only code that moves the green branch and the target. Runs one operation at a time, and rereads both branches first. */
 export class GreenLineWriter {
@@ -46,7 +52,8 @@ export class GreenLineWriter {
     return this.mutex(async () => {
       const { recorder } = this.context;
       const { state } = recorder;
-      await this.observe();
+      // The green line must not get ahead of the journal that is on disk.
+      await Promise.all([this.observe(), recorder.synced()]);
       if (mustJoinBeforeLanding(state)) {
         recorder.record({ type: 'line-unmoved' });
         return;
@@ -64,7 +71,8 @@ export class GreenLineWriter {
 
   join(commit: string): Promise<void> {
     return this.mutex(async () => {
-      const result = await joinTarget(this.context, commit);
+      const result = await despitePruning(() => joinTarget(this.context, commit));
+      await this.context.recorder.synced();
       if (result.type === 'target-joined') await this.greenBranch.moveTo(result.point.commit);
       this.context.recorder.record(result);
       await this.readPlan();
@@ -73,7 +81,8 @@ export class GreenLineWriter {
 
   joinRemote(commit: string): Promise<void> {
     return this.mutex(async () => {
-      const result = await joinRemote(this.context, commit);
+      const result = await despitePruning(() => joinRemote(this.context, commit));
+      await this.context.recorder.synced();
       if (result.type === 'remote-joined' && result.point) {
         await this.greenBranch.moveTo(result.point.commit);
         this.isPlanReadDue = true;
@@ -159,37 +168,82 @@ export class GreenLineWriter {
   }
 
   private async updateTarget(): Promise<void> {
-    const { repository, recorder, planFiles } = this.context;
+    const { recorder } = this.context;
     const { state } = recorder;
     const to = nextTargetCommit(state);
     if (to === undefined && !(isTargetCurrent(state) && this.isWriteBackDue)) return;
 
     const amendments = landedAmendments(state);
     if (to !== undefined) {
-      const { name: branch, commit: from, held } = state.target;
-      const reason = await followLine(repository, {
-        branch,
-        from,
-        to,
-        checkout: planFiles.checkout,
-        editors: planFiles.editors(amendments),
-        isHeld: held !== undefined,
-      });
-      if (reason !== undefined) return this.noteHold(from, to, reason);
-      this.target = { commit: to, checkout: planFiles.checkout };
+      const { commit: from } = state.target;
+      const { checkout } = this.context.planFiles;
+      const reason = await this.follow(from, to, amendments);
+      if (reason !== undefined) return this.noteHold({ from, checkout }, to, reason);
+      this.target = { commit: to, checkout };
       if (this.isPlanReadDue) await this.readPlan('the edit of the plan on the remote: it');
       this.isPlanReadDue = false;
       recorder.record({ type: 'target-followed', commit: to });
+      if (checkout === undefined && from !== null) await this.catchUpSwitch(from, to);
     }
     await this.writeBack(amendments);
   }
 
-  /** Records why the target could not follow, unless the user has just committed: then their commit joins first. */
-  private async noteHold(from: string | null, commit: string, reason: string): Promise<void> {
-    const { recorder } = this.context;
+  /** Moves the target once none of the user's git commands is halfway. On failure it returns the reason. */
+  private async follow(from: string | null, to: string, amendments: Amendments): Promise<string | undefined> {
+    const { repository, recorder, planFiles, paths } = this.context;
+    const { name: branch, held } = recorder.state.target;
+    const { checkout } = planFiles;
+    const isHeld = held !== undefined;
+    return fastForward(
+      repository,
+      paths,
+      { branch, from, to, checkout, editors: planFiles.editors(amendments), isHeld },
+      async () => {
+        const busy = await this.waitForUser(checkout, isHeld ? 0 : USERS_GIT_WAIT_MS);
+        if (busy) return `${busy.command} is running, as process ${busy.pid}`;
+        if (checkout !== undefined) return undefined;
+        await this.observe();
+        return planFiles.checkout && 'it has just been checked out';
+      },
+    );
+  }
+
+  /** No lock keeps a `git switch` from starting just as a branch that nobody has checked out is moved. */
+  private async catchUpSwitch(from: string, to: string): Promise<void> {
+    const { repository, recorder } = this.context;
+    await this.waitForUser(undefined, USERS_GIT_WAIT_MS);
+    await this.observe();
+    const checkout = this.target?.commit === to ? this.target.checkout : undefined;
+    if (checkout === undefined) return;
+    await catchUpCheckout(repository, checkout, from, to).catch((error) =>
+      recorder.warn(
+        `${checkout} switched branches as the target moved. See its git status: ${messageOf(error)}`,
+      ),
+    );
+  }
+
+  private waitForUser(checkout: string | undefined, waitMs: number): Promise<LiveGit | undefined> {
+    const { repository, recorder } = this.context;
+    const deadline = performance.now() + waitMs;
+    const isPatient = (): boolean =>
+      performance.now() < deadline && recorder.state.run.ending?.state !== 'stopped';
+    return awaitUsersGit(repository, checkout, isPatient);
+  }
+
+  /** Records why the target could not follow, unless the user has just committed or switched: then it is tried anew. */
+  private async noteHold(
+    seen: { from: string | null; checkout: string | undefined },
+    commit: string,
+    reason: string,
+  ): Promise<void> {
+    const { recorder, planFiles } = this.context;
     await this.observe();
     const { commit: now, held } = recorder.state.target;
-    if (now === from && (held?.commit !== commit || held.reason !== reason))
+    if (
+      now === seen.from &&
+      planFiles.checkout === seen.checkout &&
+      (held?.commit !== commit || held.reason !== reason)
+    )
       recorder.record({ type: 'target-held', commit, reason });
   }
 

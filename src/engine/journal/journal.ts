@@ -1,11 +1,23 @@
-import { closeSync, ftruncateSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fdatasync,
+  fdatasyncSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
+import { promisify } from 'node:util';
+import { Coalescer } from '../../base/coalesce.js';
+import { isSyncUnsupported } from '../../base/durable.js';
 import { UserError } from '../../base/user-error.js';
 import { eventSchema, type Recorded } from '../../core/events.js';
 import { JOURNAL_FORMAT } from '../../core/run/events.js';
 import { readFrom } from '../storage/files.js';
 
 const NEWLINE = 0x0a;
+const HEAD_BYTES = 4096;
 
 export interface JournalContents {
   events: Recorded[];
@@ -51,9 +63,22 @@ function parseLine(line: string, path: string): Recorded | undefined {
   return data && typeof value?.at === 'number' ? Object.assign(data, { at: value.at }) : undefined;
 }
 
-/** Appends without buffering, so that `kill -9` loses nothing that was acted on. */
+/** The branch that the first line names. It costs little, however long the journal is. */
+export function readTargetName(path: string): string | undefined {
+  const head = readFrom(path, 0, HEAD_BYTES).toString();
+  const name = /^\{"type":"run-started",[^\n]*?"target":("(?:[^"\\\p{Cc}]|\\["\\])*")/u.exec(head)?.[1];
+  return name && JSON.parse(name);
+}
+
+/**
+ * Appends without buffering, so that `kill -9` loses nothing that was acted on. Each append is synced off the
+ * supervising thread, together with those that follow it closely.
+ */
 export class JournalWriter {
   private readonly descriptor: number;
+  private readonly syncer = new Coalescer(() => this.syncNow());
+  private lastSync: Promise<void> = Promise.resolve();
+  private isClosed = false;
 
   /** Cuts off a torn last line, which would otherwise swallow the next event. */
   constructor(
@@ -74,9 +99,31 @@ export class JournalWriter {
       throw error;
     }
     this.wholeBytes += bytes.length;
+    this.lastSync = this.syncer.run();
+    // Whoever waits for the sync hears of its failure.
+    this.lastSync.catch(() => {});
+  }
+
+  /** Settles once all that has been appended is on disk. */
+  synced(): Promise<void> {
+    return this.lastSync;
   }
 
   close(): void {
-    closeSync(this.descriptor);
+    this.isClosed = true;
+    try {
+      fdatasyncSync(this.descriptor);
+    } catch (error) {
+      if (!isSyncUnsupported(error)) throw error;
+    } finally {
+      closeSync(this.descriptor);
+    }
+  }
+
+  private async syncNow(): Promise<void> {
+    if (this.isClosed) return;
+    await promisify(fdatasync)(this.descriptor).catch((error) => {
+      if (!isSyncUnsupported(error)) throw error;
+    });
   }
 }

@@ -48,6 +48,11 @@ export class Recorder {
     this.listeners.add(listener);
   }
 
+  /** Settles once all that has been recorded would outlast a power cut. */
+  synced(): Promise<void> {
+    return this.journal.synced();
+  }
+
   close(): void {
     this.journal.close();
   }

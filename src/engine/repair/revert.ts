@@ -4,7 +4,7 @@ import type { Attempt } from '../../core/attempts/state.js';
 import type { ItemState } from '../../core/plan/state.js';
 import { readBlob } from '../../git/blobs.js';
 import { mergeTrees } from '../../git/merge.js';
-import { attemptRef } from '../../git/refs.js';
+import { attemptRef, putOnRef } from '../../git/refs.js';
 import { type Draft, writeCommit } from '../../git/write-commits.js';
 import type { RunContext } from '../context.js';
 
@@ -23,15 +23,14 @@ export async function revertLandings(
     const theirs = await inverseOf(context, commit);
     const merge = await mergeTrees(git, tip, theirs);
     if (merge.conflicts.length > 0) {
-      await git.run(['update-ref', '--stdin'], {
-        input: `update ${ref} ${tip}\nupdate ${ref}-inverse ${theirs}\n`,
-      });
+      await putOnRef(git, ref, tip);
+      await putOnRef(git, `${ref}-inverse`, theirs);
       const reason = `reverting ${commit.slice(0, 7)} conflicts with later work in ${listOf(merge.conflicts)}`;
       return { kind: 'conflicted', reason, ours: tip, theirs, files: merge.conflicts, remaining };
     }
     tip = await git.run(['commit-tree', '--no-gpg-sign', '-m', `Revert ${commit}`, '-p', tip, merge.tree]);
   }
-  await git.run(['update-ref', ref, tip]);
+  await putOnRef(git, ref, tip);
   recorder.record({
     type: 'work-saved',
     attempt: attempt.id,

@@ -4,6 +4,7 @@ import type { AttemptResult } from '../../core/attempts/conclude.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import type { NarrowResult, TestSelection } from '../../core/gates/events.js';
 import type { ItemState } from '../../core/plan/state.js';
+import { despitePruning } from '../../git/pruning.js';
 import { readAssignment } from '../attempts/assignment.js';
 import { AttemptRunner } from '../attempts/runner.js';
 import { resolveConflict, resolvedNote } from '../conflicts/resolver.js';
@@ -35,7 +36,7 @@ export class LocalRunner implements Runner {
     const runner = this.runnerFor(attempt, itemState, signal);
     switch (attempt.kind) {
       case 'revert':
-        return runner.report(revertLandings(context, attempt, itemState));
+        return runner.report(despitePruning(() => revertLandings(context, attempt, itemState)));
       case 'check':
         assert(itemState.next?.kind === 'check');
         return runner.checkResolution(itemState.next.offer, resolvedNote(itemState, 'hand'));

@@ -6,6 +6,7 @@ import { type Command, handleCommand } from '../../core/run/commands.js';
 import type { End } from '../../core/run/events.js';
 import { nextStep } from '../../core/run/next-step.js';
 import type { GreenBranch } from '../../git/green-line.js';
+import { despitePruning } from '../../git/pruning.js';
 import type { RunContext } from '../context.js';
 import { TestLists } from '../gates/test-lists.js';
 import { runTrial } from '../gauntlet/trial.js';
@@ -204,7 +205,7 @@ export class Supervisor {
     const onto = chainTip(recorder.state);
     const entries = recorder.state.queue.waiting.filter((entry) => ids.includes(entry.id));
     this.tasks.start(async () => {
-      const built = await this.builder.build(onto, entries);
+      const built = await despitePruning(() => this.builder.build(onto, entries));
       recorder.record({ type: 'candidates-built', onto: onto.commit, built });
     });
   }

@@ -1,14 +1,13 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { syncToDisk } from '../../base/durable.js';
 import type { EventOf } from '../../core/events.js';
 import { recallFlakiness } from '../../core/flaky/rules.js';
 import { fold } from '../../core/fold.js';
 import { JOURNAL_FORMAT } from '../../core/run/events.js';
-import { initialState, type State } from '../../core/state.js';
+import { initialState } from '../../core/state.js';
 import { emptyTree } from '../../git/preflight.js';
-import { attemptRef, GREEN_REF, saveAside } from '../../git/refs.js';
-import { snapshot } from '../../git/snapshot.js';
-import { Worktree } from '../../git/worktree.js';
+import { GREEN_REF, saveAside } from '../../git/refs.js';
 import { type CommitWriter, keyOf } from '../../git/write-commits.js';
 import { JournalWriter } from '../journal/journal.js';
 import { Recorder } from '../journal/recorder.js';
@@ -22,12 +21,10 @@ const KEPT_RUNS = 5;
 export async function beginRun(
   inputs: RunInputs,
   writer: CommitWriter,
-  copies: Set<string>,
   redactor: Redactor,
 ): Promise<Recorder> {
   const { repository, paths, target, planFiles } = inputs;
   const previous = fold(inputs.journal.events);
-  if (previous) await saveUnfinishedWork(inputs, previous, copies);
   const base = target.commit ?? (await emptyCommit(writer));
   const abandoned = await abandonGreenLine(inputs, base, previous?.target.name ?? target.name);
   archive(paths, previous?.run.id ?? 'unreadable');
@@ -48,31 +45,12 @@ export async function beginRun(
   if (target.commit === null) await saveAside(repository, 'root', base);
   const journal = new JournalWriter(paths.journal, 0);
   journal.append([start]);
+  await Promise.all([journal.synced(), syncToDisk(paths.store)]);
   const recorder = new Recorder(initialState(start), journal, redactor);
   if (previous) recorder.record(...recallFlakiness(previous));
   if (abandoned)
     recorder.warn(`The last run's green line never reached its target. It is kept as ${abandoned}`);
   return recorder;
-}
-
-/** The pool is about to be reused, and a run that crashed may have work in it that is on no ref yet. */
-async function saveUnfinishedWork(
-  { repository }: RunInputs,
-  previous: State,
-  copies: Set<string>,
-): Promise<void> {
-  for (const { id, base, worktree: path, summary } of previous.attempts.running.values()) {
-    const worktree =
-      path !== undefined && summary === undefined ? Worktree.find(repository, path) : undefined;
-    if (!worktree) continue;
-    await snapshot(worktree, {
-      base,
-      ref: attemptRef(previous.run.id, id),
-      message: 'Unfinished attempt of an abandoned run\n',
-      isGuarded: () => false,
-      isForeign: (file) => copies.has(file),
-    });
-  }
 }
 
 /** Returns the ref that keeps the old line, where neither target holds it. */

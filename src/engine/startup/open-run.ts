@@ -6,7 +6,7 @@ import { loadSettings } from '../../config/settings.js';
 import { modeOf } from '../../core/mission/modes.js';
 import type { Policy } from '../../core/policy.js';
 import { findCopies, untrackedUnder } from '../../git/copies.js';
-import { clearStaleRefLocks, GreenBranch } from '../../git/green-line.js';
+import { GreenBranch } from '../../git/green-line.js';
 import type { Authorship } from '../../git/preflight.js';
 import { takesVersionFromTags } from '../../git/version-tags.js';
 import { billsFor, describeUnenforced } from '../agents/billing.js';
@@ -16,16 +16,20 @@ import type { RunContext } from '../context.js';
 import { JournalWriter } from '../journal/journal.js';
 import { Recorder } from '../journal/recorder.js';
 import { hasSpecsFolder } from '../plan/specs.js';
+import { yieldToGarbageCollection } from '../recovery/garbage-collection.js';
+import { noteRepairs, takeRepairNotes } from '../recovery/repair.js';
 import { Supervisor } from '../run/supervisor.js';
 import { withRedactedNames } from '../secrets/redactor.js';
 import { requireDiskSpace } from '../storage/disk.js';
+import { canonical } from '../storage/paths.js';
 import { beginRun } from './new-run.js';
 import { policyFor } from './policy.js';
-import { cleanUpPreviousSupervisor } from './previous-supervisor.js';
+import { cleanUpPreviousSupervisor, ENDED_ORPHANS } from './previous-supervisor.js';
 import type { Project, RunRequest } from './project.js';
 import { reconcileLine } from './reconcile.js';
-import { repairDamage, saveWorktrees } from './repair-journal.js';
+import { repairDamage } from './repair-journal.js';
 import type { RunInputs } from './run-inputs.js';
+import { saveStrayWork } from './stray-work.js';
 
 export interface RunOptions {
   authorship: Authorship;
@@ -43,21 +47,22 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
   const { repository, settings, paths, planFiles, resumed, journal } = inputs;
   const { authorship, attended, isResetOnly, remote } = options;
   const { env, flags, cwd } = options.request;
-  const orphans = await cleanUpPreviousSupervisor(repository, paths);
+  await cleanUpPreviousSupervisor(repository, paths);
   mkdirSync(paths.home, { recursive: true, mode: 0o700 });
   requireDiskSpace(paths);
   repository.git.launcher.keepShells(repository.git.env, join(paths.home, 'git-input'));
-  const [copies] = await Promise.all([findAllCopies(inputs), clearStaleRefLocks(repository)]);
+  yieldToGarbageCollection(repository);
+  const copies = await findAllCopies(inputs);
   const [agentContext, greenBranch] = await Promise.all([
     openAgentContext(inputs, { env, copies, self: options.self }),
     usesTags(inputs).then((tags) => GreenBranch.open(repository, tags)),
   ]);
   const { redactor } = agentContext;
   const writer = { git: repository.git, authorship, planPath: planFiles.planPath };
-  const rescued = journal.damaged.length > 0 ? await saveWorktrees(inputs, copies) : [];
+  noteRepairs(paths, await saveStrayWork(inputs, copies));
   const recorder = resumed
     ? new Recorder(resumed, new JournalWriter(paths.journal, journal.wholeBytes), redactor)
-    : await beginRun(inputs, writer, copies, redactor);
+    : await beginRun(inputs, writer, redactor);
   // A project with no commit has nothing yet that could pass a gate.
   const fixBaseline = options.fixBaseline || inputs.target.commit === null;
   const bills = billsFor({ root: repository.root, settings, env, copies }, inputs.plan.items);
@@ -89,7 +94,7 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
   if (resumed && inputs.mission) recorder.record({ type: 'mission-changed', mission: inputs.mission });
   recorder.record(...planFiles.compare(recorder.state, inputs.plan));
   await reconcileLine(context, greenBranch);
-  if (journal.damaged.length > 0) await repairDamage(context, journal.damaged, rescued);
+  if (journal.damaged.length > 0) await repairDamage(context, journal.damaged);
   const gateFlags = {
     gate: flags.gate,
     noGates: flags.noGates,
@@ -109,7 +114,12 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
     recorder.warn('Without --temporal, what remote workers were doing is started again here');
   const unenforced = describeUnenforced(settings, bills);
   if (unenforced) recorder.warn(unenforced);
-  if (orphans > 0) recorder.inform('Ended the processes that the last supervisor left behind');
+  for (const note of takeRepairNotes(paths))
+    recorder.record({ type: 'notice', level: note === ENDED_ORPHANS ? 'info' : 'warning', text: note });
+  if (settings.worktrees && canonical(settings.worktrees) !== paths.workers)
+    recorder.warn(
+      `Another repository keeps its worktrees in ${settings.worktrees}, so ${paths.workers} is used`,
+    );
   for (const warning of inputs.plan.warnings) recorder.warn(warning);
   return new Supervisor(context, greenBranch);
 }

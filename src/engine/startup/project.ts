@@ -4,6 +4,7 @@ import type { Mission } from '../../core/mission/events.js';
 import { requireNoMergeInProgress, requireRecentGit } from '../../git/preflight.js';
 import { openRepository, type Repository } from '../../git/repository.js';
 import { type Paths, pathsFor } from '../storage/paths.js';
+import { isForeignPool } from '../worktrees/foreign-pool.js';
 
 export interface RunRequest {
   cwd: string;
@@ -25,7 +26,10 @@ export interface Project {
 export async function openProject({ cwd, env, flags }: Omit<RunRequest, 'isNew'>): Promise<Project> {
   const repository = await openRepository(cwd, env);
   const settings = loadSettings(repository.root, flags, cwd);
-  return { repository, settings, paths: pathsFor(repository.commonDir, env, settings.worktrees) };
+  const paths = pathsFor(repository.commonDir, env, settings.worktrees);
+  // A copy of a repository has the original's settings too.
+  const isTaken = settings.worktrees !== undefined && isForeignPool(repository, paths.workers);
+  return { repository, settings, paths: isTaken ? pathsFor(repository.commonDir, env) : paths };
 }
 
 export async function requireSoundRepository(repository: Repository): Promise<void> {

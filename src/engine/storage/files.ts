@@ -42,7 +42,7 @@ export function editInPlace(
     if (after === undefined || sameBytes(before, after)) return true;
     try {
       mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(draft, after, { mode: statSync(path, { throwIfNoEntry: false })?.mode });
+      writeFileSync(draft, after, { flush: true, mode: statSync(path, { throwIfNoEntry: false })?.mode });
       if (!sameBytes(before, read(path))) continue;
       renameSync(draft, path);
       return true;
@@ -54,7 +54,7 @@ export function editInPlace(
 }
 
 /** The rest of a file that may be growing, or may not be there. */
-export function readFrom(path: string, offset: number): Buffer {
+export function readFrom(path: string, offset: number, maxBytes = Number.POSITIVE_INFINITY): Buffer {
   let descriptor: number;
   try {
     descriptor = openSync(path, 'r');
@@ -63,7 +63,7 @@ export function readFrom(path: string, offset: number): Buffer {
     throw error;
   }
   try {
-    const bytes = Buffer.allocUnsafe(Math.max(0, fstatSync(descriptor).size - offset));
+    const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(fstatSync(descriptor).size - offset, maxBytes)));
     return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, offset));
   } finally {
     closeSync(descriptor);

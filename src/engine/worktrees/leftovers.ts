@@ -13,8 +13,10 @@ import {
 } from '../../git/refs.js';
 import { linkedWorktrees, type Repository } from '../../git/repository.js';
 import type { JournalContents } from '../journal/journal.js';
+import { pooledWorktrees } from '../recovery/worktree-records.js';
 import { readIfPresent } from '../storage/files.js';
 import type { Paths } from '../storage/paths.js';
+import { foldersIn, isForeignPool } from './foreign-pool.js';
 import { parseWorktreeName } from './lease.js';
 
 /** Hides a pool inside the repository from the user's `git status`. */
@@ -43,14 +45,18 @@ export async function findLeftovers(
   const isInDoubt = journal.damaged.length > 0 && !isAchieved;
   const isNeeded = isInDoubt || (!isAchieved && (state?.attempts.lastId ?? 0) > 0);
   const folder = (name: string, more?: Partial<Leftover>): Leftover => ({ kind: 'folder', name, ...more });
-  const unsaved = new Map(
+  const unsaved = new Map<string, string>(
     [...(state?.attempts.running.values() ?? [])].flatMap(({ worktree, summary, item }) =>
       worktree !== undefined && summary === undefined
         ? [[worktree, `unfinished work on ${item}`] as const]
         : [],
     ),
   );
-  const worktrees = poolFolders(paths, state).map((path) =>
+  for (const { path, marks } of pooledWorktrees(repository, paths)) {
+    const isUnsaved = marks.lastWork()?.isSaved === false;
+    if (isUnsaved && !unsaved.has(path)) unsaved.set(path, 'files that no ref holds');
+  }
+  const worktrees = poolFolders(repository, paths, state).map((path) =>
     folder(path, {
       unlanded: parseWorktreeName(basename(path))?.isSetAside ? 'files that no ref holds' : unsaved.get(path),
       isNeeded: isInDoubt,
@@ -82,7 +88,7 @@ export async function removeLeftovers(
   removeIgnoreFile(paths.workers);
   const input = leftovers.map(({ kind, name }) => (kind === 'ref' ? `delete ${name}\n` : '')).join('');
   await repository.git.run(['update-ref', '--no-deref', '--stdin'], { input });
-  if (poolFolders(paths, undefined).every((path) => !path.startsWith(paths.home))) {
+  if (poolFolders(repository, paths, undefined).every((path) => !path.startsWith(paths.home))) {
     await rm(paths.home, { recursive: true, force: true });
   }
 }
@@ -93,15 +99,14 @@ function removeIgnoreFile(pool: string): void {
   if (!readdirSync(pool).some((name) => name.startsWith('worker-'))) rmSync(file);
 }
 
-/** The journal also knows the pool that an earlier `worktrees` setting named. */
-function poolFolders(paths: Paths, state: State | undefined): string[] {
+/** The journal also knows the pool that an earlier `worktrees` setting named, or that of the repository's original. */
+function poolFolders(repository: Repository, paths: Paths, state: State | undefined): string[] {
   const used = [...(state?.attempts.byId.values() ?? [])].flatMap(({ worktree }) =>
     worktree ? dirname(worktree) : [],
   );
   return [...new Set([paths.workers, join(paths.home, 'workers'), paths.gates, paths.conflicts, ...used])]
-    .filter((pool) => existsSync(pool))
-    .flatMap((pool) => readdirSync(pool).map((name) => join(pool, name)))
-    .filter((path) => parseWorktreeName(basename(path)));
+    .filter((pool) => !isForeignPool(repository, pool))
+    .flatMap(foldersIn);
 }
 
 async function findRefs(

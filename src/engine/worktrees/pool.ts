@@ -14,6 +14,7 @@ import { type Cleaned, clean } from './clean.js';
 import { sandboxFor } from './job-sandbox.js';
 import type { WorktreeLease } from './lease.js';
 import type { PreparedWorktree, PrepareOptions, ProvisionedWorktree, Provisioner } from './provisioner.js';
+import { emptyWorktree, rescueWork } from './rescue.js';
 import { runSetup } from './setup.js';
 import { Keep, sweep } from './untracked.js';
 
@@ -34,6 +35,7 @@ export class Pool implements Provisioner {
     options: PrepareOptions = {},
   ): Promise<ProvisionedWorktree> {
     const { context } = this;
+    await this.reclaim(lease);
     if (options.isFresh) await this.remove(lease.path);
     const cleaned = await this.reset(lease.path, commit, async (worktree, untracked) => {
       const inSubmodules = await checkOutSubmodules(worktree);
@@ -53,8 +55,25 @@ export class Pool implements Provisioner {
   }
 
   async checkOut(lease: WorktreeLease, commit: string): Promise<PreparedWorktree> {
+    await this.reclaim(lease);
     const worktree = await this.resetWithoutSetup(lease.path, commit);
     return { worktree, sandbox: await this.sandboxFor(lease, worktree) };
+  }
+
+  /** Saves what a worktree holds that is on no ref, and empties one whose files a power cut may have damaged. */
+  private async reclaim({ path, keepsCopies }: WorktreeLease): Promise<void> {
+    await this.warming.get(path);
+    const { repository, recorder, copies } = this.context;
+    const worktree = this.worktrees.get(path) ?? Worktree.find(repository, path);
+    if (!worktree?.isIntact()) return;
+    try {
+      const warning = worktree.marks.lastWork()?.isSaved === false && (await rescueWork(worktree, copies));
+      if (warning) recorder.warn(warning);
+      if (worktree.marks.isSuspect) await emptyWorktree(worktree, keepsCopies ? copies : undefined);
+    } catch (error) {
+      if (!isOfTheFiles(error)) throw error;
+      recorder.warn(`A worktree could not be reset, and was moved to ${this.retire(worktree)}`);
+    }
   }
 
   private resetWithoutSetup(path: string, commit: string): Promise<Worktree> {
@@ -94,7 +113,8 @@ export class Pool implements Provisioner {
     const path = `${worktree.path}.kept-${Date.now()}`;
     this.worktrees.delete(worktree.path);
     renameSync(worktree.path, path);
-    if (worktree.isOnRecord()) writeFileSync(join(worktree.gitDir, 'gitdir'), `${join(path, '.git')}\n`);
+    if (worktree.isOnRecord())
+      writeFileSync(join(worktree.gitDir, 'gitdir'), `${join(path, '.git')}\n`, { flush: true });
     return path;
   }
 
@@ -149,8 +169,7 @@ export class Pool implements Provisioner {
       try {
         return await use(existing);
       } catch (error) {
-        const isOfTheFiles = error instanceof GitError || (error instanceof Error && 'syscall' in error);
-        if (!isOfTheFiles || isDiskFull(error)) throw error;
+        if (!isOfTheFiles(error)) throw error;
         recorder.warn(`A worktree could not be reset, and was moved to ${this.retire(existing)}`);
       }
     }
@@ -161,6 +180,10 @@ export class Pool implements Provisioner {
     this.redirect ??= Redirect.open(this.context);
     return this.redirect;
   }
+}
+
+function isOfTheFiles(error: unknown): boolean {
+  return (error instanceof GitError || (error instanceof Error && 'syscall' in error)) && !isDiskFull(error);
 }
 
 async function checkOutSubmodules(worktree: Worktree): Promise<string[] | GitError> {

@@ -1,6 +1,6 @@
 import type { Attempt } from '../../core/attempts/state.js';
 import type { RunContext } from '../../engine/context.js';
-import { attemptRef } from '../../git/refs.js';
+import { attemptRef, putOnRef } from '../../git/refs.js';
 import type { AttemptReport } from '../protocol.js';
 import { unbilledUsageEvents } from './replay.js';
 
@@ -12,7 +12,7 @@ export async function keepWork(
 ): Promise<string | undefined> {
   const commit = workOf({ events });
   if (commit === undefined || (await git.commitOf(`${commit}^`)) !== attempt.base) return undefined;
-  await git.run(['update-ref', attemptRef(recorder.state.run.id, attempt.id), commit]);
+  await putOnRef(git, attemptRef(recorder.state.run.id, attempt.id), commit);
   return commit;
 }
 

@@ -10,7 +10,6 @@ import { editInPlace } from '../../engine/storage/files.js';
 import { canonical, type Paths, pathsFor } from '../../engine/storage/paths.js';
 import { stateFolder } from '../../engine/storage/state-folder.js';
 import { Git } from '../../git/git.js';
-import { clearStaleRefLocks } from '../../git/green-line.js';
 import { NetworkError } from '../../git/network.js';
 import { requireRecentGit } from '../../git/preflight.js';
 import { openRepository, type Repository } from '../../git/repository.js';
@@ -42,7 +41,6 @@ export async function openClone({ repo, name, env }: HostOptions, stop: AbortSig
   const paths = pathsFor(repository.commonDir, { XDG_STATE_HOME: folder });
   mkdirSync(paths.store, { recursive: true });
   await cleanUpPreviousSupervisor(repository, paths);
-  await clearStaleRefLocks(repository);
   repository.git.launcher.keepShells(repository.git.env, join(paths.home, 'git-input'));
   const transferRemote = new TransferRemote(gitAsJob(repository.git, paths), 'origin', repo);
   whenAborted(stop, () => transferRemote.shortenTimeouts());

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { looksCutShort } from '../../../base/durable.js';
 import { isUnder } from '../../../base/path-globs.js';
 import { listOf, oneLine } from '../../../base/text.js';
 import type { AssignedAttempt } from '../../../core/attempts/assignment.js';
@@ -37,6 +38,7 @@ export async function saveWork(
   try {
     const files = await commitWork(context, job, worktree);
     const submodules = await worktree.submodulesWithLocalWork(files);
+    if (submodules.length === 0) worktree.marks.noteSaved();
     return submodules.length > 0
       ? keep(`changes inside the submodule ${listOf(submodules)} cannot land`)
       : undefined;
@@ -63,6 +65,8 @@ async function commitWork(
   // Any other copy may hold keys, and so enters no commit.
   const editedSpecs = new Set(edited.filter((path) => isUnder(path, settings.specs)));
 
+  const { isSuspect } = worktree.marks;
+
   const saved = await snapshot(worktree, {
     base: attempt.base,
     ref: assignment.ref,
@@ -71,7 +75,9 @@ async function commitWork(
     isForeign: (path, isNew) =>
       record?.isAsSetUp(path) === true || (isNew && copies.has(path) && !editedSpecs.has(path)),
     isGuarded: (path, isNew) =>
-      (isNew && editedSpecs.has(path)) || assignment.guarded.some((guard) => isUnder(path, guard)),
+      (isSuspect && looksCutShort(join(worktree.path, path))) ||
+      (isNew && editedSpecs.has(path)) ||
+      assignment.guarded.some((guard) => isUnder(path, guard)),
     landsOutsideLinks: allowed.includes('outside-link'),
     landsClones: allowed.includes('nested-repository'),
   });
@@ -93,6 +99,7 @@ async function commitWork(
     work: saved.work && { ...saved.work, files: saved.files.slice(0, MAX_LISTED_FILES) },
     summary: assignment.finished?.summary ?? summarise(attempt.claim, context.redactor.data(saved)),
     findings: reported.length > 0 ? reported : undefined,
+    isPartial: isSuspect || undefined,
   });
   if (saved.guarded.length > 0)
     recorder.inform(`${attempt.item}: its changes to ${listOf(saved.guarded)} are left out`);

@@ -1,0 +1,44 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { SAVED_REFS } from '../../git/refs.js';
+import { snapshot } from '../../git/snapshot.js';
+import type { Worktree } from '../../git/worktree.js';
+import { LOOP_NOTES } from '../attempts/work/notes.js';
+import { SetupRecord } from './setup-record.js';
+import { Keep, sweep } from './untracked.js';
+
+/** Puts files that no attempt accounts for on a ref. Returns a warning that names it, unless nothing had changed. */
+export async function rescueWork(
+  worktree: Worktree,
+  copies: Set<string>,
+  fallbackBase = 'HEAD',
+): Promise<string | undefined> {
+  const { git, marks, path } = worktree;
+  const record = SetupRecord.read(worktree);
+  const base = marks.lastWork()?.base;
+  const { work } = await snapshot(worktree, {
+    base: (base && (await git.commitOf(base))) || (await git.run(['rev-parse', fallbackBase])),
+    ref: `${SAVED_REFS}/${basename(path)}-${Date.now()}`,
+    message: `What ${basename(path)} held, unknown to the journal\n`,
+    isGuarded: () => false,
+    isForeign: (file) => copies.has(file) || record?.isAsSetUp(file) === true,
+  });
+  marks.noteSaved();
+  return (
+    work && `${basename(path)} held files that the journal does not account for. They are kept as ${work.ref}`
+  );
+}
+
+/** Leaves nothing that a later job could take for sound. With `loopCopies`, those and the loop's notes stay. */
+export async function emptyWorktree(worktree: Worktree, loopCopies?: Set<string>): Promise<void> {
+  const { path, gitDir, marks } = worktree;
+  SetupRecord.remove(worktree);
+  rmSync(join(gitDir, 'index'), { force: true });
+  const keep = new Keep(loopCopies ? LOOP_NOTES : []);
+  await sweep(
+    { root: path, paths: readdirSync(path) },
+    keep,
+    (entry) => loopCopies?.has(entry.path) === true,
+  );
+  marks.isSuspect = false;
+}
