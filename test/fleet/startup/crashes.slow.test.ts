@@ -10,6 +10,7 @@ import {
   planOf,
   SUPERVISE,
   WRITE_OWN_FILE,
+  waitFor,
 } from '../../support/project.js';
 import {
   atFirst,
@@ -41,7 +42,10 @@ async function crashedHalfway() {
     plan: planOf('a', { id: 'b', after: 'a' }, { id: 'c', after: 'b' }),
     agent: `${COUNT_LAUNCH}; [ $SUPERVISE_ITEM != c ] || [ -e "$MARKS/halfway" ] || { ${HALFWAY}; }; ${WRITE_OWN_FILE}`,
   });
-  await crash(project, () => project.waitForMark('halfway'));
+  await crash(project, async () => {
+    await project.waitForMark('halfway');
+    await waitFor('the target', () => project.events('target-followed').length === 2);
+  });
   return project;
 }
 
