@@ -1,13 +1,20 @@
-// Loaded into the supervisor with `node --import`. It kills that process at the boundary that CHAOS_KILL names.
+// Loaded into the supervisor with `node --import`. It kills that process at the boundary that CHAOS_KILL names,
+// and gives the machine another boot id after each power cut.
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 
-const { at, count, when } = JSON.parse(process.env.CHAOS_KILL);
-const { writeFileSync } = fs;
+const { at, count, when } = JSON.parse(process.env.CHAOS_KILL ?? '{}');
+const { readFileSync, writeFileSync } = fs;
 const { spawn } = childProcess;
 const die = () => process.kill(process.pid, 'SIGKILL');
 let seen = 0;
+
+const boots = `${process.env.MARKS}/boots`;
+fs.readFileSync = (file, ...rest) =>
+  file === '/proc/sys/kernel/random/boot_id' && fs.existsSync(boots)
+    ? readFileSync(boots, ...rest)
+    : readFileSync(file, ...rest);
 
 if (at === 'journal') {
   fs.writeFileSync = (file, data, ...rest) => {

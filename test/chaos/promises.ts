@@ -3,16 +3,21 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import type { Project } from '../support/project.js';
-import { GATE, type Scenario, SETUP } from './scenarios.js';
+import { processesOf } from './processes.js';
+import { GATE, type Scenario, SETUP, THOUGHT } from './scenarios.js';
 
 const lines = (text = '') => text.split('\n').filter(Boolean);
 const ticksIn = (plan: string) => [...plan.matchAll(/^- \[x\] Do (\S+)/gm)].map(([, id]) => id).sort();
+
+const cutFiles = (folder: string, files: string[]) =>
+  files.filter((file) => /^$|\0/.test(readFileSync(join(folder, file), 'utf8')));
 
 /** Checks the promises with git, the shell and /proc alone. It holds at any instant, crashed or not. */
 export class PromiseChecker {
   hasLateGatePassed = false;
   private readonly checked = new Set<string>();
   private readonly dirtyWork: string;
+  private lastTip: string | undefined;
 
   constructor(
     private readonly project: Project,
@@ -25,26 +30,40 @@ export class PromiseChecker {
     const ticked = ticksIn(this.readPlan());
     const history = lines(this.project.git('reflog', '--format=%H', 'main')).reverse();
     for (const [index, commit] of history.entries()) this.checkTarget(commit, history[index - 1]);
+    // A power cut may have taken the end of the reflog.
+    const tip = this.project.git('rev-parse', 'main');
+    this.checkTarget(tip, undefined);
+    if (this.lastTip)
+      expect(this.project.git('merge-base', this.lastTip, tip), 'history only grows').toBe(this.lastTip);
+    this.lastTip = tip;
     expect(this.project.landed(), 'a tick in the checkout has its commit').toEqual(
       expect.arrayContaining(ticked),
     );
     this.checkNothingLost();
     this.checkNothingPaidTwice();
+    this.checkFairBlame();
     expect(this.readDirtyWork(), "the person's uncommitted work").toBe(this.dirtyWork);
   }
 
   /** The living processes that descend from supervisors up to this one. */
   survivors(lastLife: number) {
-    return readdirSync('/proc').flatMap((pid) => {
-      try {
-        const variables = readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0');
-        if (!variables.includes(`MARKS=${this.project.marks}`)) return [];
-        const life = Number(variables.find((entry) => entry.startsWith('CHAOS_LIFE='))?.split('=')[1]);
-        return life <= lastLife ? [`${pid} ${readFileSync(`/proc/${pid}/cmdline`, 'utf8')}`] : [];
-      } catch {
-        return [];
-      }
-    });
+    return processesOf(this.project).filter(({ life }) => life <= lastLife);
+  }
+
+  /** What holds once the run is over. */
+  checkEnd() {
+    const { project, scenario } = this;
+    expect(project.landed().sort()).toEqual(scenario.items.toSorted());
+    if (scenario.isTicked) expect(project.read('plans/plan.md')).not.toContain('[ ]');
+    if (scenario.lateGate) expect(this.hasLateGatePassed).toBe(true);
+
+    const isPlanEdited = project.readMark('edited-plan') !== undefined;
+    if (isPlanEdited) expect(project.read('plans/plan.md')).toContain(THOUGHT);
+    const status = ['MM notes.txt', ...(isPlanEdited ? [' M plans/plan.md'] : []), '?? untracked.txt'];
+    expect(lines(project.git('status', '--porcelain')), "the person's checkout").toEqual(status);
+    // Git goes by sizes and times, which a power cut leaves as they were.
+    expect(cutFiles(project.root, lines(project.git('ls-files'))), "the person's files").toEqual([]);
+    project.git('fsck', '--no-dangling', '--no-reflogs');
   }
 
   private checkTarget(commit: string, previous: string | undefined) {
@@ -70,6 +89,8 @@ export class PromiseChecker {
       scenario.isTicked ? landed : [],
     );
     for (const id of landed) expect(readdirSync(tree), 'landed work is whole').toContain(`${id}.done`);
+    const files = lines(project.git('ls-tree', '-r', '--name-only', commit));
+    expect(cutFiles(tree, files), 'landed files are whole').toEqual([]);
   }
 
   /** Looks in the order in which work travels, so that an orphan which is still at work cannot fool it. */
@@ -78,10 +99,31 @@ export class PromiseChecker {
     const leftTheirWorktree = written.filter((path) => !existsSync(path));
     const onRefs = lines(this.project.git('log', '--glob=refs/*', '--format=', '--name-only'));
     for (const path of leftTheirWorktree) expect(onRefs, 'nothing is lost').toContain(path.split('/').at(-1));
+    const onTarget = lines(this.project.git('ls-tree', '--name-only', 'main'));
+    expect(onTarget, "the person's commits").toEqual(
+      expect.arrayContaining(lines(this.project.readMark('committed'))),
+    );
+  }
+
+  private checkFairBlame() {
+    const failed = this.project
+      .events('attempt-ended')
+      .filter(({ outcome }) => !['done', 'interrupted'].includes(outcome.kind));
+    expect(failed, 'no crash costs an attempt').toEqual([]);
+    const refused = this.project
+      .events('entry-refused')
+      .filter(({ item }) => !this.scenario.atFault.includes(item));
+    expect(refused, 'only work that is at fault is refused').toEqual([]);
   }
 
   private checkNothingPaidTwice() {
-    const finished = this.project.events('agent-finished').map(({ attempt }) => attempt);
+    // Files that were on no ref at a power cut cannot be trusted.
+    const cut = this.project
+      .events('work-saved')
+      .flatMap(({ attempt, isPartial }) => (isPartial && this.project.readMark('boots') ? attempt : []));
+    const finished = this.project
+      .events('agent-finished')
+      .flatMap(({ attempt }) => (cut.includes(attempt) ? [] : attempt));
     const redone = this.project
       .events('attempt-ended')
       .filter(({ attempt, outcome }) => finished.includes(attempt) && outcome.kind !== 'done');

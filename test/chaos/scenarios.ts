@@ -11,6 +11,8 @@ export interface Scenario {
   lateGate?: string;
   /** The items that land, whatever the kills. */
   items: string[];
+  /** Those of them that are red once, or conflict. */
+  atFault: string[];
   /** Whether those items are in the plan, and so get a tick. */
   isTicked: boolean;
 }
@@ -20,13 +22,15 @@ export const GATE =
   'sleep 0.05; mkdir -p built; cp broken built 2>/dev/null; test ! -e built/broken && cmp both.txt made/both.txt';
 export const SETUP = 'mkdir made && cp both.txt made';
 
-/** Each launch writes a file that no other does, and leaves a daemon. */
+export const THOUGHT = 'A thought, not yet committed.';
+
+/** Each launch writes a file that no other does, and leaves a daemon. Nothing that may land is an empty file. */
 const agentThat = (work: string) => `
 setsid sleep 600 >/dev/null 2>&1 &
-file=$(mktemp "$PWD/$SUPERVISE_ITEM-XXXXXXXX") && echo "$file" >> "$MARKS/written"
+file=$(mktemp -u "$PWD/$SUPERVISE_ITEM-XXXXXXXX") && echo work > .git/draft && mv .git/draft "$file" && echo "$file" >> "$MARKS/written"
 ${work}
 sleep 0.1
-touch "$SUPERVISE_ITEM.done"`;
+echo done > "$SUPERVISE_ITEM.done"`;
 
 const BREAK_ONCE = 'if mkdir "$MARKS/broke" 2>/dev/null; then touch broken; else rm -f broken; fi';
 
@@ -45,6 +49,7 @@ export const PLAN: Scenario = {
   slow) sleep 0.4 ;;
 esac`),
   items: ITEMS,
+  atFault: ['flawed', 'left', 'right'],
   isTicked: true,
 };
 
@@ -54,11 +59,12 @@ export const GOAL: Scenario = {
   args: ['goal', 'Take three steps', '--until', 'test -e goal-3.done'],
   plan: planOf('untouched'),
   agent: agentThat(`case $SUPERVISE_ITEM in
-  goal-2) touch late ;;
-  goal-3) if mkdir "$MARKS/broke" 2>/dev/null; then rm late; else touch late; fi ;;
+  goal-2) echo passes > late ;;
+  goal-3) if mkdir "$MARKS/broke" 2>/dev/null; then rm late; else echo passes > late; fi ;;
 esac`),
   lateGate: 'test -e late',
   items: ['goal', 'goal-2', 'goal-3'],
+  atFault: ['goal-3'],
   isTicked: false,
 };
 
@@ -71,5 +77,6 @@ export const LOOP: Scenario = {
 [ "$SUPERVISE_ITEM" = step-1 ] || echo FINISHED`,
   settings: { goal: { until: 'test -e step-3.done' } },
   items: ['step-1', 'step-2', 'step-3'],
+  atFault: ['step-2'],
   isTicked: false,
 };
