@@ -1,4 +1,5 @@
 import { ADAPTERS } from '../../agents/adapters.js';
+import { localVariables } from '../../agents/claude/local-settings.js';
 import type { Settings } from '../../config/settings.js';
 import { configuredAgents } from '../agents/choose-agent.js';
 import { readEnvFiles } from './env-files.js';
@@ -28,9 +29,10 @@ export interface SecretSources {
 
 /** The values that no journal, log, report or notification may hold, nor a commit unless it is allowed to. */
 export function secretValues({ root, settings, env, copies }: SecretSources): string[] {
-  const files = readEnvFiles(root, copies).map(({ variables }) => variables);
+  // Agents are lent these two files, and their CLIs put what they hold in every command's environment.
+  const files = readEnvFiles(root, [...copies, '.gemini/.env']).map(({ variables }) => variables);
   const agents = configuredAgents(settings).map(({ spec }) => spec.env);
-  return [...new Set([env, ...agents, ...files].flatMap(secretsAmong))];
+  return [...new Set([env, ...agents, ...files, localVariables(root)].flatMap(secretsAmong))];
 }
 
 /** The secrets that `allow` can let into a commit: a copied `.env` often holds defaults for development. No agent's key is one. */

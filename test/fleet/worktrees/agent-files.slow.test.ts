@@ -22,20 +22,23 @@ test("an agent has the person's untracked files for its CLI, and no check or com
     'notes/mine.md': 'Imported\n',
     'notes/diary.md': 'Not imported\n',
     'skills/a [b]/SKILL.md': 'Linked\n',
-    '.claude/settings.json': '{}',
+    '.claude/settings.local.json': '{"env": {"DB_TOKEN": "dummy-token-1"}}',
     '.claude/worktrees/old/a.js': '',
     'node_modules/left/CLAUDE.md': '',
     'GEMINI.md': '',
   });
   symlinkSync('../skills', join(project.root, '.claude/skills'));
-  standInClaude(project, `${LIST} > "$MARKS/agent"; echo more >> CLAUDE.md; git add --force --all; finish`);
+  standInClaude(
+    project,
+    `${LIST} > "$MARKS/agent"; cat .claude/*.json >&2; echo more >> CLAUDE.md; git add --force --all; finish`,
+  );
 
   const { exitCode, all } = await project.supervise();
 
   expect(exitCode, all).toBe(0);
   const seen = (mark: string) => project.readMark(mark).trim().split('\n');
   expect(seen('agent').filter((path) => !seen('gate').includes(path))).toEqual([
-    './.claude/settings.json',
+    './.claude/settings.local.json',
     './.claude/skills',
     './CLAUDE.md',
     './notes/mine.md',
@@ -45,6 +48,7 @@ test("an agent has the person's untracked files for its CLI, and no check or com
   expect(landedFiles(project)).toEqual(['a.txt', 'plans/plan.md']);
   expect(all).toMatch(/changes to CLAUDE.md are left out/);
   expect(project.read('CLAUDE.md')).toBe('Mine\n');
+  expect((await project.supervise('logs', 'a')).stdout).toContain('"DB_TOKEN": "[secret]"');
 });
 
 test('nor does the work that is saved after a crash', async () => {
