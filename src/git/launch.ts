@@ -2,7 +2,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { execa } from 'execa';
 import pLimit from 'p-limit';
 import type { GitCommand, GitResult } from './command.js';
-import { PersistentShell } from './persistent-shell.js';
+import { PersistentShell, shellNameFor } from './persistent-shell.js';
 
 /** More shells would only make slow checkouts compete for the disk. */
 const MAX_SHELLS = 16;
@@ -52,7 +52,8 @@ export class GitLauncher {
 
 async function spawnGit(command: GitCommand): Promise<GitResult> {
   const { script, args, cwd, env, input, timeoutMs, maxBytes } = command;
-  const [file, words] = script === undefined ? ['git', args] : ['sh', ['-ec', script, 'sh', ...args]];
+  const [file, words] =
+    script === undefined ? ['git', args] : ['sh', ['-ec', script, shellNameFor(env), ...args]];
   const result = await execa(file, words, {
     cwd,
     env,

@@ -9,6 +9,11 @@ import type { GitCommand, GitResult } from './command.js';
 /** On the command line of every such shell, so that the next supervisor knows what to wait for. */
 export const SHELL_NAME = 'supervise-git';
 
+/** The name, with the marks from the environment, which macOS does not show for a shell. */
+export function shellNameFor(env: Record<string, string>): string {
+  return env.SUPERVISE_OWNERS ? `${SHELL_NAME}=${env.SUPERVISE_OWNERS}` : SHELL_NAME;
+}
+
 /** The end of an output is marked by a token and a three-digit exit code. */
 const CODE_DIGITS = 3;
 
@@ -32,7 +37,7 @@ export class PersistentShell {
   ) {
     this.inputFile = join(folder, this.token);
     const options = { cwd: '/', env, extendEnv: false, detached: true, reject: false } as const;
-    this.child = execa('sh', ['-s', SHELL_NAME], { ...options, stdin: 'pipe', buffer: false });
+    this.child = execa('sh', ['-s', shellNameFor(env)], { ...options, stdin: 'pipe', buffer: false });
     this.child.stdin.on('error', () => {});
     // Not execa's promise: that waits for the pipes too. A shell that could not start has an error and no exit.
     this.gone = new Promise<void>((resolve) => this.child.once('exit', resolve).once('error', resolve)).then(

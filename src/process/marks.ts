@@ -1,5 +1,6 @@
 // A job marks its processes twice, and children inherit both marks: its id in SUPERVISE_OWNERS, and descriptor 7
 // open on a file named after it. The first survives closing descriptors, the second survives `env -i`.
+// macOS hides the environment of its own programs, /bin/sh among them, so our own shells have the id in their arguments.
 
 import { createHash, randomBytes } from 'node:crypto';
 import { realpathSync } from 'node:fs';
@@ -29,4 +30,10 @@ export function ownersVariable(jobId: string, env: Record<string, string>): stri
 export function ownersFrom(variable = '', markFile = ''): string[] {
   const fromFile = /\/marks\/([\da-f]{16}-[\da-f]{16})\b/.exec(markFile)?.[1];
   return [...variable.split(':'), fromFile ?? ''].filter((id) => id !== '');
+}
+
+/** Only from the command lines of our own shells: anyone's `ls` may name a mark file. */
+export function ownersInCommandLine(line: string): string[] {
+  const markFile = /^\/bin\/sh \/.*?\/process\/sh\/job\.sh (\/.*)/s.exec(line)?.[1];
+  return ownersFrom(/^sh -(?:s|ec) (?:.* )?supervise-git=(\S*)/s.exec(line)?.[1], markFile);
 }

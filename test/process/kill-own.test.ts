@@ -30,4 +30,14 @@ describe.each(LEVELS)('isolation %s', (isolation) => {
     await sibling.exit;
     expect(sibling.output.stdout).toBe('USR1\n');
   });
+
+  test('with no variable and no descriptor to go by, descent decides', async () => {
+    const { start, run, token, sleepers, install } = await openBench({ isolation });
+    install('pkill', 'exit 99');
+    start(`sleep ${token}`);
+    await until(async () => (await sleepers()).length === 1);
+    const line = `sleep $TIME & until ps -o args= -p $! | grep -q ^sleep; do :; done; pkill -xf "sleep $TIME"; wait $!; echo $?`;
+    const { stdout } = await run(`env -i PATH="$PATH" TIME=${token} sh -c '${line}' 7<&-`);
+    expect([stdout, (await sleepers()).length]).toEqual(['143\n', 1]);
+  });
 });

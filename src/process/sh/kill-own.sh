@@ -1,17 +1,39 @@
-# pkill and killall for a job: pgrep finds the matches, and only those that carry the job's id are signalled.
+# pkill and killall for a job: pgrep finds the matches, and only those of this job are signalled.
 # Usage: kill-own.sh pkill|killall ARGUMENT...
 
 _tool=$1 _signal=TERM _exact=-x _job=${SUPERVISE_OWNERS##*:} _status=1 _spared=0 _expect=
 shift
 
+# A process belongs to the job if it has either of its marks, or descends from it. No one of these is enough:
+# macOS hides the environment of its own programs, and some tools clear it.
 is_own() {
   [ -n "$_job" ] || return
+  has_variable "$1" || mark_of "$1" | grep -q "/marks/$_job" || jobs_above "$1" | grep -qx "$_job"
+}
+
+mark_of() {
+  readlink "/proc/$1/fd/7" || { [ ! -d /proc/self ] && PATH=$PATH:/usr/sbin lsof -wnP -a -p "$1" -d 7 -Fn; }
+} 2>/dev/null
+
+# The jobs whose job.sh is an ancestor of the process, or leads the group of one, nearest first.
+jobs_above() {
+  ps -Aww -o pid= -o ppid= -o pgid= -o command= 2>/dev/null | awk -v pid="$1" '
+    { parent[$1] = $2; group[$1] = $3 }
+    $4 == "/bin/sh" && /\/process\/sh\/job\.sh / && match($0, /\/marks\/[0-9a-f]+-[0-9a-f]+ /) {
+      job[$1] = substr($0, RSTART + 7, RLENGTH - 8)
+    }
+    END { for (; pid in parent && !seen[pid]++; pid = parent[pid]) print job[pid] "\n" job[group[pid]] }' | grep .
+}
+
+has_variable() {
   if [ -d /proc/self ]; then
     tr '\0' '\n' <"/proc/$1/environ"
   else
     ps -Eww -o command= -p "$1" | tr ' ' '\n'
   fi 2>/dev/null | grep -q "^SUPERVISE_OWNERS=.*$_job"
 }
+
+[ -n "$_job" ] || _job=$(jobs_above $$ | head -n 1)
 
 signal_matches() {
   _pids=$(pgrep "$@")
