@@ -16,7 +16,7 @@ import { publishReducers } from './publish/fold.js';
 import { queueReducers } from './queue/fold.js';
 import type { Reducers } from './reducers.js';
 import { repairReducers } from './repair/fold.js';
-import { aliveMs } from './run/clock.js';
+import { aliveMs, onRunClock } from './run/clock.js';
 import { runReducers } from './run/fold.js';
 import { schedulerReducers } from './scheduler/fold.js';
 import { initialState, type MutableState } from './state.js';
@@ -43,7 +43,8 @@ const reducers: Reducers = {
 };
 
 /** Updates the state in place: a copy per event would make a long journal quadratic. */
-export function apply(state: MutableState, event: Recorded): void {
+export function apply(state: MutableState, recorded: Recorded): void {
+  const event = onRunClock(state, recorded);
   if (!followsDowntime(event) && !state.run.ended) state.run.aliveMs = aliveMs(state, event.at);
   state.run.lastEventAt = event.at;
   const reduce = reducers[event.type] as (state: MutableState, event: Recorded) => void;

@@ -8,6 +8,7 @@ import type { EventOf, Recorded } from '../core/events.js';
 import { nameOfWorker } from '../core/hosts/placement.js';
 import { countLanded } from '../core/plan/queries.js';
 import { whyTargetIsBlocked } from '../core/run/blockers.js';
+import { runClock } from '../core/run/clock.js';
 import type { State } from '../core/state.js';
 import { describeGateEvent } from './describe-gates.js';
 import { describeSteering } from './describe-steering.js';
@@ -19,7 +20,7 @@ import { describePause, describeRetry, waitReminder } from './waits.js';
 
 /** One line of plain progress for an event that `state` already holds, unless the event is only bookkeeping. */
 export function progressLine(event: Recorded, state: State): string | undefined {
-  const reminder = event.type === 'heartbeat' ? waitReminder(state, event.at) : undefined;
+  const reminder = event.type === 'heartbeat' ? waitReminder(state, runClock(state, event.at)) : undefined;
   const text = reminder === undefined ? describe(event, state) : oneLine(reminder, 400);
   if (text === undefined) return undefined;
   const total = String(state.plan.items.size);
@@ -65,7 +66,7 @@ function describeRaw(event: Recorded, state: State): string | undefined {
     case 'agent-metered':
       return `${event.agent} is now billed by the token, to ${event.payer}. The limits on tokens and cost apply`;
     case 'agent-limited':
-      return describePause(state, event.agent, event.at);
+      return describePause(state, event.agent, runClock(state, event.at));
     case 'agent-down':
       return describeAgentDown(event, state);
     case 'agent-worked':

@@ -6,6 +6,7 @@ import { describeOutage } from '../core/outage/describe.js';
 import { countedAttempts } from '../core/plan/queries.js';
 import type { ItemStatus } from '../core/plan/state.js';
 import { whyTargetIsBlocked } from '../core/run/blockers.js';
+import { runClock } from '../core/run/clock.js';
 import { formatCommands } from '../core/run/remedy.js';
 import type { Usage } from '../core/run/usage.js';
 import type { State } from '../core/state.js';
@@ -45,7 +46,7 @@ export interface Status {
 
 export function statusOf(state: State, isAlive: boolean): Status {
   const explain = explainer(state);
-  const waits = isAlive && !state.run.ended ? describeWaits(state, Date.now()) : [];
+  const waits = isAlive && !state.run.ended ? describeWaits(state, runClock(state, Date.now())) : [];
   const crashed = isAlive ? undefined : 'its supervisor died; run supervise to carry on';
   return {
     state: runStatus(state, isAlive),

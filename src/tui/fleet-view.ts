@@ -1,4 +1,5 @@
 import { messageOf } from '../base/user-error.js';
+import { runClock } from '../core/run/clock.js';
 import type { Command } from '../core/run/commands.js';
 import { ACTIONS, askToQuit } from './actions.js';
 import type { FleetClient } from './client.js';
@@ -65,7 +66,12 @@ export class FleetView {
   /** Exactly the screen's rows. */
   draw({ columns, rows }: Size, now: number): Line[] {
     this.overview.refresh(now);
-    const header = drawHeader(this.client, this.overview.needs.length, columns, now);
+    const header = drawHeader(
+      this.client,
+      this.overview.needs.length,
+      columns,
+      runClock(this.client.state, now),
+    );
     const foot = this.prompt?.draw(columns) ?? [
       ...this.drawMessage(columns, now),
       ...drawFooter(this.hints(), columns),

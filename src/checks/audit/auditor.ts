@@ -4,7 +4,7 @@ import { assetPath } from '../../base/asset-path.js';
 import type { Finding } from '../../core/attempts/findings.js';
 import type { Git } from '../../git/git.js';
 import { diffArgs, LIST_CONTENTS } from './diff.js';
-import { RAW_DIFF_ENV } from './read-git.js';
+import { RAW_DIFF_ENV, steadyEpochMs } from './read-git.js';
 import type { AuditRequest, AuditTask } from './task.js';
 
 const TIME_LIMIT_MS = 60_000;
@@ -52,7 +52,7 @@ export class Auditor {
   private async run(task: Omit<AuditTask, 'gitDeadlineMs'>, limitMs: number): Promise<Finding[] | undefined> {
     const pool = await this.start();
     // Git's deadline comes first, because an aborted thread could no longer kill its git.
-    const gitDeadlineMs = Date.now() + limitMs * 0.8;
+    const gitDeadlineMs = steadyEpochMs() + limitMs * 0.8;
     const expiry = new AbortController();
     const timer = setTimeout(() => expiry.abort(), limitMs);
     try {

@@ -3,8 +3,13 @@ import { spawn } from 'node:child_process';
 export interface GitReadOptions {
   cwd: string;
   env: Record<string, string>;
-  /** On the clock of `Date.now`. */
+  /** On the clock of `steadyEpochMs`. */
   gitDeadlineMs: number;
+}
+
+/** The same on every thread, and unmoved when the machine's clock is set. */
+export function steadyEpochMs(): number {
+  return performance.timeOrigin + performance.now();
 }
 
 export const MAX_OUTPUT_MB = 128;
@@ -33,7 +38,7 @@ export function readGit(
         git.kill('SIGKILL');
         reject(new GitTimeoutError());
       },
-      Math.max(0, gitDeadlineMs - Date.now()),
+      Math.max(0, gitDeadlineMs - steadyEpochMs()),
     );
     const chunks: Buffer[] = [];
     let roomBytes = MAX_OUTPUT_MB * 2 ** 20;

@@ -2,7 +2,7 @@ import { decide } from '../decide.js';
 import type { Event } from '../events.js';
 import { isTargetAboutToFollow } from '../green-line/queries.js';
 import type { State } from '../state.js';
-import { HEARTBEAT_MS } from './clock.js';
+import { HEARTBEAT_MS, runClock } from './clock.js';
 
 /** Far more than a fleet of any size needs. A rule that never settles would otherwise fill the disk with events. */
 export const MAX_STEPS_IN_A_ROW = 10_000;
@@ -18,9 +18,12 @@ export interface WriterStatus {
 export type Step = { kind: 'record'; events: Event[] } | { kind: 'sync' | 'final-sync' | 'wait' };
 
 /** What the supervisor does next. It asks again after each `record`. */
-export function nextStep(state: State, now: number, writer: WriterStatus): Step {
+export function nextStep(state: State, epochMs: number, writer: WriterStatus): Step {
   if (state.run.ended) return { kind: 'wait' };
-  if (now - state.run.lastEventAt >= HEARTBEAT_MS) return { kind: 'record', events: [{ type: 'heartbeat' }] };
+  const now = runClock(state, epochMs);
+  // If the machine's clock was set back, this heartbeat tells the state by how much.
+  if (now < state.run.lastEventAt || now - state.run.lastEventAt >= HEARTBEAT_MS)
+    return { kind: 'record', events: [{ type: 'heartbeat' }] };
   const events = decide(state, now);
   if (events.length === 0) return { kind: writer.isIdle && isTargetAboutToFollow(state) ? 'sync' : 'wait' };
   if (events[0]?.type !== 'run-ended') return { kind: 'record', events };

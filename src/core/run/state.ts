@@ -15,6 +15,8 @@ export interface RunState {
   /** Time alive up to `lastEventAt`. */
   aliveMs: number;
   lastEventAt: number;
+  /** How far the machine's clock has been set back. Every time in the state is ahead of that clock by this much. */
+  setBackMs: number;
   paused?: { reason: string; by: PausedBy };
   /** Set while the run winds down. */
   ending?: End;
@@ -32,6 +34,7 @@ export function newRunState({ run, base, at }: EventOf<'run-started'>): RunState
     startedAt: at,
     aliveMs: 0,
     lastEventAt: at,
+    setBackMs: 0,
     usage: NO_USAGE,
     usageByRole: new Map(),
   };

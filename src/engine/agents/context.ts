@@ -4,6 +4,7 @@ import { ResultsReader } from '../../checks/results/reader.js';
 import type { Settings } from '../../config/settings.js';
 import type { Availability } from '../../core/agents/availability.js';
 import type { PassTimes } from '../../core/gates/usual-time.js';
+import type { State } from '../../core/state.js';
 import type { Repository } from '../../git/repository.js';
 import { openLauncher } from '../../process/launcher.js';
 import type { Launcher } from '../../process/types.js';
@@ -24,7 +25,9 @@ export interface AgentContext {
   env: Record<string, string>;
   launcher: Launcher;
   /** There is no state outside a run. */
-  recorder: Pick<Recorder, 'record' | 'warn'> & { readonly state?: Availability & { gates?: PassTimes } };
+  recorder: Pick<Recorder, 'record' | 'warn'> & {
+    readonly state?: Availability & { gates?: PassTimes; run?: State['run'] };
+  };
   planFiles: Pick<PlanFiles, 'checkout'>;
   /** Untracked files that every worktree gets a copy of, and no commit holds. */
   copies: Set<string>;

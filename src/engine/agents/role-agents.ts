@@ -3,6 +3,7 @@ import type { AgentSpec } from '../../core/agents/agent-spec.js';
 import { availableAgentFor } from '../../core/agents/availability.js';
 import type { RoleAgents } from '../../core/agents/role-agents.js';
 import type { Role } from '../../core/agents/roles.js';
+import { runClock } from '../../core/run/clock.js';
 import { choices, configuredAgents, type NamedAgent, nameOfAgent } from './choose-agent.js';
 import type { AgentContext } from './context.js';
 
@@ -31,7 +32,8 @@ export function availableAgent(
   attempt?: number,
 ): NamedAgent & { standsInFor?: string } {
   const name = nameOfAgent(settings, spec);
-  const available = (state && availableAgentFor(state, name, role, Date.now(), attempt)) ?? name;
+  const available =
+    (state && availableAgentFor(state, name, role, runClock(state, Date.now()), attempt)) ?? name;
   const standIn =
     available === name ? undefined : configuredAgents(settings).find((other) => other.name === available);
   return standIn ? { ...standIn, standsInFor: name } : { name, spec };

@@ -47,7 +47,10 @@ export class Notifier {
     this.pending.push(alert);
     // The end goes out with `close`, so that nothing is started which nobody waits for.
     if (alert.kind === 'ended') return;
-    this.timer ??= setTimeout(() => this.flush(SEND_MS), Math.max(GATHER_MS, this.quietUntil - Date.now()));
+    this.timer ??= setTimeout(
+      () => this.flush(SEND_MS),
+      Math.max(GATHER_MS, this.quietUntil - performance.now()),
+    );
   }
 
   private flush(timeMs: number): void {
@@ -61,7 +64,7 @@ export class Notifier {
     );
     this.pending = [];
     if (alerts.length === 0) return;
-    this.quietUntil = Date.now() + QUIET_MS;
+    this.quietUntil = performance.now() + QUIET_MS;
 
     const { command, webhook } = context.settings.notify;
     const notification = notificationOf(alerts, state, basename(context.repository.root));

@@ -2,6 +2,7 @@ import { concludeAttempt } from '../../core/attempts/conclude.js';
 import type { Event, EventOf } from '../../core/events.js';
 import { concludeGate, concludeNarrowRun } from '../../core/gates/conclude.js';
 import { chainTip } from '../../core/queue/queries.js';
+import { runClock } from '../../core/run/clock.js';
 import { type Command, handleCommand } from '../../core/run/commands.js';
 import type { End } from '../../core/run/events.js';
 import { nextStep } from '../../core/run/next-step.js';
@@ -124,6 +125,10 @@ export class Supervisor {
     return this.lineWriter.notePlanEdit();
   }
 
+  warn(text: string): void {
+    this.tasks.runStep(() => this.context.recorder.warn(text));
+  }
+
   interrupt(): void {
     const { recorder } = this.context;
     if (recorder.state.run.ended) return;
@@ -165,7 +170,9 @@ export class Supervisor {
     this.tasks.start(async (signal) => {
       const result = await this.runnerFor(attempt)[how](attempt, itemState, signal);
       if (result.outcome.kind !== 'done') requireDiskSpace(context.paths);
-      recorder.record(...concludeAttempt(recorder.state, attempt, result, Date.now()));
+      recorder.record(
+        ...concludeAttempt(recorder.state, attempt, result, runClock(recorder.state, Date.now())),
+      );
     }, `attempt ${id}`);
   }
 

@@ -52,11 +52,14 @@ export class Member {
 
   /** Pauses the host after its own fault. Such a fault costs no attempt, so nothing else would limit its repeats. */
   backOff(reason: string, forMs?: number): void {
-    if (this.isRetired || (this.backoff && this.backoff.untilMs >= Date.now() + (forMs ?? 0))) return;
+    if (this.isRetired || (this.backoff && this.backoff.untilMs >= performance.now() + (forMs ?? 0))) return;
     this.failures += 1;
     const delayMs = Math.min(Math.max(forMs ?? 0, this.backoffMs(), MIN_BACKOFF_MS), MAX_TIMER_MS);
     clearTimeout(this.backoff?.timer);
-    this.backoff = { untilMs: Date.now() + delayMs, timer: setTimeout(() => this.recordJoined(), delayMs) };
+    this.backoff = {
+      untilMs: performance.now() + delayMs,
+      timer: setTimeout(() => this.recordJoined(), delayMs),
+    };
     this.recordLeft(`it rests for ${formatDuration(delayMs)}: ${reason}`);
   }
 

@@ -74,7 +74,8 @@ function advance(history: History, event: Recorded): void {
 /** The fold alone decides how much of a gap counts as time alive. */
 function passTime(history: History, to: number): void {
   const { state, stageMs } = history;
-  const { aliveMs, lastEventAt } = state.run;
+  const { aliveMs, setBackMs } = state.run;
+  const lastEventAt = state.run.lastEventAt - setBackMs;
   if (to <= lastEventAt) return;
   apply(state, { type: 'heartbeat', at: to });
   const elapsedMs = state.run.aliveMs - aliveMs;
@@ -92,7 +93,11 @@ function passTime(history: History, to: number): void {
 }
 
 /** Gaps with no time alive between them are one break. */
-function noteBreak({ state, breaks }: History, to: number, from = state.run.lastEventAt): void {
+function noteBreak(
+  { state, breaks }: History,
+  to: number,
+  from = state.run.lastEventAt - state.run.setBackMs,
+): void {
   const last = breaks.at(-1);
   if (last?.aliveMs === state.run.aliveMs) last.to = to;
   else breaks.push({ aliveMs: state.run.aliveMs, from, to });

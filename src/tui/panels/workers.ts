@@ -7,6 +7,7 @@ import {
   presentHosts,
   type WorkerPlace,
 } from '../../core/hosts/placement.js';
+import { runClock } from '../../core/run/clock.js';
 import { countedTokens } from '../../core/run/usage.js';
 import { describeConsult } from '../../report/describe-steering.js';
 import { formatClock, formatCount } from '../../report/figures.js';
@@ -114,7 +115,7 @@ function busyCells(client: FleetClient, attempt: Attempt, now: number): Cells {
     attempt: String(attempt.number),
     phase: slot ? ['waiting', 'warn'] : phaseOf(attempt),
     doing: [span(delay ? `(${delay}) ` : '', 'warn'), activity ? span(activity) : span(title, 'faint')],
-    time: formatClock(Math.max(0, now - attempt.startedAt)),
+    time: formatClock(Math.max(0, runClock(client.state, now) - attempt.startedAt)),
     tokens: tokens > 0 ? formatCount(tokens) : '-',
   };
 }
