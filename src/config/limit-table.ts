@@ -51,7 +51,7 @@ const LIMITS = {
   /** For one fetch or push. */
   pushTimeMs: { setting: 'pushTime', type: 'duration', default: '5m' },
   pollMs: { setting: 'poll', type: 'duration', min: 100, default: '1m' },
-  /** A host and its supervisor give each other up after this long without a heartbeat. */
+  /** A host and its supervisor give each other up after this long without a heartbeat, and a silent engine is restarted. */
   heartbeatMs: { setting: 'heartbeat', type: 'duration', min: 5000, default: '1m' },
 } as const satisfies Record<string, LimitSpec>;
 

@@ -6,10 +6,12 @@ import { EXIT, exitCodeOf } from '../exit-codes.js';
 import type { Display } from '../run/display.js';
 import { serve } from '../run/foreground.js';
 import { prepare } from '../run/prepare.js';
+import { PULSE_MS } from './hang-watch.js';
 import { fatalErrorOf, type StartRequest, tellParent } from './protocol.js';
 
 /** Runs the engine in the background, and reports how it ended to the parent process. */
 export async function runEngine(request: StartRequest): Promise<void> {
+  setInterval(() => void tellParent({ type: 'pulse' }), PULSE_MS).unref();
   try {
     await tellParent({ type: 'ended', exitCode: await runToItsEnd(request) });
   } catch (error) {
@@ -24,7 +26,10 @@ async function runToItsEnd({ flags, paths, isRestart }: StartRequest): Promise<n
   if (!isRestart && prepared.hasNothingToDo) return EXIT.achieved;
   const display: Display = {
     say: () => {},
-    open: (_recorder, _earlier, facts) => void tellParent({ type: 'started', facts }),
+    open(_recorder, _earlier, facts) {
+      void tellParent({ type: 'pulse', limitMs: prepared.inputs.settings.limits.heartbeatMs });
+      void tellParent({ type: 'started', facts });
+    },
     close: () => {},
   };
   return serve(prepared, display, {

@@ -28,6 +28,12 @@ export type StatusMessage =
   | { type: 'ended'; exitCode: number }
   | { type: 'failed'; failure: FatalError };
 
+/** Sent all the while by an engine whose event loop turns. `limitMs` is how long a silence means that it hangs. */
+export interface Pulse {
+  type: 'pulse';
+  limitMs?: number;
+}
+
 /** `keeper` is the restarter. The name stays, because it is the process's title in `ps`. */
 export type ProcessRole = 'keeper' | 'engine';
 
@@ -39,7 +45,7 @@ export function launch(role: ProcessRole, request: StartRequest, options: ForkOp
 }
 
 /** Whoever started us may be gone, which is no reason to stop. */
-export function tellParent(report: StatusMessage): Promise<void> {
+export function tellParent(report: StatusMessage | Pulse): Promise<void> {
   return new Promise((resolve) => {
     if (process.send && process.connected) process.send(report, () => resolve());
     else resolve();

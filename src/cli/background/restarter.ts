@@ -7,6 +7,8 @@ import { acquireLock, type Lock } from '../../engine/control/lock.js';
 import { LogFile } from '../../engine/storage/log-file.js';
 import { EXIT } from '../exit-codes.js';
 import { abortOnStopSignal } from '../terminal/signals.js';
+import { HangWatch } from './hang-watch.js';
+import type { Pulse } from './protocol.js';
 import {
   engineLog,
   type FatalError,
@@ -30,7 +32,7 @@ interface EngineExit {
   how: string;
 }
 
-/** Runs the engine, and starts it again when it dies. A signal stops both. */
+/** Runs the engine, and starts it again when it dies or hangs. A signal stops both. */
 export async function runRestarter(request: StartRequest): Promise<void> {
   const stop = abortOnStopSignal();
   const log = new LogFile(engineLog(request.paths), LOG_BYTES);
@@ -61,7 +63,7 @@ async function keepAlive(request: StartRequest, log: LogFile, stop: AbortSignal)
     if (!hasStarted && !next.isRestart) return gaveUp(request, `the engine ${how} as it started`);
 
     log.line(`${new Date().toISOString()} ${last?.failure.problem ?? `the engine ${how}`}`);
-    deaths = [...deaths.filter((at) => at > Date.now() - DEATHS_PERIOD_MS), Date.now()];
+    deaths = [...deaths.filter((at) => at > performance.now() - DEATHS_PERIOD_MS), performance.now()];
     if (deaths.length >= MAX_DEATHS) {
       return (
         last ??
@@ -82,16 +84,21 @@ async function runEngineOnce(request: StartRequest, log: LogFile, stop: AbortSig
   const interrupt = (): void => void engine.kill('SIGTERM');
   stop.addEventListener('abort', interrupt);
   engine.stderr?.on('data', (chunk: Buffer) => log.write(chunk));
-  engine.on('message', (report: StatusMessage) => {
-    if (report.type !== 'started') exit.last = report;
+  const watch = new HangWatch((limitMs) => {
+    exit.how = `hung for ${formatDuration(limitMs)}, and was killed`;
+    engine.kill('SIGKILL');
+  });
+  engine.on('message', (report: StatusMessage | Pulse) => {
+    if (report.type === 'pulse') watch.notePulse(report.limitMs);
+    else if (report.type !== 'started') exit.last = report;
     else {
       exit.hasStarted = true;
       void tellParent(report);
     }
   });
-  const [code, signal] = await once(engine, 'close');
+  const [code, signal] = await once(engine, 'close').finally(() => watch.close());
   stop.removeEventListener('abort', interrupt);
-  return { ...exit, how: signal ? `was killed by ${signal}` : `exited with ${code}` };
+  return { ...exit, how: exit.how || (signal ? `was killed by ${signal}` : `exited with ${code}`) };
 }
 
 function gaveUp({ paths }: StartRequest, problem: string): StatusMessage {
