@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { writeStandInInhibitors } from '../support/stand-in-inhibitors.mjs';
 
 const CHECKOUT = join(import.meta.dirname, '../..');
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'supervise-package-')));
@@ -48,7 +49,7 @@ afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 async function expectDemoToRun(command: string) {
   const home = mkdtempSync(join(scratch, 'home-'));
-  const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
+  const PATH = `${writeStandInInhibitors(mkdtempSync(join(scratch, 'bin-')))}:${dirname(process.execPath)}:/usr/bin:/bin`;
   const env = { PATH, HOME: home, TMPDIR: home, SUPERVISE_DEMO_PACE: '0' };
   const demo = await execa(command, ['demo'], { cwd: home, env, extendEnv: false, all: true, reject: false });
   expect(demo.exitCode, demo.all).toBe(0);
@@ -63,7 +64,10 @@ test('runs the demo when installed globally from `npm pack`, which leaves Tempor
   await expectDemoToRun(join(prefix, 'bin/supervise'));
 
   expect(existsSync(join(prefix, 'lib/node_modules/supervise/node_modules/@temporalio'))).toBe(false);
-  const env = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: prefix };
+  const env = {
+    PATH: `${writeStandInInhibitors(folder('bin'))}:${dirname(process.execPath)}:/usr/bin:/bin`,
+    HOME: prefix,
+  };
   const worker = ['worker', '--temporal', '127.0.0.1:1', '--repo', source];
   const lend = () => execa(join(prefix, 'bin/supervise'), worker, { env, extendEnv: false, reject: false });
   const refusal = await lend();

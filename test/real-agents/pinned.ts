@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } fro
 import { dirname, join } from 'node:path';
 import { findProgram } from '../../src/process/find-program.js';
 import { scratchFolder } from '../agents/harness.js';
+import { writeStandInInhibitors } from '../support/stand-in-inhibitors.mjs';
 import { claude } from './clis/claude.js';
 import type { Cli } from './clis/cli.js';
 import { codex } from './clis/codex.js';
@@ -23,6 +24,7 @@ export async function pinned(clis: Cli[], script: Script) {
   const [bin, home, temp] = ['bin', 'home', 'tmp'].map((name) => join(root, name));
   for (const folder of [bin, home, temp]) mkdirSync(folder);
   symlinkSync(process.execPath, join(bin, 'node'));
+  writeStandInInhibitors(bin);
   const env: Record<string, string> = {
     PATH: `${bin}:/usr/bin:/bin`,
     HOME: home,

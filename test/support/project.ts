@@ -14,6 +14,7 @@ import { fileURLToPath } from 'node:url';
 import { execa, execaSync } from 'execa';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
+import { writeStandInInhibitors } from './stand-in-inhibitors.mjs';
 
 export const SUPERVISE = fileURLToPath(new URL('../../bin/supervise.js', import.meta.url));
 
@@ -74,6 +75,7 @@ export class Project {
   }: ProjectOptions = {}) {
     for (const folder of [this.root, this.marks, this.bin, this.env.HOME]) mkdirSync(folder);
     symlinkSync(process.execPath, join(this.bin, 'node'));
+    writeStandInInhibitors(this.bin);
     this.git('init', '--quiet', '--initial-branch=main');
     this.git('config', 'user.name', 'Test');
     this.git('config', 'user.email', 'test@example.com');

@@ -8,6 +8,7 @@ import { count, scalar } from '../../config/values.js';
 import { MAX_WORKERS } from '../../core/run/commands.js';
 import { explainDiskFull } from '../../engine/storage/disk.js';
 import { inheritedEnvironment } from '../../process/environment.js';
+import { describeSleepRisk, keepAwake } from '../../process/keep-awake.js';
 import type { HostOptions } from '../../remote/host/options.js';
 import { serveAsHost } from '../../remote/host/serve.js';
 import { hostNameSchema } from '../../remote/protocol.js';
@@ -45,9 +46,16 @@ export async function worker(flags: WorkerFlags): Promise<number> {
   const options = hostOptionsOf(flags);
   const ending = abortOnStopSignal();
   options.say(`Lending ${plural(options.workers, 'worker')} as ${options.name}, through ${options.address}`);
-  await serveAsHost(options, ending).catch((error: unknown) => {
+  const wakeLock = keepAwake(options.env);
+  for (const trouble of [wakeLock.refusal, wakeLock.lost])
+    void trouble.then((reason) => reason && options.say(`Warning: ${describeSleepRisk(reason)}`));
+  try {
+    await serveAsHost(options, ending);
+  } catch (error) {
     throw explainDiskFull(error);
-  });
+  } finally {
+    wakeLock.release();
+  }
   options.say('Stopped');
   return EXIT.interrupted;
 }

@@ -11,6 +11,8 @@ import { inspectRun } from '../../engine/startup/inspect.js';
 import { openRun } from '../../engine/startup/open-run.js';
 import type { RunInputs } from '../../engine/startup/run-inputs.js';
 import { explainDiskFull } from '../../engine/storage/disk.js';
+import type { WakeLock } from '../../process/keep-awake.js';
+import { describeSleepRisk, keepAwake } from '../../process/keep-awake.js';
 import type { FleetConnection } from '../../remote/fleet/connection.js';
 import { exitCodeOf } from '../exit-codes.js';
 import { SELF } from '../self.js';
@@ -34,11 +36,13 @@ export async function serve(prepared: PreparedRun, display: Display, options: Se
   const interruption = once(abortOnStopSignal().signal, 'abort');
   try {
     const lock = acquireLock(prepared.project.paths.store);
+    const wakeLock = keepAwake(prepared.request.env);
     let connection: FleetConnection | undefined;
     try {
       connection = options.isResetOnly ? undefined : await connectionFor(prepared);
-      return await supervise(prepared, display, options, { lock, interruption, connection });
+      return await supervise(prepared, display, options, { lock, wakeLock, interruption, connection });
     } finally {
+      wakeLock.release();
       await connection?.close();
       await prepared.project.repository.git.launcher.close();
       lock.release();
@@ -54,9 +58,15 @@ async function supervise(
   { attended, isResetOnly = false, carryOver = endPause }: ServeOptions,
   {
     lock,
+    wakeLock,
     interruption,
     connection,
-  }: { lock: Lock; interruption: Promise<unknown>; connection: FleetConnection | undefined },
+  }: {
+    lock: Lock;
+    wakeLock: WakeLock;
+    interruption: Promise<unknown>;
+    connection: FleetConnection | undefined;
+  },
 ): Promise<number> {
   // Another command may have written to the journal before the lock was ours.
   const current = isCurrent(inputs) ? inputs : await inspectRun(project, request, isResetOnly);
@@ -75,6 +85,8 @@ async function supervise(
   if (flags.planningUsage)
     recorder.record({ type: 'usage-reported', role: 'scheduler', usage: flags.planningUsage });
   const { headline, rows } = bannerOf(supervisor.context, inputs.resumed !== undefined);
+  const refusal = await wakeLock.refusal;
+  if (refusal) rows.push({ label: 'sleep', text: describeSleepRisk(refusal) });
   const facts = [headline, ...rows.map(formatSetupRow)];
   const server = await serveControl({
     handleCommand: async (command) => {
@@ -94,6 +106,7 @@ async function supervise(
     lock.advertise(server.path);
     const earlier = readJournal(project.paths.journal, inputs.resumed && inputs.journal.wholeBytes).events;
     display.open(recorder, earlier, facts);
+    void wakeLock.lost.then((reason) => supervisor.warn(`From now on ${describeSleepRisk(reason)}`));
     void interruption.then(() => supervisor.interrupt());
     const end = await supervisor.run(
       async (ending) => (await import('../commands/report.js')).liveReport(project, ending),
