@@ -25,7 +25,13 @@ const MAY_IMPORT = {
   cli: [...FOUNDATIONS, 'checks', 'engine', 'remote', 'report', 'tui'],
 };
 
-const NOT_FOR_THE_CORE = ['base/asset-path.ts', 'base/coalesce.ts', 'base/durable.ts', 'base/encoding.ts'];
+const NOT_FOR_THE_CORE = [
+  'base/asset-path.ts',
+  'base/coalesce.ts',
+  'base/durable.ts',
+  'base/encoding.ts',
+  'base/remove-tree.ts',
+];
 const PURE_PACKAGES = ['zod', 'picomatch', 'fastest-levenshtein'];
 const IMPURE =
   /\b(Date\.now|new Date\(\)|Math\.random|(process|console|performance|crypto|globalThis)\.\w|(set(Timeout|Interval|Immediate)|fetch|require)\(|await )/;

@@ -14,12 +14,12 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
-  rmSync,
   statSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { removeTreeSync } from '../base/remove-tree.js';
 import { type ConfigEntry, formatConfig, readConfig } from './config.js';
 import { copyFilterState, jobConfig } from './job-config.js';
 import { type RefListing, refsFor } from './job-refs.js';
@@ -54,7 +54,7 @@ export class JobRepository {
     const [config, refs] = await Promise.all([readConfig(repository.git), refsFor(repository, commit)]);
     if (!this.exists() || this.stamp !== stampOf(gitDir, UNCOMPARED)) {
       const obsolete = this.exists() ? readdirSync(gitDir).filter((name) => name !== 'modules') : [''];
-      for (const name of obsolete) rmSync(join(gitDir, name), { recursive: true, force: true });
+      for (const name of obsolete) removeTreeSync(join(gitDir, name));
       this.create(config, refs);
       this.stamp = stampOf(gitDir, UNCOMPARED);
     }
@@ -142,6 +142,8 @@ function copySettings(from: string, to: string): void {
 
 /** Writes in place. On ext4, recreating or truncating the file first takes several times as long. */
 function overwrite(path: string, content: string | Buffer): void {
+  const isReadOnly = !((lstatSync(path, { throwIfNoEntry: false })?.mode ?? 0o600) & constants.S_IWUSR);
+  if (isReadOnly) removeTreeSync(path);
   const descriptor = openSync(path, constants.O_WRONLY | constants.O_CREAT | constants.O_NOFOLLOW);
   try {
     writeFileSync(descriptor, content);

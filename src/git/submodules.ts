@@ -1,5 +1,6 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { removeTreeSync } from '../base/remove-tree.js';
 import { fields, type Git } from './git.js';
 import { NO_PUSH_URL } from './job-config.js';
 
@@ -51,7 +52,7 @@ export async function checkOutSubmodules(
     const source = [join(original.gitDir, 'modules', name), join(root, '.git')].find((candidate) =>
       existsSync(join(candidate, 'HEAD')),
     );
-    if (!existsSync(own)) rmSync(folder, { recursive: true, force: true });
+    if (!existsSync(own)) removeTreeSync(folder);
     const inside = [
       ...fields(await git.script(`check out ${path}`, CHECK_OUT, [name, path, commit, own, source ?? ''])),
       ...(await checkOutSubmodules(git.in(folder), own, { root, gitDir: source ?? root })),

@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { syncToDisk } from '../base/durable.js';
+import { removeTreeSync, unlockTree } from '../base/remove-tree.js';
 import { UserError } from '../base/user-error.js';
 import { readConfig } from './config.js';
 import { fields, type Git, GitError } from './git.js';
@@ -18,6 +19,7 @@ import { JobRepository } from './job-repository.js';
 import { isOfAnotherRepository } from './ownership.js';
 import { linkedWorktrees, type Repository } from './repository.js';
 import { checkOutSubmodules, submodulesWithLocalWork, untrackedInSubmodules } from './submodules.js';
+import { unlockCheckout } from './unlock-checkout.js';
 import { WorktreeMarks } from './worktree-marks.js';
 
 /** What a killed git, or a user halfway through a rebase, leaves in a worktree's git folder. */
@@ -135,7 +137,8 @@ export class Worktree {
   /** Makes the worktree a clean checkout of `commit` for a user, whose git then works on their own repository. */
   async resetForUser(commit: string): Promise<void> {
     const pointer = join(this.path, '.git');
-    rmSync(pointer, { recursive: true, force: true });
+    unlockTree(this.path);
+    removeTreeSync(pointer);
     writeFileSync(pointer, `gitdir: ${this.gitDir}\n`);
     await this.runCheckOut(commit, 'git clean -ffdq');
   }
@@ -170,6 +173,7 @@ git diff-files -z --name-only --ignore-submodules=untracked`;
 
   /** Puts these tracked files back as the commit has them. */
   async restore(paths: string[]): Promise<void> {
+    await this.unlockFolders();
     const input = paths.map((path) => `${path}\0`).join('');
     await this.git.run(['checkout-index', '--force', '--index', '-z', '--stdin'], { input });
   }
@@ -182,6 +186,11 @@ git diff-files -z --name-only --ignore-submodules=untracked`;
     return this.hasSubmodules() ? submodulesWithLocalWork(this.jobGit, changed) : [];
   }
 
+  /** Call only when no process is running in the worktree. */
+  unlockFolders(commit = 'HEAD'): Promise<void> {
+    return unlockCheckout(this.git, this.path, commit);
+  }
+
   private async runCheckOut(commit: string, then: string): Promise<string> {
     this.clearStaleGitFiles();
     // Git gives a new worktree the sparse patterns of the user's checkout.
@@ -192,6 +201,7 @@ git diff-files -z --name-only --ignore-submodules=untracked`;
     const attributes = (): number | undefined =>
       statSync(join(this.path, '.gitattributes'), { throwIfNoEntry: false })?.ctimeMs;
     const [before, isNew] = [attributes(), !existsSync(join(this.gitDir, 'index'))];
+    if (!isNew) await this.unlockFolders(commit);
     const output = await this.git.script(`check out ${commit}`, `${CHECK_OUT}\n${then}`, [commit]);
     if (isNew || attributes() === before) return output;
     // Attributes decide line ends and filters, but git applies new ones only to the files that it writes.

@@ -142,7 +142,7 @@ function describeAgentDown(event: EventOf<'agent-down'>, state: State): string |
   const down = downAgents(state.agents).find((each) => healthKey(each) === healthKey(event));
   const items = new Set(event.refunds.flatMap((id) => state.attempts.byId.get(id)?.item ?? []));
   const refunds = items.size > 0 ? `Attempts are given back to ${listOf([...items])}. ` : '';
-  return down && `${refunds}${describeRetry(state, down, event.at)}`;
+  return down && `${refunds}${describeRetry(state, down, runClock(state, event.at))}`;
 }
 
 function describeTargetBlocker(state: State): string | undefined {

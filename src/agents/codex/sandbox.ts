@@ -1,6 +1,7 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { removeTreeSync } from '../../base/remove-tree.js';
 import type { CliSpec, SandboxedCommand, SandboxJob, Site } from '../adapter.js';
 import { openCaches } from './caches.js';
 import { codexHome, readConfig } from './config.js';
@@ -48,9 +49,9 @@ export function openWriterSandbox(spec: CliSpec, site: Site): CodexSandbox {
     env: { TMPDIR: temp },
     cleanUp() {
       try {
-        rmSync(temp, { recursive: true, force: true });
+        removeTreeSync(temp);
       } catch {
-        // A folder that a test made read-only is no reason to lose the attempt.
+        // A file of root's from a container is no reason to lose the attempt.
       }
     },
   };

@@ -1,5 +1,6 @@
-import { closeSync, mkdirSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, mkdtempSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { removeTreeSync } from '../../base/remove-tree.js';
 import type { Check, CheckResult, JobSandbox } from '../check.js';
 import { runCheck } from '../check.js';
 import type { ResultsReader } from '../results/reader.js';
@@ -59,6 +60,6 @@ export async function runAndRead(
     return { result, results: results && { ...results, isWhole: results.isWhole && exitCode !== undefined } };
   } finally {
     closeSync(descriptor);
-    rmSync(folder, { recursive: true, force: true });
+    removeTreeSync(folder);
   }
 }

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { mkdir, opendir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, opendir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { execa } from 'execa';
+import { removeTree } from '../../base/remove-tree.js';
 import { err, ok, type Result } from '../../base/result.js';
 import { oneLine } from '../../base/text.js';
 import { messageOf } from '../../base/user-error.js';
@@ -21,7 +21,7 @@ export async function runCapture(
   check: Check,
   out: string,
 ): Promise<Result<Capture, Failure>> {
-  await removeFolder(out);
+  await removeTree(out);
   await mkdir(out, { recursive: true });
   try {
     const result = await runCheck({ ...sandbox, env: { ...sandbox.env, SUPERVISE_OUT: out } }, check);
@@ -32,7 +32,7 @@ export async function runCapture(
     const hasContent = [...capture.value.values()].some(({ length }) => length > 0);
     return hasContent ? capture : err({ reason: `${check.title} wrote nothing to $SUPERVISE_OUT` });
   } finally {
-    await removeFolder(out);
+    await removeTree(out);
   }
 }
 
@@ -65,7 +65,7 @@ export async function readCapture(folder: string): Promise<Result<Capture, Failu
 
 /** Replaces whatever the folder held. */
 export async function writeCapture(folder: string, capture: Capture): Promise<void> {
-  await removeFolder(folder);
+  await removeTree(folder);
   await mkdir(folder, { recursive: true });
   for (const [path, bytes] of capture) {
     await mkdir(dirname(join(folder, path)), { recursive: true });
@@ -75,12 +75,6 @@ export async function writeCapture(folder: string, capture: Capture): Promise<vo
 
 export function inFolder(folder: string, capture: Capture): [string, Buffer][] {
   return [...capture].map(([path, bytes]) => [join(folder, path), bytes]);
-}
-
-/** A copy of a read-only tree is read-only too, and must be opened up first. */
-export async function removeFolder(folder: string): Promise<void> {
-  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true });
-  await remove().catch(() => execa('chmod', ['-R', 'u+rwx', folder], { reject: false }).then(remove));
 }
 
 /** Of the paths and the contents, and not of times or modes. */

@@ -1,10 +1,11 @@
 import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { removeTree } from '../../base/remove-tree.js';
 import type { Result } from '../../base/result.js';
 import type { JobSandbox } from '../../checks/check.js';
 import { layOut } from '../../checks/gauntlet/blind.js';
-import { type Capture, removeFolder } from '../../checks/gauntlet/capture.js';
+import type { Capture } from '../../checks/gauntlet/capture.js';
 import type { Unsuccessful } from '../../core/attempts/outcome.js';
 import { askUntilValid, type ValidatedQuestion } from '../agents/ask-until-valid.js';
 import type { AgentContext } from '../agents/context.js';
@@ -42,6 +43,6 @@ export async function askAboutFiles<Value>(
       { ...question, sandbox: { ...blindSandbox, label: question.role }, reset },
     );
   } finally {
-    await removeFolder(outer);
+    await removeTree(outer);
   }
 }

@@ -1,7 +1,8 @@
-import { cpSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { assetPath } from '../../base/asset-path.js';
 import { isUnder } from '../../base/path-globs.js';
+import { removeTreeSync } from '../../base/remove-tree.js';
 import { SCRIPTS_FOLDER } from '../../process/scripts.js';
 import type { Mount } from '../../process/types.js';
 import type { AgentContext } from '../agents/context.js';
@@ -84,7 +85,7 @@ export class Redirect {
     // All worktrees share the views, so that a name needs one link however many workers there are.
     const [shared, own] = [join(this.folder, 'job'), join(this.folder, basename(worktree), 'job')];
     if (!this.pointedAt.has(worktree)) {
-      rmSync(own, { recursive: true, force: true });
+      removeTreeSync(own);
       for (const folder of [shared, own]) mkdirSync(folder, { recursive: true });
       symlinkSync(worktree, join(own, 'worktree'));
       this.pointedAt.add(worktree);

@@ -1,14 +1,7 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { prefixesOf } from '../../base/path-globs.js';
+import { removeTreeSync } from '../../base/remove-tree.js';
 import type { Mount } from '../../process/types.js';
 import { statsOf } from '../worktrees/untracked.js';
 import type { PersonsCheckout } from './checkouts.js';
@@ -33,7 +26,7 @@ export class View {
     const { root, tools } = checkout;
     this.folders = ['.', ...new Set(tools.flatMap((tool) => prefixesOf(tool).slice(0, -1)))];
     this.taken = new Set([...this.folders, ...tools]);
-    rmSync(path, { recursive: true, force: true });
+    removeTreeSync(path);
     for (const folder of this.folders) mkdirSync(join(path, folder), { recursive: true });
     for (const tool of tools) this.addTool(tool);
     // These names too, as a gate may yet build `dist`.

@@ -5,7 +5,6 @@ import {
   mkdirSync,
   readFileSync,
   readlinkSync,
-  rmSync,
   type Stats,
   statSync,
   symlinkSync,
@@ -13,6 +12,7 @@ import {
 } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { removeTreeSync } from '../../base/remove-tree.js';
 import { within } from '../storage/paths.js';
 import { pacer } from './pace.js';
 import { statsOf } from './untracked.js';
@@ -27,7 +27,7 @@ export async function copyInto(from: string, to: string, paths: Iterable<string>
     if (!original || !(original.isFile() || original.isSymbolicLink())) continue;
     if (isTrueCopy(from, to, path)) continue;
     if (!makeFolder(from, to, dirname(path))) continue;
-    rmSync(destination, { recursive: true, force: true });
+    removeTreeSync(destination);
     if (original.isSymbolicLink()) symlinkSync(targetInCopy(from, path), destination);
     else {
       await copyFile(source, destination, constants.COPYFILE_FICLONE);

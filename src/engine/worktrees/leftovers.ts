@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { removeTree } from '../../base/remove-tree.js';
 import { fold } from '../../core/fold.js';
 import type { State } from '../../core/state.js';
 import {
@@ -77,8 +77,7 @@ export async function removeLeftovers(
   paths: Paths,
   leftovers: Leftover[],
 ): Promise<void> {
-  for (const { kind, name } of leftovers)
-    if (kind === 'folder') await rm(name, { recursive: true, force: true });
+  for (const { kind, name } of leftovers) if (kind === 'folder') await removeTree(name);
   // Not `git worktree prune`, which would also forget a worktree of the user's on an unmounted disk.
   const removed = new Set(leftovers.map(({ name }) => name));
   for (const { path, gitDir } of linkedWorktrees(repository)) {
@@ -89,7 +88,7 @@ export async function removeLeftovers(
   const input = leftovers.map(({ kind, name }) => (kind === 'ref' ? `delete ${name}\n` : '')).join('');
   await repository.git.run(['update-ref', '--no-deref', '--stdin'], { input });
   if (poolFolders(repository, paths, undefined).every((path) => !path.startsWith(paths.home))) {
-    await rm(paths.home, { recursive: true, force: true });
+    await removeTree(paths.home);
   }
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { unlockTree } from '../../base/remove-tree.js';
 import { messageOf } from '../../base/user-error.js';
 import type { CheckResult, JobSandbox } from '../../checks/check.js';
 import { REUSED_SETUP } from '../../core/gates/fresh-check.js';
@@ -167,7 +168,11 @@ export class Pool implements Provisioner {
     const existing = this.worktrees.get(path) ?? Worktree.find(repository, path);
     if (existing?.isIntact()) {
       try {
-        return await use(existing);
+        return await use(existing).catch((error: unknown) => {
+          // A job may have left read-only folders anywhere, and looking everywhere is too slow to do each time.
+          if (isDiskFull(error) || !unlockTree(path)) throw error;
+          return use(existing);
+        });
       } catch (error) {
         if (!isOfTheFiles(error)) throw error;
         recorder.warn(`A worktree could not be reset, and was moved to ${this.retire(existing)}`);

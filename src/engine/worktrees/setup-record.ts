@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, readFileSync, readlinkSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { removeTreeSync } from '../../base/remove-tree.js';
 import type { Worktree } from '../../git/worktree.js';
 import { stampOf, statsOf } from './untracked.js';
 
@@ -61,8 +62,7 @@ export class SetupRecord {
 
   static remove(worktree: Worktree): void {
     // The record goes first, so that a crash leaves none that lacks its files.
-    for (const path of [join(folderOf(worktree), 'record.json'), folderOf(worktree)])
-      rmSync(path, { recursive: true, force: true });
+    for (const path of [join(folderOf(worktree), 'record.json'), folderOf(worktree)]) removeTreeSync(path);
   }
 
   /** Does again what a checkout undoes: the edits to tracked files, and the hooks and settings for git. */

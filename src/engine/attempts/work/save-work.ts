@@ -36,6 +36,7 @@ export async function saveWork(
   };
   if (!worktree.isPresent()) return { reason: 'its worktree was deleted' };
   try {
+    await worktree.unlockFolders(job.attempt.base);
     const files = await commitWork(context, job, worktree);
     const submodules = await worktree.submodulesWithLocalWork(files);
     if (submodules.length === 0) worktree.marks.noteSaved();
