@@ -1,14 +1,16 @@
 // macOS as far as Linux allows: the table comes from `ps`, no environment shows, and /bin/sh is bash.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { cleanUpPreviousSupervisor } from '../../src/engine/startup/previous-supervisor.js';
-import { Git } from '../../src/git/git.js';
+import { pathsFor } from '../../src/engine/storage/paths.js';
+import { openRepository } from '../../src/git/repository.js';
 import { endOrphans } from '../../src/process/orphans.js';
 import { SCRIPTS_FOLDER } from '../../src/process/scripts.js';
 import { scan } from '../../src/process/table/scan.js';
-import { awaitFile, hasNamespaces, openBench, SYSTEM_PATH, until } from './harness.js';
+import { createProject } from '../support/project.js';
+import { awaitFile, hasNamespaces, openBench, until } from './harness.js';
 
 vi.mock('execa', async (original) => {
   const real = await original<typeof import('execa')>();
@@ -76,19 +78,23 @@ describe.runIf(hasNamespaces)('with hidden environments, and bash as sh', () => 
   test.each([true, false])(
     "the last supervisor's git is waited for (persistent shell: %s)",
     async (isKept) => {
-      const { cwd, root, has, touch } = await openBench();
-      const paths = { store: root, jobs: join(root, 'none') } as never;
-      const open = () => ({ git: Git.at(cwd, { PATH: SYSTEM_PATH }) });
-      const last = open();
-      await cleanUpPreviousSupervisor(last as never, paths);
+      const project = createProject();
+      async function takeOver() {
+        const repository = await openRepository(project.root, project.env);
+        const paths = pathsFor(repository.commonDir, project.env);
+        mkdirSync(paths.store, { recursive: true });
+        await cleanUpPreviousSupervisor(repository, paths);
+        return repository;
+      }
+      const last = await takeOver();
       if (isKept) last.git.launcher.keepShells(last.git.env);
-      const busy = last.git.script('work', `touch busy; ${awaitFile('go')}; sleep 0.5; touch ended`, []);
+      const busy = last.git.script('work', `touch busy; ${awaitFile('go')}; sleep 1.5; touch ended`, []);
       const closed = busy.then(() => last.git.launcher.close());
       onTestFinished(() => closed);
-      await until(() => has('busy'));
-      touch('go');
-      await cleanUpPreviousSupervisor(open() as never, paths);
-      expect(has('ended')).toBe(true);
+      await until(() => project.has('busy'));
+      project.write({ go: '' });
+      await takeOver();
+      expect(project.has('ended')).toBe(true);
     },
   );
 });
