@@ -30,6 +30,7 @@ const NOT_FOR_THE_CORE = [
   'base/coalesce.ts',
   'base/durable.ts',
   'base/encoding.ts',
+  'base/yaml-bounds.ts',
   'base/remove-tree.ts',
 ];
 const PURE_PACKAGES = ['zod', 'picomatch', 'fastest-levenshtein'];

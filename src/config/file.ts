@@ -4,8 +4,9 @@ import type { z } from 'zod';
 import { cleanText } from '../base/encoding.js';
 import { oneLine } from '../base/text.js';
 import { messageOf, UserError } from '../base/user-error.js';
+import { refuseEmptyKeys } from './empty-keys.js';
 import { type FileSettings, settingsSchema } from './schema.js';
-import { type KeyPath, readYaml, type YamlFile } from './yaml.js';
+import { type KeyPath, keyName, readYaml, type YamlFile } from './yaml.js';
 
 const MAX_SETTINGS_BYTES = 1024 * 1024;
 
@@ -30,6 +31,7 @@ export function readSettingsFile(root: string, config: string | undefined, cwd: 
   const yaml = readYaml(exists ? textOf(path, name) : '', name);
   const result = settingsSchema.safeParse(yaml.data);
   if (!result.success) throw explain(result.error.issues, yaml);
+  refuseEmptyKeys(settingsSchema, yaml, result.data);
   return { path, values: result.data, describe: (key) => `${yaml.locate(key).place}: ${keyName(key)}` };
 }
 
@@ -69,9 +71,4 @@ export function explain(issues: z.core.$ZodIssue[], yaml: YamlFile): UserError {
     `${place}: ${name}: expected ${expected}, but got ${(!isMissing && oneLine(source, 80)) || 'nothing'}`,
     isMissing ? `Add ${name}.` : `Correct ${name}, or remove it.`,
   );
-}
-
-function keyName(key: KeyPath): string {
-  const parts = key.map((part) => (typeof part === 'number' ? `[${part}]` : `.${String(part)}`));
-  return oneLine(parts.join('').replace(/^\./, ''));
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { UserError } from '../base/user-error.js';
 import type { Gauntlet, Piece } from '../core/gauntlet/spec.js';
+import { refuseEmptyKeys } from './empty-keys.js';
 import { explain, textOf } from './file.js';
 import { count, list, scalar, section, shellLine, text } from './values.js';
 import { readYaml } from './yaml.js';
@@ -56,6 +57,7 @@ export function readGauntlet(path: string, name: string): Omit<Gauntlet, 'file'>
   const yaml = readYaml(textOf(path, name), name);
   const { data, error } = fileSchema.safeParse(yaml.data);
   if (!data) throw explain(error.issues, yaml);
+  refuseEmptyKeys(fileSchema, yaml, data);
   const { questions: shared, ...rest } = data;
 
   const ids = data.pieces.map(({ id }) => id.toLowerCase());

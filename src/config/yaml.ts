@@ -11,6 +11,7 @@ import {
 } from 'yaml';
 import { oneLine } from '../base/text.js';
 import { messageOf, UserError } from '../base/user-error.js';
+import { yamlExcess } from '../base/yaml-bounds.js';
 
 export type KeyPath = readonly PropertyKey[];
 
@@ -21,9 +22,17 @@ export interface YamlFile {
   locate(path: KeyPath): { place: string; path: KeyPath; source: string };
 }
 
+const MAX_VALUES = 5000;
 const QUOTE_IT = 'Put a value in quotes if it holds ": " or " #", or starts with a symbol.';
 
 export function readYaml(original: string, name: string): YamlFile {
+  const excess = yamlExcess(original, MAX_VALUES);
+  if (excess) {
+    throw new UserError(
+      `${name}:${original.slice(0, excess.offset).split('\n').length}: the file ${excess.problem}`,
+      'Check that it is the right file, and that its brackets are closed.',
+    );
+  }
   const { document, lines, text } = parse(original);
   const placeOf = (offset = 0): string => `${name}:${Math.max(1, lines.linePos(offset).line)}`;
   if (text.startsWith('```')) {
@@ -35,6 +44,7 @@ export function readYaml(original: string, name: string): YamlFile {
       error.code === 'DUPLICATE_KEY' ? 'Keep one of the two.' : `Check the indentation. ${QUOTE_IT}`;
     throw new UserError(`${placeOf(error.pos[0])}: not valid YAML: ${oneLine(error.message)}`, remedy);
   }
+  const anchors = new Set<string>();
   visit(document, {
     Node(key, node): void {
       // Unquoted, the gate `! grep TODO` would lose its "!" and mean the opposite.
@@ -44,7 +54,8 @@ export function readYaml(original: string, name: string): YamlFile {
           QUOTE_IT,
         );
       }
-      if (isAlias(node) && !node.resolve(document)) {
+      if (node.anchor) anchors.add(node.anchor);
+      if (isAlias(node) && !anchors.has(node.source)) {
         throw new UserError(
           `${placeOf(node.range?.[0])}: YAML reads "*${oneLine(node.source)}" as an alias`,
           QUOTE_IT,
@@ -61,6 +72,11 @@ export function readYaml(original: string, name: string): YamlFile {
       return { place: placeOf(offset), path: path.slice(0, depth), source };
     },
   };
+}
+
+export function keyName(key: KeyPath): string {
+  const parts = key.map((part) => (typeof part === 'number' ? `[${part}]` : `.${String(part)}`));
+  return oneLine(parts.join('').replace(/^\./, ''));
 }
 
 /** YAML forbids tabs as indentation. They are replaced only if it objects, as a script may hold real ones. */

@@ -4,7 +4,8 @@ import picomatch from 'picomatch';
 import { groupBy } from '../base/group-by.js';
 import { oneLine } from '../base/text.js';
 import { messageOf, NoPlanError, UserError } from '../base/user-error.js';
-import { MAX_PLAN_BYTES, parsePlan } from './parse.js';
+import { MAX_PLAN_BYTES } from './limits.js';
+import { parsePlan } from './parse.js';
 
 const USUAL_PLACES = [
   'plans/*.md',

@@ -16,7 +16,7 @@ export class TextFile {
   private readonly encoding: Encoding;
   private readonly text: string;
   private readonly rawLines: string[];
-  private readonly lineEnds: string[];
+  private knownLineEnds: string[] | undefined;
   /** Byte offsets, computed as far as the last line that was asked for. */
   private readonly lineStarts: number[];
 
@@ -25,9 +25,13 @@ export class TextFile {
     this.text = decode(bytes, this.encoding);
     const mark = this.text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
     this.rawLines = this.text.slice(mark.length).split(LINE_END);
-    this.lineEnds = this.text.match(LINE_END) ?? [];
     this.lineStarts = [this.endOf(mark, 0)];
-    this.lines = this.rawLines.map(plainSpaces);
+    this.lines = plainSpaces(this.text) === this.text ? this.rawLines : this.rawLines.map(plainSpaces);
+  }
+
+  private get lineEnds(): string[] {
+    this.knownLineEnds ??= this.text.match(LINE_END) ?? [];
+    return this.knownLineEnds;
   }
 
   byteOffset({ line, column }: Position): number {

@@ -11,19 +11,22 @@ function load(yaml, flags = {}) {
 
 const CLAUDE = { use: 'claude', args: [], env: {} };
 
-test.each(['', '# nothing yet\n', '---\n', 'limits:\nroles:\nagent:\n'])('%j gives the defaults', (yaml) => {
-  expect(load(yaml)).toMatchObject({
-    workers: 4,
-    agent: CLAUDE,
-    roles: { scheduler: CLAUDE, reviewer: CLAUDE, resolver: CLAUDE, critic: CLAUDE },
-    slots: { build: 2, test: 1 },
-    batch: 32,
-    ports: 20_000,
-    isolation: 'auto',
-    gatesFrom: 'none',
-    limits: { attempts: 3, attemptTimeMs: 2_700_000, memoryBytes: 2 ** 33, tokens: undefined },
-  });
-});
+test.each(['', '# nothing yet\n', '---\n', 'limits:\nroles:\ncopy:\nslots:\ngates:\npush: null\n'])(
+  '%j gives the defaults',
+  (yaml) => {
+    expect(load(yaml)).toMatchObject({
+      workers: 4,
+      agent: CLAUDE,
+      roles: { scheduler: CLAUDE, reviewer: CLAUDE, resolver: CLAUDE, critic: CLAUDE },
+      slots: { build: 2, test: 1 },
+      batch: 32,
+      ports: 20_000,
+      isolation: 'auto',
+      gatesFrom: 'none',
+      limits: { attempts: 3, attemptTimeMs: 2_700_000, memoryBytes: 2 ** 33, tokens: undefined },
+    });
+  },
+);
 
 test.each(Object.entries(SAVED))('reads a file saved as %s', (_, save) => {
   const yaml = `target: 1.10
@@ -122,4 +125,38 @@ test.each([
   [{ config: 'missing.yaml' }, '--config: there is no file'],
 ])('refuses the flags %j', (flags, message) => {
   expect(() => load('', flags)).toThrow(message);
+});
+
+test.each([
+  ['agent:', 'agent: expected the name of an agent CLI'],
+  ['agent: ~', 'agent: expected the name of an agent CLI'],
+  ['agent: {use: claude, model: }', 'agent.model: expected the name of a model'],
+  ['workers:', 'workers: expected a whole number'],
+  ['setup:', 'setup: expected a shell line'],
+  ['push:', 'push: expected the name of a remote'],
+  ['escalate:', 'escalate: expected'],
+  ['copy:\nroles:\n  reviewer:', 'supervise.yaml:3: roles.reviewer: expected'],
+  ['limits:\n  cost: # 20', 'supervise.yaml:2: limits.cost: expected US dollars'],
+  ['gates:\n  - run: make\n    timeout:', 'gates[0].timeout: expected a duration'],
+])('a key with no value is refused: %j', (yaml, problem) => {
+  expect(() => load(yaml)).toThrow(problem);
+  expect(() => load(yaml)).toThrow(/but got nothing\nGive \S+ a value, or remove it/);
+});
+
+const repeated = (count: number, line: (n: number) => string) =>
+  Array.from({ length: count }, (_, n) => line(n)).join('\n');
+
+test.each([
+  ['brackets', '['.repeat(100_000), '1: the file is nested more than 100 deep'],
+  ['dashes', '- '.repeat(50_000), '1: the file is nested more than 100 deep'],
+  ['indents', repeated(1000, (n) => `${' '.repeat(n)}a:`), '100: the file is nested more than 100 deep'],
+  ['aliases', `a: &a x\ncopy:\n${'- *a\n'.repeat(30_000)}`, '1003: the file has more than 1,000 aliases'],
+  ['keys', repeated(60_000, (n) => `k${n}: 1`), '2501: the file has more than 5,000 keys and values'],
+])('too many %s are refused before the parse', (_, yaml, problem) => {
+  expect(() => load(yaml)).toThrow(`supervise.yaml:${problem}`);
+});
+
+test('what only looks nested, in a script or over many lines, is not', () => {
+  const gates = repeated(200, (n) => `  - name: g${n}\n    run: |\n      echo ${'['.repeat(200)}`);
+  expect(load(`precheck: &line make\ngoal: {until: *line}\ngates:\n${gates}`).gates).toHaveLength(200);
 });

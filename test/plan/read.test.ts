@@ -124,7 +124,7 @@ test.each([
 
 test('refuses a plan past the limits', () => {
   expect(() => readPlan(new Uint8Array(20 * 2 ** 20 + 1), 'plan.md')).toThrow('larger than 20 MB');
-  expect(() => plan('- [ ] a\n'.repeat(1_000_000))).toThrow('plan.md:50001: the plan has more than 50,000');
+  expect(() => plan('- [ ] a\n'.repeat(60_000))).toThrow('plan.md:50001: the plan has more than 50,000');
 });
 
 test.each([

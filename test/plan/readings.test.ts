@@ -127,7 +127,7 @@ test.each([
   ['{"userStories": [\n{"title": "A", "passes": "soon"}]}', /:2: this item's "passes" can't be "soon"/],
   ['{"userStories": [\n{"passes": false}]}', /:2: this item has no title/],
   ['{"userStories": [\n{"id": "a", "dependsOn": ["z"]}]}', /:2: "a" comes after "z"/],
-  [`{"tasks": ${'['.repeat(50_000)}`, /nested too deeply/],
+  [`{"tasks": ${'['.repeat(50_000)}`, /nested more than 100 deep/],
   ['tasks:\n  - title: A\n  - title: B: C', /:3: the plan is not valid YAML/],
   ['{"id": "a", "title": "A"}\n{"id": "b", "ti', /:2: the plan is not valid JSON/],
 ])('refuses case %#', (text, message) => {

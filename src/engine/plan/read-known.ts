@@ -1,4 +1,5 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
+import { requireSize } from '../../plan/limits.js';
 import { readIfPresent } from '../storage/files.js';
 
 const chunk = Buffer.allocUnsafe(64 * 1024);
@@ -9,11 +10,17 @@ const chunk = Buffer.allocUnsafe(64 * 1024);
  */
 export function readKnown(path: string, known: Uint8Array[]): Uint8Array | undefined {
   try {
-    return findSame(path, known) ?? readIfPresent(path);
+    return findSame(path, known) ?? readPlanFile(path);
   } catch {
     // The plain reading tells a missing file from a fault.
-    return readIfPresent(path);
+    return readPlanFile(path);
   }
+}
+
+/** Refuses a plan that is too large without reading it. */
+export function readPlanFile(path: string, name = path): Buffer | undefined {
+  if (existsSync(path)) requireSize(statSync(path).size, name);
+  return readIfPresent(path);
 }
 
 function findSame(path: string, known: Uint8Array[]): Uint8Array | undefined {

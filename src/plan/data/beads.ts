@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { groupBy } from '../../base/group-by.js';
 import { listOf, oneLine } from '../../base/text.js';
 import { fileAndLine, linePastLimit, type PlanDocument, tooManyItems } from '../format.js';
+import { requireBoundedJson } from '../limits.js';
 import { insertAfter, removeLines, replaceInLine } from '../text-edits.js';
 import { jsonRow, parseJson } from './json-table.js';
 import { OffsetText } from './offset-text.js';
@@ -38,6 +39,8 @@ type Issue = z.output<typeof issueSchema>;
 /** A beads export, one issue a line, or undefined if the file is something else. */
 export function readBeads(lines: string[], path: string): PlanDocument | undefined {
   const first = lines.find((line) => !NO_ISSUE.test(line));
+  // Even to tell the format, a line is parsed.
+  if (first && /^\s*\{\s*"/.test(first)) requireBoundedJson(new OffsetText([first]), path);
   if (first === undefined ? !path.endsWith('.jsonl') : !isIssue(first)) return undefined;
   const excess = linePastLimit(lines, /\S/);
   if (excess !== -1) throw tooManyItems(path, excess);
@@ -141,6 +144,7 @@ function isIssue(line: string): boolean {
 
 function lineTable(lines: string[], path: string): JsonTable {
   const source = new OffsetText(lines);
+  requireBoundedJson(source, path);
   const rows = lines.flatMap((line, at) => {
     const start = source.startOfLine(at);
     return NO_ISSUE.test(line)

@@ -1,6 +1,7 @@
 import { listOf, oneLine } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { fileAndLine, type PlanDocument } from '../format.js';
+import { requireBoundedJson } from '../limits.js';
 import { jsonTable, parseJson, propertyOf } from './json-table.js';
 import { OffsetText } from './offset-text.js';
 import { readPrd } from './prd.js';
@@ -15,6 +16,7 @@ const SAMPLE_LINES = 1000;
 export function readJson(lines: string[], path: string): PlanDocument | undefined {
   if (!STARTS_AS_JSON.test(lines.slice(0, SAMPLE_LINES).join('\n').slice(0, 100_000))) return undefined;
   const source = new OffsetText(lines);
+  requireBoundedJson(source, path);
   const root = parseJson(source, { start: 0, end: source.text.length }, path);
 
   const stories = propertyOf(root, 'userStories');

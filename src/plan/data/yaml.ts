@@ -1,7 +1,8 @@
 import { type Document, isMap, isNode, isScalar, isSeq, type Pair, parseDocument, type YAMLMap } from 'yaml';
 import { oneLine } from '../../base/text.js';
 import { messageOf, UserError } from '../../base/user-error.js';
-import { fileAndLine, linePastLimit, type PlanDocument, type TextEdit, tooManyItems } from '../format.js';
+import { fileAndLine, MAX_ITEMS, type PlanDocument, type TextEdit, tooManyItems } from '../format.js';
+import { requireBoundedYaml } from '../limits.js';
 import { frontMatterLength } from '../markdown/code.js';
 import { isBlank, removeLines } from '../text-edits.js';
 import { addMembers, removeMembers } from './commas.js';
@@ -9,15 +10,22 @@ import { type OffsetRange, OffsetText } from './offset-text.js';
 import { readRalphy } from './ralphy.js';
 import { isObject, type Row, type RowValues, type Table } from './table.js';
 
+const TASKS = /^["']?tasks["']?\s*:/;
+const FLOW_TITLE = /[{,]\s*["']?title["']?\s*:/g;
 const TITLE = /^[\s-]*(?:\{.*)?["']?title["']?\s*:/;
 
 /** ralphy's `tasks.yaml`, or undefined if the file is something else. */
 export function readYaml(lines: string[], path: string): PlanDocument | undefined {
   if (!isTaskList(lines, path)) return undefined;
-  const excess = linePastLimit(lines, TITLE);
+  let titles = 0;
+  const excess = lines.findIndex((line) => {
+    titles += line.match(FLOW_TITLE)?.length ?? Number(TITLE.test(line));
+    return titles > MAX_ITEMS;
+  });
   if (excess !== -1) throw tooManyItems(path, excess);
 
   let source = new OffsetText(lines);
+  requireBoundedYaml(source, path);
   let document = parse(source);
   if (document.errors.length > 0 && source.text.includes('\t')) {
     // YAML forbids the tabs that some editors indent with.
@@ -48,10 +56,11 @@ export function readYaml(lines: string[], path: string): PlanDocument | undefine
 }
 
 function isTaskList(lines: string[], path: string): boolean {
+  if (!lines.some((line) => TASKS.test(line))) return false;
   const matter = frontMatterLength(lines);
   if (matter > 0 && !lines.slice(matter).every(isBlank)) return false;
   const content = lines.filter((line) => !/^\s*(?:#|$|---|%YAML)/.test(line));
-  const at = content.findIndex((line) => /^["']?tasks["']?\s*:/.test(line));
+  const at = content.findIndex((line) => TASKS.test(line));
   if (at === -1 || !/^["']?[\w-]+["']?\s*:/.test(content[0] ?? '')) return false;
   const isEmpty =
     /:\s*(?:\[\s*\]\s*)?(?:#.*)?$/.test(content[at] ?? '') && !/^[\s-]/.test(content[at + 1] ?? '');

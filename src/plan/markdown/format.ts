@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/group-by.js';
 import { linePastLimit, MAX_ITEMS, type PlanDocument, tooManyItems } from '../format.js';
 import { idAssigner } from '../ids.js';
+import { requireBoundedMarkdown } from '../limits.js';
 import { stagesByKey } from '../order.js';
 import { replaceInLine } from '../text-edits.js';
 import { appendItems } from './append.js';
@@ -12,7 +13,7 @@ import { foldFailingTests, specKitStages } from './spec-kit.js';
 import { type MarkdownTask, readTask } from './task.js';
 import { readingWarnings } from './warnings.js';
 
-const STARTS_OF_ITEMS = [/^(?:[-*+]|\d+[.)])\s+\[.\]/, /^#+ /, /^(?:[-*+]|\d+[.)])\s/];
+const STARTS_OF_ITEMS = [/(?:[-*+]|\d+[.)])\s+\[.\]/, /#+ /, /(?:[-*+]|\d+[.)])\s/];
 
 /** Any Markdown plan: the own syntax, spec-kit, Kiro, and lists of headings or bullets. */
 export function readMarkdown(lines: string[], path: string): PlanDocument {
@@ -72,7 +73,12 @@ export function readMarkdown(lines: string[], path: string): PlanDocument {
 
 /** Refuses a plan far past `MAX_ITEMS` from its first lines, to save the time and memory of parsing the rest. */
 function outlineWithinLimit(lines: string[], path: string): Outline {
-  const start = STARTS_OF_ITEMS.find((pattern) => linePastLimit(lines, pattern) !== -1);
+  requireBoundedMarkdown(lines, path);
+  // A whole list may be indented, by up to three spaces.
+  const margin = lines.find((line) => /^ {0,3}(?:[-*+]|\d+[.)])\s/.test(line))?.search(/\S/) ?? 0;
+  const start = STARTS_OF_ITEMS.map(({ source }) => new RegExp(`^ {0,${margin}}${source}`)).find(
+    (pattern) => linePastLimit(lines, pattern) !== -1,
+  );
   const excess = start && outlineOf(lines.slice(0, linePastLimit(lines, start) + 1)).blocks[MAX_ITEMS];
   const outline = excess ? undefined : outlineOf(lines);
   const line = (excess ?? outline?.blocks[MAX_ITEMS])?.start;

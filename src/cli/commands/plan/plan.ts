@@ -10,6 +10,7 @@ import { isUnderWay } from '../../../core/run/queries.js';
 import type { Usage } from '../../../core/run/usage.js';
 import { answeredItems, schedulerAnswerSchema } from '../../../core/scheduler/answer.js';
 import { readState } from '../../../engine/control/queries.js';
+import { readPlanFile } from '../../../engine/plan/read-known.js';
 import { specFiles } from '../../../engine/plan/specs.js';
 import { itemLine } from '../../../engine/scheduler/consult.js';
 import { askSchedulerStandalone } from '../../../engine/scheduler/standalone.js';
@@ -93,7 +94,7 @@ async function makePlan(
   const path =
     settings.plan ?? unlessNoPlan(() => findPlan(repository.root)) ?? join(repository.root, 'plans/plan.md');
   const name = relative(repository.root, path);
-  const bytes = readIfPresent(path);
+  const bytes = readPlanFile(path, name);
   const existing = (bytes && unlessNoPlan(() => readPlan(bytes, name))?.items) ?? [];
   const open = existing.filter((item) => !item.done && item.skipped === undefined);
   const staying = existing.filter((item) => !open.includes(item));

@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { UserError } from '../../../base/user-error.js';
 import type { Flags } from '../../../config/flags.js';
 import { loadSettings } from '../../../config/settings.js';
-import { readIfPresent } from '../../../engine/storage/files.js';
+import { readPlanFile } from '../../../engine/plan/read-known.js';
 import { openRepository } from '../../../git/repository.js';
 import { findPlan } from '../../../plan/find.js';
 import { readPlan } from '../../../plan/read.js';
@@ -19,7 +19,7 @@ export async function planShow({ json, plan: file, config }: Flags & { json?: bo
   );
   const path = loadSettings(root, { plan: file, config }, cwd).plan ?? findPlan(root);
   const name = relative(root, path);
-  const bytes = readIfPresent(path);
+  const bytes = readPlanFile(path, name);
   if (!bytes)
     throw new UserError(`the plan ${name} does not exist`, 'Name the file that holds it with --plan.');
   const plan = readPlan(bytes, name);
