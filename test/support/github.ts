@@ -18,6 +18,8 @@ export class GitHub {
   readonly calls: string[] = [];
   /** Operations that get this error instead of an answer. */
   readonly errors: Record<string, string> = {};
+  /** The owner of the repository that `team/project` is a fork of. */
+  parent: string | undefined;
   private readonly config: string;
 
   private constructor(
@@ -90,7 +92,10 @@ export class GitHub {
   }
 
   private resolve(name: string, variables) {
-    const from = (head: string) => this.pulls.filter((pull) => pull.headRefName === head).reverse();
+    const from = (head: string) =>
+      this.pulls
+        .filter((pull) => pull.headRefName === head && pull.url.includes(`/${variables.owner}/`))
+        .reverse();
     const page = (nodes) => ({
       repository: { pullRequests: { totalCount: nodes.length, nodes, pageInfo: {} } },
     });
@@ -98,9 +103,14 @@ export class GitHub {
       case 'RepositoryInfo':
         return {
           repository: {
-            id: 'R',
+            id: variables.owner,
             name: 'project',
-            owner: { login: 'team' },
+            owner: { login: variables.owner },
+            url: `https://${HOST}/${variables.owner}/project`,
+            parent:
+              this.parent && variables.owner === 'team'
+                ? { name: 'project', owner: { login: this.parent } }
+                : null,
             viewerPermission: 'WRITE',
             defaultBranchRef: { name: 'main' },
           },
@@ -127,16 +137,19 @@ export class GitHub {
   }
 
   /** Unlike GitHub it allows a second one from the same branch, so that a test would see it. */
-  private create({ headRefName, baseRefName, title, body }) {
+  private create({ repositoryId: owner, headRefName: head, baseRefName, title, body }) {
     const { remote } = this;
+    const [headRefName, headOwner = owner] = head.split(':').reverse();
+    if (headOwner !== 'team') throw new Error('Head ref must be a branch');
+    const origin = { isCrossRepository: owner !== headOwner, headRepositoryOwner: { login: headOwner } };
     if (!remote.tip(headRefName) || !remote.tip(baseRefName))
       throw new Error('Head and base ref must be branches');
     if (!remote.git('rev-list', `${baseRefName}..${headRefName}`))
       throw new Error('No commits between the branches');
     const number = this.pulls.length + 1;
-    const url = `https://${HOST}/team/project/pull/${number}`;
+    const url = `https://${HOST}/${owner}/project/pull/${number}`;
     const pull = this.setBody(
-      { id: `PR${number}`, number, url, state: 'OPEN', headRefName, baseRefName, title },
+      { id: `PR${number}`, number, url, state: 'OPEN', headRefName, baseRefName, title, ...origin },
       body,
     );
     this.pulls.push(pull);

@@ -12,9 +12,13 @@ const QUIET = {
   GH_FORCE_TTY: '',
   GH_DEBUG: '0',
 };
-const FIELDS = 'url,state,body,headRefOid,isCrossRepository,mergeCommit';
+const FIELDS = 'url,state,body,headRefOid,isCrossRepository,headRepositoryOwner,mergeCommit';
 const STATUSES = { OPEN: 'open', CLOSED: 'closed', MERGED: 'merged' } as const;
 const PULL_URL = /^https?:\/\/([^/\s]+)\/(\S+)\/pull\/(\d+)$/m;
+
+const ownerSchema = z.object({ login: z.string() });
+const namedSchema = z.object({ name: z.string(), owner: ownerSchema });
+const repositorySchema = namedSchema.extend({ url: z.string().optional(), parent: namedSchema.nullish() });
 
 const listingSchema = z.array(
   z.object({
@@ -23,6 +27,7 @@ const listingSchema = z.array(
     body: z.string().default(''),
     headRefOid: z.string().optional(),
     isCrossRepository: z.boolean().optional(),
+    headRepositoryOwner: ownerSchema.nullish(),
     mergeCommit: z.object({ oid: z.string() }).nullish(),
   }),
 );
@@ -32,50 +37,57 @@ export interface FoundPullRequest extends PullRequest {
   mergeCommit?: string;
 }
 
+/** Where a fork's pull requests go. */
+interface Upstream {
+  flags: string[];
+  forkOwner: string;
+}
+
 /** GitHub's command, for the repository behind one remote. Whatever goes wrong is a NetworkError. */
 export class Gh {
-  private readonly repositoryFlags: string[];
+  private readonly repository: string | undefined;
+  private upstream: Promise<Upstream | undefined> | undefined;
 
+  /** `chosen` is from `chosenRepository`. Without it, a fork's pull requests go to its parent. */
   constructor(
-    urls: RemoteUrls,
+    private readonly urls: RemoteUrls,
+    private readonly chosen: string | undefined,
     private readonly call: CallOptions,
   ) {
-    // Name the repository only among several remotes, where gh may pick the wrong one. Otherwise let gh find it,
-    // since it also resolves ssh aliases.
-    const repository = urls.isOneOfMany ? repositoryOf(urls.push) : undefined;
-    this.repositoryFlags = repository === undefined ? [] : ['--repo', repository];
+    // Name the repository only where gh may pick another. Otherwise let gh find it, since it also resolves ssh aliases.
+    const isAmbiguous = urls.isOneOfMany || (chosen !== undefined && chosen !== 'own');
+    this.repository = isAmbiguous ? repositoryOf(urls.push) : undefined;
   }
 
-  /** Newest first. Pull requests from a fork's branch of the same name are left out. */
+  /** Newest first, upstream and then in the repository itself. Those from other forks' branches are left out. */
   async pullRequestsFrom(branch: string): Promise<FoundPullRequest[]> {
-    const output = await this.run([
-      'pr',
-      'list',
-      ...this.repositoryFlags,
-      '--head',
-      branch,
-      '--state',
-      'all',
-      '--json',
-      FIELDS,
-    ]);
-    return parseListing(output)
-      .filter(({ isCrossRepository }) => !isCrossRepository)
-      .map(({ url, state, body, headRefOid, mergeCommit }) => ({
-        url,
-        status: STATUSES[state],
-        body,
-        head: headRefOid,
-        mergeCommit: mergeCommit?.oid,
-      }));
+    const own = (await this.list(this.ownFlags(), branch)).filter(
+      ({ isCrossRepository }) => !isCrossRepository,
+    );
+    const upstream = await this.findUpstream();
+    const sent = (upstream ? await this.list(upstream.flags, branch) : []).filter(
+      ({ isCrossRepository, headRepositoryOwner }) =>
+        isCrossRepository && headRepositoryOwner?.login === upstream?.forkOwner,
+    );
+    return [...sent, ...own].map(({ url, state, body, headRefOid, mergeCommit }) => ({
+      url,
+      status: STATUSES[state],
+      body,
+      head: headRefOid,
+      mergeCommit: mergeCommit?.oid,
+    }));
   }
 
   /** Returns the pull request's URL. */
-  async create(head: string, base: string, title: string, body: string): Promise<string> {
+  async create(branch: string, base: string, title: string, body: string): Promise<string> {
+    const upstream = await this.findUpstream();
+    const head = upstream ? `${upstream.forkOwner}:${branch}` : branch;
     const options = ['--head', head, '--base', base, '--title', title, '--body-file', '-'];
-    const url = PULL_URL.exec(
-      await this.run(['pr', 'create', ...this.repositoryFlags, ...options], body),
-    )?.[0];
+    const output = await this.run(
+      ['pr', 'create', ...(upstream?.flags ?? this.ownFlags()), ...options],
+      body,
+    );
+    const url = PULL_URL.exec(output)?.[0];
     if (url === undefined) throw new NetworkError('gh pr create printed no URL');
     return url;
   }
@@ -93,6 +105,35 @@ export class Gh {
         JSON.stringify({ body }),
       );
     }
+  }
+
+  private ownFlags(): string[] {
+    return this.repository === undefined ? [] : ['--repo', this.repository];
+  }
+
+  private async list(flags: string[], branch: string): Promise<z.infer<typeof listingSchema>> {
+    const filter = ['--head', branch, '--state', 'all', '--limit', '100'];
+    const output = await this.run(['pr', 'list', ...flags, ...filter, '--json', FIELDS]);
+    return parseOutput(listingSchema, output || '[]', 'gh pr list printed no list of pull requests');
+  }
+
+  private findUpstream(): Promise<Upstream | undefined> {
+    this.upstream ??= this.chosen === 'own' ? Promise.resolve(undefined) : this.askForUpstream();
+    return this.upstream;
+  }
+
+  private async askForUpstream(): Promise<Upstream | undefined> {
+    const named = this.repository === undefined ? [] : [this.repository];
+    const output = await this.run(['repo', 'view', ...named, '--json', 'name,owner,parent,url']);
+    const { name, owner, parent, url } = parseOutput(
+      repositorySchema,
+      output,
+      'gh repo view printed no repository',
+    );
+    const base = parent && (this.chosen ?? `${parent.owner.login}/${parent.name}`);
+    if (!base || base.toLowerCase() === `${owner.login}/${name}`.toLowerCase()) return undefined;
+    const host = repositoryOf(url || this.urls.push)?.split('/')[0];
+    return { flags: ['--repo', host ? `${host}/${base}` : base], forkOwner: owner.login };
   }
 
   private run(args: string[], input?: string): Promise<string> {
@@ -114,10 +155,10 @@ export function repositoryOf(url: string): string | undefined {
   return host && url.includes(':') ? `${host}/${path}` : undefined;
 }
 
-function parseListing(output: string): z.infer<typeof listingSchema> {
+function parseOutput<Value>(schema: z.ZodType<Value>, output: string, problem: string): Value {
   try {
-    return listingSchema.parse(JSON.parse(output || '[]'));
+    return schema.parse(JSON.parse(output));
   } catch {
-    throw new NetworkError(`gh pr list printed no list of pull requests: ${output}`);
+    throw new NetworkError(`${problem}: ${output}`);
   }
 }

@@ -7,6 +7,7 @@ import { findProgram } from '../../process/find-program.js';
 import type { Project } from '../startup/project.js';
 import type { RunInputs } from '../startup/run-inputs.js';
 import { type FoundPullRequest, Gh } from './gh.js';
+import { chosenRepository } from './upstream.js';
 
 const TIMEOUT_MS = 10_000;
 const NOT_LOGGED_IN = 4;
@@ -35,7 +36,8 @@ export async function listPullRequests(
     );
   }
   try {
-    return await new Gh(urls, shortCallOptions(project)).pullRequestsFrom(branch);
+    const chosen = await chosenRepository(repository.git, settings.push ?? '');
+    return await new Gh(urls, chosen, shortCallOptions(project)).pullRequestsFrom(branch);
   } catch (error) {
     if (!(error instanceof NetworkError)) throw error;
     if (

@@ -13,6 +13,7 @@ import type { Tasks } from '../run/tasks.js';
 import { Gh } from './gh.js';
 import { gitAsJob } from './network-git.js';
 import { type Reporter, updatePullRequest } from './pull-request.js';
+import { chosenRepository } from './upstream.js';
 
 /** How long a run that is told to stop still waits for the network. */
 const STOP_MS = 5000;
@@ -84,7 +85,9 @@ export class Publisher {
   private async report(end: End | undefined, signal: AbortSignal): Promise<void> {
     const { repository, recorder, settings } = this.context;
     const error = await catchPublishError('gh', async () => {
-      const gh = new Gh(await findRemote(repository.git, settings.push ?? ''), this.call(signal));
+      const remote = settings.push ?? '';
+      const urls = await findRemote(repository.git, remote);
+      const gh = new Gh(urls, await chosenRepository(repository.git, remote), this.call(signal));
       await updatePullRequest(gh, recorder, () => this.reporter(end));
       return undefined;
     });

@@ -199,3 +199,34 @@ test('a gh that is missing or not logged in is refused before anything starts', 
   expect(project.events()).toEqual([]);
   expect(project.git('branch', '--format=%(refname:short)')).toBe('main');
 });
+
+test("from a fork, one pull request opens upstream, and another fork's is left alone", async () => {
+  const { project, github } = await setUp();
+  github.parent = 'makers';
+  const theirs = {
+    url: 'https://github.localhost/makers/project/pull/1',
+    state: 'OPEN',
+    headRefName: 'topic',
+    body: 'Theirs',
+    isCrossRepository: true,
+    headRepositoryOwner: { login: 'stranger' },
+  };
+  github.pulls.push(theirs);
+
+  const { exitCode, all } = await project.supervise('--pr', '--target', 'topic');
+
+  expect(exitCode, all).toBe(0);
+  expect(github.pulls).toMatchObject([
+    { body: 'Theirs' },
+    { url: 'https://github.localhost/makers/project/pull/2', headRepositoryOwner: { login: 'team' } },
+  ]);
+  expect(github.pulls[1].body).toContain('**Achieved:**');
+});
+
+test('a fork that gh has as its default keeps its pull request', async () => {
+  const { project, github } = await setUp();
+  github.parent = 'makers';
+  project.git('config', 'remote.origin.gh-resolved', 'base');
+  expect((await project.supervise('--pr')).exitCode).toBe(0);
+  expect(github.pulls).toMatchObject([{ url: 'https://github.localhost/team/project/pull/1' }]);
+});
