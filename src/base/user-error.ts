@@ -18,10 +18,3 @@ export class NoPlanError extends UserError {}
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
-
-/** A file that this user may not touch is no fault of the program's. */
-export function explainDenial(error: unknown): unknown {
-  const message = messageOf(error);
-  if (!/^E(ACCES|PERM|ROFS): /.test(message)) return error;
-  return new UserError(message, 'Give this user access to that path, then run the same command.');
-}

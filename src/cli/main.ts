@@ -1,31 +1,29 @@
 import { CommanderError } from 'commander';
-import { stripControlCodes } from '../base/text.js';
-import { explainDenial, UserError } from '../base/user-error.js';
+import { isDiskFull } from '../engine/storage/disk.js';
 import { EXIT } from './exit-codes.js';
+import { reportFailure } from './failure.js';
 import { buildProgram } from './program.js';
 
 // An agent that kills "every node process" must not find us.
 process.title = 'supervise';
 
-// A reader that goes away, as `head` does, is no reason to stop a run.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+// A reader that goes away, as `head` does, is no reason to stop a run. But lost output must not pass for success.
+process.stderr.on('error', () => {});
+let lostOutput: unknown;
+process.stdout.on('error', (error) => {
+  if (isDiskFull(error)) lostOutput = error;
+});
+process.on('exit', (code) => {
+  if (lostOutput && code === 0) process.exitCode = reportFailure(lostOutput);
+});
+
+// A failure in a timer or a stream's handler has no caller to catch it.
+process.on('uncaughtException', (error) => process.exit(reportFailure(error)));
 
 try {
   await buildProgram().parseAsync();
 } catch (error) {
-  process.exitCode = report(explainDenial(error));
-}
-
-function report(error: unknown): number {
   // Commander has printed its own message, or the help.
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.cannotStart;
-  if (error instanceof UserError) {
-    console.error(stripControlCodes(`supervise: ${error.problem}\n${error.remedy}`));
-    return EXIT.cannotStart;
-  }
-  const detail = error instanceof Error ? error.stack : String(error);
-  console.error(
-    stripControlCodes(`supervise: internal error. Nothing is lost: the same command carries on.\n${detail}`),
-  );
-  return EXIT.internalError;
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.cannotStart;
+  else process.exitCode = reportFailure(error);
 }

@@ -6,6 +6,7 @@ import { assetPath } from '../../base/asset-path.js';
 import { UserError } from '../../base/user-error.js';
 import { restarterFolder } from '../../engine/control/liveness.js';
 import type { Paths } from '../../engine/storage/paths.js';
+import { explainFailure, OutsideError } from '../failure.js';
 import type { RunFlags } from '../run/flags.js';
 
 /**
@@ -19,7 +20,13 @@ export interface StartRequest {
   isRestart: boolean;
 }
 
-const fatalErrorSchema = z.object({ problem: z.string(), remedy: z.string(), isOurFault: z.boolean() });
+const fatalErrorSchema = z.object({
+  problem: z.string(),
+  remedy: z.string(),
+  isOurFault: z.boolean(),
+  /** The cause is outside the program, and may be gone after a restart. */
+  mayPass: z.boolean().optional(),
+});
 export type FatalError = z.infer<typeof fatalErrorSchema>;
 
 /** What the engine tells the restarter. The first message is forwarded to the command. */
@@ -52,8 +59,15 @@ export function tellParent(report: StatusMessage | Pulse): Promise<void> {
   });
 }
 
-export function fatalErrorOf(error: unknown): FatalError {
-  if (error instanceof UserError) return { problem: error.problem, remedy: error.remedy, isOurFault: false };
+export function fatalErrorOf(cause: unknown): FatalError {
+  const error = explainFailure(cause);
+  if (error instanceof UserError)
+    return {
+      problem: error.problem,
+      remedy: error.remedy,
+      isOurFault: false,
+      mayPass: error instanceof OutsideError,
+    };
   const problem = error instanceof Error ? (error.stack ?? error.message) : String(error);
   return { problem, remedy: 'Nothing is lost: the same command carries on.', isOurFault: true };
 }

@@ -57,7 +57,8 @@ async function keepAlive(request: StartRequest, log: LogFile, stop: AbortSignal)
     const { hasStarted, last, how } = await runEngineOnce(next, log, stop);
     if (last?.type === 'ended') return last;
     // Do not restart after a fault that the user must fix, or after a failed first start: it would only recur.
-    if (last && (hasStarted ? !last.failure.isOurFault : !next.isRestart)) return last;
+    if (last && (hasStarted ? !(last.failure.isOurFault || last.failure.mayPass) : !next.isRestart))
+      return last;
     // A repository that was deleted must not come back as a folder of logs.
     if (stop.aborted || !existsSync(request.paths.store)) break;
     if (!hasStarted && !next.isRestart) return gaveUp(request, `the engine ${how} as it started`);

@@ -1,5 +1,6 @@
 import { oneLine } from '../../../base/text.js';
 import { UserError } from '../../../base/user-error.js';
+import { explainFailure } from '../../failure.js';
 
 const LABEL_COLUMNS = 9;
 const MAX_DETAIL_LINES = 12;
@@ -35,7 +36,8 @@ export class Checkup {
   async try<Result>(label: string, check: () => Result | Promise<Result>): Promise<Result | undefined> {
     try {
       return await check();
-    } catch (error) {
+    } catch (cause) {
+      const error = explainFailure(cause);
       if (!(error instanceof UserError)) throw error;
       const [problem = '', ...more] = error.problem.split('\n');
       this.fail(label, problem, error.remedy, more.join('\n'));
