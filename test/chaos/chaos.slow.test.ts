@@ -4,14 +4,16 @@ import { Disk } from './disk.js';
 import { chooseFaults, type Fault, type Life } from './faults.js';
 import { PromiseChecker } from './promises.js';
 import { type Random, seeded } from './random.js';
-import { GATE, GOAL, LOOP, PLAN, type Scenario, SETUP, THOUGHT } from './scenarios.js';
+import { AGENT_OUTAGE, GATE, GOAL, LOOP, PLAN, type Scenario, SETUP, THOUGHT } from './scenarios.js';
 
 const CRASHES_PER_SEED = 5;
 const FIRST_SEED = Number(process.env.CHAOS_FIRST_SEED ?? 1);
 const SEEDS = Array.from({ length: Number(process.env.CHAOS_SEEDS ?? 2) }, (_, index) => FIRST_SEED + index);
 const PRELOAD = new URL('kill-at.mjs', import.meta.url).href;
 
-const RUNS = SEEDS.flatMap((seed) => [PLAN, GOAL, LOOP].map((scenario) => ({ ...scenario, seed })));
+const RUNS = SEEDS.flatMap((seed) =>
+  [PLAN, GOAL, LOOP, AGENT_OUTAGE].map((scenario) => ({ ...scenario, seed })),
+);
 
 test.runIf(process.platform === 'linux').each(RUNS)(
   `the promises hold after each of ${CRASHES_PER_SEED} crashes of a $name, with seed $seed`,

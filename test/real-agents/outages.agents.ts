@@ -47,9 +47,13 @@ test('claude: a token that is rotated mid-session is retried by the CLI', async 
 });
 
 test.each([
-  ['a refused login', ROTATED],
-  ['a spend cap', refusal(400, 'invalid_request_error', 'You have reached your specified API usage limits')],
-])('claude: after it has worked, %s is waited out', async (_, refused) => {
+  ['a refused login', ROTATED, 'HTTP 401'],
+  [
+    'a spend cap',
+    refusal(400, 'invalid_request_error', 'You have reached your specified API usage limits'),
+    'API usage limits',
+  ],
+])('claude: after it has worked, %s is waited out', async (_, refused, words) => {
   let isDown = true;
   const { project } = await fleet(
     claude,
@@ -64,7 +68,7 @@ test.each([
   const run = project.supervise();
   await project.waitForEvent('agent-down');
   isDown = false;
-  expect(await exits(0, run)).toContain(refused.error.message);
+  expect(await exits(0, run)).toContain(words);
   expect(outcomes(project)).not.toContain('failed');
 });
 

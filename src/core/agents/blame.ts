@@ -53,26 +53,40 @@ function isAgentsFault(state: State, outcome: FaultyOutcome, attempt: Attempt | 
   const { fault } = outcome;
   if (fault.kind === 'account') return true;
   if (!isBeforeWork(state, fault, attempt)) return false;
-  if (!attempt) return true;
+  // A run can go on without its scheduler or resolver, so one that fails without a word is not waited for at once.
+  const isDispensable = fault.output === '' && (fault.role === 'scheduler' || fault.role === 'resolver');
+  if (!attempt) return !isDispensable;
 
   const health = healthOf(state.agents, { ...fault, host: attempt.host });
   const fingerprint = faultFingerprint(outcome, attempt.item);
   if (health?.outage || health?.unresolved === fingerprint) return true;
   const earlier = health?.failedItems.get(attempt.item);
   if (earlier?.hasControl && earlier.fingerprint === fingerprint) return false;
-  if (fault.role !== 'worker' || fault.kind === 'error') return true;
+  if ((fault.role !== 'worker' && !isDispensable) || fault.kind === 'error') return true;
   // An attempt that began no earlier has got through, so the agent was working.
   if (attempt.startedAt <= (health?.lastGoodStart ?? -1)) return false;
 
   const alike = (health?.suspects ?? []).filter(
     (suspect) => suspect.isBeforeWork && suspect.fingerprint === fingerprint,
   );
-  return new Set([attempt.item, ...alike.map(({ item }) => item)]).size >= itemsNeeded(fault);
+  const items = new Set([attempt.item, ...alike.map(({ item }) => item)]);
+  // Failures that say nothing, or that exit 0, are more often alike by chance.
+  const isTelling = fault.kind === 'exit' && fault.output !== '';
+  return items.size >= (isTelling && !awaitsControl(state, attempt, items) ? 2 : 3);
 }
 
-/** Failures that say nothing, or that exit 0, are more often alike by chance. */
-function itemsNeeded({ kind, output }: AgentFault): number {
-  return kind === 'exit' && output !== '' ? 2 : 3;
+/** Whether the agent is at work on another item, in an attempt that began no earlier. Its end will tell more. */
+function awaitsControl({ attempts, plan }: State, attempt: Attempt, failed: Set<string>): boolean {
+  const agentOf = ({ item }: Attempt): string | undefined => plan.items.get(item)?.item.agent;
+  return [...attempts.running.values()].some(
+    (other) =>
+      other.kind === 'work' &&
+      other.phase !== 'checks' &&
+      other.host === attempt.host &&
+      other.startedAt >= attempt.startedAt &&
+      agentOf(other) === agentOf(attempt) &&
+      !failed.has(other.item),
+  );
 }
 
 /** A command reports no tool calls, so a worker is also judged by whether the attempt's work changed. */

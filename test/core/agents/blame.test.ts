@@ -74,17 +74,19 @@ class Fleet extends Run {
 
 describe('a command that fails alike', () => {
   test('is refunded, probed alone with back-off, and then has all its workers again', () => {
-    const run = new Fleet('abcdef', { workers: 2 });
+    const run = new Fleet('abcdefg', { workers: 2 });
     run.succeed('a');
     run.end('c');
     expect(run.withStatus('parked')).toEqual(['c']);
-    run.end('d');
     run.end('b');
-    expect([run.withStatus('parked'), run.state.attempts.counted]).toEqual([[], 1]);
-    expect([run.after(998), run.after(1)]).toEqual([[], ['e']]);
+    run.end('d');
+    expect([run.withStatus('parked'), run.running]).toEqual([[], ['e']]);
     run.end('e');
-    expect([run.after(1999), run.after(1)]).toEqual([[], ['f']]);
-    run.succeed('f');
+    expect(run.state.attempts.counted).toBe(1);
+    expect([run.after(998), run.after(1)]).toEqual([[], ['f']]);
+    run.end('f');
+    expect([run.after(1999), run.after(1)]).toEqual([[], ['g']]);
+    run.succeed('g');
     expect(run.running).toEqual(['b', 'c']);
   });
 
@@ -117,9 +119,10 @@ describe('a command that fails alike', () => {
   });
 
   test('does not stop the run while another of its attempts is under way', () => {
-    const run = new Fleet('abc', { workers: 3 });
+    const run = new Fleet('abcd', { workers: 4 });
     run.end('b');
     run.end('c');
+    run.end('d');
     run.end(run.after(1000)[0]);
     expect(run.state.run.ending).toBeUndefined();
   });
@@ -174,9 +177,10 @@ describe('a command that fails alike', () => {
     run.end('b');
     run.end('c');
     run.end('d');
+    run.end('e');
     run.succeed('a');
     expect([run.withStatus('parked'), run.running, run.attempt('b').host]).toEqual([[], ['b'], undefined]);
-    expect([run.after(1000), run.attempt('e').host]).toEqual([['b', 'e'], 'x']);
+    expect([run.after(1000), run.attempt('f').host]).toEqual([['b', 'f'], 'x']);
   });
 });
 
@@ -209,13 +213,14 @@ describe('items pay for their own failures', () => {
     expect(run.withStatus('parked')).toEqual(['a', 'b']);
   });
 
-  test('two that fail alike beside one that succeeds', () => {
-    const run = new Fleet('abc', { workers: 3 });
-    run.succeed('a');
-    run.end('b');
-    run.end('c');
-    expect(run.withStatus('parked')).toEqual(['b', 'c']);
-  });
+  test.each(['abc', 'bac', 'bca'])(
+    'two that fail alike beside one that succeeds, in the order %s',
+    (order) => {
+      const run = new Fleet('abc', { workers: 3 });
+      for (const id of order) id === 'a' ? run.succeed(id) : run.end(id);
+      expect(run.withStatus('parked')).toEqual(['b', 'c']);
+    },
+  );
 
   test('one whose prompt the service refuses, while it takes the next', () => {
     const run = new Fleet('ab');

@@ -5,16 +5,19 @@ import type { Checker } from './checker.js';
 const keyOf = ({ agent, role }: { agent: string; role: string }, host?: string) => `${agent} ${role} ${host}`;
 
 /**
- * Promise 6. Only a command that exits non-zero as a worker may cost an attempt at all, and only until a second item
- * meets the same failure with no success beside it. Then every such charge is taken back.
+ * Promise 6. Only a command that exits non-zero as a worker may cost an attempt at all, and only until a third item
+ * meets the same failure with no success beside it, or a second with no other attempt under way. Then every such charge is taken back.
  */
 export const agentOutageCostsNoAttempt: Checker = ({ agentOutage }) => {
   const attempts = new Map<number, EventOf<'attempt-started'>>();
   const victims = new Map<number, { key: string; role: string }>();
   const charged = new Map<number, { key: string; item: string }>();
+  const running = new Set<number>();
   const lastGoodStart = new Map<string, number>();
   return (fact) => {
     if (fact.type === 'attempt-started') attempts.set(fact.attempt, fact);
+    if (fact.type === 'attempt-started') running.add(fact.attempt);
+    if (fact.type === 'attempt-ended') running.delete(fact.attempt);
     if (fact.type === 'agent-launches' && fact.attempt !== undefined) {
       const { host, at } = attempts.get(fact.attempt);
       const key = keyOf(fact, host);
@@ -33,7 +36,11 @@ export const agentOutageCostsNoAttempt: Checker = ({ agentOutage }) => {
     assert(agentOutage.kind === 'exit' && role === 'worker', "an item is charged for its agent's own error");
     const others = [...charged.values()].filter((other) => other.key === key && other.item !== fact.item);
     const hasControl = attempts.get(fact.attempt).at <= (lastGoodStart.get(key) ?? -1);
-    assert(others.length === 0 || hasControl, 'a second item is charged for the same outage');
+    const items = new Set(others.map(({ item }) => item));
+    assert(
+      items.size <= Math.min(running.size, 1) || hasControl,
+      'too many items are charged for one outage',
+    );
     charged.set(fact.attempt, { key, item: fact.item });
   };
 };
