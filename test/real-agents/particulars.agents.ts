@@ -21,6 +21,15 @@ test.each([
   expect(result.error).toBeUndefined();
 });
 
+test('claude does not wait for an answer to a permission prompt when its input stays open', async () => {
+  const { env, run } = await setUp(claude, inOrder(claude.write('a', ''), DONE));
+  writeFiles(env.HOME, claude.forbidding('').files);
+  const result = await run({ acceptsMessages: true });
+
+  expect(result.exit, result.log).toMatchObject({ how: 'exited', code: 0 });
+  expect(result.events).toContainEqual(expect.objectContaining({ type: 'denial', tool: 'Write' }));
+});
+
 test('codex shares no temp folder with other workers, in which its placeholders would come and go', async () => {
   const { server, env, run } = await setUp(
     codex,
