@@ -2,9 +2,11 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { open, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import pLimit from 'p-limit';
 
 /** Enough to tell lost data from a file that merely ends in a zero. */
 const TAIL_BYTES = 4;
+const SYNCS_AT_ONCE = 8;
 const READ_ITSELF = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
 /** A link, a file that has gone, and a file system that cannot sync are all passed over. */
@@ -17,6 +19,10 @@ export async function syncToDisk(path: string): Promise<void> {
   } finally {
     await handle?.close();
   }
+}
+
+export async function syncAllToDisk(paths: string[]): Promise<void> {
+  await pLimit(SYNCS_AT_ONCE).map(paths, syncToDisk);
 }
 
 export function isSyncUnsupported(error: unknown): boolean {

@@ -42,7 +42,10 @@ export function cutObjects({ commonDir }: Repository, writtenSinceMs: number): s
 /** Whether the repository has the object and all that it needs, given that it has all of `sound`. */
 export async function isWhole(git: Git, object: string, sound: string | undefined): Promise<boolean> {
   const range = sound === undefined ? ['--max-count=1', object] : [object, '--not', sound];
-  return (await git.tryRun(['rev-list', '--objects', '--quiet', ...range, '--'])).exitCode !== FATAL;
+  return (
+    (await git.tryRun(['rev-list', '--objects', '--quiet', '--missing=allow-promisor', ...range, '--']))
+      .exitCode !== FATAL
+  );
 }
 
 /** The commits in a ref's log, newest first. */

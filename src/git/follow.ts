@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pLimit from 'p-limit';
-import { syncToDisk } from '../base/durable.js';
+import { syncAllToDisk } from '../base/durable.js';
 import { oneLine } from '../base/text.js';
 import { readBlob, readObject, writeObject } from './blobs.js';
 import { fields, type Git, GitError } from './git.js';
@@ -25,7 +24,6 @@ export interface FastForward {
 /** An editor that polls `git status` locks the index for a moment. */
 const INDEX_LOCK_WAIT_MS = 3000;
 const RETRY_MS = 50;
-const SYNCS_AT_ONCE = 8;
 const INDEX_IS_LOCKED = 'another git command holds index.lock, or died and left it behind';
 
 /** The script's own exit code, for a checkout that is no longer as it was last seen. */
@@ -119,7 +117,7 @@ async function moveCheckout(repository: Repository, git: Git, request: FastForwa
     const written = await retryWhileIndexLocked(waitMs, () =>
       git.script('fast-forward', FAST_FORWARD, [branch, to, from ?? '']),
     );
-    await pLimit(SYNCS_AT_ONCE).map(fields(written), (path) => syncToDisk(join(git.cwd, path)));
+    await syncAllToDisk(fields(written).map((path) => join(git.cwd, path)));
   };
   try {
     await fastForward();

@@ -1,7 +1,8 @@
 // Git fast-forwards in three steps: the files, the index, and the branch. This mends a checkout that is between two.
+
 import { lstatSync, readFileSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { syncToDisk } from '../base/durable.js';
+import { syncAllToDisk } from '../base/durable.js';
 import type { Git } from './git.js';
 import { emptyTree } from './preflight.js';
 
@@ -45,7 +46,7 @@ export async function mendCheckout(
   await git.tryRun(['checkout-index', '--index', '-z', '--stdin'], {
     input: files.map((path) => `${path}\0`),
   });
-  for (const { path } of changes) await syncToDisk(join(git.cwd, path));
+  await syncAllToDisk(changes.map(({ path }) => join(git.cwd, path)));
   return mended.map(({ path }) => path);
 }
 

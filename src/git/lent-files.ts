@@ -6,7 +6,7 @@ const recordOf = ({ gitDir }: Worktree): string => join(gitDir, 'supervise-lent'
 
 /** Notes the user's files that are about to be put in a worktree, so that no commit takes them, even after a crash. */
 export function recordLentFiles(worktree: Worktree, paths: string[]): void {
-  writeFileSync(recordOf(worktree), paths.join('\0'));
+  writeFileSync(recordOf(worktree), paths.join('\0'), { flush: paths.length > 0 });
   const info = join(worktree.jobRepository.gitDir, 'info');
   mkdirSync(info, { recursive: true });
   const rules = paths.map((path) => `\n/${path.replace(/[\\*?[ ]/g, '\\$&').replaceAll('\n', '?')}`);

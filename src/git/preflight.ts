@@ -82,7 +82,7 @@ export async function readAuthorship({ git }: Repository): Promise<Authorship> {
 }
 
 export function emptyTree(git: Git): Promise<string> {
-  return git.run(['mktree'], { input: '' });
+  return git.run(['hash-object', '-w', '-t', 'tree', '--stdin'], { input: '' });
 }
 
 /** A name and address that a user set, not the ones that git would guess from the host. */

@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
+import { looksCutShort } from '../base/durable.js';
 import type { SavedWork } from '../core/attempts/outcome.js';
 import { lentFiles } from './lent-files.js';
 import { PUT_ON_REF } from './refs.js';
+import { isRuleFile, restoreCutRuleFiles } from './rule-files.js';
 import { type StagedChange, type StagedWork, stageWork, undoChanges } from './stage.js';
 import type { Worktree } from './worktree.js';
 
@@ -15,6 +17,8 @@ export interface SnapshotRequest {
   isGuarded(path: string, isNew: boolean): boolean;
   /** Changes that are not the agent's work, and enter no commit. */
   isForeign(path: string, isNew: boolean): boolean;
+  /** After a power cut: files that may have lost data count as guarded. */
+  guardsCutFiles?: boolean;
   /** Without this, a link that leads out of the repository is left out of the work. */
   landsOutsideLinks?: boolean;
   /** Without this, a clone of another project is moved aside. */
@@ -43,6 +47,7 @@ echo "$commit"`;
 /** Commits all that an agent left, committed or not, as one commit on top of its base. */
 export async function snapshot(worktree: Worktree, request: SnapshotRequest): Promise<Snapshot> {
   const { base, ref, message, landsClones = false, landsOutsideLinks } = request;
+  const hadCutRules = worktree.marks.isSuspect && (await restoreCutRuleFiles(worktree, base));
   const { changes, ...staged } = await stageWork(worktree, base, landsClones);
   const commit = (to: string): Promise<string> =>
     worktree.git.script('save the work', COMMIT, [base, to], { input: message });
@@ -52,7 +57,15 @@ export async function snapshot(worktree: Worktree, request: SnapshotRequest): Pr
     changes,
     ({ path, isNew }) => (isNew && lent.has(path)) || request.isForeign(path, isNew),
   );
-  const [guarded, unguarded] = partition(own, ({ path, isNew }) => request.isGuarded(path, isNew));
+  const cut = new Set(
+    request.guardsCutFiles ? pathsOf(own).filter((path) => looksCutShort(join(worktree.path, path))) : [],
+  );
+  // The agent's own rules may be lost, and then its output cannot be told from its work.
+  const isAllInDoubt = request.guardsCutFiles && (hadCutRules || [...cut].some(isRuleFile));
+  const [guarded, unguarded] = partition(
+    own,
+    ({ path, isNew }) => isAllInDoubt || cut.has(path) || request.isGuarded(path, isNew),
+  );
   const [links, landable] = partition(
     unguarded,
     (change) => !landsOutsideLinks && isLinkToOutside(worktree, change),

@@ -28,7 +28,14 @@ export class Disk {
     const path = join(project.marks, 'watch-disk.so');
     if (library) writeFileSync(path, library);
     else
-      execFileSync('cc', ['-shared', '-fPIC', '-o', path, join(import.meta.dirname, 'watch-disk.c'), '-ldl']);
+      execFileSync('gcc', [
+        '-shared',
+        '-fPIC',
+        '-o',
+        path,
+        join(import.meta.dirname, 'watch-disk.c'),
+        '-ldl',
+      ]);
     library = readFileSync(path);
     this.env = { LD_PRELOAD: path, CHAOS_SYNCS: join(project.marks, 'syncs') };
   }

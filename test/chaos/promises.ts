@@ -113,6 +113,8 @@ export class PromiseChecker {
     const refused = this.project
       .events('entry-refused')
       .filter(({ item }) => !this.scenario.atFault.includes(item));
+    const replaced = this.project.events('notice').filter(({ text }) => text.includes('could not be reset'));
+    expect(replaced, 'no worktree is given up').toEqual([]);
     expect(refused, 'only work that is at fault is refused').toEqual([]);
   }
 

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { writeDurably } from '../../base/durable.js';
 import { listOf } from '../../base/text.js';
+import { nextTargetCommit } from '../../core/green-line/queries.js';
+import type { State } from '../../core/state.js';
 import { type FastForward, followLine, inCheckout } from '../../git/follow.js';
 import { GitError } from '../../git/git.js';
 import { mendCheckout } from '../../git/half-checkout.js';
@@ -33,6 +35,20 @@ export async function fastForward(
   if (refusal?.mayHaveBegun) await settleFastForward(repository, paths);
   else rmSync(intentFile(paths));
   return refusal?.reason;
+}
+
+/** For a supervisor that died with the target about to follow, and left a locked index but no note. */
+export async function assumeFastForward(
+  repository: Repository,
+  paths: Paths,
+  state: State,
+): Promise<string[]> {
+  const { name: branch, commit: from, held } = state.target;
+  const to = nextTargetCommit(state);
+  const isLocked = existsSync(join(repository.gitDir, 'index.lock'));
+  if (to === undefined || held || state.run.ended || !isLocked || isFastForwardUnfinished(paths)) return [];
+  await writeDurably(intentFile(paths), JSON.stringify({ branch, from, to }));
+  return settleFastForward(repository, paths);
 }
 
 export function isFastForwardUnfinished(paths: Paths): boolean {

@@ -9,8 +9,10 @@ import { catchUpCheckout } from '../../git/follow.js';
 import type { GreenBranch } from '../../git/green-line.js';
 import { despitePruning } from '../../git/pruning.js';
 import { type Branch, GREEN_BRANCH, readBranches, saveAside } from '../../git/refs.js';
+import { syncObjects } from '../../git/sync-objects.js';
 import type { RunContext } from '../context.js';
 import { awaitUsersGit, type LiveGit } from '../recovery/live-git.js';
+import { despiteStaleLocks } from '../recovery/locks.js';
 import { isDiskFull } from '../storage/disk.js';
 import { parseWorktreeName } from '../worktrees/lease.js';
 import { fastForward } from './fast-forward.js';
@@ -62,7 +64,10 @@ export class GreenLineWriter {
       const spentRefs = landing.items.flatMap(
         ({ item }) => state.plan.items.get(item)?.attempts.at(-1)?.work?.ref ?? [],
       );
-      const tag = commit === state.line.commit ? undefined : await this.greenBranch.land(commit, spentRefs);
+      const tag =
+        commit === state.line.commit
+          ? undefined
+          : await despiteStaleLocks(this.context.repository, () => this.greenBranch.land(commit, spentRefs));
       recorder.record({ type: 'landed', landing, tag });
       this.isWriteBackDue = true;
       await this.updateTarget();
@@ -72,8 +77,7 @@ export class GreenLineWriter {
   join(commit: string): Promise<void> {
     return this.mutex(async () => {
       const result = await despitePruning(() => joinTarget(this.context, commit));
-      await this.context.recorder.synced();
-      if (result.type === 'target-joined') await this.greenBranch.moveTo(result.point.commit);
+      if (result.type === 'target-joined') await this.moveToJoin(result.point.commit);
       this.context.recorder.record(result);
       await this.readPlan();
     });
@@ -82,9 +86,8 @@ export class GreenLineWriter {
   joinRemote(commit: string): Promise<void> {
     return this.mutex(async () => {
       const result = await despitePruning(() => joinRemote(this.context, commit));
-      await this.context.recorder.synced();
       if (result.type === 'remote-joined' && result.point) {
-        await this.greenBranch.moveTo(result.point.commit);
+        await this.moveToJoin(result.point.commit);
         this.isPlanReadDue = true;
       }
       this.context.recorder.record(result);
@@ -105,6 +108,13 @@ export class GreenLineWriter {
   /** Runs `read` between operations, so that it never sees the user's checkout halfway through a fast-forward. */
   runExclusively(read: () => Promise<void>): Promise<void> {
     return this.mutex(() => this.observe().then(read));
+  }
+
+  /** The user's git syncs nothing, and from here on the green line depends on their commits. */
+  private async moveToJoin(commit: string): Promise<void> {
+    const { repository, recorder } = this.context;
+    await Promise.all([syncObjects(repository, recorder.state.line.commit, commit), recorder.synced()]);
+    await despiteStaleLocks(repository, () => this.greenBranch.moveTo(commit));
   }
 
   /** A plan that does not read keeps the last good one in force. */

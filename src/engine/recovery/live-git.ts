@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { checkoutsOf, linkedWorktrees, type Repository } from '../../git/repository.js';
 import { ownersFrom } from '../../process/marks.js';
@@ -6,6 +7,7 @@ import { type ProcessTable, scan } from '../../process/table/scan.js';
 import type { ProcessInfo } from '../../process/table/types.js';
 import { workingFolderOf } from '../../process/working-folder.js';
 import { within } from '../storage/paths.js';
+import { parseWorktreeName } from '../worktrees/lease.js';
 
 const POLL_MS = 50;
 
@@ -24,7 +26,7 @@ export interface LiveGit {
 /** Whether any git that is at work in the repository may hold one of its locks. */
 export async function mayGitHoldLock(repository: Repository): Promise<boolean> {
   const gits = (await scan()).all.filter((info) => commandWords(info).some((word) => !ONLY_READS.test(word)));
-  return (await firstAtWork(repository, gits)) !== undefined;
+  return (await firstAtWork(repository, gits, () => checkouts(repository))) !== undefined;
 }
 
 /**
@@ -41,7 +43,9 @@ export async function awaitUsersGit(
     const commandOf = (info: ProcessInfo): string | undefined =>
       commandWords(info).find((word) => MOVES_CHECKOUT.test(word));
     const gits = table.all.filter((info) => commandOf(info) && isUsers(table, info));
-    const busy = await firstAtWork(repository, gits, checkout);
+    const busy = await firstAtWork(repository, gits, () =>
+      checkout ? [checkout] : checkouts(repository).filter((path) => !parseWorktreeName(basename(path))),
+    );
     if (!busy || !isPatient()) return busy && { pid: busy.pid, command: `git ${commandOf(busy)}` };
     await sleep(POLL_MS);
   }
@@ -50,7 +54,7 @@ export async function awaitUsersGit(
 /** Git's subcommand. Options before it hide which word that is, and then all the words are given. */
 export function commandWords(info: ProcessInfo): string[] {
   const [, dashed, rest = ''] =
-    /^(?:\/(?:\S|\s(?![-/]))*?\/)?git(?:-(\S+))?(?: (.*))?$/s.exec(info.commandLine()) ?? [];
+    /^(?:\/(?:\S|\s(?![-/]))*?\/)?git(?:-([^\s/]+))?(?: (.*))?$/s.exec(info.commandLine()) ?? [];
   if (dashed) return [dashed];
   const words = rest.split(/\s+/).filter(Boolean);
   return words[0]?.startsWith('-') ? words : words.slice(0, 1);
@@ -67,18 +71,20 @@ function isUsers(table: ProcessTable, info: ProcessInfo): boolean {
 async function firstAtWork(
   repository: Repository,
   gits: ProcessInfo[],
-  checkout?: string,
+  listCheckouts: () => string[],
 ): Promise<ProcessInfo | undefined> {
   if (gits.length === 0) return undefined;
   const gitFolder = realpathSync(repository.commonDir);
-  const tops = checkout
-    ? [checkout]
-    : [...checkoutsOf(repository), ...linkedWorktrees(repository).map(({ path }) => path)];
+  const tops = listCheckouts();
   for (const info of gits) {
     const folder = await workingFolderOf(info.pid);
     if (folder !== undefined && (tops.includes(folder) || within(gitFolder, folder) !== undefined))
       return info;
-    if (!checkout && info.commandLine().includes(gitFolder)) return info;
+    if (info.commandLine().includes(gitFolder)) return info;
   }
   return undefined;
+}
+
+function checkouts(repository: Repository): string[] {
+  return [...checkoutsOf(repository), ...linkedWorktrees(repository).map(({ path }) => path)];
 }

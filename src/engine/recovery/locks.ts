@@ -2,6 +2,7 @@ import { rmSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { looseFleetRefs } from '../../git/damage.js';
+import { GitError } from '../../git/git.js';
 import type { Repository } from '../../git/repository.js';
 import { mayGitHoldLock } from './live-git.js';
 
@@ -47,5 +48,19 @@ function statsOf(path: string): Stats | undefined {
   } catch {
     // With reftable, `refs/heads` is a file.
     return undefined;
+  }
+}
+
+/** A git that dies mid-run leaves its locks too, as does one that was alive at the start. */
+export async function despiteStaleLocks<Value>(
+  repository: Repository,
+  moveRefs: () => Promise<Value>,
+): Promise<Value> {
+  try {
+    return await moveRefs();
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    await clearStaleLocks(repository, fleetRefLocks(repository));
+    return moveRefs();
   }
 }

@@ -59,7 +59,9 @@ export async function restoreHeads(repository: Repository, paths: Paths, commit:
   ]);
   for (const record of records) {
     const head = join(record, 'HEAD');
-    if (isUnreadableRef(head) || !(await isWhole(repository.git, readText(head) ?? '', commit)))
+    const text = readText(head);
+    if (text === undefined) continue;
+    if (isUnreadableRef(head) || !(text.startsWith('ref: ') || (await isWhole(repository.git, text, commit))))
       await writeDurably(head, `${commit}\n`, '.lock');
   }
 }

@@ -13,6 +13,7 @@ import { billsFor, describeUnenforced } from '../agents/billing.js';
 import { openAgentContext } from '../agents/context.js';
 import { LOOP_NOTES } from '../attempts/work/notes.js';
 import type { RunContext } from '../context.js';
+import { assumeFastForward } from '../green-line/fast-forward.js';
 import { JournalWriter } from '../journal/journal.js';
 import { Recorder } from '../journal/recorder.js';
 import { hasSpecsFolder } from '../plan/specs.js';
@@ -94,6 +95,7 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
   if (resumed && inputs.mission) recorder.record({ type: 'mission-changed', mission: inputs.mission });
   recorder.record(...planFiles.compare(recorder.state, inputs.plan));
   await reconcileLine(context, greenBranch);
+  noteRepairs(paths, await assumeFastForward(repository, paths, recorder.state));
   if (journal.damaged.length > 0) await repairDamage(context, journal.damaged);
   const gateFlags = {
     gate: flags.gate,

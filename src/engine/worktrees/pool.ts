@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { unlockTree } from '../../base/remove-tree.js';
+import { oneLine } from '../../base/text.js';
 import { messageOf } from '../../base/user-error.js';
 import type { CheckResult, JobSandbox } from '../../checks/check.js';
 import { REUSED_SETUP } from '../../core/gates/fresh-check.js';
@@ -73,7 +74,7 @@ export class Pool implements Provisioner {
       if (worktree.marks.isSuspect) await emptyWorktree(worktree, keepsCopies ? copies : undefined);
     } catch (error) {
       if (!isOfTheFiles(error)) throw error;
-      recorder.warn(`A worktree could not be reset, and was moved to ${this.retire(worktree)}`);
+      this.replace(worktree, error);
     }
   }
 
@@ -160,7 +161,7 @@ export class Pool implements Provisioner {
     finish: (worktree: Worktree, untracked: string[]) => Promise<Value>,
   ): Promise<Value> {
     await this.warming.get(path);
-    const { repository, recorder } = this.context;
+    const { repository } = this.context;
     const use = async (worktree: Worktree): Promise<Value> => {
       this.worktrees.set(path, worktree);
       return finish(worktree, await worktree.checkOut(commit));
@@ -175,10 +176,17 @@ export class Pool implements Provisioner {
         });
       } catch (error) {
         if (!isOfTheFiles(error)) throw error;
-        recorder.warn(`A worktree could not be reset, and was moved to ${this.retire(existing)}`);
+        this.replace(existing, error);
       }
     }
     return use(await Worktree.create(repository, path, commit));
+  }
+
+  private replace(worktree: Worktree, error: unknown): void {
+    const cause = oneLine(messageOf(error), 200);
+    this.context.recorder.warn(
+      `A worktree could not be reset, and was moved to ${this.retire(worktree)} (${cause})`,
+    );
   }
 
   private openRedirect(): Promise<Redirect> {

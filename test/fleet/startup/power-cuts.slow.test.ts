@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import { expect, test } from 'vitest';
+import { Disk } from '../../chaos/disk.js';
 import {
   awaitMark,
   createProject,
@@ -11,7 +12,7 @@ import {
   SUPERVISE,
   WRITE_OWN_FILE,
 } from '../../support/project.js';
-import { COUNT_LAUNCH, HANG, linesOf, outcomesOf, savedFiles } from '../containment-kit.js';
+import { COUNT_LAUNCH, HANG, IS_LINUX, linesOf, outcomesOf, savedFiles } from '../containment-kit.js';
 
 const JOURNAL = '.git/supervise/journal.jsonl';
 
@@ -135,6 +136,20 @@ test("after a restart of the machine, files that were on no ref do not land on t
   expect(['a.txt', 'b.txt', 'half.txt'].map((file) => project.read(file))).toEqual(['a\n', 'b\n', 'half\n']);
 });
 
+test('an emptied .gitignore lets no ignored file into a commit', async () => {
+  const project = halfway(`echo key > .env; ${leaveMark('written')}; ${HANG}`);
+  project.commit({ '.gitignore': '.env\n' });
+  await crash(project, () => project.waitForMark('written'));
+  project.write({ '.git/supervise/boot': 'earlier' });
+  writeFileSync(join(project.events('agent-started').at(-1).worktree, '.gitignore'), '');
+
+  const { exitCode, all } = await project.supervise();
+
+  expect(exitCode, all).toBe(0);
+  expect(savedFiles(project)).toContain('half.txt');
+  expect(savedFiles(project)).not.toContain('.env');
+});
+
 test.each([
   ['git alone is killed', 'kill -9 $$'],
   ['the supervisor dies with it', `${leaveMark('cut')}; ${awaitMark('dead')}; kill -9 $$`],
@@ -157,6 +172,43 @@ test.each([
   expect(project.landed()).toEqual(['a']);
   expect(project.git('status', '--porcelain')).toBe(' M mine.txt');
   expect([project.read('old.txt'), project.read('mine.txt')]).toEqual(['new\n', 'edited\n']);
+});
+
+test('so is one that left no note, as with the first release', async () => {
+  const project = createProject();
+  replaceFirstMerge(
+    project,
+    `: > .git/index.lock; echo a > a.txt; ${leaveMark('cut')}; ${awaitMark('dead')}; exit`,
+  );
+  await crash(project, () => project.waitForMark('cut'));
+  project.mark('dead');
+  rmSync(join(project.root, '.git/supervise/fast-forward.json'));
+
+  const { exitCode, all } = await project.supervise();
+
+  expect(exitCode, all).toBe(0);
+  expect([project.landed(), project.git('status', '--porcelain')]).toEqual([['a'], '']);
+});
+
+test.runIf(IS_LINUX)("a person's commit that work has landed on outlasts a power cut", async () => {
+  const project = halfway(awaitMark('go'));
+  const disk = new Disk(project);
+  disk.writeBack();
+  Object.assign(project.env, disk.env);
+  const run = project.supervise();
+  await atHalfway(project)();
+  project.commit({ 'mine.txt': 'mine\n' });
+  // A git that died mid-run.
+  project.write({ '.git/refs/heads/supervise/green.lock': '' });
+  project.mark('go');
+  const { exitCode, all } = await run;
+
+  disk.loseUnsynced(() => 0);
+
+  expect(exitCode, all).toBe(0);
+  expect([project.read('mine.txt'), project.read('b.txt')]).toEqual(['\0'.repeat(5), 'b\n']);
+  expect(project.git('show', 'main:mine.txt')).toBe('mine');
+  expect(project.events().at(-1).type).toBe('run-ended');
 });
 
 test('the target waits for a `git switch` to it, and a lock is left to the live git that may hold it', async () => {

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { looksCutShort } from '../../../base/durable.js';
 import { isUnder } from '../../../base/path-globs.js';
 import { listOf, oneLine } from '../../../base/text.js';
 import type { AssignedAttempt } from '../../../core/attempts/assignment.js';
@@ -67,6 +66,9 @@ async function commitWork(
   const editedSpecs = new Set(edited.filter((path) => isUnder(path, settings.specs)));
 
   const { isSuspect } = worktree.marks;
+  // A power cut may have taken the record that tells the set-up's changes from the agent's.
+  const mayBeSetUps = (path: string): boolean =>
+    isSuspect && settings.setup !== undefined && (record?.facts.edits.includes(path) ?? true);
 
   const saved = await snapshot(worktree, {
     base: attempt.base,
@@ -76,9 +78,10 @@ async function commitWork(
     isForeign: (path, isNew) =>
       record?.isAsSetUp(path) === true || (isNew && copies.has(path) && !editedSpecs.has(path)),
     isGuarded: (path, isNew) =>
-      (isSuspect && looksCutShort(join(worktree.path, path))) ||
+      mayBeSetUps(path) ||
       (isNew && editedSpecs.has(path)) ||
       assignment.guarded.some((guard) => isUnder(path, guard)),
+    guardsCutFiles: isSuspect,
     landsOutsideLinks: allowed.includes('outside-link'),
     landsClones: allowed.includes('nested-repository'),
   });
