@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import type { Project } from '../support/project.js';
 import { processesOf } from './processes.js';
-import { GATE, type Scenario, SETUP, THOUGHT } from './scenarios.js';
+import { GATE, OUTAGE_WORDS, type Scenario, SETUP, THOUGHT } from './scenarios.js';
 
 const lines = (text = '') => text.split('\n').filter(Boolean);
 const ticksIn = (plan: string) => [...plan.matchAll(/^- \[x\] Do (\S+)/gm)].map(([, id]) => id).sort();
@@ -108,7 +108,9 @@ export class PromiseChecker {
   private checkFairBlame() {
     const failed = this.project
       .events('attempt-ended')
-      .filter(({ outcome }) => !['done', 'interrupted'].includes(outcome.kind));
+      .filter(({ outcome }) => !['done', 'interrupted'].includes(outcome.kind))
+      // An outage's first failures are charged and then refunded. That none is parked shows at the run's end.
+      .filter(({ outcome }) => !(outcome.fault?.output ?? outcome.reason).includes(OUTAGE_WORDS));
     expect(failed, 'no crash costs an attempt').toEqual([]);
     const refused = this.project
       .events('entry-refused')

@@ -81,16 +81,19 @@ export const LOOP: Scenario = {
   isTicked: false,
 };
 
+export const OUTAGE_WORDS = 'No widgets left';
+
 /** Once the first item has landed, seven launches fail alike: enough to park the other three, if they were charged. */
 export const AGENT_OUTAGE: Scenario = {
   name: 'plan with an agent outage',
   args: [],
   plan: planOf('first', ...['a', 'b', 'c'].map((id) => ({ id, after: 'first' }))),
   agent: `[ "$SUPERVISE_ITEM" = first ] || for launch in 1 2 3 4 5 6 7; do
-  if mkdir "$MARKS/refused-$launch" 2>/dev/null; then echo "No widgets left (request $launch)" >&2; exit 1; fi
+  if mkdir "$MARKS/refused-$launch" 2>/dev/null; then echo "${OUTAGE_WORDS} (request $launch)" >&2; exit 1; fi
 done
 ${agentThat('')}`,
   settings: { limits: { attempts: 2, backoff: '50ms' } },
   items: ['first', 'a', 'b', 'c'],
+  atFault: [],
   isTicked: true,
 };

@@ -130,7 +130,8 @@ export function randomPolicy(random: Random, faults: Set<Fault>): Policy {
       tokens: budget(100, 1200),
       costUsd: budget(1, 12),
       replans: random.between(0, 5),
-      sameRounds: random.pick([2, 5]),
+      // A simulated check says nothing of its progress, so even a sound run could reach this limit.
+      sameRounds: random.pick([faults.size > 0 ? 2 : undefined, undefined]),
       followUps: random.between(0, 4),
       signalDeaths: 2,
       fleetSignalDeaths: 3,

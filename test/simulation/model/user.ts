@@ -53,7 +53,13 @@ export class User {
     if (repository.merge(repository.target, repository.green).conflicts.length > 0)
       this.merge(repository.green);
     if (end.reason.includes('origin/main')) this.reconcileRemote();
-    const limits = { ...policy.limits, runAttempts: undefined, tokens: undefined, costUsd: undefined };
+    const limits = {
+      ...policy.limits,
+      runAttempts: undefined,
+      tokens: undefined,
+      costUsd: undefined,
+      sameRounds: undefined,
+    };
     limits.runTimeMs = this.world.now + AMPLE_TIME_MS;
     this.world.policy = { ...policy, attended: false, fixBaseline: true, limits };
   }
