@@ -71,7 +71,9 @@ export class CommandTimers {
       const holds = shell.claims.some(({ held }) => held);
       // Without a time-out of its own, a command that has a slot is under the limit on holding one.
       const isCounted = shell.claims.length === 0 || (holds && timeoutMs !== undefined);
-      if (isCounted) shell.command.usedMs += elapsedMs;
+      // A call waits for one shell at a time. An older one was left by a call too short to be seen open.
+      const isNewest = this.shells.findLast(({ call }) => call.id === shell.call.id) === shell;
+      if (isCounted && isNewest) shell.command.usedMs += elapsedMs;
       const limitMs = Math.min(timeoutMs ?? rules.defaultMs, rules.maxMs);
       if (shell.command.usedMs > limitMs) this.endShell(shell, `timed out after ${formatDuration(limitMs)}`);
     }
@@ -82,7 +84,7 @@ export class CommandTimers {
     const leaders = members.filter((info) => info.session === info.pid && !this.processes.isLeader(info));
     this.leaderSamples = new Map(leaders.map(({ pid }) => [pid, (this.leaderSamples.get(pid) ?? 0) + 1]));
     const pids = new Set(members.map(({ pid }) => pid));
-    for (const leader of leaders) {
+    for (const leader of leaders.toSorted((a, b) => a.pid - b.pid)) {
       // A shell may be seen one sample before its call is read. An older process belongs to no new call.
       if ((this.leaderSamples.get(leader.pid) ?? 0) > 2 || !pids.has(leader.parent)) continue;
       if (this.shells.some(({ command }) => command.find(table).includes(leader))) continue;

@@ -63,6 +63,14 @@ test('a call is not timed while it waits for a slot, nor by the default while it
   expect([await job.exit, ends]).toMatchObject([{ code: 0 }, []]);
 });
 
+test('of two shells that appear during one call, the older runs in the background and is left alone', async () => {
+  const { run } = await openBench();
+  const line = 'setsid sleep 100 & setsid -w sleep 100; kill -s HUP $!; wait $!; kill -l $?';
+  const { commands, ends } = rules({ defaultMs: 1500 }, { id: 'a' });
+  const { stdout } = await run(line, { commands });
+  expect([stdout, ends.length]).toEqual(['HUP\n', 1]);
+});
+
 test("silence ends an agent's hung test, and only then the agent", async () => {
   const { run, install } = await openBench();
   install('jest', 'sleep 100');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { aliveMs, HEARTBEAT_MS } from '../../../src/core/run/clock.js';
+import { aliveMs, HEARTBEAT_MS, runClock } from '../../../src/core/run/clock.js';
 import { item, Run } from '../harness.js';
 
 test.each([
@@ -11,7 +11,7 @@ test.each([
     run.now += gapMs;
     run.record({ type: 'heartbeat' });
   }
-  expect(aliveMs(run.state, run.now + 5)).toBe(2 * HEARTBEAT_MS + 5);
+  expect(aliveMs(run.state, runClock(run.state, run.now + 5))).toBe(2 * HEARTBEAT_MS + 5);
   expect(run.state.run.ending).toBeUndefined();
 });
 
