@@ -24,7 +24,12 @@ const itemSchema = z.discriminatedUnion('type', [
     aggregated_output: z.string(),
   }),
   z.object({ type: z.literal('file_change'), ...call, changes: z.array(z.object({ path: z.string() })) }),
-  z.object({ type: z.literal(['collab_tool_call', 'mcp_tool_call']), tool: z.string(), server: z.string().nullish(), error: z.object({ message: z.string() }).nullish() }),
+  z.object({
+    type: z.literal(['collab_tool_call', 'mcp_tool_call']),
+    tool: z.string(),
+    server: z.string().nullish(),
+    error: z.object({ message: z.string() }).nullish(),
+  }),
   z.object({ type: z.literal('error'), message: z.string() }),
   z.object({ type: z.literal(['reasoning', 'todo_list', 'web_search']) }),
 ]);
