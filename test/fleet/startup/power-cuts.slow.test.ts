@@ -140,7 +140,7 @@ test('an emptied .gitignore lets no ignored file into a commit', async () => {
   const project = halfway(`echo key > .env; ${leaveMark('written')}; ${HANG}`);
   project.commit({ '.gitignore': '.env\n' });
   await crash(project, () => project.waitForMark('written'));
-  project.write({ '.git/supervise/boot': 'earlier' });
+  project.write({ '.git/supervise/boot': 'earlier', '.git/worktrees/worker-1/index.lock': '' });
   writeFileSync(join(project.events('agent-started').at(-1).worktree, '.gitignore'), '');
 
   const { exitCode, all } = await project.supervise();
