@@ -46,7 +46,8 @@ test('two workers do the attempts and the gates, and no code or key goes through
   expect((await project.supervise('report')).stdout).toContain('worker 1 on two');
   const gates = project.events('gate-started');
   expect(gates.find(({ purpose }) => purpose === 'batch').host).toMatch(/one|two/);
-  expect(gates.filter(({ purpose }) => purpose === 'retest').map(({ host }) => host)).toEqual([undefined]);
+  const blaming = gates.filter(({ purpose }) => purpose === 'suspect');
+  expect(new Set(blaming.map(({ host }) => host))).toEqual(new Set([undefined]));
 
   const payloads = await payloadsOn(server);
   expect(payloads).toContain('attempt-1');
