@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { cleanText } from '../../base/encoding.js';
-import { readJsonSettings } from '../cli-settings.js';
 import type { AgentRequest } from '../types.js';
 
 const FILE = '.claude/settings.local.json';
@@ -35,8 +34,4 @@ export function readLocalSettings({ cwd, checkouts = [] }: AgentRequest): LocalS
     // Claude also ignores a settings file that it cannot parse.
     return {};
   }
-}
-
-export function localVariables(root: string): Record<string, string> {
-  return readJsonSettings(join(root, FILE), settingsSchema)?.env ?? {};
 }

@@ -1,7 +1,7 @@
 import { ADAPTERS } from '../../agents/adapters.js';
-import { localVariables } from '../../agents/claude/local-settings.js';
 import type { Settings } from '../../config/settings.js';
 import { configuredAgents } from '../agents/choose-agent.js';
+import { textsInCliSettings } from './cli-settings.js';
 import { readEnvFiles } from './env-files.js';
 
 type Variables = Record<string, string | undefined>;
@@ -32,7 +32,7 @@ export function secretValues({ root, settings, env, copies }: SecretSources): st
   // Agents are lent these two files, and their CLIs put what they hold in every command's environment.
   const files = readEnvFiles(root, [...copies, '.gemini/.env']).map(({ variables }) => variables);
   const agents = configuredAgents(settings).map(({ spec }) => spec.env);
-  return [...new Set([env, ...agents, ...files, localVariables(root)].flatMap(secretsAmong))];
+  return [...new Set([env, ...agents, ...files, ...textsInCliSettings(root)].flatMap(secretsAmong))];
 }
 
 /** The secrets that `allow` can let into a commit: a copied `.env` often holds defaults for development. No agent's key is one. */
