@@ -29,6 +29,7 @@ export class GreenLineWriter {
   private isWriteBackDue = true;
   /** Others' edits to the plan reach the user's version only when the target follows. */
   private isPlanReadDue: boolean;
+  private areFilesBusy = false;
   private planProblem: string | undefined;
 
   constructor(
@@ -107,7 +108,7 @@ export class GreenLineWriter {
 
   /** Runs `read` between operations, so that it never sees the user's checkout halfway through a fast-forward. */
   runExclusively(read: () => Promise<void>): Promise<void> {
-    return this.mutex(() => this.observe().then(read));
+    return this.mutex(() => this.awaitStillFiles().then(read));
   }
 
   /** The user's git syncs nothing, and from here on the green line depends on their commits. */
@@ -232,12 +233,25 @@ export class GreenLineWriter {
     );
   }
 
-  private waitForUser(checkout: string | undefined, waitMs: number): Promise<LiveGit | undefined> {
+  /** Halfway through `git switch`, the files are another branch's and HEAD is not. False if that is still so. */
+  private async awaitStillFiles(): Promise<boolean> {
+    const waitMs = this.areFilesBusy ? 0 : USERS_GIT_WAIT_MS;
+    this.areFilesBusy =
+      (await this.waitForUser(this.context.planFiles.checkout, waitMs, 'commit')) !== undefined;
+    await this.observe();
+    return !this.areFilesBusy;
+  }
+
+  private waitForUser(
+    checkout: string | undefined,
+    waitMs: number,
+    except?: string,
+  ): Promise<LiveGit | undefined> {
     const { repository, recorder } = this.context;
     const deadline = performance.now() + waitMs;
     const isPatient = (): boolean =>
       performance.now() < deadline && recorder.state.run.ending?.state !== 'stopped';
-    return awaitUsersGit(repository, checkout, isPatient);
+    return awaitUsersGit(repository, checkout, isPatient, except);
   }
 
   /** Records why the target could not follow, unless the user has just committed or switched: then it is tried anew. */
@@ -259,6 +273,7 @@ export class GreenLineWriter {
 
   private async writeBack(amendments: Amendments): Promise<void> {
     const { recorder, planFiles } = this.context;
+    if (!(await this.awaitStillFiles())) return;
     // Read the plan first, so that the user's latest rewording wins over the fleet's.
     if (recorder.state.plan.changes.size > 0) await this.readPlan();
     try {

@@ -37,11 +37,12 @@ export async function awaitUsersGit(
   repository: Repository,
   checkout: string | undefined,
   isPatient: () => boolean,
+  except?: string,
 ): Promise<LiveGit | undefined> {
   for (;;) {
     const table = await scan();
     const commandOf = (info: ProcessInfo): string | undefined =>
-      commandWords(info).find((word) => MOVES_CHECKOUT.test(word));
+      commandWords(info).find((word) => word !== except && MOVES_CHECKOUT.test(word));
     const gits = table.all.filter((info) => commandOf(info) && isUsers(table, info));
     const busy = await firstAtWork(repository, gits, () =>
       checkout ? [checkout] : checkouts(repository).filter((path) => !parseWorktreeName(basename(path))),

@@ -35,10 +35,8 @@ export async function emptyWorktree(worktree: Worktree, loopCopies?: Set<string>
   SetupRecord.remove(worktree);
   rmSync(join(gitDir, 'index'), { force: true });
   const keep = new Keep(loopCopies ? LOOP_NOTES : []);
-  await sweep(
-    { root: path, paths: readdirSync(path) },
-    keep,
-    (entry) => loopCopies?.has(entry.path) === true,
-  );
+  // With neither an index nor a `.git`, the worktree's record would be pruned by `git gc`.
+  const stays = new Set(['.git', ...(loopCopies ?? [])]);
+  await sweep({ root: path, paths: readdirSync(path) }, keep, (entry) => stays.has(entry.path));
   marks.isSuspect = false;
 }

@@ -239,6 +239,23 @@ test('the target waits for a `git switch` to it, and a lock is left to the live 
   ]);
 });
 
+test('the plan of a branch that is being switched to is not ticked', async () => {
+  const project = halfway(awaitMark('go'));
+  project.git('branch', 'side');
+  const run = project.supervise();
+  await atHalfway(project)();
+  // The pause gives the supervisor the time to see the other branch's plan.
+  writeFileSync(join(project.root, '.git/hooks/post-index-change'), '#!/bin/sh\nsleep 2\n', { mode: 0o755 });
+  project.git('switch', '--quiet', 'side');
+  project.mark('go');
+
+  const { exitCode, all } = await run;
+
+  expect(exitCode, all).toBe(0);
+  expect(project.landed()).toEqual(['a', 'b']);
+  expect(project.read('plans/plan.md')).not.toContain('[x]');
+});
+
 test.each([
   ['the default pool', {}],
   ['a pool that both name', { worktrees: '../pool' }],
