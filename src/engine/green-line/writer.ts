@@ -236,8 +236,9 @@ export class GreenLineWriter {
   /** Halfway through `git switch`, the files are another branch's and HEAD is not. False if that is still so. */
   private async awaitStillFiles(): Promise<boolean> {
     const waitMs = this.areFilesBusy ? 0 : USERS_GIT_WAIT_MS;
+    const { checkout } = this.context.planFiles;
     this.areFilesBusy =
-      (await this.waitForUser(this.context.planFiles.checkout, waitMs, 'commit')) !== undefined;
+      checkout !== undefined && (await this.waitForUser(checkout, waitMs, 'commit')) !== undefined;
     await this.observe();
     return !this.areFilesBusy;
   }
