@@ -36,7 +36,9 @@ export async function mendCheckout(
     const state = await stateOf(git, change);
     const isFileRight =
       head === to ? state === 'incoming' : !change.before && isAbsent(join(git.cwd, change.path));
-    if (state !== 'other' && !(isFileRight && change.staged === wanted(change))) mended.push(change);
+    // The branch may reach the disk before the files do. The version that they replace is in git, so none is lost.
+    const isOurs = state !== 'other' || (head === to && (await holdsEntry(git, change.path, change.before)));
+    if (isOurs && !(isFileRight && change.staged === wanted(change))) mended.push(change);
   }
   for (const { path } of mended) if (!isAbsent(join(git.cwd, path))) rmSync(join(git.cwd, path));
   await setEntries(git, mended, wanted, to);
@@ -97,16 +99,31 @@ async function changesBetween(git: Git, from: string | null, to: string): Promis
 async function stateOf(git: Git, { path, incoming }: Change): Promise<'incoming' | 'part' | 'other'> {
   const file = join(git.cwd, path);
   if (isAbsent(file)) return incoming ? 'part' : 'incoming';
-  const [mode, id = ''] = incoming?.split(' ') ?? [];
-  const stats = lstatSync(file);
-  if (!incoming || stats.isSymbolicLink() !== (mode === LINK)) return 'other';
-  const read = mode === LINK ? ['blob'] : ['--filters', `--path=${path}`];
-  const { stdout: whole } = await git.tryRun(['cat-file', ...read, id]);
-  const bytes = mode === LINK ? readlinkSync(file, 'buffer') : readFileSync(file);
+  const { bytes, whole } = (await readBoth(git, path, incoming)) ?? {};
+  if (!bytes || !whole) return 'other';
   if (bytes.equals(whole)) return 'incoming';
   const written = bytes.findLastIndex((byte) => byte !== 0) + 1;
   const isCut = written < bytes.length || written % BLOCK_BYTES === 0;
   return isCut && bytes.subarray(0, written).equals(whole.subarray(0, written)) ? 'part' : 'other';
+}
+
+async function holdsEntry(git: Git, path: string, entry: string | undefined): Promise<boolean> {
+  const both = await readBoth(git, path, entry);
+  return both?.bytes.equals(both.whole) === true;
+}
+
+/** What the file holds, and what a checkout of `entry` would write. Undefined if they are of different kinds. */
+async function readBoth(
+  git: Git,
+  path: string,
+  entry: string | undefined,
+): Promise<{ bytes: Buffer; whole: Buffer } | undefined> {
+  const file = join(git.cwd, path);
+  const [mode, id = ''] = entry?.split(' ') ?? [];
+  if (!entry || lstatSync(file).isSymbolicLink() !== (mode === LINK)) return undefined;
+  const read = mode === LINK ? ['blob'] : ['--filters', `--path=${path}`];
+  const { stdout: whole } = await git.tryRun(['cat-file', ...read, id]);
+  return { bytes: mode === LINK ? readlinkSync(file, 'buffer') : readFileSync(file), whole };
 }
 
 /** A folder at the path counts as no file: the fast-forward may have made it for the files below. */

@@ -51,6 +51,14 @@ test.each([
   expect([project.read('mine'), project.read('short')]).toEqual(['edited\n', 'one\n']);
 });
 
+test('files that are still as before, though the branch has moved, are brought up to it', async () => {
+  const { project, from, to, repository } = await twoCommits();
+  project.write({ short: 'one\ntwo\n', mine: 'old\n', gone: 'old\n' });
+
+  expect(await mendCheckout(repository.git, from, to, to)).toEqual(['gone', 'mine', 'short']);
+  expect(project.git('status', '--porcelain')).toBe('');
+});
+
 test('files that already hold what is coming are not in the way, and a merge in progress is', async () => {
   const { project, from, to, repository } = await twoCommits();
   project.git('reset', '--quiet', from);

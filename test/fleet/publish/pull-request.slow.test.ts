@@ -192,8 +192,9 @@ test('a gh that is missing or not logged in is refused before anything starts', 
   await refusal('gh auth login');
 
   rmSync(join(project.bin, 'gh'));
+  const excluded = ['gh', ...readdirSync(project.bin)];
   for (const name of readdirSync('/usr/bin'))
-    if (name !== 'gh' && name !== 'node') symlinkSync(join('/usr/bin', name), join(project.bin, name));
+    if (!excluded.includes(name)) symlinkSync(join('/usr/bin', name), join(project.bin, name));
   project.env.PATH = project.bin;
   await refusal('not on the PATH');
   expect(project.events()).toEqual([]);
