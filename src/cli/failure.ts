@@ -25,6 +25,11 @@ export function explainFailure(error: unknown): unknown {
     return new UserError('the current folder no longer exists', `Change to your project's folder, ${AGAIN}.`);
   if (DENIED.test(code ?? message))
     return new UserError(message, `Give this user access to that path, ${AGAIN}.`);
+  if (/index file (smaller than expected|corrupt)/.test(message))
+    return new UserError(
+      message,
+      `Git's index is damaged, and your files are not. Delete it, run git reset, ${AGAIN}.`,
+    );
   return new OutsideError(
     message,
     EXHAUSTED.includes(code ?? '')

@@ -17,7 +17,7 @@ export class ProgressDetector {
 
   private isNew(line: string): boolean {
     // A row of dots or a percentage is all that some test runners print.
-    if (!/\p{L}{2}/u.test(line)) return true;
+    if (!/\p{L}{2}/u.test(line) && (line.includes('%') || !/\d/.test(line))) return true;
     const shape = line.replace(/\d+/g, '');
     if (this.seen.has(shape)) return false;
     this.seen.add(shape);

@@ -1,4 +1,6 @@
 import { formatDuration, oneLine, plural, stripControlCodes } from '../base/text.js';
+import { describeDownAgent } from '../core/agents/describe.js';
+import { downAgents } from '../core/agents/health.js';
 import { describeFinding } from '../core/attempts/findings.js';
 import { driftRemedy } from '../core/drift/advice.js';
 import type { NoticedDrift } from '../core/drift/state.js';
@@ -46,6 +48,9 @@ export function closingSummary(state: State, end: End, startLine = 'supervise'):
     ),
     section('Findings that no reviewer saw', unreviewedFindings(state), findingsRow, 'supervise report'),
     section('Not landed', unlanded(state), (itemState) => unlandedRow(itemState, explain(itemState))),
+    section('Agents that are still failing', end.cannotRun ? [] : downAgents(state.agents), (down) =>
+      oneLine(describeDownAgent(down).reason, 400),
+    ),
     section('Drift', state.drift.noticed, driftRow),
     section(
       'Flaky gates and tests',

@@ -36,9 +36,12 @@ export class PromiseChecker {
     if (this.lastTip)
       expect(this.project.git('merge-base', this.lastTip, tip), 'history only grows').toBe(this.lastTip);
     this.lastTip = tip;
-    expect(this.project.landed(), 'a tick in the checkout has its commit').toEqual(
-      expect.arrayContaining(ticked),
-    );
+    // Git writes the files of a fast-forward before it moves the branch.
+    const isHalfway = this.project.has('.git/supervise/fast-forward.json');
+    expect(
+      this.project.landed(isHalfway ? 'supervise/green' : 'main'),
+      'a tick in the checkout has its commit',
+    ).toEqual(expect.arrayContaining(ticked));
     this.checkNothingLost();
     this.checkNothingPaidTwice();
     this.checkFairBlame();

@@ -92,6 +92,14 @@ test('a loop that repeats itself is no progress, and a test runner is', () => {
     false,
     false,
   ]);
+  expect(judge('1\n', '2\n', '10:00:01\n', '10:00:02\n', '.', '.')).toEqual([
+    true,
+    false,
+    true,
+    false,
+    true,
+    true,
+  ]);
   expect(judge('ok 1 adds\n', 'ok 2 subtracts\n', '..F.. [ 4%]\n', '..F.. [ 8%]\n')).toEqual([
     true,
     true,

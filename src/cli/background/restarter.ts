@@ -23,6 +23,8 @@ import {
 const MAX_DEATHS = 5;
 const DEATHS_PERIOD_MS = 10 * 60_000;
 const FIRST_BACKOFF_MS = 100;
+/** An engine that hangs never hears a stop, and the user is waiting. */
+const STOPPING_SILENCE_MS = 15_000;
 const LOG_BYTES = 1024 * 1024;
 
 interface EngineExit {
@@ -82,7 +84,10 @@ async function keepAlive(request: StartRequest, log: LogFile, stop: AbortSignal)
 async function runEngineOnce(request: StartRequest, log: LogFile, stop: AbortSignal): Promise<EngineExit> {
   const exit: EngineExit = { hasStarted: false, how: '' };
   const engine = launch('engine', request, { stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
-  const interrupt = (): void => void engine.kill('SIGTERM');
+  const interrupt = (): void => {
+    engine.kill('SIGTERM');
+    watch.notePulse(STOPPING_SILENCE_MS);
+  };
   stop.addEventListener('abort', interrupt);
   engine.stderr?.on('data', (chunk: Buffer) => log.write(chunk));
   const watch = new HangWatch((limitMs) => {

@@ -1,5 +1,6 @@
 import { formatDuration, listOf, oneLine, plural } from '../../base/text.js';
 import type { Settings } from '../../config/settings.js';
+import type { AgentSpec } from '../../core/agents/agent-spec.js';
 import type { Mission } from '../../core/mission/events.js';
 import { describeSource } from '../../core/mission/mission.js';
 import type { Policy } from '../../core/policy.js';
@@ -52,10 +53,12 @@ export function describeSetup(settings: Settings, bills: Bill[]): SetupRow[] {
   const { agent, fallback, escalate, gates, gatesFrom, setup, keep } = settings;
   const gateLines = gates.map(({ run }) => run).join('; ') || 'none: nothing checks the work';
   const caches = keep.filter((glob) => !glob.startsWith('!'));
+  const describe = (spec: AgentSpec): string =>
+    nameOfAgent(settings, spec) + ('command' in spec ? `: ${oneLine(spec.command, 60)}` : '');
   const agents = [
     'command' in agent ? oneLine(agent.command, 100) : nameOfAgent(settings, agent),
-    escalate && `after a failure ${nameOfAgent(settings, escalate)}`,
-    fallback && `at a usage limit ${nameOfAgent(settings, fallback)}`,
+    escalate && `after a failure ${describe(escalate)}`,
+    fallback && `at a usage limit or outage ${describe(fallback)}`,
   ];
   return [
     row('agent', agents.filter(Boolean).join('; ')),
@@ -116,7 +119,8 @@ function describeLimit(amount: string, measure: Measure, reporting: Policy['repo
   if (reporting?.every((agent) => agent[measure] === 'no') && unpriced) return `no cost limit (${unpriced})`;
   const unsure = uncounted(reporting, measure, 'maybe');
   const caveats = [
-    unsure.length > 0 && `counts ${listOf(unsure)} only if it reports ${measure}`,
+    unsure.length > 0 &&
+      `counts ${listOf(unsure)} only if ${unsure.length > 1 ? 'they report' : 'it reports'} ${measure}`,
     unpriced && `but ${unpriced}`,
   ];
   return caveats.some(Boolean) ? `${amount} (${caveats.filter(Boolean).join(', ')})` : amount;

@@ -7,9 +7,13 @@ import type { Outcome } from '../attempts/outcome.js';
 import type { Attempt } from '../attempts/state.js';
 import { headline } from '../drift/fingerprint.js';
 import type { Event } from '../events.js';
+import { hasWorkLeft } from '../run/queries.js';
 import type { State } from '../state.js';
+import { agentsFor } from './availability.js';
 import type { AgentFault } from './fault.js';
 import { healthOf } from './health.js';
+
+const MAX_QUOTED_CHARACTERS = 300;
 
 type FaultyOutcome = Extract<Outcome, { kind: 'failed' | 'unusable' }> & { fault: AgentFault };
 
@@ -62,9 +66,12 @@ function isAgentsFault(state: State, outcome: FaultyOutcome, attempt: Attempt | 
   if (health?.outage || health?.unresolved === fingerprint) return true;
   const earlier = health?.failedItems.get(attempt.item);
   if (earlier?.hasControl && earlier.fingerprint === fingerprint) return false;
-  if ((fault.role !== 'worker' && !isDispensable) || fault.kind === 'error') return true;
+  if (fault.kind === 'error' || (fault.role !== 'worker' && !isDispensable && fault.kind !== 'no-result'))
+    return true;
   // An attempt that began no earlier has got through, so the agent was working.
   if (attempt.startedAt <= (health?.lastGoodStart ?? -1)) return false;
+
+  if (fault.output !== '' && isLastTryBeforeStandIn(state, fault, attempt)) return true;
 
   const alike = (health?.suspects ?? []).filter(
     (suspect) => suspect.isBeforeWork && suspect.fingerprint === fingerprint,
@@ -73,6 +80,19 @@ function isAgentsFault(state: State, outcome: FaultyOutcome, attempt: Attempt | 
   // Failures that say nothing, or that exit 0, are more often alike by chance.
   const isTelling = fault.kind === 'exit' && fault.output !== '';
   return items.size >= (isTelling && !awaitsControl(state, attempt, items) ? 2 : 3);
+}
+
+/** With no other item to compare with, a stand-in is the control. It gets the item before that is parked. */
+function isLastTryBeforeStandIn(
+  state: State,
+  { agent, role, standsInFor }: AgentFault,
+  attempt: Attempt,
+): boolean {
+  const failures = state.plan.items.get(attempt.item)?.failures ?? 0;
+  if (standsInFor !== undefined || attempt.host !== undefined || failures + 1 < state.policy.limits.attempts)
+    return false;
+  const isAlone = state.attempts.running.size === 1 && !hasWorkLeft(state);
+  return isAlone && agentsFor(state, agent, role).some((other) => other !== agent);
 }
 
 /** Whether the agent is at work on another item, in an attempt that began no earlier. Its end will tell more. */
@@ -112,10 +132,11 @@ export function faultFingerprint({ reason, fault }: FaultyOutcome, item?: string
 }
 
 /** With the agent's own words. */
-function describeFault({ reason, fault }: FaultyOutcome): string {
+export function describeFault({ reason, fault }: FaultyOutcome): string {
   if (isReportedByCli(fault) || fault.output === '') return reason;
-  const start = fault.output.indexOf(headline({ reason: '', evidence: fault.output }));
-  return `${reason}: ${oneLine(fault.output.slice(start), 300)}`;
+  const isShort = fault.output.length <= MAX_QUOTED_CHARACTERS;
+  const start = isShort ? 0 : fault.output.indexOf(headline({ reason: '', evidence: fault.output }));
+  return `${reason}: ${oneLine(fault.output.slice(start), MAX_QUOTED_CHARACTERS)}`;
 }
 
 function isReportedByCli({ kind }: AgentFault): boolean {

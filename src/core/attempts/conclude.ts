@@ -1,5 +1,5 @@
 import { formatDuration, listOf, plural } from '../../base/text.js';
-import { blameAgent } from '../agents/blame.js';
+import { blameAgent, describeFault, hasFault } from '../agents/blame.js';
 import type { Event } from '../events.js';
 import { excusedByOutage } from '../outage/refund.js';
 import { followUpEvents, followUpItems } from '../plan/follow-ups.js';
@@ -67,7 +67,7 @@ function consequences(state: State, itemState: ItemState, outcome: Outcome, now:
     case 'failed':
       return (
         (outcome.isTooBig && wantSplit(state, itemState, outcome.reason)) ||
-        parkIfSpent(state, itemState, outcome.reason)
+        parkIfSpent(state, itemState, hasFault(outcome) ? describeFault(outcome) : outcome.reason)
       );
     case 'conflicted':
       return [{ type: 'item-parked', item, kind: 'conflict', reason: outcome.reason }];

@@ -100,7 +100,14 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
       recorder.record({ type: 'agent-limited', agent: name, resetsAt: result.error.resetsAt });
     const output = result.error?.message ?? transcript.lastLines(FAULT_LINES).slice(-MAX_FAULT_CHARACTERS);
     const isFinished = hasFinished(result.exit) && (!result.error || result.error.kind === 'denied');
-    const lacksResult = isFinished && role === 'worker' && !hasAnswered && !hasUsedTools && output !== '';
+    const mustAnswer = role === 'worker' || (role === 'reviewer' && attempt !== undefined);
+    const lacksResult =
+      isFinished &&
+      mustAnswer &&
+      result.answer === undefined &&
+      !hasAnswered &&
+      !hasUsedTools &&
+      output !== '';
     const kind = lacksResult ? 'no-result' : faultKindOf(result, hasAnswered);
     if (isFinished && !lacksResult) noteWork(true);
     return {

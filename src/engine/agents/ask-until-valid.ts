@@ -3,6 +3,7 @@ import { err, ok, type Result } from '../../base/result.js';
 import { oneLine } from '../../base/text.js';
 import { BadAnswer } from '../../core/agents/bad-answer.js';
 import { failedBeforeWork } from '../../core/agents/blame.js';
+import type { AgentFault } from '../../core/agents/fault.js';
 import type { Unsuccessful } from '../../core/attempts/outcome.js';
 import { type AgentQuestion, askAgent } from './ask-agent.js';
 import type { AgentContext } from './context.js';
@@ -26,9 +27,11 @@ export async function askUntilValid<Value>(
   { take, reset, ...question }: ValidatedQuestion<Value>,
 ): Promise<Result<Value, Unsuccessful>> {
   let rejection: string | undefined;
+  let fault: AgentFault | undefined;
   for (let tries = 0; tries < TRIES; tries++) {
     if (tries > 0) await reset?.();
     const reply = await askAgent(context, { ...question, prompt: question.prompt.bind(null, rejection) });
+    fault = reply.fault?.kind === 'no-result' ? reply.fault : undefined;
     const failure = judgeEnding(reply, reply.evidence);
     if (failure && (failure.kind !== 'failed' || reply.exit.how !== 'exited')) return err(failure);
     // An agent that still fails before it does anything has not given a bad answer, but none.
@@ -45,5 +48,7 @@ export async function askUntilValid<Value>(
   return err({
     kind: 'failed',
     reason: `the ${question.role} gave no usable answer in ${TRIES} tries: ${oneLine(rejection ?? '', 400)}`,
+    evidence: fault?.output,
+    fault,
   });
 }

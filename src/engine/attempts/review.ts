@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type ReviewFacts, reviewerPrompt } from '../../agents/prompts/reviewer.js';
 import { oneLine } from '../../base/text.js';
 import { parseAnswer } from '../../core/agents/bad-answer.js';
-import { failedBeforeWork } from '../../core/agents/blame.js';
+import { failedBeforeWork, hasFault } from '../../core/agents/blame.js';
 import { tally, verdictSchema } from '../../core/agents/jury.js';
 import type { Assignment } from '../../core/attempts/assignment.js';
 import { describeFinding } from '../../core/attempts/findings.js';
@@ -28,6 +28,7 @@ export async function review(
   const { settings, activity } = context;
   const jury = settings.juries.reviewer;
   const objections: string[] = [];
+  let unanswered: Pick<Extract<Outcome, { kind: 'failed' }>, 'evidence' | 'fault'> | undefined;
   // No juror sees what the builder, `verify` or another juror left lying about.
   const checkOut = (): ReturnType<CheckOutWork> => checkOutWork({ skipsSetup: true });
 
@@ -50,8 +51,10 @@ export async function review(
       take: (given) => parseAnswer(verdictSchema, given),
     });
     if (prepared.sandbox.signal.aborted) return cancelledOutcome(attempt);
-    if (!answer.ok && (isRefunded(answer.error) || failedBeforeWork(answer.error))) return answer.error;
-    // A missing or malformed answer is never a pass.
+    if (!answer.ok && hasFault(answer.error) && answer.error.fault.kind === 'no-result')
+      unanswered = { evidence: answer.error.fault.output, fault: answer.error.fault };
+    else if (!answer.ok && (isRefunded(answer.error) || failedBeforeWork(answer.error))) return answer.error;
+    // A missing or malformed answer is never a pass. If several items meet the same, it is an outage.
     if (!answer.ok) objections.push(answer.error.reason);
     else if (!answer.value.pass) objections.push(oneLine(answer.value.reason, MAX_REASON_CHARACTERS));
 
@@ -60,7 +63,12 @@ export async function review(
     if (passes) return undefined;
     if (passes === false) break;
   }
-  return { kind: 'failed', reason: `the review failed: ${[...new Set(objections)].join(' / ')}` };
+  const reasons = [...new Set(objections)];
+  return {
+    kind: 'failed',
+    reason: `the review failed: ${reasons.join(' / ')}`,
+    ...(reasons.length === 1 && unanswered),
+  };
 }
 
 /** A reviewer may have no shell and no access outside the worktree, so a diff that was cut is left there whole. */

@@ -61,8 +61,17 @@ export async function requestStop(paths: Paths): Promise<StopReceipt> {
   const holder = restarter ? lockHolder(paths.store) : await reachableHolder(paths);
   const pids = [holder, restarter].flatMap((each) => each?.pid ?? []);
   // Prefer the socket, which journals that the user stopped the run. An engine that is not up yet has none.
-  if (holder?.socket !== undefined)
-    return { pids, reply: await sendCommand(holder.socket, { name: 'stop' }) };
+  try {
+    if (holder?.socket !== undefined)
+      return { pids, reply: await sendCommand(holder.socket, { name: 'stop' }) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    if (!restarter)
+      throw new UserError(
+        error.problem,
+        `If it hangs, end it with: kill -9 ${holder?.pid}. The same command then carries on.`,
+      );
+  }
   if (restarter) stopRestarter(paths);
   return { pids, reply: restarter ? 'Stopping.' : 'No run is alive.' };
 }

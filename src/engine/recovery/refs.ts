@@ -12,11 +12,14 @@ import {
 } from '../../git/damage.js';
 import { GREEN_REF } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
+import { readText } from '../../git/repository.js';
 
-/** The fleet's refs, and the target, whose files have lost their contents. */
+/** The fleet's refs, and the target, whose files have lost their contents. With no journal, the target is `HEAD`'s branch. */
 export function unreadableRefs(repository: Repository, target: string | undefined): string[] {
   const own = looseFleetRefs(repository).filter((name) => !name.endsWith('.lock'));
-  const names = target === undefined ? own : [`refs/heads/${target}`, ...own];
+  const branch =
+    target ?? /^ref: refs\/heads\/(.+)/.exec(readText(join(repository.gitDir, 'HEAD')) ?? '')?.[1];
+  const names = branch === undefined ? own : [`refs/heads/${branch}`, ...own];
   return names.filter((name) => isUnreadableRef(join(repository.commonDir, name)));
 }
 
@@ -30,7 +33,8 @@ export async function restoreRefs(
   for (const ref of refs) {
     const commit = await lastKnownCommit(repository, ref, state);
     const path = join(repository.commonDir, ref);
-    if (commit === undefined && state && ref === `refs/heads/${state.target.name}` && state.target.commit) {
+    const isUsers = ref.startsWith('refs/heads/') && ref !== GREEN_REF;
+    if (commit === undefined && isUsers && state?.target.commit !== null) {
       throw new UserError(
         `${path} has lost its contents, and none of the branch's commits is left`,
         'Delete that file, and fetch the branch again.',

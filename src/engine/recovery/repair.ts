@@ -41,6 +41,14 @@ export function needsRepair(repository: Repository, paths: Paths): boolean {
   );
 }
 
+/** Whether git would fail on a ref or a worktree's record that a start repairs. */
+export function hasVisibleDamage(repository: Repository, paths: Paths): boolean {
+  return (
+    existsSync(paths.store) &&
+    unreadableRefs(repository, readTargetName(paths.journal)).length + damagedRecords(repository).length > 0
+  );
+}
+
 /**
  * Mends what a crash or a power cut left in the fleet's part of the repository. It can be cut short itself at any
  * point. The caller holds the repository's lock, and no git of an earlier supervisor is left.
@@ -91,6 +99,10 @@ async function repairLostData(
   // From here on the evidence is removed. This stands in for it until the repair is complete.
   await writeDurably(bootFile(paths), 'repairing');
   await restorePointers(records, paths);
+  if (records.length > 0)
+    noteRepairs(paths, [
+      `Wrote git's record of ${plural(records.length, 'worktree')} again, which had lost data`,
+    ]);
   for (const { gitDir, marks } of pooledWorktrees(repository, paths)) {
     marks.isSuspect = true;
     rmSync(join(gitDir, 'index'), { force: true });
@@ -110,7 +122,11 @@ async function repairLostData(
   await restoreHeads(repository, paths, sound);
   noteRepairs(paths, await dropRefsToLostObjects(repository, sound));
   if (!existsSync(paths.journal)) return;
-  if (journal.wholeBytes > 0 && looksCutShort(paths.journal))
+  if (!state)
+    noteRepairs(paths, [
+      `${paths.journal} is lost, so a new run begins from the plan's ticks, with its budgets at zero`,
+    ]);
+  else if (looksCutShort(paths.journal))
     noteRepairs(paths, [`${paths.journal} ended in zeros, as after a power cut. Its last events are lost`]);
 
   const events =

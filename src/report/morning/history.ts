@@ -1,3 +1,5 @@
+import { nameOfAgentRole, standInFor } from '../../core/agents/describe.js';
+import { downAgents, healthKey } from '../../core/agents/health.js';
 import type { Recorded } from '../../core/events.js';
 import { apply, followsDowntime } from '../../core/fold.js';
 import type { GateResult } from '../../core/gates/events.js';
@@ -18,6 +20,18 @@ export interface History {
   stageMs: Record<Stage, number>;
   /** By text. */
   warnings: Map<string, { count: number; lastAt: number }>;
+  /** By `healthKey`: each agent that was down. */
+  outages: Map<string, Outage>;
+}
+
+export interface Outage {
+  who: string;
+  reason: string;
+  standIn?: string;
+  count: number;
+  from: number;
+  /** Absent while it lasts. */
+  to?: number;
 }
 
 /** Counted in the run's time alive, so that no span holds downtime. It has no end while it is open. */
@@ -51,6 +65,7 @@ export function historyOf(events: Recorded[], now?: number): History | undefined
     breaks: [],
     stageMs: { setup: 0, attempt: 0, queue: 0, gate: 0 },
     warnings: new Map(),
+    outages: new Map(),
   };
   for (const event of events.slice(first + 1)) advance(history, event);
   // What was recorded after the run's end is no break in it.
@@ -103,7 +118,7 @@ function noteBreak(
   else breaks.push({ aliveMs: state.run.aliveMs, from, to });
 }
 
-function remember({ state, attemptSpans, gateSpans, warnings }: History, event: Recorded): void {
+function remember({ state, attemptSpans, gateSpans, warnings, outages }: History, event: Recorded): void {
   switch (event.type) {
     case 'attempt-started':
       attemptSpans.set(event.attempt, { fromMs: state.run.aliveMs });
@@ -130,6 +145,25 @@ function remember({ state, attemptSpans, gateSpans, warnings }: History, event: 
           ? { verdict: 'red', failure: event.result.failure }
           : { verdict: event.result?.passed.length ? 'green' : 'cancelled' };
       end(span, state);
+      break;
+    }
+    case 'agent-down': {
+      const down = downAgents(state.agents).find((each) => healthKey(each) === healthKey(event));
+      const { count = 0, from = event.at, to } = outages.get(healthKey(event)) ?? { to: event.at };
+      outages.set(healthKey(event), {
+        who: nameOfAgentRole(event),
+        reason: event.reason,
+        standIn: down && standInFor(state, down),
+        count: count + Number(to !== undefined),
+        from,
+      });
+      break;
+    }
+    case 'agent-worked': {
+      const outage = outages.get(
+        healthKey({ ...event, host: state.attempts.byId.get(event.attempt ?? 0)?.host }),
+      );
+      if (outage) outage.to ??= event.at;
       break;
     }
     case 'notice':

@@ -5,7 +5,7 @@ import { cost } from './sections/cost.js';
 import { gauntlet } from './sections/gauntlet.js';
 import { landed, notLanded } from './sections/items.js';
 import { needsSection } from './sections/needs-you.js';
-import { doubts, drift, signs, warnings } from './sections/notes.js';
+import { doubts, drift, outages, signs, warnings } from './sections/notes.js';
 import { overview } from './sections/overview.js';
 import { flakes, knownFailures, skippedGates } from './sections/tests.js';
 import { timeSpent } from './sections/time-spent.js';
@@ -25,6 +25,7 @@ const SECTIONS: ((history: History) => Section | undefined)[] = [
   flakes,
   knownFailures,
   skippedGates,
+  outages,
   warnings,
   signs,
 ];

@@ -40,6 +40,41 @@ test('a command that runs out of quota is waited for, and the person is told its
   project.mark('mended');
   expect(await exits(0, run)).toMatch(new RegExp(`given back to b.*${WORDS}[^]*works again`));
   expect((await project.status()).items).toMatchObject(Array(3).fill({ state: 'landed', attempts: 1 }));
+  expect((await project.supervise('report')).stdout).toMatch(new RegExp(`Agent outages[^]*${WORDS}`));
+});
+
+test('a reviewer that exits 0 with the same words on three items parks none', async () => {
+  const pass = answer({ pass: true, reason: 'Fine' });
+  const project = createProject({
+    plan: planOf('a', 'b', 'c', 'd'),
+    settings: {
+      limits,
+      workers: 1,
+      roles: { reviewer: { command: `[ $SUPERVISE_ITEM = a ] || ${unlessMended(0)}; ${pass}` } },
+    },
+  });
+  const run = project.supervise();
+  expect((await project.waitForEvent('agent-down')).reason).toContain(WORDS);
+
+  project.mark('mended');
+  await exits(0, run);
+  expect(project.landed().sort()).toEqual(['a', 'b', 'c', 'd']);
+});
+
+test('the fallback gets the only ready item before that is parked, and the summary says why', async () => {
+  const project = createProject({
+    plan: planOf('a', { id: 'b', after: 'a' }),
+    agent: `echo "${WORDS}"; echo Bye; exit 1`,
+    settings: { fallback: { command: BUILD } },
+  });
+  expect(await exits(0, project.supervise())).toMatch(new RegExp(`still failing\n.*${WORDS} Bye`));
+  expect(builds(project)).toEqual(['a', 'b']);
+});
+
+test("an item that is parked for a command's failures has that command's words", async () => {
+  const project = createProject({ agent: unlessMended(), settings: { limits } });
+  await exits(3, project.supervise());
+  expect((await project.status()).items[0].reason).toContain(WORDS);
 });
 
 test('the fallback stands in for a command that fails', async () => {

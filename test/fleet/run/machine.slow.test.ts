@@ -53,6 +53,16 @@ test('a hung engine is restarted, and the run goes on', async () => {
   expect(project.read('.git/supervise/logs/engine.log')).toContain('the engine hung for 5s');
 });
 
+test('stop ends a run whose engine hangs, and nothing starts again', async () => {
+  const project = backgroundProject({ agent });
+  await project.supervise('--detach');
+  await project.waitForEvent('agent-started');
+  process.kill(engineOf(project).pid, 'SIGSTOP');
+
+  expect(await project.supervise('stop')).toMatchObject({ exitCode: 0 });
+  expect([keeperOf(project), project.events('supervisor-started').length]).toEqual([undefined, 1]);
+});
+
 test('a back-off survives a clock that is set back by an hour', async () => {
   const project = createProject({
     agent: `[ -e "$MARKS/back" ] || kill -9 $$; ${WRITE_OWN_FILE}`,

@@ -104,6 +104,14 @@ test("doctor looks for a command agent's program where a worker would, and --liv
   expect([copied.exitCode, project.readMark('asked').match(/only tests/g).length]).toEqual([0, 1]);
 });
 
+test('doctor --live quotes a command that exits 0 with other words than it was asked for', async () => {
+  const { stdout } = await createProject({ agent: 'echo Your allowance is spent' }).supervise(
+    'doctor',
+    '--live',
+  );
+  expect(stdout).toMatch(/WARN +live .*Your allowance is spent/);
+});
+
 test('an interrupted doctor leaves no worktree', async () => {
   const project = createProject({ settings: { gates: [`${leaveMark('gate')}; ${awaitMark('never')}`] } });
   const doctor = project.supervise('doctor');

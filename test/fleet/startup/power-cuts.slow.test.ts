@@ -63,6 +63,19 @@ exec /usr/bin/git "$@"`;
   writeFileSync(join(project.bin, 'git'), script, { mode: 0o755 });
 }
 
+test('the target is put back from its reflog when the journal is lost too, and each repair is told', async () => {
+  const project = halfway(HANG);
+  await crash(project, atHalfway(project));
+  project.write({ '.git/refs/heads/main': '', [JOURNAL]: '', '.git/worktrees/worker-1/commondir': '' });
+  expect((await project.supervise('doctor')).stdout).toContain('Run supervise, which repairs it');
+
+  const { exitCode, all } = await project.supervise();
+
+  expect([exitCode, project.landed()], all).toEqual([0, ['a', 'b']]);
+  for (const repair of ['main had lost its contents', 'budgets at zero', 'record of 1 worktree'])
+    expect(all).toContain(repair);
+});
+
 test('a zeroed journal, empty refs, records and objects, and a stale lock lose nothing', async () => {
   const project = halfway(HANG);
   await crash(project, atHalfway(project));

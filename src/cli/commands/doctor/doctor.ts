@@ -4,11 +4,14 @@ import { checkPrompts } from '../../../agents/prompts/check.js';
 import { oneLine, plural } from '../../../base/text.js';
 import { NoPlanError } from '../../../base/user-error.js';
 import { requireGates } from '../../../config/settings.js';
+import { nameOfMission } from '../../../core/mission/mission.js';
 import type { Item } from '../../../core/plan/item.js';
 import { billsFor, describeUnenforced } from '../../../engine/agents/billing.js';
 import { neededAgents } from '../../../engine/agents/choose-agent.js';
 import type { AgentContext } from '../../../engine/agents/context.js';
+import { hasSupervisor } from '../../../engine/control/liveness.js';
 import { specFiles } from '../../../engine/plan/specs.js';
+import { hasVisibleDamage } from '../../../engine/recovery/repair.js';
 import { type SecretSources, secretsAmong, secretValues } from '../../../engine/secrets/find-secrets.js';
 import { Redactor } from '../../../engine/secrets/redactor.js';
 import { inspectRun } from '../../../engine/startup/inspect.js';
@@ -46,7 +49,13 @@ export async function doctor({ live = false, ...flags }: RunFlags & { live?: boo
   const repository = await checkup.try('git', () => openRepository(cwd, env));
   if (repository) await checkup.try('git', () => checkGit(checkup, repository));
   const project = repository && (await checkup.try('settings', () => openProject(request)));
-  if (project) {
+  if (project && !hasSupervisor(project.paths) && hasVisibleDamage(project.repository, project.paths))
+    checkup.fail(
+      'git',
+      "a crash or a power cut has damaged the fleet's part of the repository",
+      'Run supervise, which repairs it.',
+    );
+  else if (project) {
     const { settings } = project;
     const sources = { root: project.repository.root, settings, env, copies: await findAllCopies(project) };
     redactor = new Redactor(secretValues(sources));
@@ -123,10 +132,13 @@ async function checkPlan(checkup: Checkup, project: Project): Promise<Item[]> {
   try {
     // After an earlier fault, skip the pull request's checks, so that a fault in gh is not reported twice.
     const flags = checkup.faults > 0 ? { pr: false } : {};
-    const { plan, planFiles, target } = await inspectRun(project, { isNew: false, flags });
+    const { plan, planFiles, target, mission } = await inspectRun(project, { isNew: false, flags });
     neededAgents(settings, plan.items);
     const open = plan.items.filter((item) => !item.done && item.skipped === undefined);
-    checkup.pass('plan', `${planFiles.plan}: ${plural(open.length, 'open item')}, to land on ${target.name}`);
+    const work = mission
+      ? `an unfinished run works on ${nameOfMission(mission)}`
+      : `${planFiles.plan}: ${plural(open.length, 'open item')}`;
+    checkup.pass('plan', `${work}, to land on ${target.name}`);
     for (const warning of plan.warnings) checkup.note('plan', warning);
     return plan.items;
   } catch (error) {

@@ -1,4 +1,4 @@
-import { formatDuration } from '../../../base/text.js';
+import { formatDuration, oneLine } from '../../../base/text.js';
 import { askAgent } from '../../../engine/agents/ask-agent.js';
 import type { AgentContext } from '../../../engine/agents/context.js';
 import { judgeEnding } from '../../../engine/agents/judge-exit.js';
@@ -7,6 +7,7 @@ import type { AgentInUse } from './agents.js';
 import type { Checkup } from './checkup.js';
 
 const PROMPT = 'This only tests the connection. Use no tool, change nothing, and reply with the word "ok".\n';
+const MAX_WORD_LINES = 3;
 const TIME_MS = 3 * 60_000;
 const VARIABLES = {
   SUPERVISE_ITEM: 'doctor',
@@ -37,6 +38,20 @@ export async function checkLive(
   if (sandbox.signal.aborted) return;
   const who = `${name} (${roles.join(', ')})`;
   const failure = judgeEnding(reply, reply.evidence);
+  // A command cannot say that it failed other than by its exit code, and many exit 0 over a spent quota.
+  const words = reply.lastLines(MAX_WORD_LINES);
+  if (
+    !failure &&
+    'command' in spec &&
+    reply.answer === undefined &&
+    words !== '' &&
+    !/\bok\b/i.test(reply.evidence())
+  )
+    return checkup.warn(
+      'live',
+      `${who} did not reply "ok", but: ${oneLine(words)}`,
+      'Run it by hand, and see that it reaches its model.',
+    );
   if (!failure)
     return checkup.pass('live', `${who} answered in ${formatDuration(performance.now() - startedAt)}`);
   checkup.fail(

@@ -47,3 +47,25 @@ export function doubts({ state }: History): Section | undefined {
     ),
   );
 }
+
+export function outages(history: History): Section | undefined {
+  return tableSection(
+    'Agent outages',
+    [
+      { title: 'Who' },
+      { title: 'Its last error' },
+      { title: 'Stand-in' },
+      { title: 'Times', isFigure: true },
+      { title: 'From', isFigure: true },
+      { title: 'Until', isFigure: true },
+    ],
+    [...history.outages.values()].map(({ who, reason, standIn = 'none', count, from, to }) => [
+      who,
+      reason,
+      standIn,
+      String(count),
+      formatMoment(from),
+      to === undefined ? 'not over' : formatMoment(to),
+    ]),
+  );
+}
