@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { syncAllToDisk } from '../base/durable.js';
@@ -19,6 +19,8 @@ export interface FastForward {
   editors: Map<string, (bytes: Uint8Array) => Uint8Array>;
   /** The target was already blocked last time, so do not wait for a locked index again. */
   isHeld: boolean;
+  /** From `indexStamp`, taken before the look for the user's git commands. */
+  indexStamp?: string;
 }
 
 /** An editor that polls `git status` locks the index for a moment. */
@@ -28,21 +30,42 @@ const INDEX_IS_LOCKED = 'another git command holds index.lock, or died and left 
 
 /** The script's own exit code, for a checkout that is no longer as it was last seen. */
 const HAS_CHANGED = 3;
+const INDEX_CHANGED = 'another git command has just changed the index';
 
 /**
- * Prints the files that it writes. Without the last two flags, git overwrites ignored files and may leave a stash's
- * conflicts behind.
+ * Prints the files that it writes. `git merge` reads the index before it locks it, and unlocks it before it moves the
+ * branch, so it would undo a `git add` or cross a `git switch`. This holds the lock throughout, and lets git work on
+ * a copy, as `git commit --only` does. A command that got past the index before that has changed its stamp, `$5`.
+ * Without the last two flags, git overwrites ignored files and may leave a stash's conflicts behind.
  */
 const FAST_FORWARD = `
 if [ -n "$3" ]; then git diff-tree -r -z --name-only "$3" "$2"; else git ls-tree -r -z --name-only "$2"; fi
+lock=$4.lock draft=$4.supervise
+if [ -e "$4" ]; then
+  (set -C; : >"$lock") || exit 128
+  trap 'rm -f "$draft" "$lock"' EXIT
+  set -- "$@" $(cd "\${4%/*}" && ls -i index)
+  [ "$6" = "$5" ] || { echo "${INDEX_CHANGED}" >&2; exit ${HAS_CHANGED}; }
+  cp -p "$4" "$draft"
+  [ ! -e "$draft.lock" ] || rm "$draft.lock"
+  export GIT_INDEX_FILE="$draft"
+fi
 [ "$(git rev-parse --quiet --verify HEAD)" = "$3" ] || { echo "$1 has just moved" >&2; exit ${HAS_CHANGED}; }
 [ "$(git symbolic-ref --quiet HEAD)" = "refs/heads/$1" ] || { echo "the checkout has left $1" >&2; exit ${HAS_CHANGED}; }
-exec git merge --quiet --ff-only --no-squash --no-verify-signatures --no-autostash --no-overwrite-ignore "$2"`;
+git merge --quiet --ff-only --no-squash --no-verify-signatures --no-autostash --no-overwrite-ignore "$2"
+[ "$GIT_INDEX_FILE" != "$draft" ] || mv -f "$draft" "$4"`;
 
 export interface Refusal {
   reason: string;
   /** Git did not merely decline: it failed or was killed, perhaps halfway through the files. */
   mayHaveBegun: boolean;
+  /** Another git command came in between, and may be over already. */
+  isWorthRetrying?: boolean;
+}
+
+/** Git replaces the index whenever it writes it, so its inode tells whether any command has. */
+export function indexStamp(checkout: string): string {
+  return String(statSync(join(gitDirOf(checkout), 'index'), { bigint: true, throwIfNoEntry: false })?.ino);
 }
 
 /** Git in a checkout of the user's, whose index must outlast a power cut. */
@@ -64,7 +87,11 @@ export async function followLine(repository: Repository, request: FastForward): 
     if (!(error instanceof GitError)) throw error;
     const hasDeclined =
       error.exitCode === HAS_CHANGED || isIndexLocked(error) || filesInTheWay(error).length > 0;
-    return { reason: plainReason(error), mayHaveBegun: !hasDeclined };
+    return {
+      reason: plainReason(error),
+      mayHaveBegun: !hasDeclined,
+      isWorthRetrying: error.stderr.includes(INDEX_CHANGED),
+    };
   }
 }
 
@@ -101,9 +128,13 @@ async function whyFreeBranchIsBusy(
 }
 
 function whyCheckoutIsBusy(checkout: string): string | undefined {
-  const pointer = /^gitdir: (.+)/.exec(readText(join(checkout, '.git')) ?? '')?.[1];
-  const operation = operationInProgress(resolve(checkout, pointer ?? '.git'));
+  const operation = operationInProgress(gitDirOf(checkout));
   return operation && `a git ${operation} is in progress in ${checkout}`;
+}
+
+function gitDirOf(checkout: string): string {
+  const pointer = /^gitdir: (.+)/.exec(readText(join(checkout, '.git')) ?? '')?.[1];
+  return resolve(checkout, pointer ?? '.git');
 }
 
 async function moveFreeBranch({ git }: Repository, { branch, from, to }: FastForward): Promise<void> {
@@ -113,14 +144,16 @@ async function moveFreeBranch({ git }: Repository, { branch, from, to }: FastFor
 async function moveCheckout(repository: Repository, git: Git, request: FastForward): Promise<void> {
   const { branch, from, to, isHeld } = request;
   const waitMs = isHeld ? 0 : INDEX_LOCK_WAIT_MS;
-  const fastForward = async (): Promise<void> => {
+  const index = join(gitDirOf(git.cwd), 'index');
+  const stamp = request.indexStamp ?? indexStamp(git.cwd);
+  const fastForward = async (expected: string): Promise<void> => {
     const written = await retryWhileIndexLocked(waitMs, () =>
-      git.script('fast-forward', FAST_FORWARD, [branch, to, from ?? '']),
+      git.script('fast-forward', FAST_FORWARD, [branch, to, from ?? '', index, expected]),
     );
     await syncAllToDisk(fields(written).map((path) => join(git.cwd, path)));
   };
   try {
-    await fastForward();
+    await fastForward(stamp);
   } catch (error) {
     if (!(error instanceof GitError) || error.exitCode !== 1 || isIndexLocked(error)) throw error;
     const plans = await dirtyPlanFiles(repository, git, request);
@@ -136,10 +169,11 @@ async function moveCheckout(repository: Repository, git: Git, request: FastForwa
       })),
     ];
     if (files.length === 0) throw error;
+    if (indexStamp(git.cwd) !== stamp) throw new GitError('fast-forward', INDEX_CHANGED, HAS_CHANGED);
     // Git leaves a working file alone when the index already holds what is coming.
     await setIndex(git, files, 'incoming');
     try {
-      await fastForward();
+      await fastForward(indexStamp(git.cwd));
     } catch (again) {
       await setIndex(git, files, 'before');
       throw again;

@@ -1,7 +1,7 @@
-import { rmSync, symlinkSync } from 'node:fs';
+import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { followLine } from '../../src/git/follow.js';
+import { followLine, indexStamp } from '../../src/git/follow.js';
 import { mendCheckout } from '../../src/git/half-checkout.js';
 import { putOnRef } from '../../src/git/refs.js';
 import { openRepository } from '../../src/git/repository.js';
@@ -70,6 +70,29 @@ test('files that already hold what is coming are not in the way, and a merge in 
 
   expect(await followLine(repository, request)).toBeUndefined();
   expect([project.git('rev-parse', 'HEAD'), project.git('status', '--porcelain')]).toEqual([to, '']);
+});
+
+test("a fast-forward locks the index throughout, and declines if the user's git has written it since the last look", async () => {
+  const { project, from, to, repository } = await twoCommits();
+  project.git('reset', '--quiet', '--hard', from);
+  project.write({ late: 'mine\n' });
+  const request = { branch: 'main', from, to, checkout: project.root, editors: new Map(), isHeld: false };
+  const stamp = indexStamp(project.root);
+  project.git('add', 'late');
+  expect(await followLine(repository, { ...request, indexStamp: stamp })).toMatchObject({
+    isWorthRetrying: true,
+  });
+  expect([project.git('rev-parse', 'HEAD'), project.has('.git/index.lock')]).toEqual([from, false]);
+
+  const script = `#!/bin/sh
+[ "$1" != merge ] || env -u GIT_INDEX_FILE /usr/bin/git add late 2> "$MARKS/said"
+exec /usr/bin/git "$@"`;
+  writeFileSync(join(project.bin, 'git'), script, { mode: 0o755 });
+  expect(await followLine(repository, request)).toBeUndefined();
+  expect([project.readMark('said'), project.git('status', '--porcelain')]).toEqual([
+    expect.stringContaining('index.lock'),
+    'A  late',
+  ]);
 });
 
 test('what a ref held is saved aside when other work is put on it', async () => {

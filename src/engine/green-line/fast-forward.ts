@@ -5,13 +5,16 @@ import { writeDurably } from '../../base/durable.js';
 import { listOf } from '../../base/text.js';
 import { nextTargetCommit } from '../../core/green-line/queries.js';
 import type { State } from '../../core/state.js';
-import { type FastForward, followLine, inCheckout } from '../../git/follow.js';
+import type { Refusal } from '../../git/follow.js';
+import { type FastForward, followLine, inCheckout, indexStamp } from '../../git/follow.js';
 import { GitError } from '../../git/git.js';
 import { mendCheckout } from '../../git/half-checkout.js';
 import { readBranches } from '../../git/refs.js';
 import { operationInProgress, type Repository, readText } from '../../git/repository.js';
 import { clearStaleLocks, fastForwardLocks } from '../recovery/locks.js';
 import type { Paths } from '../storage/paths.js';
+
+const MAX_TRIES = 5;
 
 const intentSchema = z.object({ branch: z.string(), from: z.string().nullable(), to: z.string() });
 
@@ -30,8 +33,14 @@ export async function fastForward(
   if (isFastForwardUnfinished(paths))
     return 'a git command holds a lock that an unfinished fast-forward needs';
   await writeDurably(intentFile(paths), JSON.stringify({ branch, from, to }));
-  const reason = await findObstacle();
-  const refusal = reason ? { reason, mayHaveBegun: false } : await followLine(repository, request);
+  let refusal: Refusal | undefined;
+  for (let tries = 0; tries === 0 || (refusal?.isWorthRetrying && tries < MAX_TRIES); tries++) {
+    const stamp = request.checkout && indexStamp(request.checkout);
+    const reason = await findObstacle();
+    refusal = reason
+      ? { reason, mayHaveBegun: false }
+      : await followLine(repository, { ...request, indexStamp: stamp });
+  }
   if (refusal?.mayHaveBegun) await settleFastForward(repository, paths);
   else rmSync(intentFile(paths));
   return refusal?.reason;

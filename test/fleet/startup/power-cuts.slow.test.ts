@@ -191,7 +191,7 @@ test('so is one that left no note, as with the first release', async () => {
   const project = createProject();
   replaceFirstMerge(
     project,
-    `: > .git/index.lock; echo a > a.txt; ${leaveMark('cut')}; ${awaitMark('dead')}; exit`,
+    `: > .git/index.lock; echo a > a.txt; ${leaveMark('cut')}; ${awaitMark('dead')}; kill -9 $PPID $$`,
   );
   await crash(project, () => project.waitForMark('cut'));
   project.mark('dead');
