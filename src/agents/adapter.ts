@@ -44,7 +44,11 @@ export interface Adapter {
   permit: string;
   /** A command line that runs a command in its own sandbox without a model. Absent where there is no such way. */
   inSandbox?(spec: CliSpec, site: Site, job: SandboxJob): SandboxedCommand | undefined;
-  start(spec: CliSpec, request: AgentRequest): Invocation;
+  /** Whether a hook of ours hands its model what is in `SUPERVISE_INBOX`. */
+ takesNotes: boolean;
+ /** The command line that reopens a conversation in any folder. Absent where there is none. */
+ reopen?(session: string): string[];
+ start(spec: CliSpec, request: AgentRequest): Invocation;
 }
 
 /** Where an agent works, and with what environment. */
@@ -69,20 +73,10 @@ export interface Invocation {
   reader: OutputReader;
   /** The tools whose calls wait for a command to end. The supervisor times those commands. */
   shellTools?: string[];
-  /** If set, standard input stays open and carries the prompt and later messages. Otherwise it is the prompt file. */
-  messages?: MessageProtocol;
   /** What standard input holds instead of the prompt, which then reaches the CLI in another way. */
   input?: string;
   /** Called once the agent is gone. */
   cleanUp?(): void;
-}
-
-/** How a CLI takes messages on standard input while it works. */
-export interface MessageProtocol {
-  /** What to write for one message, with its line ending. */
-  encode(text: string, id: string): string;
-  /** The id of the message that this line of standard output acknowledges, if any. */
-  acknowledgedId(line: string): string | undefined;
 }
 
 /** Turns what one launch prints into events. */

@@ -7,7 +7,7 @@ import { ADAPTERS } from './adapters.js';
 import { startCommand } from './command.js';
 import { LineSplitter } from './lines.js';
 import { OpenCalls } from './open-calls.js';
-import { OpenInput } from './open-input.js';
+
 import { missingAgent } from './probe.js';
 import type { AgentSession } from './session.js';
 import type { AgentEvent, AgentRequest, AgentResult } from './types.js';
@@ -19,7 +19,7 @@ const COMMAND_NOT_FOUND = 127;
 interface Launch {
   invocation: Invocation;
   inputFile: string;
-  openInput: OpenInput | undefined;
+  
   /** Aborting this stops the agent. */
   halt: AbortController;
 }
@@ -37,8 +37,10 @@ export function startAgent(request: AgentRequest): AgentSession {
 
   const promptFile = join(request.scratch, `${role}-prompt.md`);
   writeFileSync(promptFile, prompt, { mode: 0o600 });
+  const inbox = role === 'worker' ? new Inbox(join(request.scratch, 'inbox')) : undefined;
   const env = {
     ...request.env,
+ ...(inbox && { SUPERVISE_INBOX: inbox.path }),
     PWD: cwd,
     SUPERVISE_ROLE: role,
     SUPERVISE_PROMPT_FILE: promptFile,
@@ -46,14 +48,24 @@ export function startAgent(request: AgentRequest): AgentSession {
   };
   const invocation =
     'command' in spec ? startCommand(spec, env) : ADAPTERS[spec.use].start(spec, { ...request, env });
-  const openInput = invocation.messages && new OpenInput(invocation.messages, prompt);
+  
   const inputFile = invocation.input === undefined ? promptFile : join(request.scratch, `${role}-input.md`);
   if (invocation.input !== undefined) writeFileSync(inputFile, invocation.input, { mode: 0o600 });
   const halt = new AbortController();
+  let isOver = false;
+  const result = runToResult({ invocation, inputFile, halt }, request).finally(() => {
+    isOver = true;
+  });
   return {
-    result: runToResult({ invocation, inputFile, openInput, halt }, request),
-    send: async (text) => (openInput && !halt.signal.aborted ? openInput.send(text) : false),
-    cancel: () => halt.abort(),
+    result,
+    async send(text) {
+      if (!inbox || isOver) return false;
+      const isTaken = inbox.add(text);
+      await Promise.allSettled([result]);
+      // Only a command itself knows whether it reads its inbox.
+      return 'command' in spec || isTaken();
+    },
+cancel: () => halt.abort(),
   };
 }
 
@@ -67,7 +79,7 @@ async function runToResult(launch: Launch, request: AgentRequest): Promise<Agent
 }
 
 async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
-  const { invocation, inputFile, openInput, halt } = launch;
+  const { invocation, inputFile, halt } = launch;
   let firstStop: Stop | undefined;
   const reportStop = (stop: Stop): void => {
     if (firstStop || halt.signal.aborted) return;
@@ -91,19 +103,15 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
       request.onEvent(event);
       watchdog.observe(event);
       calls.observe(event);
-      // A CLI with open input would wait for another message for ever.
-      if (event.type === 'result') openInput?.end();
+      
       if ('shouldStop' in event && event.shouldStop) halt.abort();
     }
     return events.length > 0;
   };
   const poll = (): boolean => report(reader.poll?.() ?? []);
   const splitterFor = (stream: 'stdout' | 'stderr'): LineSplitter =>
-    new LineSplitter((line) => {
-      if (stream === 'stdout') openInput?.readOutput(line);
-      report(reader.read(line, stream));
-    });
-  const splitters = { stdout: splitterFor('stdout'), stderr: splitterFor('stderr') };
+    new LineSplitter((line) => void report(reader.read(line, stream)));
+const splitters = { stdout: splitterFor('stdout'), stderr: splitterFor('stderr') };
 
   // Not AbortSignal.any: on Node 20 it leaks an entry in the long-lived signal for every attempt.
   const abort = (): void => halt.abort();
@@ -115,7 +123,7 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
       command: invocation.command,
       cwd: request.cwd,
       env: invocation.env,
-      input: openInput ? { stream: openInput.stream } : { file: inputFile },
+      input: { file: inputFile },
       mounts: request.mounts,
       limits: request.limits,
       commands: calls.rules,
@@ -132,7 +140,7 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
     return firstStop ? { how: 'stopped', stop: firstStop, slotWaitMs: exit.slotWaitMs } : exit;
   } finally {
     watchdog.close();
-    openInput?.close();
+    
     invocation.cleanUp?.();
     request.signal.removeEventListener('abort', abort);
   }

@@ -23,7 +23,9 @@ export type AgentEvent =
   | { type: 'denial'; tool: string; input: string }
   /** What was spent since the last such event. A cost below zero corrects earlier estimates. */
   | { type: 'usage'; usage: Usage }
-  /** The CLI says that its tokens now cost money. `payer` is what they are billed to. */
+  /** The CLI's own id for this conversation, and the model where it names one. */
+ | { type: 'session'; id: string; model?: string }
+ /** The CLI says that its tokens now cost money. `payer` is what they are billed to. */
   | { type: 'metered'; payer: string }
   /** `shouldStop`: the CLI would go on retrying, so it is stopped. */
   | { type: 'limit' | 'error'; error: AgentError; shouldStop?: boolean }
@@ -38,11 +40,6 @@ export interface AgentRequest {
   label: string;
   cwd: string;
   prompt: string;
-  /**
-   * Asks for a session whose `send` works, if the CLI can take messages. Off by default: standard input then has
-   * another format and stays open, which would hang a wrapper script that reads the prompt to its end.
-   */
-  acceptsMessages?: boolean;
   /** A JSON Schema for the answer. It steers the CLIs that take one; the caller still validates. */
   schema?: object;
   /** A private, existing folder outside the worktree, for the prompt file. */

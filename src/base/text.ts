@@ -53,3 +53,13 @@ export function escapeRegExp(text: string): string {
 export function toSingleLine(text: string): string {
   return oneLine(text, Number.POSITIVE_INFINITY);
 }
+
+/** One line, cut between words where it can be, with an ellipsis. */
+export function cutAtWord(line: string, maxCharacters: number): string {
+  const characters = [...line];
+  if (characters.length <= maxCharacters) return line;
+  const start = characters.slice(0, maxCharacters).join('');
+  const space = start.lastIndexOf(' ');
+  const kept = space > start.length / 2 ? start.slice(0, space) : characters.slice(0, maxCharacters - 1).join('');
+  return `${kept.replace(/[\s,;:.]+$/, '')}…`;
+}

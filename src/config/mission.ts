@@ -30,11 +30,19 @@ export function underMission(settings: Settings, mission: Mission | undefined): 
         limits: { ...settings.limits, attempts: mission.patience, followUps: 0 },
         drift: { goal: false, specs: false, undo: false, ask: [] },
       };
-    case 'gauntlet':
+    case 'task':
       return {
         ...settings,
+        workers: Math.min(settings.workers, 1),
+        goal: undefined,
+        roles: withoutScheduler(settings),
+        limits: { ...settings.limits, followUps: 0 },
+        drift: { goal: false, specs: false, undo: false, ask: [] },
+      };
+    case 'gauntlet': return {
+        ...settings,
         // The critics' gaps steer the work, so there is no plan to make or to drift from.
-        roles: Object.fromEntries(Object.entries(settings.roles).filter(([role]) => role !== 'scheduler')),
+        roles: withoutScheduler(settings),
         protect: [...settings.protect, ...mission.protect],
         limits: { ...settings.limits, followUps: 0 },
         drift: { goal: false, specs: false, undo: false, ask: [] },
@@ -42,4 +50,8 @@ export function underMission(settings: Settings, mission: Mission | undefined): 
     default:
       return settings;
   }
+}
+
+function withoutScheduler({ roles }: Settings): Settings['roles'] {
+  return Object.fromEntries(Object.entries(roles).filter(([role]) => role !== 'scheduler'));
 }

@@ -60,7 +60,10 @@ export interface Settings extends ChosenGates {
   precheck?: string;
   /** Tests that fail at the start may go on failing. */
   knownFailures: boolean;
-  slots: Record<string, number>;
+  /** Work that has passed the gates waits for the user's yes. */
+ hold: boolean;
+ commit: { subject?: string };
+ slots: Record<string, number>;
   heavy: Record<string, string[]>;
   batch: number;
   conflicts: 'agent' | 'person';
@@ -96,7 +99,8 @@ export function loadSettings(root: string, flags: Flags, cwd: string): Settings 
     ...chooseGates(root, given.gates, values),
     file: file.path,
     knownFailures: flags.knownFailures ?? values.knownFailures,
-    plan: given.plan ? resolve(cwd, given.plan) : values.plan && absolute(values.plan),
+    hold: flags.hold ?? values.hold,
+ plan: given.plan ? resolve(cwd, given.plan) : values.plan && absolute(values.plan),
     specs: fromRoot(values.specs),
     signs: fromRoot(values.signs),
     prompts: fromRoot(values.prompts),

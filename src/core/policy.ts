@@ -43,7 +43,9 @@ export const policySchema = z.object({
   fixBaseline: z.boolean(),
   /** Tests that fail at the start may go on failing. */
   hasKnownFailures: z.boolean().optional(),
-  /** This supervisor is here only to land a reset. */
+  /** Work that has passed the gates waits for the user's yes. */
+ holdsWork: z.boolean().optional(),
+ /** This supervisor is here only to land a reset. */
   isResetOnly: z.boolean().optional(),
   casting: roleAgentsSchema.optional(),
   reporting: z.array(reportingSchema).optional(),

@@ -24,8 +24,8 @@ export interface NestedRepository {
 export interface StagedWork {
   /** Against the base. */
   changes: StagedChange[];
-  /** The subjects of the commits that the agent made itself. */
-  subjects: string[];
+  /** The messages of the commits that the agent made itself, oldest first. */
+ messages: string[];
   /** What is left untracked. A folder that holds nothing else stands for its files, and ends in a slash. */
   ignored: string[];
   nested: NestedRepository[];
@@ -42,28 +42,29 @@ printf '\\0\\0'
 git ls-files -z --others --directory --no-empty-directory`;
 
 const READ_HISTORY = `
-git merge-base "$1" HEAD
-git log --format=%s --reverse --max-count=20 "$1..HEAD"`;
+start=$(git merge-base "$1" HEAD)
+printf '%s\\0' "$start"
+git log -z --no-merges --encoding=UTF-8 --format=%B --reverse --max-count=20 "$1..HEAD"`;
 
 /** Stages the change that an agent made to `base`, however it used git on the way. */
 export async function stageWork(worktree: Worktree, base: string, landsClones: boolean): Promise<StagedWork> {
   worktree.clearStaleGitFiles();
   if (!existsSync(join(worktree.gitDir, 'index'))) await worktree.git.run(['read-tree', base]);
-  const [start = base, ...subjects] = await readHistory(worktree, base);
+  const [start = base, ...messages] = await readHistory(worktree, base);
   await followJobIndex(worktree, base);
   const staged = await stageFiles(worktree, base, landsClones);
-  if (start === base) return { ...staged, subjects, conflicts: [] };
+  if (start === base) return { ...staged, messages, conflicts: [] };
 
   // The agent worked from a commit older than `base`. Merge its work, or the diff would undo all that landed since.
   const { git } = worktree;
   const commit = 'git commit-tree --no-gpg-sign -m work -p "$1" "$(git write-tree)"';
   const { tree, conflicts } = await mergeTrees(git, base, await git.script('save the work', commit, [start]));
-  if (conflicts.length > 0) return { ...staged, subjects, conflicts };
+  if (conflicts.length > 0) return { ...staged, messages, conflicts };
   const listing = await git.script('rebase the work', `git read-tree --reset -i "$2"\n${LIST_CHANGES}`, [
     base,
     tree,
   ]);
-  return { ...staged, subjects, conflicts, changes: parseChanges(listing) };
+  return { ...staged, messages, conflicts, changes: parseChanges(listing) };
 }
 
 export async function undoChanges({ git }: Worktree, changes: StagedChange[]): Promise<void> {
@@ -71,12 +72,12 @@ export async function undoChanges({ git }: Worktree, changes: StagedChange[]): P
   if (input !== '') await git.run(['update-index', '-z', '--index-info'], { input });
 }
 
-/** The last commit that the agent's HEAD shares with `base`, then its own subjects. Empty where there are none. */
+/** The last commit that the agent's HEAD shares with `base`, then its own messages. Empty where there are none. */
 async function readHistory(worktree: Worktree, base: string): Promise<string[]> {
   if (readFileSync(join(worktree.jobGitDir, 'HEAD'), 'utf8').trim() === base) return [];
   // An agent may have started a history of its own, or broken its repository. Its files still count.
   const history = await worktree.jobGit.script('read the commits', READ_HISTORY, [base]).catch(() => '');
-  return history.split('\n').filter(Boolean);
+  return fields(history);
 }
 
 /**

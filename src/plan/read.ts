@@ -83,7 +83,7 @@ function afterOf(entry: PlanEntry, byId: Map<string, PlanEntry>, path: string): 
   const others = [...byId.keys()].filter((id) => id !== entry.id);
   throw new UserError(
     `${fileAndLine(path, lineOf(entry, 'after'))}: "${entry.id}" comes after "${oneLine(unknown)}", but no item has that id`,
-    `${didYouMean(unknown, others)}Correct it, or give the item that you mean that id.`,
+    `${didYouMean(others.includes(slug(unknown)) ? slug(unknown) : unknown, others)}Correct it, or give the item that you mean that id.`,
   );
 }
 

@@ -6,7 +6,7 @@ import type { Consult } from '../core/scheduler/events.js';
 import type { State } from '../core/state.js';
 import { shortId } from './figures.js';
 
-/** A line for what the scheduler and the drift rules do. */
+/** A line for what the user, the scheduler and the drift rules do. */
 export function describeSteering(event: Recorded, state: State): string | undefined {
   switch (event.type) {
     case 'consult-started':
@@ -15,6 +15,14 @@ export function describeSteering(event: Recorded, state: State): string | undefi
       return event.outcome?.kind === 'unavailable' && !event.outcome.isAgentDown
         ? event.outcome.reason
         : undefined;
+    case 'item-told':
+      return `${event.item}: your note: ${event.text}`;
+    case 'work-submitted':
+      return `${event.item}: you submitted your work`;
+    case 'work-accepted':
+      return `${event.item}: you accepted its work`;
+    case 'work-rejected':
+      return `${event.item}: you sent its work back: ${event.text}`;
     case 'round-started':
       return `Round ${event.round}`;
     case 'goal-judged':

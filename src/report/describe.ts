@@ -85,7 +85,7 @@ function describeRaw(event: Recorded, state: State): string | undefined {
     case 'target-moved':
       return event.relation === 'rewritten' ? describeTargetBlocker(state) : undefined;
     case 'target-joined':
-      return `New commits on ${target} joined the green line (${shortId(event.commit)})`;
+      return `New commits on ${target} joined the green line (${shortId(event.commit)})${event.reverted ? `. They revert ${listOf(event.reverted)}, which is open again` : ''}`;
     case 'join-conflicted':
       return describeTargetBlocker(state);
     case 'target-held':
@@ -106,7 +106,8 @@ export function nameOfAttempt(kind: AttemptKind, number: number | undefined): st
     work: `attempt ${number}`,
     resolve: 'resolving its conflict',
     check: 'checking your resolution',
-    revert: 'reverting',
+    submit: 'checking your work',
+ revert: 'reverting',
   }[kind];
 }
 
@@ -121,7 +122,7 @@ function describeOutcome({ attempt, outcome, at }: EventOf<'attempt-ended'>, sta
     case 'question':
       return 'asks a question';
     case 'failed':
-      return `attempt ${state.attempts.byId.get(attempt)?.number} failed: ${outcome.reason}`;
+      return `attempt ${state.attempts.byId.get(attempt)?.number} failed: ${describeFailure(outcome)}`;
     case 'interrupted':
       return [...new Set([outcome.kind, outcome.reason])].join(': ');
     case 'unavailable': {

@@ -51,7 +51,7 @@ export function closingSummary(state: State, end: End, startLine = 'supervise'):
     section('Agents that are still failing', end.cannotRun ? [] : downAgents(state.agents), (down) =>
       oneLine(describeDownAgent(down).reason, 400),
     ),
-    section('Drift', state.drift.noticed, driftRow),
+    section('Drift', state.drift.noticed.filter((drift) => !isOvercome(state, drift)), driftRow),
     section(
       'Flaky gates and tests',
       flakeRows(state).filter(({ isInThisRun }) => isInThisRun),
@@ -148,4 +148,9 @@ function byLanding(a: ItemState, b: ItemState): number {
 
 function capitalised(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+/** Drift that was left to the user is of no more concern once work has landed again, or the run is achieved. */
+function isOvercome({ drift, run }: State, { status, at }: NoticedDrift): boolean {
+  return status === 'reported' && (at < (drift.tallies.lastLandingAt ?? 0) || run.ended?.state === 'achieved');
 }

@@ -2,7 +2,7 @@ import { useApp } from 'ink';
 import { type ReactElement, useEffect, useLayoutEffect, useReducer, useState } from 'react';
 import { stripControlCodes } from '../base/text.js';
 import type { FleetClient } from './client.js';
-import { type Line, toAnsi } from './draw/line.js';
+import { type Line, toAnsi } from '../report/terminal/line.js';
 import { FleetView } from './fleet-view.js';
 import { Help } from './help.js';
 import { showScreen, useScreen } from './screen.js';

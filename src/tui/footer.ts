@@ -1,4 +1,4 @@
-import { type Line, lineWidth, span, spread } from './draw/line.js';
+import { type Line, lineWidth, span, spread } from '../report/terminal/line.js';
 
 export interface Hint {
   key: string;

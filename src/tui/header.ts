@@ -10,7 +10,7 @@ import { formatClock, formatCount } from '../report/figures.js';
 import { describeRetries } from '../report/publishing.js';
 import { describeWaits } from '../report/waits.js';
 import type { FleetClient } from './client.js';
-import { fit, gap, type Line, lineWidth, type Span, span, spread } from './draw/line.js';
+import { fit, gap, type Line, lineWidth, type Span, span, spread } from '../report/terminal/line.js';
 
 const MAX_BAR_COLUMNS = 60;
 const SHORTEST_BAR = 6;

@@ -1,6 +1,7 @@
 import type { Recorded } from '../core/events.js';
 import type { GatePurpose, GateResult } from '../core/gates/events.js';
 import type { State } from '../core/state.js';
+import type { Tone } from '../report/terminal/line.js';
 import { describe } from '../report/describe.js';
 
 const KEPT_EVENTS = 500;
@@ -10,7 +11,7 @@ export interface EventLine {
   serial: number;
   aliveMs: number;
   text: string;
-  tone: 'good' | 'bad' | 'plain';
+  tone: Tone;
   item?: string;
 }
 
@@ -35,7 +36,7 @@ export class History {
     const text = describe(event, state);
     if (text === undefined) return;
     const item = 'item' in event && typeof event.item === 'string' ? event.item : undefined;
-    const eventLine = { serial: this.serial++, aliveMs: state.run.aliveMs, text, tone: toneOf(event), item };
+    const eventLine = { serial: this.serial++, aliveMs: state.run.aliveMs, text, tone: eventTone(event), item };
     prepend(this.eventLines, eventLine, KEPT_EVENTS);
   }
 
@@ -62,23 +63,6 @@ export class History {
   }
 }
 
-function toneOf(event: Recorded): EventLine['tone'] {
-  if (event.type === 'landed') return 'good';
-  const isBad =
-    [
-      'item-parked',
-      'entry-refused',
-      'gate-flaky',
-      'outage-started',
-      'agent-down',
-      'tests-vanished',
-      'watchdog-fired',
-    ].includes(event.type) ||
-    (event.type === 'gate-ended' && event.result.verdict === 'red') ||
-    (event.type === 'notice' && event.level === 'warning') ||
-    (event.type === 'attempt-ended' && 'evidence' in event.outcome);
-  return isBad ? 'bad' : 'plain';
-}
 
 function prepend<Value>(list: Value[], value: Value, most: number): void {
   if (list.unshift(value) > most) list.pop();

@@ -1,7 +1,7 @@
 import type { SetupRow } from '../core/views/live.js';
 import { type Box, drawBox, shareRows } from './draw/box.js';
-import { gap, type Line, span } from './draw/line.js';
-import { wrap } from './draw/width.js';
+import { gap, type Line, span } from '../report/terminal/line.js';
+import { wrap } from '../report/terminal/width.js';
 import type { Panel, PanelId } from './panels/panel.js';
 import type { Size } from './terminal.js';
 

@@ -2,7 +2,7 @@ import type { Live, SetupRow } from '../core/views/live.js';
 import type { FleetClient } from './client.js';
 import { Cursor, stepOf } from './cursor.js';
 import { type Box, drawBox, inside } from './draw/box.js';
-import { fit, gap, type Line, retone, span } from './draw/line.js';
+import { fit, gap, type Line, retone, span } from '../report/terminal/line.js';
 import { layOut } from './layout.js';
 import { eventsPanel } from './panels/events.js';
 import { gauntletPanels } from './panels/gauntlet.js';

@@ -1,6 +1,6 @@
 import { stripControlCodes } from '../base/text.js';
-import { gap, type Line, span } from './draw/line.js';
-import { wrap } from './draw/width.js';
+import { gap, type Line, span } from '../report/terminal/line.js';
+import { wrap } from '../report/terminal/width.js';
 import { hints } from './footer.js';
 import type { Press } from './use-keys.js';
 

@@ -6,7 +6,7 @@ import type { AgentRequest } from '../types.js';
 import { billing, KEY_VARIABLES } from './billing.js';
 import { WORDING } from './errors.js';
 import { type LocalSettings, readLocalSettings } from './local-settings.js';
-import { claudeMessages, MESSAGE_FLAGS } from './messages.js';
+
 import { parentInstructionFlags } from './parent-instructions.js';
 import { permissionsFor } from './permissions.js';
 import { ClaudeStream } from './stream.js';
@@ -29,8 +29,7 @@ export const claude: Adapter = {
     '--verbose',
     '--include-partial-messages',
     '--no-session-persistence',
-    '--input-format',
-    '--replay-user-messages',
+    
     '--permission-mode',
     '--allowedTools',
     '--disallowedTools',
@@ -54,22 +53,25 @@ export const claude: Adapter = {
   permit: WORDING.permit,
   billing,
   reportsCost: 'yes',
+ takesNotes: true,
+ reopen: (session) => ['claude', '--resume', session],
   start,
 };
 
 function start(spec: CliSpec, request: AgentRequest): Invocation {
-  const { role, env, limits, schema, acceptsMessages } = request;
+  const { role, env, limits, schema } = request;
   const writes = mayWrite(role);
   // The local variables may hold keys, so they go in the environment and not in `--settings`.
   const { env: localEnv, ...local } = readLocalSettings(request);
   const { flags, settings } = permissionsFor(
     { ...request, env: { ...env, ...spec.env } },
-    writes ? withSlotHook(local) : local,
+    writes ? withHooks(local, env.SUPERVISE_INBOX) : local,
   );
   return {
     command: [
-      ...['claude', '-p', ...STREAM_FLAGS, '--no-session-persistence'],
-      ...(acceptsMessages ? MESSAGE_FLAGS : []),
+      ...['claude', '-p', ...STREAM_FLAGS],
+      // Only a worker's conversation is worth reopening.
+...(role === 'worker' ? [] : ['--no-session-persistence']),
       ...flags,
       ...parentInstructionFlags(request),
       ...(Object.keys(settings).length > 0 ? ['--settings', JSON.stringify(settings)] : []),
@@ -97,14 +99,16 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
     stopSignal: 'SIGINT',
     shellTools: ['Bash'],
     reader: new ClaudeStream({ writes, prices: spec.prices }),
-    messages: acceptsMessages ? claudeMessages : undefined,
+    
   };
 }
 
-function withSlotHook(settings: LocalSettings): LocalSettings {
-  const ours = ['PreToolUse', 'PostToolUseFailure'].map((event) => [
-    event,
-    [...(settings.hooks?.[event] ?? []), { matcher: 'Bash', hooks: [HOOK] }],
-  ]);
-  return { ...settings, hooks: { ...settings.hooks, ...Object.fromEntries(ours) } };
+function withHooks(settings: LocalSettings, inbox: string | undefined): LocalSettings {
+  const hooks = { ...settings.hooks };
+  const addHook = (events: string[], matcher: string, hook: typeof HOOK): void => {
+    for (const event of events) hooks[event] = [...(hooks[event] ?? []), { matcher, hooks: [hook] }];
+  };
+  addHook(['PreToolUse', 'PostToolUseFailure'], 'Bash', HOOK);
+  if (inbox) addHook(['PostToolUse', 'PostToolUseFailure'], '*', { ...HOOK, command: inboxHookLine(inbox) });
+  return { ...settings, hooks };
 }

@@ -64,6 +64,8 @@ export const claudeEventSchema = z.discriminatedUnion('type', [
     type: z.literal('system'),
     subtype: z.enum(['api_retry', 'init']),
     apiKeySource: z.string().nullish(),
+ session_id: z.string().nullish(),
+ model: z.string().nullish(),
     error_status: z.number().nullish(),
     error: z.string().nullish(),
   }),

@@ -42,6 +42,8 @@ export const codex: Adapter = {
   inSandbox,
   billing,
   reportsCost: 'no',
+ takesNotes: false,
+ reopen: (session) => ['codex', 'resume', session],
   start,
 };
 

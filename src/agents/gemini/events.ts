@@ -12,7 +12,7 @@ const errorSchema = z.object({ type: z.string(), message: z.string() });
 
 /** The parts of Gemini CLI's `stream-json` output that we read. */
 export const geminiEventSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('init'), session_id: z.string() }),
+  z.object({ type: z.literal('init'), session_id: z.string(), model: z.string().optional() }),
   z.object({ type: z.literal('message'), role: z.string(), content: z.string() }),
   z.object({
     type: z.literal('tool_use'),

@@ -33,6 +33,7 @@ export const gemini: Adapter = {
   permit: WORDING.permit,
   billing,
   reportsCost: 'no',
+ takesNotes: true,
   start,
 };
 
@@ -51,7 +52,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
       ...(spec.model ? [`--model=${spec.model}`] : []),
       ...spec.args,
     ],
-    env,
+    env: { ...env, ...inboxSettings(env, request.scratch) },
     // A subagent's own calls are not in the stream.
     shellTools: ['run_shell_command', 'invoke_agent'],
     input,

@@ -27,7 +27,7 @@ interface Hooks {
     input: { tool: string; sessionID: string; callID: string },
     output: { args: ShellCall },
   ): Promise<void>;
-  'tool.execute.after'(input: { callID: string }, result: { output: string }): Promise<void>;
+  'tool.execute.after'(input: { callID: string; sessionID: string }, result: { output: string }): Promise<void>;
 }
 
 /** Prints, in the form of OpenCode's own events, what those leave out: calls as they start, retries and subagents. */
@@ -49,7 +49,8 @@ export default async function supervise(): Promise<Hooks> {
     async event({ event: { type, properties } }) {
       const { sessionID, info, status, part } = properties;
       if (type === 'session.created' && info?.parentID) subagents.add(info.id);
-      if (status?.type === 'retry') print('retry', sessionID, { status });
+      else if (type === 'session.created') print('session', info?.id, { id: info?.id });
+ if (status?.type === 'retry') print('retry', sessionID, { status });
       if (type !== 'message.part.updated' || !part || !subagents.has(part.sessionID)) return;
       if (part.type === 'step-finish') print('step_finish', part.sessionID, { part });
       if (['completed', 'error'].includes(part.state?.status ?? ''))
@@ -68,11 +69,13 @@ export default async function supervise(): Promise<Hooks> {
       args.command = slotted.command;
     },
 
-    async 'tool.execute.after'({ callID }, result) {
-      const notice = takeEndedCall(process.env, callID);
-      if (notice) result.output = `${result.output}\n${notice}`;
+    async 'tool.execute.after'({ callID, sessionID }, result) {
+      // An MCP tool's result has another shape, so a note waits for the next call.
+      const takesNotes = !subagents.has(sessionID) && typeof result.output === 'string';
+      const notices = [takeEndedCall(process.env, callID), takesNotes && takeNotes(process.env.SUPERVISE_INBOX)];
+      for (const notice of notices) if (notice) result.output = `${result.output}\n${notice}`;
     },
-  };
+};
 }
 
 /** `--auto` would allow any access outside the worktree. A user who has rules on that keeps them instead. */

@@ -12,13 +12,15 @@ export interface WorkerFacts {
   gates: { name: string; run: string }[];
   /** Tests that may go on failing. */
   knownFailures: readonly string[];
-  /** The paths of the plan and the settings, whose changes never land. */
+  /** Examples of how the project words its commits. */
+ subjects: readonly string[];
+ /** The paths of the plan and the settings, whose changes never land. */
   guarded: readonly string[];
   /** Open items that it may declare itself blocked on. */
   otherItems: readonly { id: string; title: string }[];
   /** Failed attempts. `commit` holds that attempt's saved work. */
   history: readonly { attempt: number; reason: string; evidence?: string; commit?: string }[];
-  /** An interrupted attempt's unfinished work is already in the worktree. */
+  /** An earlier attempt's work is already in the worktree. */
   carried: boolean;
   replies: readonly { question: string; answer: string }[];
   /** Absolute folders, such as the main checkout. An agent that reads their names goes and works there. */
@@ -33,7 +35,8 @@ export const workerTemplate = definePrompt<Omit<WorkerFacts, 'hiddenPaths'>>('wo
   signs: [''],
   gates: [{ name: '', run: '' }],
   knownFailures: [''],
-  guarded: [''],
+  subjects: [''],
+ guarded: [''],
   otherItems: [{ id: '', title: '' }],
   history: [{ attempt: 1, reason: '', evidence: '', commit: '' }],
   carried: false,

@@ -17,6 +17,8 @@ import { SELF } from '../self.js';
 import { openInEditor } from '../terminal/editor.js';
 import { RunFollower } from './run-follower.js';
 
+const MAX_DIFF_BYTES = 1024 * 1024;
+
 /** Sends the fleet view's commands to the run, and reads its logs and diffs. */
 export class RunClient extends RunFollower implements FleetClient {
   constructor(
@@ -43,7 +45,7 @@ export class RunClient extends RunFollower implements FleetClient {
 
   async diff(id: number): Promise<string> {
     const attempt = this.state.attempts.byId.get(id);
-    return attempt ? attemptDiff(this.repository, attempt) : '';
+    return attempt ? String(await attemptDiff(this.repository, attempt, { maxBytes: MAX_DIFF_BYTES })) : '';
   }
 
   async editPlan(): Promise<string> {

@@ -9,6 +9,8 @@ import { inheritedEnvironment } from '../../process/environment.js';
 
 interface CleanFlags {
   yes?: boolean;
+ history?: boolean;
+ dryRun?: boolean;
   config?: string;
 }
 
@@ -20,7 +22,7 @@ export async function clean(flags: CleanFlags): Promise<void> {
   }
 }
 
-async function cleanUnderLock({ yes, config }: CleanFlags): Promise<void> {
+async function cleanUnderLock({ yes, history, dryRun, config }: CleanFlags): Promise<void> {
   const { repository, paths } = await openProject({
     cwd: process.cwd(),
     env: inheritedEnvironment(),
@@ -28,7 +30,7 @@ async function cleanUnderLock({ yes, config }: CleanFlags): Promise<void> {
   });
   const lock = acquireLock(paths.store);
   try {
-    await cleanUpPreviousSupervisor(repository, paths);
+    if (!dryRun) await cleanUpPreviousSupervisor(repository, paths);
     const leftovers = await findLeftovers(repository, paths, readJournal(paths.journal));
     const unlanded = leftovers.filter((leftover) => leftover.unlanded !== undefined);
     if (unlanded.length > 0) console.log('Work that has not landed:');
@@ -36,18 +38,23 @@ async function cleanUnderLock({ yes, config }: CleanFlags): Promise<void> {
       console.log(`  ${stripControlCodes(name)}  (${oneLine(what)})`);
 
     const toRemove = leftovers.filter(
-      (leftover) => yes || (leftover.unlanded === undefined && !leftover.isNeeded),
+      ({ unlanded, isNeeded, isHistory }) => yes || (unlanded === undefined && !isNeeded && (history || !isHistory)),
     );
-    await removeLeftovers(repository, paths, toRemove);
     const refs = toRemove.filter(({ kind }) => kind === 'ref').length;
-    console.log(`Removed ${plural(toRemove.length - refs, 'folder')} and ${plural(refs, 'ref')}.`);
-    if (toRemove.length === leftovers.length) return;
+    const amount = `${plural(toRemove.length - refs, 'folder')} and ${plural(refs, 'ref')}`;
+    if (!dryRun) await removeLeftovers(repository, paths, toRemove);
+    const names = toRemove.map(({ name }) => `\n  ${stripControlCodes(name)}`).join('');
+    console.log(dryRun ? `Would remove ${amount}${names && ':'}${names}` : `Removed ${amount}.`);
+    if (yes) return;
+    const verb = dryRun ? 'Would keep' : 'Kept';
     const kept = [
       unlanded.length > 0 && 'that work',
       leftovers.some(({ isNeeded }) => isNeeded) && 'the unfinished run',
-    ];
-    console.log(`Kept ${kept.filter(Boolean).join(' and ')}. To remove all of it: supervise clean --yes`);
-  } finally {
+    ].filter(Boolean);
+    if (!history && leftovers.some(({ isHistory }) => isHistory))
+      console.log(`${verb} the runs' journals and logs. To remove them: supervise clean --history`);
+    if (kept.length > 0) console.log(`${verb} ${kept.join(' and ')}. To remove all of it: supervise clean --yes`);
+} finally {
     lock.release();
   }
 }

@@ -16,8 +16,8 @@ import { currentRepository } from '../current-repository.js';
 
 const STYLE_SHEET = assetPath('src/report/morning/html/page.css');
 
-export async function report({ html }: { html?: string }): Promise<void> {
-  const { repository, paths } = await currentRepository();
+export async function report({ html, ...flags }: ViewFlags & { html?: string }): Promise<void> {
+ const { repository, paths } = await currentRepository(flags.run);
   const [{ events, damaged }, isAlive] = readWithLiveness(paths, () => readJournal(paths.journal));
   const history = historyOf(events, isAlive ? Date.now() : undefined);
   if (!history) throw noRunError();
@@ -28,8 +28,11 @@ export async function report({ html }: { html?: string }): Promise<void> {
   }
 
   const content = morningReport(history, basename(repository.root));
-  if (html === undefined) process.stdout.write(toMarkdown(content));
-  else writePage(html, toHtml(content, readFileSync(STYLE_SHEET, 'utf8')));
+  if (html !== undefined) {
+    const items = await readItemWork(repository, history.state);
+    writePage(html, toHtml(content, readFileSync(STYLE_SHEET, 'utf8'), items));
+  } else if (isForPeople()) await showLines(toTerminal(content, outputColumns()), flags);
+  else process.stdout.write(toMarkdown(content));
 }
 
 /**

@@ -32,14 +32,37 @@ export async function reset(tag: string | undefined, { yes = false }: { yes?: bo
     command = resetCommand(preview);
   }
 
+  return landReset(paths, state, command, 'The reset has landed, and its items are open again.');
+}
+
+export async function revert(name: string, { yes = false }: { yes?: boolean }): Promise<number> {
+  const { repository, paths } = await currentRepository();
+  const state = requireState(paths);
+  const itemState = findItem(state, name);
+  const { id, title } = itemState.item;
+  const done = `The revert has landed, and ${oneLine(id)} is open again. To leave it undone: ${formatCommand(itemCommand('skip', id))}`;
+  if (openReset(state)?.reset?.reverts.some(({ item }) => item === id)) {
+    console.log('Going on with the revert that was begun before.');
+    return landReset(paths, state, undefined, done);
+  }
+  const command = await revertCommand(repository, state, itemState);
+  console.log(`This reverts ${shortId(command.reverts[0]?.commit ?? '')}  ${oneLine(`${id}: ${title}`, 100)}`);
+  const dependants = withDependants(state, [id]).map(({ item }) => oneLine(item)).filter((item) => item !== id);
+  if (dependants.length > 0) console.log(`What was built on it stays, and must still pass the gates: ${listOf(dependants, 8)}`);
+  if (!(await confirm('Revert it, and reopen the item?', yes))) return EXIT.achieved;
+  return landReset(paths, state, command, done);
+}
+
+/** Through the live run, or else through a supervisor that does nothing else. Returns the exit code. */
+async function landReset(paths: Paths, state: State, command: Command | undefined, done: string): Promise<number> {
   const holder = await reachableHolder(paths);
   if (!holder) {
     await runResetOnly(state, command);
-    return printOutcome(resetOutcome(requireState(paths)));
+    return printOutcome(resetOutcome(requireState(paths)), done);
   }
   if (command) await sendCommand(holder.socket, command);
   console.log('Waiting for the run to gate and land it…');
-  return printOutcome(await waitForReset(paths));
+  return printOutcome(await waitForReset(paths), done);
 }
 
 /** Lists what would be reverted. Returns false if that is nothing, or the user declines. */
@@ -55,16 +78,20 @@ async function confirmReset({ point, reverts }: ResetPreview, state: State, yes:
     console.log(
       `  ${shortId(commit)}  ${oneLine(`${item}: ${state.plan.items.get(item)?.item.title ?? ''}`, 100)}`,
     );
-  if (yes) return true;
+  return confirm('Revert them, and reopen their items?', yes);
+}
+
+async function confirm(question: string, yes: boolean): Promise<boolean> {
+ if (yes) return true;
   if (!hasTerminal())
     throw new UserError('there is no terminal to ask on, so nothing was changed', 'To go ahead, add --yes.');
-  if ((await askLetter('Revert them, and reopen their items? [y/N]')) === 'y') return true;
+  if ((await askLetter(`${question} [y/N]`)) === 'y') return true;
   console.log('Nothing was changed.');
   return false;
 }
 
 /** Returns the exit code. */
-function printOutcome(outcome: ResetOutcome): number {
+function printOutcome(outcome: ResetOutcome, done: string): number {
   switch (outcome.kind) {
     case 'skipped':
       console.log('The reset was skipped, and nothing was reverted.');
@@ -76,7 +103,7 @@ function printOutcome(outcome: ResetOutcome): number {
       const blocker = outcome.targetBlocker;
       const advice =
         blocker && stripControlCodes(`\nBut ${blocker.reason}\n${blocker.remedy ?? ''}`.trimEnd());
-      console.log(`The reset has landed, and its items are open again.${advice ?? ''}`);
+      console.log(done + (advice ?? ''));
       return blocker ? EXIT.unmet : EXIT.achieved;
     }
   }

@@ -9,15 +9,27 @@ import { toJson } from '../terminal/json.js';
 
 type Format = 'json' | 'text';
 
+const NO_RUN_TEXT = 'No run yet. Start one with: supervise';
 const NO_RUN: Status = { state: 'stopped', reason: 'no run yet', items: [] };
 
-export async function status({ json }: { json?: boolean }): Promise<void> {
-  const { paths } = await currentRepository();
-  const format = json ? 'json' : 'text';
+export async function status({ json, ...flags }: ViewFlags & { json?: boolean }): Promise<void> {
+ const { paths } = await currentRepository(flags.run);
+const format = json ? 'json' : 'text';
   const [journal, isAlive] = readWithLiveness(paths, () => readFrom(paths.journal, 0));
-  console.log(
-    await (isAlive ? renderStatus(journal, paths, format, true) : cachedStatus(journal, paths, format)),
+  if (!json && isForPeople() && journal.length > 0) return showStatus(journal, paths, isAlive, flags);
+ console.log( await (isAlive ? renderStatus(journal, paths, format, true) : cachedStatus(journal, paths, format)),
   );
+}
+
+async function showStatus(journal: Buffer, paths: Paths, isAlive: boolean, flags: ViewFlags): Promise<void> {
+  const [{ foldFromCheckpoint }, { statusLines }, { showLines }] = await Promise.all([
+    import('../../engine/journal/checkpoint.js'),
+    import('../../report/terminal/status.js'),
+    import('../terminal/pager.js'),
+  ]);
+  const state = foldFromCheckpoint(journal, paths);
+  if (state) await showLines(statusLines(state, isAlive, outputColumns()), flags);
+  else console.log(NO_RUN_TEXT);
 }
 
 /** With no supervisor, the answer depends on the journal alone. */
@@ -43,5 +55,5 @@ async function renderStatus(
   ]);
   const state = foldFromCheckpoint(journal, paths);
   if (format === 'json') return toJson(state ? statusOf(state, isAlive) : NO_RUN);
-  return state ? statusText(state, isAlive) : 'No run yet. Start one with: supervise';
+  return state ? statusText(state, isAlive) : NO_RUN_TEXT;
 }

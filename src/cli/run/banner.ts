@@ -39,7 +39,8 @@ export function bannerOf(context: RunContext, isResumed: boolean): Banner {
     ...(state.policy.remote
       ? [row('remote', `to lend a machine: ${workerCommand(state.policy.remote)}`)]
       : []),
-    row('isolation', describeIsolation(launcher.isolation)),
+    ...(settings.hold ? [row('hold', 'work that passes the gates waits for: supervise accept ITEM')] : []),
+ row('isolation', describeIsolation(launcher.isolation)),
     row('limits', describeLimits(state.policy, state.plan.items.size)),
   ];
   return context.redactor.data({ headline, rows });

@@ -21,6 +21,9 @@ export function withRunOptions(command: Command): Command {
     .option('--detach', 'start the run in the background, and return')
     .option('--dry-run', 'show what would run, and change nothing')
     .option('--new', 'leave the unfinished run behind, and start afresh')
+    .option('--forget-flags', 'resume without the flags that the run was last started with')
+    .option('--hold', 'keep work that has passed the gates waiting until you accept it')
+    .option('--no-hold', 'land work without asking, whatever the settings or the unfinished run say')
     .option('--fix-baseline', 'if the gates are red at the start, make them green first')
     .option('--known-failures', 'let the tests that fail at the start go on failing, and no other')
     .optionsGroup('Limits, as under `limits` in supervise.yaml:');

@@ -46,6 +46,7 @@ export function requestOf(flags: RunFlags, cwd: string, env: Record<string, stri
       repo,
       noGates: flags.gates === false,
       knownFailures: flags.knownFailures,
+ hold: flags.hold,
       limits: limitFlagsAmong(flags),
       ...publishFlagsSchema.parse(flags),
     },
@@ -86,13 +87,14 @@ async function checkProject(flags: RunFlags, request: RunRequest, project: Proje
         `an unfinished run works on ${describeSource(inputs.resumed)}`,
         'Leave it behind with --new.',
       );
-    // A limit that was typed with the mission still applies when the run is resumed without that flag.
     const mission = reread(inputs.resumed.mission, project.repository.root);
-    return prepare({ ...inputs.resumed.run.limitFlags, ...flags, mission }, request.cwd, request.env);
+    return prepare({ ...flags, mission }, request.cwd, request.env);
   }
-  if (inputs.resumed?.run.gateFlags?.knownFailures && !flags.knownFailures)
-    return prepare({ ...flags, knownFailures: true }, request.cwd, request.env);
-  const authorship = await requireReadiness(inputs, request);
+  const kept = inputs.resumed ? rememberedFlags(inputs.resumed, flags) : {};
+  if (Object.keys(kept).length > 0)
+    return prepare({ ...flags, ...kept, remembered: describeFlags(kept) }, request.cwd, request.env);
+  await refuseRedoOnOtherBranch(inputs, flags);
+const authorship = await requireReadiness(inputs, request);
   if (inputs.settings.temporal && !flags.dryRun) requireTemporal();
   return { flags, request, project, inputs, authorship, hasNothingToDo: hasNothingToDo(inputs) };
 }
@@ -118,5 +120,20 @@ function isGoalKnownToHold({ journal, settings, target }: RunInputs): boolean {
     last?.run.ended?.state === 'achieved' &&
     last.policy.until === settings.goal?.until &&
     last.line.commit === target.commit
+  );
+}
+
+/** A plan that was finished on another branch looks open on this one, until that branch is merged. */
+async function refuseRedoOnOtherBranch({ journal, resumed, mission, target, plan, planFiles, repository, settings }: RunInputs, flags: RunFlags): Promise<void> {
+  if (resumed || mission || flags.new || settings.target !== undefined || settings.pr) return;
+  const last = fold(journal.events);
+  if (!last || last.target.name === target.name || last.plan.path !== planFiles.plan || last.policy.push?.pr) return;
+  const redone = plan.items.filter(({ id, done }) => !done && last.plan.items.get(id)?.landed);
+  const other = last.target.name;
+  if (redone.length === 0 || !(await repository.git.isAncestor(last.line.commit, `refs/heads/${other}`))) return;
+  if (target.commit !== null && (await repository.git.isAncestor(last.line.commit, target.commit))) return;
+  throw new UserError(
+    `${plural(redone.length, 'open item')} of this plan landed on ${other} in the last run, and would be done again on ${target.name}`,
+    `Merge ${other} first, or go on there with --target ${shellQuote(other)}. To do them again here: --target ${shellQuote(target.name)}`,
   );
 }

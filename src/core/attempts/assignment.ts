@@ -42,7 +42,7 @@ export const assignmentSchema = z.object({
   carry: z.string().optional(),
   /** `carry` is finished work that waits for its review, so no worker runs unless it no longer merges. */
   finished: z
-    .object({ claim: claimSchema, summary: freeText, findings: z.array(findingSchema).optional() })
+    .object({ claim: claimSchema, summary: freeText, wording: wordingSchema.optional(), findings: z.array(findingSchema).optional() })
     .optional(),
   /** The work whose conflict it settles. */
   conflicted: z.string().optional(),
@@ -53,6 +53,8 @@ export const assignmentSchema = z.object({
     history: z.array(failureSchema.extend({ attempt: z.number(), commit: z.string().optional() })),
     replies: z.array(z.object({ question: z.string(), answer: z.string() })),
     knownFailures: texts.default([]),
+ /** Recent ones of the project's own, as examples of its style. */
+ subjects: texts.default([]),
   }),
 });
 
@@ -67,13 +69,13 @@ export interface AssignedAttempt {
 type Briefing = Assignment['briefing'];
 
 /** The parts of an assignment that come from git, the settings and the signs file. */
-type OutsideFacts = Pick<Assignment, 'ref' | 'guarded'> & Pick<Briefing, 'signs'>;
+type OutsideFacts = Pick<Assignment, 'ref' | 'guarded'> & Pick<Briefing, 'signs' | 'subjects'>;
 
 export function assignmentFor(
   state: State,
   attempt: Attempt,
   itemState: ItemState,
-  { ref, guarded, signs }: OutsideFacts,
+  { ref, guarded, signs, subjects }: OutsideFacts,
 ): Assignment {
   const { hasOwnNotes } = modeOf(state);
   const isFix = itemState.origin === 'fix';
@@ -81,6 +83,7 @@ export function assignmentFor(
   const finished = unreviewed?.claim && {
     claim: unreviewed.claim,
     summary: unreviewed.summary ?? '',
+ wording: unreviewed.wording,
     findings: unreviewed.findings,
   };
   return {
@@ -97,11 +100,10 @@ export function assignmentFor(
     carry: finished ? unreviewed?.work?.commit : carriedWork(state, itemState, attempt)?.commit,
     finished,
     conflicted: itemState.conflict?.commit,
-    briefing: {
-      signs,
+    briefing: { signs, subjects,
       otherItems: otherItems(state, itemState),
       history: itemState.attempts
-        .filter(({ kind, refusal }) => kind === 'work' || refusal)
+        .filter(({ kind, refusal }) => kind === 'work' || kind === 'submit' || refusal)
         .flatMap((earlier) => historyOf(earlier, itemState))
         .slice(-MAX_HISTORY),
       replies: itemState.replies,

@@ -67,8 +67,8 @@ function consequences(state: State, itemState: ItemState, outcome: Outcome, now:
     case 'failed':
       return (
         (outcome.isTooBig && wantSplit(state, itemState, outcome.reason)) ||
-        parkIfSpent(state, itemState, hasFault(outcome) ? describeFault(outcome) : outcome.reason)
-      );
+parkIfSpent(state, itemState, hasFault(outcome) ? describeFault(outcome) : describeFailure(outcome))
+);
     case 'conflicted':
       return [{ type: 'item-parked', item, kind: 'conflict', reason: outcome.reason }];
     case 'question':

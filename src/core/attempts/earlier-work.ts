@@ -15,7 +15,8 @@ export function carriedWork(state: State, { attempts }: ItemState, attempt: Atte
     ({ id, outcome, work }) =>
       id !== attempt.id && outcome && (work || !(evenIfFailed || isRefunded(outcome))),
   );
-  const isCarried = last?.kind === 'work' && last.outcome && (evenIfFailed || isRefunded(last.outcome));
+  if (last?.refusal?.isByOwner) return last.work;
+ const isCarried = last?.kind === 'work' && last.outcome && (evenIfFailed || isRefunded(last.outcome));
   return isCarried ? last.work : undefined;
 }
 

@@ -13,9 +13,9 @@ export type Phase = Stored<typeof phaseSchema>;
 
 /**
  * `work` is a worker's attempt at an item, and `resolve` the resolver's at its conflict. `check` tries the user's
- * resolution, and `revert` makes a reset's commit.
+ * resolution, `submit` their own work, and `revert` makes a reset's commit.
  */
-const kindSchema = z.enum(['work', 'resolve', 'check', 'revert']);
+const kindSchema = z.enum(['work', 'resolve', 'check', 'submit', 'revert']);
 export type AttemptKind = Stored<typeof kindSchema>;
 
 export const claimSchema = z.object({
@@ -32,6 +32,16 @@ export const claimSchema = z.object({
 /** What an agent said when it finished of its own accord. */
 export type Claim = Stored<typeof claimSchema>;
 
+const agentIdentitySchema = z.object({
+  cli: z.enum(AGENT_NAMES),
+  model: freeText.optional(),
+  /** The CLI's own id for the conversation, by which the user can reopen it. */
+  session: identifier.optional(),
+  /** It can be sent a message while it works. */
+  takesNotes: z.boolean(),
+});
+export type AgentIdentity = Stored<typeof agentIdentitySchema>;
+
 /** Attempts are numbered across the whole run. */
 const attempt = z.number();
 
@@ -47,10 +57,12 @@ export const attemptEvents = [
   /** A worktree on another machine is not named. */
   event('agent-started', { attempt, worktree: identifier.optional() }),
   event('usage-reported', { attempt: attempt.optional(), role: identifier, usage: usageSchema }),
-  /** In any role. `resetsAt` is absent where its CLI did not say. */
+  /** At a worker's launch, and again once its CLI has named the model or the conversation. */
+  event('agent-identified', { attempt, agent: agentIdentitySchema }),
   /** An agent that was taken for a subscription turns out to be billed by the token. */
   event('agent-metered', { agent: identifier, payer: freeText }),
-  event('agent-limited', { agent: identifier, resetsAt: z.number().optional() }),
+  /** In any role. `resetsAt` is absent where its CLI did not say. */
+ event('agent-limited', { agent: identifier, resetsAt: z.number().optional() }),
   event('watchdog-fired', { attempt, stop: stopSchema }),
   /** `charged`: the attempt counts as failed, rather than as interrupted. */
   event('attempt-cancelled', { attempt, reason: freeText, charged: z.boolean() }),
@@ -60,6 +72,7 @@ export const attemptEvents = [
     attempt,
     work: workSchema.optional(),
     summary: freeText,
+ wording: wordingSchema.optional(),
     /** How the commit may differ from what the agent meant it to hold. */
     findings: z.array(findingSchema).optional(),
     /** A power cut may have taken some of it, so the agent's claim no longer holds. */

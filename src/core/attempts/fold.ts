@@ -27,7 +27,7 @@ export const attemptReducers = {
       kind,
       number:
         ((itemState.origin === 'step' ? state.missionProgress.lastStep : itemState.attempts.at(-1))?.number ??
-          0) + (kind === 'work' ? 1 : 0),
+          0) + (kind === 'work' || kind === 'submit' ? 1 : 0),
       host,
       worker,
       base,
@@ -48,6 +48,7 @@ export const attemptReducers = {
   },
 
   'agent-started': noteProgress,
+ 'agent-identified': noteProgress,
   'agent-limited': noteUsageLimit,
   'watchdog-fired': noteProgress,
   'agent-finished': noteProgress,
@@ -112,7 +113,8 @@ export function progressOf(event: Event): Partial<Attempt> {
   switch (event.type) {
     case 'agent-started':
       return { phase: 'agent', worktree: event.worktree };
-    case 'watchdog-fired':
+    case 'agent-identified': return { agent: event.agent };
+ case 'watchdog-fired':
       return { stop: event.stop };
     case 'agent-finished':
       return { phase: 'checks', claim: event.claim };
@@ -120,6 +122,7 @@ export function progressOf(event: Event): Partial<Attempt> {
       return {
         work: event.work,
         summary: event.summary,
+ wording: event.wording,
         findings: event.findings,
         ...(event.isPartial && { claim: undefined }),
       };

@@ -35,6 +35,11 @@ export interface Attempt {
   work?: SavedWork;
   /** What was done, for the commit message. Set once the worktree's state is saved. */
   summary?: string;
+ wording?: Wording;
+ /** The CLI that works on it. Absent for a command. */
+ agent?: AgentIdentity;
+ /** The user said yes to its held work. */
+ isAccepted?: boolean;
   /** What was noticed while its work was saved. The audit weighs these with its own. */
   findings?: readonly Finding[];
   /** The findings that were not certain enough to refuse the work. */
@@ -42,8 +47,8 @@ export interface Attempt {
   outcome?: Outcome;
   /** Its worker had finished, and an agent's trouble cut its checks short. */
   awaitsReview?: boolean;
-  /** Why the merge queue sent its work back. */
-  refusal?: Failure & { isRed: boolean; isClash?: boolean; tests?: readonly string[]; only?: TestSelection };
+  /** Why the merge queue, or the user, sent its work back. */
+  refusal?: Failure & { isRed: boolean; isClash?: boolean; isByOwner?: boolean; tests?: readonly string[]; only?: TestSelection };
   /** Findings from after its work landed, which no reviewer saw. */
   vanishedTests?: readonly Finding[];
 }

@@ -23,7 +23,8 @@ export const lineEvents = [
   event('line-unmoved', {}),
   event('target-moved', { commit: identifier.nullable(), relation: relationSchema }),
   event('join-started', { commit: identifier }),
-  event('target-joined', { commit: identifier, point: pointSchema }),
+  /** `reverted`: the landed items whose commits the user has reverted. */
+ event('target-joined', { commit: identifier, point: pointSchema, reverted: z.array(identifier).optional() }),
   event('join-conflicted', { commit: identifier, files: z.array(identifier) }),
   event('target-followed', { commit: identifier }),
   event('target-held', { commit: identifier, reason: freeText }),

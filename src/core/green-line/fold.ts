@@ -50,8 +50,8 @@ export const lineReducers = {
     state.line.move = { kind: 'join' };
   },
 
-  'target-joined': (state, { commit, point }) => {
-    joinLine(state, point);
+  'target-joined': (state, { commit, point, reverted }) => { joinLine(state, point);
+ noteOthersReverts(state, reverted);
     state.target.accepted = commit;
     state.target.resolution = undefined;
     if (state.target.commit === commit) state.target.relation = 'on-line';

@@ -12,7 +12,9 @@ export function decideMission(state: State, mission: Mission): MissionStep {
       return decideGoal(state, mission);
     case 'loop':
       return decideLoop(state);
-    case 'gauntlet':
+    case 'task':
+ return decideTask(state, mission.text);
+ case 'gauntlet':
       return decideGauntletEnd(state);
   }
 }

@@ -20,7 +20,8 @@ export const missionSchema = z.discriminatedUnion('kind', [
     patience: z.number(),
     everyMs: z.number().optional(),
   }),
-  gauntletSchema,
+  z.object({ kind: z.literal('task'), text: freeText }),
+ gauntletSchema,
 ]);
 
 /** What a run pursues when it has no plan file. Its items are created as the run goes, and exist only in the journal. */

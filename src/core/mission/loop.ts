@@ -69,7 +69,7 @@ export function notesForIteration(state: State, { attempts, replies }: ItemState
       ? [`The last iteration's changes have not landed: ${failure.reason}\n${failure.evidence ?? ''}`]
       : []),
     ...(unmet ? [`The work was called complete, but ${unmet.reason}\n${unmet.evidence ?? ''}`] : []),
-    ...replies.map(({ question, answer }) => `You asked: ${question}\nThe answer: ${answer}`),
+    ...replies.map(({ question, answer }) => (question === '' ? `A note from the project's owner: ${answer}` : `You asked: ${question}\nThe answer: ${answer}`)),
   ];
   return notes.map((note) => `\n\n---\n${note.trimEnd()}\n`).join('');
 }
@@ -79,9 +79,9 @@ export function notesForIteration(state: State, { attempts, replies }: ItemState
  * failed on this tree: otherwise an agent that only repeats the promise would never use up the loop's patience.
  */
 export function iterationClaim(state: State, claim: Claim, isComplete: boolean, promise: string): Claim {
-  const { outcome, note } = claim.answer;
+  const { outcome, subject, note } = claim.answer;
   const ifUnchanged = isComplete && !failureOfUntil(state) ? 'no-change' : undefined;
-  const answer = { note, outcome: outcome === 'question' ? outcome : ifUnchanged } as const;
+  const answer = { subject, note, outcome: outcome === 'question' ? outcome : ifUnchanged } as const;
   return { ...claim, answer, isComplete, message: claim.message.replaceAll(promise, '') };
 }
 

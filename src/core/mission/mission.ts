@@ -15,8 +15,9 @@ export function nameOfMission(mission: Mission): string {
   switch (mission.kind) {
     case 'goal':
       return `the goal "${oneLine(mission.text, 60)}"`;
-    case 'gauntlet':
-      return `the gauntlet in ${oneLine(mission.file)}`;
+    case 'task':
+ return `the task "${oneLine(mission.text, 60)}"`;
+ case 'gauntlet': return `the gauntlet in ${oneLine(mission.file)}`;
     case 'loop':
       return `the loop on ${oneLine(mission.prompt.split('/').at(-1) ?? '')}`;
   }
@@ -25,7 +26,7 @@ export function nameOfMission(mission: Mission): string {
 /** A mission that differs only in its options carries on with the same run. */
 export function isSameMission(a: Mission, b: Mission): boolean {
   const identity = (mission: Mission): string =>
-    mission.kind === 'goal' ? mission.text : mission.kind === 'loop' ? mission.prompt : mission.file;
+    'text' in mission ? mission.text : mission.kind === 'loop' ? mission.prompt : mission.file;
   return a.kind === b.kind && identity(a) === identity(b);
 }
 
@@ -33,7 +34,8 @@ export function isSameMission(a: Mission, b: Mission): boolean {
 export function fileOfMission(mission: Mission): string | undefined {
   switch (mission.kind) {
     case 'goal':
-      return undefined;
+ case 'task':
+ return undefined;
     case 'loop':
       return mission.prompt;
     case 'gauntlet':

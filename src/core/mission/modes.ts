@@ -24,7 +24,8 @@ const PLAN: Mode = {
 const MISSIONS: Record<Mission['kind'], Mode> = {
   goal: { ...PLAN, excusesGates: true },
   loop: { ...PLAN, runsRemotely: false, isSerial: true, carriesFailedWork: true, hasOwnNotes: true },
-  gauntlet: PLAN,
+  task: PLAN,
+ gauntlet: PLAN,
 };
 
 export function modeOf({ mission }: { mission?: Mission }): Mode {

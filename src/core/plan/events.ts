@@ -6,12 +6,11 @@ import { itemSchema } from './item.js';
 const signSchema = z.object({ text: freeText, reason: freeText });
 export type Sign = Stored<typeof signSchema>;
 
-/** The first three are in the plan file. The others belong to the run alone. */
+/** The first four are in the plan file. The others belong to the run alone. */
 const originSchema = z.enum([
   'plan',
   'follow-up',
-  'scheduler',
-  'fix',
+  'scheduler', 'user', 'fix',
   'shared-fix',
   'reset',
   'step',
@@ -19,7 +18,7 @@ const originSchema = z.enum([
 ]);
 export type Origin = Stored<typeof originSchema>;
 
-const parkKindSchema = z.enum(['attempts', 'question', 'blocked', 'signals', 'conflict']);
+const parkKindSchema = z.enum(['attempts', 'question', 'blocked', 'signals', 'conflict', 'held', 'taken']);
 export type ParkKind = Stored<typeof parkKindSchema>;
 
 const item = identifier;

@@ -42,3 +42,9 @@ export function freeId(base: string, taken: { has(id: string): boolean }): strin
   for (let repeat = 2; taken.has(id); repeat++) id = `${base}-${repeat}`;
   return id;
 }
+
+/** False for an id that was made from the title, and so says nothing beside it. */
+export function hasOwnId({ id, title }: Item): boolean {
+  const base = slug(title);
+  return id !== base && id.replace(/-\d+$/, '') !== base;
+}

@@ -49,7 +49,7 @@ export function neededByStage(state: State, stage: number): Set<ItemState> {
 }
 
 export function isInPlan({ origin }: ItemState): boolean {
-  return origin === 'plan' || origin === 'follow-up' || origin === 'scheduler';
+  return origin === 'plan' || origin === 'follow-up' || origin === 'scheduler' || origin === 'user';
 }
 
 /** Whether the item must wait for the scheduler to say what it depends on. The only open item need not. */
@@ -72,7 +72,7 @@ export function unlandedPrerequisites(state: State, itemState: ItemState): ItemS
 
 export function countedAttempts(itemState: ItemState): number {
   return itemState.attempts.filter(
-    ({ kind, outcome, refusal }) => kind === 'work' && !(outcome && isRefunded(outcome)) && !refusal?.isClash,
+    ({ kind, outcome, refusal }) => kind === 'work' && !(outcome && isRefunded(outcome)) && !refusal?.isClash && !refusal?.isByOwner,
   ).length;
 }
 
@@ -85,4 +85,16 @@ export function countByStatus(state: State): Record<ItemStatus, number> {
 
 export function countLanded({ plan }: State): number {
   return plan.items.size - plan.backlog.size;
+}
+
+const DECISIONS = ['question', 'conflict', 'held', 'taken'] as const;
+
+/** What the user is to decide about a parked item. Undefined for one that is parked for its failures. */
+export function awaitedDecision({ parked }: ItemState): (typeof DECISIONS)[number] | undefined {
+  return DECISIONS.find((kind) => kind === parked?.kind);
+}
+
+/** Whether its work is finished and held for the user, or is in their own hands. */
+export function isWithUser({ isTaken, parked }: ItemState): boolean {
+  return isTaken === true || parked?.kind === 'held';
 }

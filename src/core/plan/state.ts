@@ -84,7 +84,7 @@ export interface MutableItemState {
   rank?: number;
   /** For a reset: what it takes back, what is still to revert, and the commit that has come of the rest. */
   reset?: { reverts: Reverts; remaining: readonly string[]; from?: string };
-  /** Why a reset reopened it. */
+  /** Why its landing was reverted. */
   revertedFor?: string;
   /** Files that it conflicted in, which count as its `touches`. */
   contested: string[];
@@ -93,10 +93,13 @@ export interface MutableItemState {
   /** Its work that no longer merges, until the item lands or is redone. */
   conflict?: { commit: string; files: readonly string[]; summary: string; ours?: string };
   /** What its next attempt is, where that is not a worker's. */
-  next?: { kind: 'resolve'; hint?: string } | { kind: 'check'; offer: ManualResolution };
+  next?: { kind: 'resolve'; hint?: string } | { kind: 'check'; offer: ManualResolution } | { kind: 'submit'; submission: Submission };
+ /** The user works on it, so no agent redoes it until they hand it back. */
+ isTaken?: boolean;
   resolverRuns: number;
   allowed: string[];
-  replies: { question: string; answer: string }[];
+  /** The user's answers. A note that they sent unasked has an empty question. */
+ replies: { question: string; answer: string }[];
   /** Absent for an item that the user ticked. */
   landed?: { commit: string; at: number; order: number };
 }

@@ -78,6 +78,8 @@ function land(state: State): Event[] {
   const landing = state.queue.chain.slice(0, count);
   const tip = landing.at(-1);
   if (!tip) return [];
+ const held = holdForUser(state, landing);
+ if (held.length > 0) return held;
   const items = landing.flatMap(({ entry, commit }) =>
     entry.kind === 'item' ? [{ item: entry.attempt.item, commit }] : [],
   );

@@ -17,7 +17,7 @@ const MAX_FREE_CLASHES = 3;
 /** Sends back work that the gates turned down. */
 export function refuseRed(state: State, entry: DeepReadonly<QueueEntry>, failure: GateFailure): Event[] {
   const itemState = ownerOf(state, entry);
-  return [redRefusal(entry, failure), ...(itemState ? parkIfSpent(state, itemState, failure.reason) : [])];
+  return [redRefusal(entry, failure), ...(itemState ? parkIfSpent(state, itemState, describeFailure(failure)) : [])];
 }
 
 /** Sends back work that passes on its own base and fails once merged, to be redone on the new tip. */
@@ -26,7 +26,8 @@ export function refuseClash(state: State, entry: DeepReadonly<QueueEntry>, failu
     ...failure,
     reason: `it passed on its own base, but not with what has landed since: ${failure.reason}`,
   };
-  if ((ownerOf(state, entry)?.clashes.length ?? 0) >= MAX_FREE_CLASHES)
+  const itemState = ownerOf(state, entry);
+ if (itemState?.isTaken || (itemState?.clashes.length ?? 0) >= MAX_FREE_CLASHES)
     return refuseRed(state, entry, clashed);
   return [{ ...redRefusal(entry, clashed), clash: failure.tests?.[0]?.name ?? failure.name }];
 }
@@ -83,7 +84,8 @@ export function parkIfSpent(state: State, itemState: ItemState, reason: string):
       ? []
       : [{ type: 'item-parked', item, kind: 'conflict', reason: summary }];
   }
-  if (itemState.reset) return [{ type: 'item-parked', item, kind: 'attempts', reason }];
+  if (itemState.isTaken) return [{ type: 'item-parked', item, kind: 'taken', reason: `your work did not land: ${reason}` }];
+ if (itemState.reset) return [{ type: 'item-parked', item, kind: 'attempts', reason }];
   if (hasAttemptLeft(state, itemState)) return [];
   const summary = `${plural(itemState.failures + 1, 'attempt')} failed; the last: ${reason}`;
   return (
@@ -101,8 +103,7 @@ export function wantSplit(state: State, itemState: ItemState, reason: string): E
 /** Whether a worker may redo conflicted work. Once the user has offered a resolution, the conflict goes back to them. */
 function mayRedoConflict(state: State, itemState: ItemState): boolean {
   return (
-    !itemState.reset &&
-    state.policy.conflicts !== 'person' &&
+    !itemState.reset && !itemState.isTaken && state.policy.conflicts !== 'person' &&
     itemState.attempts.at(-1)?.kind !== 'check' &&
     hasAttemptLeft(state, itemState)
   );

@@ -34,19 +34,8 @@ export const repairReducers = {
     });
     state.repair.resetItem = id;
     dropUnlanding(state);
-    // Queued work that depends on a reverted item is done again. It stays on its refs.
-    const isAffected = (itemState: MutableItemState | undefined): boolean =>
-      itemState !== undefined && prerequisites(itemState).some((other) => ids.includes(other));
-    for (const entry of removeEntries(
-      state,
-      (queued) => queued.kind === 'item' && isAffected(state.plan.items.get(queued.attempt.item)),
-    )) {
-      const itemState = entry.kind === 'item' ? state.plan.items.get(entry.attempt.item) : undefined;
-      if (!itemState) continue;
-      itemState.status = 'waiting';
-      reopen(state, itemState);
-    }
-    rankBacklog(state);
+    redoQueuedDependants(state, ids);
+rankBacklog(state);
   },
 } satisfies Partial<Reducers>;
 
@@ -60,15 +49,38 @@ export function widenReset(state: MutableState, itemState: MutableItemState, com
 
 /** Reopens the items that a reset reverted, in the run and in the plan. */
 export function finishReset(state: MutableState, reset: MutableItemState): void {
-  const reverted = (reset.reset?.reverts ?? []).flatMap(({ item }) => state.plan.items.get(item) ?? []);
   state.plan.items.delete(reset.item.id);
   state.repair.resetItem = undefined;
-  for (const itemState of reverted) {
+  const ids = (reset.reset?.reverts ?? []).map(({ item }) => item);
+  reopenReverted(state, ids, reset.item.detail, { subject: reset.item.title, hasLanded: true });
+}
+
+/** Reopens the items whose commits were reverted in commits that have just joined the green line. */
+export function noteOthersReverts(state: MutableState, ids: readonly string[] = []): void {
+  if (ids.length === 0) return;
+  redoQueuedDependants(state, ids);
+  reopenReverted(state, ids, 'a person reverted its commit', { subject: 'Reopen reverted items', hasLanded: false });
+}
+
+/** Queued work that depends on a reverted item is done again. It stays on its refs. */
+function redoQueuedDependants(state: MutableState, ids: readonly string[]): void {
+  for (const itemState of state.plan.backlog) {
+    const isFinished = itemState.status === 'queued' || itemState.parked?.kind === 'held';
+    if (!isFinished || isLanding(state, itemState.item.id) || !prerequisites(itemState).some((other) => ids.includes(other))) continue;
+    removeItemEntry(state, itemState.item.id);
+    itemState.status = 'waiting';
+    reopen(state, itemState);
+  }
+}
+
+function reopenReverted(state: MutableState, items: readonly string[], reason: string, change: Pick<PlanChange, 'subject' | 'hasLanded'>): void {
+  const reverted = items.flatMap((item) => state.plan.items.get(item) ?? []);
+for (const itemState of reverted) {
     Object.assign(itemState, {
       status: 'waiting',
       landed: undefined,
       item: { ...itemState.item, done: false },
-      revertedFor: reset.item.detail,
+      revertedFor: reason,
     });
     reopen(state, itemState);
     if (itemState.origin === 'fix' || itemState.origin === 'shared-fix') withdraw(state, itemState);
@@ -78,6 +90,6 @@ export function finishReset(state: MutableState, reset: MutableItemState): void 
     if (ids.has(item)) state.drift.tallies.shapes.delete(shape);
   state.drift.tallies.unreviewed = state.drift.tallies.unreviewed.filter((item) => !ids.has(item));
   const untick = reverted.map(({ item: { id, title } }) => ({ id, title }));
-  queueChange(state, { subject: reset.item.title, untick, hasLanded: true });
+  queueChange(state, { ...change, untick });
   rankBacklog(state);
 }

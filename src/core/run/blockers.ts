@@ -37,6 +37,8 @@ export function whyNotAchieved(state: State): End | undefined {
   if (isRegressionSuspected(state)) return unmet('the regression check failed, and has not been run again');
 
   const { parked, waiting, running, queued } = countByStatus(state);
+  const held = [...state.plan.backlog].filter((itemState) => itemState.parked?.kind === 'held').length;
+  if (held > 0 && held === parked) return unmet(`${plural(held, 'item')} held for you to accept or reject`);
   if (parked > 0) return unmet(`${plural(parked, 'item')} parked`);
   if (waiting + running + queued > 0) return unmet(`${plural(waiting + running + queued, 'item')} left`);
 
@@ -52,8 +54,8 @@ export function whyNotAchieved(state: State): End | undefined {
       ),
       failure.evidence,
     );
-  if (state.mission)
-    return unmet(`the goal is not met${failure ? `: ${failure.reason}` : ''}`, undefined, failure?.evidence);
+  if (state.mission?.kind === 'task') return unmet('the task has not landed');
+ if (state.mission) return unmet(`the goal is not met${failure ? `: ${failure.reason}` : ''}`, undefined, failure?.evidence);
   if (failure) {
     const remedy = remedyOf(
       [START_RUN],

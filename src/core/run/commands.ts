@@ -6,6 +6,7 @@ import { requireAuditRules } from '../attempts/findings.js';
 import { type ManualResolution, manualResolutionSchema } from '../conflicts/events.js';
 import type { Stored } from '../define-event.js';
 import type { Event } from '../events.js';
+import { accept, add, reject, submit, take, tell } from '../owner/commands.js';
 import { isLanding } from '../green-line/queries.js';
 import type { Sign } from '../plan/events.js';
 import { addSign, MAX_SIGNS } from '../plan/signs.js';
@@ -26,9 +27,16 @@ export const commandSchema = z.discriminatedUnion('name', [
   z.object({ name: z.literal('scale'), workers: z.number() }),
   z.object({ name: z.literal('kill'), item }),
   z.object({ name: z.literal('retry'), item, allow: z.array(z.string()) }),
-  z.object({ name: z.literal('skip'), item }),
+  z.object({ name: z.literal('retry-all'), allow: z.array(z.string()) }),
+ z.object({ name: z.literal('skip'), item }),
   z.object({ name: z.literal('answer'), item, text: z.string() }),
-  z.object({ name: z.literal('sign'), text: z.string() }),
+  z.object({ name: z.literal('add'), text: z.string() }),
+z.object({ name: z.literal('tell'), item, text: z.string() }),
+z.object({ name: z.literal('take'), item }),
+z.object({ name: z.literal('submit'), item, submission: submissionSchema }),
+z.object({ name: z.literal('accept'), item }),
+z.object({ name: z.literal('reject'), item, text: z.string() }),
+z.object({ name: z.literal('sign'), text: z.string() }),
   z.object({ name: z.literal('approve') }),
   z.object({ name: z.literal('dismiss') }),
   z.object({ name: z.literal('reset'), reason: z.string(), reverts: revertsSchema }),
@@ -39,11 +47,6 @@ export const commandSchema = z.discriminatedUnion('name', [
 
 /** What the user can tell a run. */
 export type Command = Stored<typeof commandSchema>;
-
-export interface CommandResult {
-  events: Event[];
-  reply: string;
-}
 
 /** The events that a command stands for. Throws a UserError where it does not apply. */
 export function handleCommand(state: State, command: Command): CommandResult {
@@ -66,11 +69,19 @@ export function handleCommand(state: State, command: Command): CommandResult {
       return kill(findItem(state, command.item));
     case 'retry':
       return retry(findItem(state, command.item), command.allow);
-    case 'skip':
+    case 'retry-all':
+ return retryAll(state, command.allow);
+ case 'skip':
       return skip(state, findItem(state, command.item));
     case 'answer':
       return answer(findItem(state, command.item), command.text);
-    case 'sign':
+    case 'add': return add(state, command.text);
+case 'tell': return tell(findItem(state, command.item), command.text);
+case 'take': return take(state, findItem(state, command.item));
+case 'submit': return submit(findItem(state, command.item), command.submission);
+case 'accept': return accept(findItem(state, command.item));
+case 'reject': return reject(state, findItem(state, command.item), command.text);
+case 'sign':
       return sign(state, command.text);
     case 'approve':
     case 'dismiss':
@@ -84,16 +95,6 @@ export function handleCommand(state: State, command: Command): CommandResult {
     case 'resolve-remote':
       return resolveRemote(state, command.offer);
   }
-}
-
-export function findItem(state: State, id: string): ItemState {
-  const itemState = state.plan.items.get(id);
-  if (itemState) return itemState;
-  const guess = closestMatch(id, state.plan.items.keys());
-  throw new UserError(
-    `this run has no item ${oneLine(id)}`,
-    guess ? `Did you mean ${guess}?` : 'List the items with: supervise status',
-  );
 }
 
 function scale(state: State, workers: number): CommandResult {
@@ -124,17 +125,30 @@ function kill(itemState: ItemState): CommandResult {
 function retry(itemState: ItemState, allow: readonly string[]): CommandResult {
   requireAuditRules(allow, '--allow');
   if (itemState.status === 'landed')
-    throw wrongStatusError(itemState, 'Add a new item to the plan for further work.');
+    throw wrongStatusError(itemState, 'Add an item for further work: supervise add TEXT');
   return {
     events: [{ type: 'item-retried', item: itemState.item.id, allow }],
     reply: `${itemState.item.id} has its attempts back.`,
   };
 }
 
+/** A question, a conflict or held work waits for a decision, which a retry would throw away. */
+function retryAll(state: State, allow: readonly string[]): CommandResult {
+  requireAuditRules(allow, '--allow');
+  const parked = [...state.plan.backlog].filter(({ status }) => status === 'parked');
+  const ids = parked.filter((itemState) => !awaitedDecision(itemState)).map(({ item }) => item.id);
+  const left = parked.filter(awaitedDecision).map(({ item }) => item.id);
+  const note = left.length > 0 ? ` Still waiting for your decision: ${listOf(left)}.` : '';
+  return {
+    events: ids.map((item) => ({ type: 'item-retried', item, allow })),
+    reply: (ids.length > 0 ? `Attempts are given back to ${listOf(ids, 8)}.` : 'No item is parked for its failures.') + note,
+  };
+}
+
 function skip(state: State, itemState: ItemState): CommandResult {
   const { id } = itemState.item;
   if (itemState.status === 'landed') throw wrongStatusError(itemState, 'There is nothing left to skip.');
-  if (isLanding(state, id)) throw new UserError(`${id} is landing`, 'To undo it, revert its commit.');
+  requireNotLanding(state, id);
   const dependants = [...state.plan.backlog].filter(({ item }) => item.after.includes(id)).length;
   const note =
     dependants > 0
@@ -146,6 +160,8 @@ function skip(state: State, itemState: ItemState): CommandResult {
 function answer(itemState: ItemState, text: string): CommandResult {
   const { id } = itemState.item;
   if (itemState.status !== 'parked') throw wrongStatusError(itemState, 'Only a parked item takes an answer.');
+  if (itemState.parked?.kind === 'held' || itemState.parked?.kind === 'taken')
+    throw new UserError(`${id} has asked nothing`, `Go on with: ${formatCommand(unparkCommands(itemState)[0])}`);
   if (text.trim() === '') {
     throw new UserError(
       'the answer is empty',
@@ -183,7 +199,7 @@ function sign(state: State, text: string): CommandResult {
 
 function answerDrift(state: State, word: 'approve' | 'dismiss'): CommandResult {
   const drift = state.drift.noticed.find(({ status }) => status === 'asking');
-  if (!drift) throw new UserError('no drift is waiting for your word', 'See what is with: supervise status');
+  if (!drift) throw new UserError('no change of plan waits for your approval', 'See what needs you with: supervise status');
   const [status, note] =
     word === 'approve' ? (['pending', 'approved'] as const) : (['dismissed', 'dismissed'] as const);
   return {
@@ -233,8 +249,7 @@ function resolve(state: State, item: string | undefined, offer: ManualResolution
     );
   }
   return {
-    events: [{ type: 'resolution-offered', item, offer }],
-    reply: `Resolved. ${item ?? 'The merge'} goes on to the gates.`,
+    events: [{ type: 'resolution-offered', item: itemState?.item.id, offer }], reply: `Resolved. ${itemState?.item.id ?? 'The merge'} goes on to the gates.`,
   };
 }
 
@@ -245,6 +260,3 @@ function resolveRemote({ remote }: State, offer: ManualResolution): CommandResul
   return { events: [{ type: 'remote-resolved', offer }], reply: 'Resolved. The merge goes on to the gates.' };
 }
 
-function wrongStatusError(itemState: ItemState, remedy: string): UserError {
-  return new UserError(`${itemState.item.id} is ${itemState.status}`, remedy);
-}

@@ -43,6 +43,9 @@ function reasonToCancel(state: State, attempt: Attempt): string | undefined {
   if (!itemState || itemState.isWithdrawn) return 'its item is no longer needed';
   if (itemState.status === 'skipped') return 'its item was skipped';
   if (itemState.status === 'landed') return 'its item was ticked in the plan';
+  if (itemState.parked?.kind === 'taken') return 'you took its item';
+  if (attempt.kind === 'work' && unlandedPrerequisites(state, itemState).some(({ revertedFor }) => revertedFor !== undefined))
+    return 'what it builds on was reverted';
   const reverts = openReset(state)?.reset?.reverts;
   if (reverts?.some(({ item }) => prerequisites(itemState).includes(item)))
     return 'what it builds on is being reverted';

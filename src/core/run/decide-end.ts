@@ -53,8 +53,7 @@ function lastActions(state: State, now: number): Event[] {
   const blocker = whyNotAchieved(state);
   const hasQuestion = nextQuestion(state) !== undefined;
   const move =
-    state.mission && !hasQuestion && !hasWorkLeft(state) && isHealthy(state) && !openReset(state)
-      ? decideMission(state, state.mission)
+    state.mission && !hasQuestion && !hasWorkLeft(state) && isHealthy(state) && !openReset(state) && ![...state.plan.backlog].some(isWithUser) ? decideMission(state, state.mission)
       : undefined;
   if (Array.isArray(move)) {
     const mustWait = now < (state.agents.holdOff?.until ?? 0) || agentLimitingRole(state, 'reviewer', now);

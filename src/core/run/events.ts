@@ -26,7 +26,13 @@ const gateFlagsSchema = z.object({
 });
 export type GateFlags = Stored<typeof gateFlagsSchema>;
 
-/** As typed, by the limit's name in the settings. A mission that is resumed with no flags keeps them. */
+/** The other flags that a run keeps when it is resumed without them, as typed. */
+export const keptFlagsSchema = z
+  .object({ workers: identifier, agent: identifier, agentCommand: freeText, hold: z.boolean() })
+  .partial();
+export type KeptFlags = Stored<typeof keptFlagsSchema>;
+
+/** As typed, by the limit's name in the settings. */
 const limitFlagsSchema = z.record(z.string(), identifier);
 export type LimitFlags = Stored<typeof limitFlagsSchema>;
 
@@ -62,6 +68,7 @@ export const runEvents = [
     gateFlags: gateFlagsSchema.optional(),
     limitFlags: limitFlagsSchema.optional(),
     publishFlags: publishFlagsSchema.optional(),
+ keptFlags: keptFlagsSchema.optional(),
   }),
   /** Marks the time since the last event as downtime, which does not count as time alive. */
   event('journal-opened', {}),

@@ -20,9 +20,8 @@ export const runReducers = {
   notice: () => {},
 
   /** What the last supervisor had in flight died with it. Its attempts stay, for this one to recover. */
-  'supervisor-started': (state, { rules: policy, gateFlags, limitFlags, publishFlags, at }) => {
-    state.run.limitFlags = limitFlags;
-    if (!policy.isResetOnly) state.run.publishFlags = publishFlags;
+  'supervisor-started': (state, { rules: policy, gateFlags, limitFlags, publishFlags, keptFlags, at }) => {
+ if (!policy.isResetOnly) Object.assign(state.run, { limitFlags, publishFlags, keptFlags });
     if (state.run.ended) forgetFruitlessRounds(state.missionProgress);
     state.run.gateFlags = gateFlags;
     state.scheduler.consult = undefined;

@@ -10,6 +10,7 @@ export interface RunState {
   gateFlags?: GateFlags;
   limitFlags?: LimitFlags;
   publishFlags?: PublishFlags;
+ keptFlags?: KeptFlags;
   /** The next command starts a new run. */
   isAbandoned?: boolean;
   /** Time alive up to `lastEventAt`. */

@@ -39,7 +39,8 @@ export function applyAnswer(state: State, consult: Consult, shown: Item[], answe
   if (consult.reason === 'judge') return takeJudgement(state, answer);
   // Leave alone the items that the user edited, or a worker finished, while the scheduler was running.
   const now = new Map(itemsInQuestion(state, consult).map((item) => [item.id, item]));
-  const revisable = shown.filter((item) => hasSameText(item, now.get(item.id)) && !isLanding(state, item.id));
+  const withUser = new Set([...state.plan.backlog].filter(isWithUser).map(({ item }) => item.id));
+  const revisable = shown.filter((item) => hasSameText(item, now.get(item.id)) && !isLanding(state, item.id) && !withUser.has(item.id));
   const ids = new Set(revisable.map(({ id }) => id));
   const asked = new Set(shown.map(({ id }) => id));
   const gone = shown.filter(({ id }) => !state.plan.items.has(id)).map(({ id }) => ({ id, after: [] }));

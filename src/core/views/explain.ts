@@ -61,7 +61,7 @@ export function explainer(state: State): (itemState: ItemState) => string | unde
     if (awaitingReview(itemState)) return 'its work is finished, and waits for the reviewer';
     const last = itemState.attempts.at(-1);
     const failure = last?.refusal ?? failureIn(last?.outcome);
-    return failure ? `attempt ${last?.number}: ${failure.reason}` : undefined;
+    return failure ? `attempt ${last?.number}: ${describeFailure(failure)}` : undefined;
   };
 }
 

@@ -19,7 +19,7 @@ export interface Need extends Partial<Remedy> {
   kind:
     | 'conflict'
     | 'question'
-    | 'parked'
+    | 'held' | 'taken' | 'parked'
     | 'target'
     | 'remote'
     | 'paused'
@@ -53,21 +53,16 @@ export function needsYou(state: State): Need[] {
   return needs.length > 0 ? needs : stallNeeds(state);
 }
 
-/** The command that gets a parked or skipped item going again. */
-export function unparkCommand({ item, parked }: ItemState): CommandLine {
-  if (parked?.kind === 'question') return itemCommand('answer', item.id, ANSWER_PLACEHOLDER);
-  return itemCommand(parked?.kind === 'conflict' ? 'resolve' : 'retry', item.id);
-}
 
 function itemNeed(itemState: ItemState): Need {
   const { item, parked } = itemState;
   const ref = savedWorkRef(itemState);
   return {
-    kind: parked?.kind === 'conflict' || parked?.kind === 'question' ? parked.kind : 'parked',
+    kind: awaitedDecision(itemState) ?? 'parked',
     subject: item.id,
     subjectKind: 'item',
     reason: parked?.reason ?? '',
-    commands: [unparkCommand(itemState)],
+    commands: unparkCommands(itemState).slice(0, 1),
     inspect: [itemCommand('logs', item.id), ...(ref ? [['git', 'show', ref]] : [])],
   };
 }

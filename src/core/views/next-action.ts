@@ -1,7 +1,7 @@
 import type { End } from '../run/events.js';
 import { type CommandLine, START_RUN } from '../run/remedy.js';
 import type { State } from '../state.js';
-import { unparkCommand } from './needs-you.js';
+
 
 /** What the user does with the run as a whole, once its needs are met. */
 export interface NextAction {
@@ -22,10 +22,10 @@ export function commandsAfterEnd(state: State, end: End): CommandLine[] {
   if (end.state === 'achieved') return [reviewCommand(state)];
   if (end.state !== 'unmet') return [START_RUN];
   const items = [...state.plan.items.values()];
-  const heldItem =
+  const stuck =
     items.find(({ status }) => status === 'parked') ??
     items.find(({ status, item }) => status === 'skipped' && !item.skipped);
-  return heldItem ? [unparkCommand(heldItem), START_RUN] : [START_RUN];
+  return stuck ? [unparkCommands(stuck)[0], START_RUN] : [START_RUN];
 }
 
 function reviewCommand({ line, run, target }: State): CommandLine {

@@ -31,7 +31,7 @@ export function alertFor(event: Recorded, state: State): Alert | undefined {
     case 'item-parked': {
       const itemState = state.plan.items.get(event.item);
       if (itemState?.status !== 'parked') return undefined;
-      const verb = event.kind === 'question' ? 'asks' : 'is parked';
+      const verb = event.kind === 'question' ? 'asks' : event.kind === 'held' ? 'is held' : 'is parked';
       const text = `${event.item} (${oneLine(itemState.item.title, 80)}) ${verb}: ${event.reason}`;
       return { kind: 'parked', text, item: event.item };
     }

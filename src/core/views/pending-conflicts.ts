@@ -1,6 +1,6 @@
 import { UserError } from '../../base/user-error.js';
 import { remoteBranch } from '../publish/queries.js';
-import { findItem } from '../run/commands.js';
+
 import type { State } from '../state.js';
 
 /** A conflict that waits for the user. */
@@ -47,11 +47,11 @@ export function pendingConflicts(state: State): PendingConflict[] {
 
 /** Throws a UserError unless the item or branch `name` has a pending conflict. */
 export function findConflict(state: State, name: string): PendingConflict {
-  const conflict = pendingConflicts(state).find(({ subject }) => subject === name);
-  if (conflict) return conflict;
   const isBranch = name === state.target.name || name === remoteBranch(state);
   const subject = isBranch ? name : findItem(state, name).item.id;
-  throw new UserError(
+  const conflict = pendingConflicts(state).find((pending) => pending.subject === subject);
+  if (conflict) return conflict;
+throw new UserError(
     `${subject} has no conflict that waits for you`,
     'See what does with: supervise status',
   );

@@ -36,8 +36,8 @@ export interface AgentQuestion {
   schema?: z.ZodType;
   /** The attempt that the agent's usage is billed to. */
   attempt?: number;
-  /** Gets the session as the agent starts. Passing this asks for an agent that can be sent messages. */
-  onSession?(session: Pick<AgentSession, 'send' | 'cancel'>): void;
+  /** For a worker: the user's notes that its prompt lacks, oldest first. */
+ laterNotes?(): readonly string[];
 }
 
 export interface Reply extends AgentResult {
@@ -45,6 +45,8 @@ export interface Reply extends AgentResult {
   evidence(): string;
   lastLines(count: number): string;
   fault?: AgentFault;
+ /** It ended before a note from the user had reached it. */
+ hasMissedNote?: boolean;
 }
 
 /** Runs an agent in any role: contained, watched, logged and billed. */
@@ -61,6 +63,13 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
   const takeBackFiles = await lendAgentFiles(context, spec, worktree);
   const noteWork = (isFinished: boolean): void =>
     recorder.record({ type: 'agent-worked', agent: name, role, attempt, isFinished });
+  const identify = (named?: { id: string; model?: string }): void => {
+    if (role !== 'worker' || attempt === undefined || 'command' in spec) return;
+    const { takesNotes } = ADAPTERS[spec.use];
+    const agent = { cli: spec.use, model: named?.model ?? spec.model, session: named?.id, takesNotes };
+    recorder.record({ type: 'agent-identified', attempt, agent });
+  };
+  identify();
   let hasUsedTools = false;
   let hasAnswered = false;
   try {
@@ -69,7 +78,7 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
       spec,
       role,
       prompt: question.prompt(join(repository.root, settings.prompts), hiddenPaths),
-      acceptsMessages: question.onSession !== undefined,
+      
       scratch,
       checkouts: worktree && checkoutsOf(repository),
       schema: question.schema && z.toJSONSchema(question.schema, { io: 'input' }),
@@ -80,6 +89,7 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
         const event = redactor.data(raw);
         transcript.add(event);
         denials.add(event);
+ if (event.type === 'session') identify(event);
         hasAnswered ||= event.type === 'result' && event.answer !== undefined;
         if (event.type !== 'tool-call' || hasUsedTools) return;
         hasUsedTools = true;
@@ -90,7 +100,9 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
         else recorder.record({ type: 'watchdog-fired', attempt, stop });
       },
     });
-    question.onSession?.(session);
+    const notes = question.laterNotes && new NoteDelivery(session, question.laterNotes, sandbox.log);
+    if (notes && attempt !== undefined) context.noteDeliveries.set(attempt, notes);
+    notes?.sendNew();
     const result = redactor.data(await session.result);
     // A role that only reads is meant to be denied.
     const denied =
@@ -112,12 +124,14 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
     if (isFinished && !lacksResult) noteWork(true);
     return {
       ...result,
-      fault: kind && { agent: name, role, standsInFor, kind, output, hasUsedTools },
+ hasMissedNote: await notes?.hasMissedAny(),
+ fault: kind && { agent: name, role, standsInFor, kind, output, hasUsedTools },
       evidence: () => transcript.evidence(),
       lastLines: (count) => transcript.lastLines(count),
     };
   } finally {
-    takeBackFiles();
-    transcript.flush();
+    if (attempt !== undefined) context.noteDeliveries.delete(attempt);
+ takeBackFiles();
+ transcript.flush();
   }
 }

@@ -39,6 +39,8 @@ export interface AgentContext {
   resultsReader: ResultsReader;
   /** The last thing that each running attempt did. It changes too often to be journalled. */
   activity: Map<number, string>;
+ /** By attempt, while its worker runs. */
+ noteDeliveries: Map<number, NoteDelivery>;
 }
 
 export interface ContextOptions extends Pick<AgentContext, 'env' | 'copies'> {
@@ -72,6 +74,7 @@ export async function openAgentContext(
     resultsReader: new ResultsReader(),
     planFiles: { checkout: undefined },
     activity: new Map(),
+ noteDeliveries: new Map(),
   };
 }
 

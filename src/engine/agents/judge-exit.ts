@@ -10,7 +10,7 @@ import type { Attempt } from '../../core/attempts/state.js';
 import { tidyWorkerAnswer, workerAnswerSchema } from '../../core/attempts/worker-answer.js';
 import { hasFinished } from './fault.js';
 
-type Ending = AgentResult & { fault?: AgentFault };
+type Ending = AgentResult & { fault?: AgentFault; hasMissedNote?: boolean };
 
 /** The claim of an agent that finished by itself, or else the unsuccessful outcome of its attempt. */
 export function judgeExit(
@@ -20,7 +20,8 @@ export function judgeExit(
 ): Result<Claim, Unsuccessful> {
   if (result.exit.how === 'aborted' && attempt.cancelled) return err(cancelledOutcome(attempt));
   const failure = judgeEnding(result, evidence);
-  return failure ? err(failure) : claimOf(result);
+  if (failure) return err(failure);
+ return result.hasMissedNote ? err({ kind: 'interrupted', reason: 'it finished before your note reached it, so it goes on with the note' }) : claimOf(result);
 }
 
 /** Undefined for an agent that finished of its own accord. */

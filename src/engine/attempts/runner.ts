@@ -63,13 +63,13 @@ export class AttemptRunner {
     return this.report(this.perform(agentStep));
   }
 
-  /** The user's resolution faces the same checks as an agent's. They may keep nothing of the item's work. */
-  checkResolution({ work }: ManualResolution, summary: string): Promise<AttemptResult> {
+  /** The user's resolution, or their own work, faces the checks as an agent's does. It may change nothing. */
+ checkUsersWork({ work, summary, wording }: Omit<Submission, 'base'>): Promise<AttemptResult> {
     const attempt = this.attempt.id;
     const claim: Claim = { answer: { outcome: 'no-change' }, message: '' };
     this.context.recorder.record(
       { type: 'agent-finished', attempt, claim },
-      { type: 'work-saved', attempt, work, summary },
+      { type: 'work-saved', attempt, work, summary, wording },
     );
     return this.report(this.check(claim));
   }
@@ -167,8 +167,8 @@ export class AttemptRunner {
   ): Promise<Result<Claim, Unsuccessful>> {
     const { context, attempt } = this;
     const assignment = this.assignment();
-    const facts = {
-      ...promptFactsFor(context, assignment, prepared.worktree),
+    const known = assignment.briefing.replies.length;
+ const facts = { ...promptFactsFor(context, assignment, prepared.worktree),
       attempt: attempt.number,
       carried,
     };
@@ -178,8 +178,9 @@ export class AttemptRunner {
       spec: agentFor(context.settings, assignment.item, assignment.hasFailed),
       prompt: (overrides, hiddenPaths) => workerPrompt({ ...facts, hiddenPaths }, overrides),
       attempt: attempt.id,
-    });
-    return judgeExit(attempt, reply, reply.evidence);
+ laterNotes: () => this.assignment().briefing.replies.slice(known).map(({ answer }) => answer),
+});
+ return judgeExit(attempt, reply, reply.evidence);
   }
 
   private save(worktree: Worktree, finished?: Assignment['finished']): Promise<Failure | undefined> {

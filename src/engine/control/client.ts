@@ -27,14 +27,15 @@ export interface StopReceipt {
 
 /** Sends a command to the live supervisor. With none, journals it for the next. */
 export async function sendOrJournal(paths: Paths, command: Command): Promise<Receipt> {
-  if (command.name === 'retry' && command.allow.length > 0 && process.env.SUPERVISE_ROLE) {
+  if ('allow' in command && command.allow.length > 0 && process.env.SUPERVISE_ROLE) {
     throw new UserError(
       'an agent may not turn off an audit rule',
       'Ask the owner, by ending with the outcome "question".',
     );
   }
-  const holder = await reachableHolder(paths);
-  return holder
+  if (['accept', 'submit', 'take'].includes(command.name) && process.env.SUPERVISE_ROLE)
+    throw new UserError(`an agent may not ${command.name} work`, "That is the owner's to do.");
+  const holder = await reachableHolder(paths); return holder
     ? { deliveredTo: 'supervisor', reply: await sendCommand(holder.socket, command) }
     : { deliveredTo: 'journal', reply: journalCommand(paths, command) };
 }

@@ -30,3 +30,9 @@ export function requireState(paths: Paths): State {
 export function noRunError(): UserError {
   return new UserError('this repository has had no run yet', 'Start one with: supervise');
 }
+
+export function requireRun(paths: Paths): RunSnapshot {
+  const run = readRun(paths);
+  if (!run) throw noRunError();
+  return run;
+}

@@ -38,6 +38,15 @@ export function resetCommand({ point, reverts }: ResetPreview): Command {
   return { name: 'reset', reverts, reason: `a person reset the work to ${point}` };
 }
 
+/** The command that takes back one landed item, and nothing else. */
+export async function revertCommand(repository: Repository, state: State, itemState: ItemState): Promise<Extract<Command, { name: 'reset' }>> {
+  const { id } = itemState.item;
+  if (itemState.status !== 'landed') throw wrongStatusError(itemState, 'Only a landed item can be reverted.');
+  const commit = await findLanding(repository, state, itemState);
+  if (commit === undefined) throw new UserError(`${id} is ticked, but the fleet landed no commit for it`, 'Untick it in the plan to reopen it.');
+  return { name: 'reset', reverts: [{ item: id, commit }], reason: `a person reverted ${id}` };
+}
+
 /** Waits until the reset has landed or needs the user, or until no supervisor is left to land it. */
 export async function waitForReset(paths: Paths): Promise<ResetOutcome> {
   while (hasSupervisor(paths) && isResetProgressing(requireState(paths))) await sleep(POLL_MS);

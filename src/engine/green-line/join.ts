@@ -24,17 +24,18 @@ export async function joinTarget(
   commit: string,
 ): Promise<Extract<Event, { type: 'target-joined' | 'join-conflicted' }>> {
   const { target } = context.recorder.state;
+ const reverted = await itemsRevertedIn(context, commit);
   const joined = await joinCommit(
     context,
     commit,
     target.resolution?.theirs === commit ? target.resolution : undefined,
     {
       message: `Merge branch '${target.name}' into ${GREEN_BRANCH}\n`,
-      merge: (ours, theirs) => mergePreferringTheirPlan(context, ours, theirs),
+      merge: (ours, theirs) => mergePreferringTheirPlan(context, ours, theirs, reverted),
     },
   );
   return joined.ok
-    ? { type: 'target-joined', commit, point: joined.value }
+    ? { type: 'target-joined', commit, point: joined.value, reverted }
     : { type: 'join-conflicted', commit, files: joined.error };
 }
 
@@ -56,7 +57,7 @@ export async function joinRemote(
     merge: (ours, theirs) => mergeWithPlanFiles(git, context.planFiles, ours, theirs),
   });
   return joined.ok
-    ? { type: 'remote-joined', commit, point: joined.value }
+    ? { type: 'remote-joined', commit, point: joined.value, reverted: await itemsRevertedIn(context, commit) }
     : { type: 'remote-conflicted', commit: tip, files: joined.error };
 }
 
@@ -93,10 +94,13 @@ async function mergePreferringTheirPlan(
   { repository, recorder, planFiles }: RunContext,
   ours: string,
   theirs: string,
+ reverted: string[] = [],
 ): Promise<PlanFilesMerge> {
-  const { tree, conflicts } = await mergeTrees(repository.git, ours, theirs);
+ const { changes, ticks } = landedAmendments(recorder.state);
+ const amendments = { changes, ticks: reverted.length > 0 ? ticks.filter(({ id }) => !reverted.includes(id)) : ticks };
+ const { tree, conflicts } = await mergeTrees(repository.git, ours, theirs);
   const files: PlanFilesMerge['files'] = new Map();
-  for (const [path, edit] of planFiles.editors(landedAmendments(recorder.state))) {
+  for (const [path, edit] of planFiles.editors(amendments)) {
     const blob = path.startsWith('../') ? undefined : await readBlob(repository.git, theirs, path);
     if (blob) files.set(path, { mode: blob.mode, bytes: edit(blob.bytes) });
     else if (conflicts.includes(path)) files.set(path, undefined);

@@ -10,6 +10,7 @@ import type { Built, Conflict } from '../../core/queue/events.js';
 import type { QueueEntry } from '../../core/queue/state.js';
 import { readBlob, sameBytes } from '../../git/blobs.js';
 import { describeConflict, mergeInTurn, mergeTrees } from '../../git/merge.js';
+import { readLog } from '../../git/parsed-reads.js';
 import { type Draft, type FileContent, writeCommits } from '../../git/write-commits.js';
 import { appendSigns } from '../../plan/signs.js';
 import type { RunContext } from '../context.js';
@@ -57,29 +58,28 @@ export class CandidateBuilder {
 
   /** Writes the entry into the tracked plan and signs. Returns its commit message, unless it needs no commit. */
   private async amend(entry: QueueEntry, files: Draft['files'], onto: string): Promise<string | undefined> {
-    const { items } = this.context.recorder.state.plan;
+    const { recorder, repository, settings } = this.context;
+ const { items } = recorder.state.plan;
+ const template = settings.commit.subject;
     if (entry.kind === 'item') {
       const { attempt } = entry;
       const itemState = items.get(attempt.item);
       if (itemState?.reset) {
         const untick = itemState.reset.reverts.flatMap(({ item }) => items.get(item)?.item ?? []);
         this.amendPlan(files, { ticks: [], changes: [{ ...NO_CHANGE, untick }] });
-        return resetMessage(itemState.item, itemState.reset.reverts);
+        const { reverts } = itemState.reset;
+        const log = await readLog(repository.git, { subject: '%s' }, ['--no-walk=unsorted', ...reverts.slice(0, 1).map(({ commit }) => commit)]);
+        return resetMessage(itemState.item, reverts, log[0]?.subject ?? '', template);
       }
       if (itemState && isInPlan(itemState)) this.amendPlan(files, { ticks: [itemState.item], changes: [] });
-      return itemMessage(
-        attempt.item,
-        itemState?.item.title ?? '',
-        attempt.summary ?? '',
-        attempt.work !== undefined,
-      );
-    }
-    const { change } = entry;
+      return itemMessage(commitOfItem(recorder.state, attempt), template);
+ }
+const { change } = entry;
     const isChanged = [
       this.amendPlan(files, { ticks: [], changes: [change] }),
       await this.amendSigns(files, change.signs, onto),
     ];
-    return isChanged.includes(true) ? changeMessage(change) : undefined;
+    return isChanged.includes(true) ? changeMessage(change, template) : undefined;
   }
 
   private amendPlan(files: Draft['files'], amendments: Amendments): boolean {
@@ -132,4 +132,22 @@ export class CandidateBuilder {
     const isMechanical = merge.conflicts.every((path) => regenerator(path, lockFiles) !== undefined);
     return { onto, files: merge.conflicts, evidence: await describeConflict(git, onto, merge), isMechanical };
   }
+}
+
+/** A resolution keeps the words and the agent of the work that it resolves. */
+function commitOfItem({ plan, mission }: State, attempt: Attempt): ItemCommit {
+  const itemState = plan.items.get(attempt.item);
+  const attempts = itemState?.attempts ?? [attempt];
+  const authored = attempts.findLast(({ kind }) => kind === 'work' || kind === 'submit');
+  // Work that waited for its reviewer was checked again by an attempt with no agent.
+  const worked = authored?.agent || !attempts.some(({ awaitsReview }) => awaitsReview) ? authored : attempts.findLast(({ awaitsReview, agent }) => awaitsReview && agent);
+  const { cli = 'command', model } = worked?.agent ?? {};
+  return {
+    item: itemState?.item ?? { id: attempt.item, title: '' },
+    hasPlaceholderTitle: itemState?.origin === 'step' && mission?.kind === 'loop',
+    summary: attempt.summary ?? '',
+    wording: authored?.wording,
+    agent: authored?.kind === 'work' ? cli + (model ? ` (${model})` : '') : undefined,
+    hasChanges: attempt.work !== undefined,
+  };
 }

@@ -9,7 +9,7 @@ import { isForeignPool } from '../worktrees/foreign-pool.js';
 import { parseWorktreeName } from '../worktrees/lease.js';
 
 /** Git names a record after its folder, and adds a number if that name is taken. */
-const FLEET_RECORD = /^(?:(?:worker|gate|trial)-\d+|gate-doctor\d*|conflict-\w{12}\d*)$/;
+const FLEET_RECORD = /^(?:(?:worker|gate|trial)-\d+|gate-doctor\d*|(?:conflict|taken)-\w{12}\d*)$/;
 
 /** Git's records of the fleet's worktrees that have lost a file's contents. Most of git fails on one of these. */
 export function damagedRecords({ commonDir }: Repository): string[] {
@@ -76,7 +76,7 @@ export function forgetForeignWorktrees(repository: Repository): number {
   return foreign.length;
 }
 
-/** The user resolves a conflict there, and its index holds their choices. */
+/** The user works there, and its index holds their choices. */
 function isUsers(record: string): boolean {
-  return basename(record).startsWith('conflict-');
+  return /^(conflict|taken)-/.test(basename(record));
 }

@@ -47,7 +47,10 @@ export class Supervisor {
   private readonly performers: { [Type in Event['type']]?: (event: EventOf<Type>) => void } = {
     'attempt-started': ({ attempt }) => this.runAttempt(attempt, 'attempt'),
     'attempt-cancelled': ({ attempt }) => this.tasks.cancel(`attempt ${attempt}`),
-    'build-started': ({ entries }) => this.build(entries),
+    'item-told': () => {
+ for (const delivery of this.context.noteDeliveries.values()) delivery.sendNew();
+},
+ 'build-started': ({ entries }) => this.build(entries),
     'gate-started': ({ gate }) => this.runGate(gate),
     'narrow-run-started': ({ gate }) => this.runNarrow(gate),
     'gate-cancelled': ({ gate }) => this.tasks.cancel(`gate ${gate}`),

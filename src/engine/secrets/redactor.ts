@@ -4,7 +4,7 @@ import { type Event, eventSchema } from '../../core/events.js';
 import { mapFreeText } from '../../core/strings.js';
 import type { Launcher } from '../../process/types.js';
 
-const MASK = '[secret]';
+export const MASK = '[secret]';
 /** A line of a key that spans lines, which tools print with a number or a margin before each. */
 const KEY_LINE = /^[\w+/=]{20,}$/gm;
 const EVENT_SCHEMAS = new Map(eventSchema.options.map((schema) => [schema.shape.type.value, schema]));

@@ -79,7 +79,7 @@ function requireSameMission(run: State, wanted: Mission): void {
   if (run.mission && isSameMission(run.mission, wanted)) return;
   throw new UserError(
     `an unfinished run works on ${describeSource(run)}`,
-    'Carry on with it by running supervise, or leave it behind with --new.',
+    `${wanted.kind === 'task' ? 'Give it the task with supervise add TEXT, carry' : 'Carry'} on with it by running supervise, or leave it behind with --new.`,
   );
 }
 

@@ -15,7 +15,7 @@ import type { Redactor } from '../secrets/redactor.js';
 import type { Paths } from '../storage/paths.js';
 import type { RunInputs } from './run-inputs.js';
 
-const KEPT_RUNS = 5;
+
 
 /** Archives the last run, with nothing of it lost, and opens the journal of a new one. */
 export async function beginRun(
@@ -27,7 +27,7 @@ export async function beginRun(
   const previous = fold(inputs.journal.events);
   const base = target.commit ?? (await emptyCommit(writer));
   const abandoned = await abandonGreenLine(inputs, base, previous?.target.name ?? target.name);
-  archive(paths, previous?.run.id ?? 'unreadable');
+  archiveRun(paths, previous?.run.id ?? 'unreadable');
 
   const at = Date.now();
   const start: EventOf<'run-started'> = {
@@ -75,13 +75,3 @@ async function emptyCommit({ git, authorship }: CommitWriter): Promise<string> {
   return git.run(['commit-tree', signing, '-m', 'Start the project', await emptyTree(git)]);
 }
 
-function archive({ store, journal, logs }: Paths, run: string): void {
-  if (!existsSync(journal)) return;
-  const past = join(store, 'past');
-  mkdirSync(join(past, run), { recursive: true });
-  rmSync(join(past, run, 'logs'), { recursive: true, force: true });
-  if (existsSync(logs)) renameSync(logs, join(past, run, 'logs'));
-  renameSync(journal, join(past, run, 'journal.jsonl'));
-  for (const old of readdirSync(past).sort().slice(0, -KEPT_RUNS))
-    rmSync(join(past, old), { recursive: true });
-}

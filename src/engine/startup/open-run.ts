@@ -54,9 +54,10 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
   repository.git.launcher.keepShells(repository.git.env, join(paths.home, 'git-input'));
   yieldToGarbageCollection(repository);
   const copies = await findAllCopies(inputs);
-  const [agentContext, greenBranch] = await Promise.all([
+  const [agentContext, greenBranch, subjects] = await Promise.all([
     openAgentContext(inputs, { env, copies, self: options.self }),
     usesTags(inputs).then((tags) => GreenBranch.open(repository, tags)),
+ recentSubjects(repository.git, inputs.target.commit),
   ]);
   const { redactor } = agentContext;
   const writer = { git: repository.git, authorship, planPath: planFiles.planPath };
@@ -74,7 +75,8 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
     recorder,
     planFiles,
     writer,
-    auditor: new Auditor(),
+ subjects,
+ auditor: new Auditor(),
     loadSettings() {
       const now = underMission(loadSettings(repository.root, flags, cwd), inputs.mission);
       return { ...now, gates: withRedactedNames(now.gates, redactor) };
@@ -110,6 +112,7 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
     gateFlags,
     limitFlags: flags.limits ?? {},
     publishFlags: inputs.publishFlags,
+ keptFlags: keptFlagsSchema.parse(flags),
   });
 
   if (!remote && [...recorder.state.attempts.running.values()].some(({ host }) => host !== undefined))

@@ -14,7 +14,7 @@ export interface Paths {
   home: string;
   workers: string;
   gates: string;
-  /** Where the user resolves. */
+  /** Where the user resolves conflicts, and works on items that they took. */
   conflicts: string;
   jobs: string;
   scratch: string;

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { MAX_WORKERS } from '../../core/run/commands.js';
 import type { LogFile } from '../storage/log-file.js';
@@ -52,9 +53,14 @@ export function conflictPath({ conflicts }: Paths, theirs: string): string {
   return join(conflicts, `conflict-${theirs.slice(0, 12)}`);
 }
 
+/** Where the user works on an item that they took. An id may hold characters that a path cannot. */
+export function takenPath({ conflicts }: Paths, run: string, item: string): string {
+  return join(conflicts, `taken-${createHash('sha256').update(`${run} ${item}`).digest('hex').slice(0, 12)}`);
+}
+
 /** `isSetAside`: it is out of the pool, and may hold files that no ref does. Undefined for a name that is not ours. */
 export function parseWorktreeName(name: string): { isWorker: boolean; isSetAside: boolean } | undefined {
-  if (/^conflict-\w{12}/.test(name)) return { isWorker: false, isSetAside: true };
+  if (/^(conflict|taken)-\w{12}/.test(name)) return { isWorker: false, isSetAside: true };
   const match = /^(?:(?:worker|gate|trial)-\d+|gate-doctor)(\.(?:kept|lost|nested)-.*)?$/.exec(name);
   return match ? { isWorker: name.startsWith('worker'), isSetAside: match[1] !== undefined } : undefined;
 }

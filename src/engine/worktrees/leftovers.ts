@@ -33,6 +33,8 @@ export interface Leftover {
   unlanded?: string;
   /** An unfinished run needs it in order to resume. */
   isNeeded?: boolean;
+ /** It is a record of a run, which `runs`, `report` and `logs` read. */
+ isHistory?: boolean;
 }
 
 export async function findLeftovers(
@@ -62,11 +64,10 @@ export async function findLeftovers(
       isNeeded: isInDoubt,
     }),
   );
-  const rest = [paths.jobs, paths.scratch, paths.logs, paths.cache, join(paths.store, 'past')].map((path) =>
-    folder(path),
-  );
-  const folders = [...worktrees, ...rest, folder(paths.journal, { isNeeded })];
-  return [
+  const history = [paths.logs, pastFolder(paths)].map((path) => folder(path, { isHistory: true }));
+  const rest = [paths.jobs, paths.scratch, paths.cache].map((path) => folder(path));
+  const folders = [...worktrees, ...rest, ...history, folder(paths.journal, { isNeeded, isHistory: true })];
+return [
     ...folders.filter(({ name }) => existsSync(name)),
     ...(await findRefs(repository, state, isNeeded)),
   ];

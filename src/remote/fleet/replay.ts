@@ -27,7 +27,10 @@ export function acceptedEvents({ id, host }: Attempt, events: DeepReadonly<Relay
         return [{ ...event, agent: `${event.agent} on ${host}` }];
       case 'agent-started':
         return [{ type: event.type, attempt: id }];
-      case 'watchdog-fired':
+      case 'agent-identified':
+        // The conversation is on the host.
+        return [{ ...event, attempt: id, agent: { ...event.agent, session: undefined } }];
+case 'watchdog-fired':
       case 'agent-worked':
       case 'agent-finished':
       case 'work-saved':

@@ -1,7 +1,7 @@
 import type { FleetClient } from '../client.js';
 import { clamp, stepOf } from '../cursor.js';
 import { drawBox, inside } from '../draw/box.js';
-import { gap, type Line, span, spread } from '../draw/line.js';
+import { gap, type Line, span, spread } from '../../report/terminal/line.js';
 import { hasBorder } from '../layout.js';
 import type { Subject } from '../panels/panel.js';
 import type { Size } from '../terminal.js';

@@ -1,7 +1,7 @@
 import { escapeRegExp, stripControlCodes } from '../../base/text.js';
 import { clamp } from '../cursor.js';
-import type { Line, Span, Tone } from '../draw/line.js';
-import { wrap } from '../draw/width.js';
+import type { Line, Span, Tone } from '../../report/terminal/line.js';
+import { wrap } from '../../report/terminal/width.js';
 import type { Size } from '../terminal.js';
 
 export interface Text {

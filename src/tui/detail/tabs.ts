@@ -1,5 +1,5 @@
 import type { FleetClient } from '../client.js';
-import { type Line, span } from '../draw/line.js';
+import { type Line, span } from '../../report/terminal/line.js';
 import type { GateRecord } from '../history.js';
 import type { Subject } from '../panels/panel.js';
 import { STATUS_STYLES } from '../panels/plan.js';

@@ -6,7 +6,7 @@ import type { State } from '../../core/state.js';
 import { explainer } from '../../core/views/explain.js';
 import { formatUsage } from '../../report/figures.js';
 import type { FleetClient, LogSource } from '../client.js';
-import type { Span, Tone } from '../draw/line.js';
+import type { Span, Tone } from '../../report/terminal/line.js';
 import { linesOf, type Text } from './pager.js';
 
 const TAIL_BYTES = 32 * 1024;

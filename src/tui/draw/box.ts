@@ -1,4 +1,4 @@
-import { fit, gap, type Line, lineWidth, span, type Tone } from './line.js';
+import { fit, gap, type Line, lineWidth, span, type Tone } from '../../report/terminal/line.js';
 
 export interface Box {
   columns: number;

@@ -1,5 +1,5 @@
 import { formatClock } from '../../report/figures.js';
-import { span } from '../draw/line.js';
+import { span } from '../../report/terminal/line.js';
 import type { History } from '../history.js';
 import type { Panel } from './panel.js';
 

@@ -3,7 +3,7 @@ import { type PieceProgress, type PieceStatus, progressOfPieces } from '../../co
 import type { State } from '../../core/state.js';
 import { formatUsage } from '../../report/figures.js';
 import { agreement, gapOf, VERDICT_MARKS } from '../../report/gauntlet.js';
-import { cell, fit, gap, type Line, span, type Tone } from '../draw/line.js';
+import { cell, fit, gap, type Line, span, type Tone } from '../../report/terminal/line.js';
 import { idColumns, type Panel } from './panel.js';
 
 const SHOWN_ROUNDS = 10;

@@ -1,6 +1,6 @@
 import type { State } from '../../core/state.js';
 import { type Need, needsYou } from '../../core/views/needs-you.js';
-import { cell, span, spread } from '../draw/line.js';
+import { cell, span, spread } from '../../report/terminal/line.js';
 import { idColumns, type Panel } from './panel.js';
 
 const MAX_ROWS = 6;

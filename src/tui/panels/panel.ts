@@ -1,6 +1,6 @@
 import type { Need } from '../../core/views/needs-you.js';
-import type { Line } from '../draw/line.js';
-import { widthOf } from '../draw/width.js';
+import type { Line } from '../../report/terminal/line.js';
+import { widthOf } from '../../report/terminal/width.js';
 
 export const PANEL_KEYS = {
   needs: '!',

@@ -2,7 +2,7 @@ import type { ItemState, ItemStatus } from '../../core/plan/state.js';
 import type { State } from '../../core/state.js';
 import { explainer } from '../../core/views/explain.js';
 import { shortId } from '../../report/figures.js';
-import { cell, type Line, span, type Tone } from '../draw/line.js';
+import { cell, type Line, span, type Tone } from '../../report/terminal/line.js';
 import { idColumns, type Panel } from './panel.js';
 
 /** In the order that the plan lists them. */

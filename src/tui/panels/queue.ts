@@ -5,7 +5,7 @@ import type { QueueEntry } from '../../core/queue/state.js';
 import type { State } from '../../core/state.js';
 import { formatClock } from '../../report/figures.js';
 import type { FleetClient } from '../client.js';
-import { cell, span, spread, type Tone } from '../draw/line.js';
+import { cell, span, spread, type Tone } from '../../report/terminal/line.js';
 import type { GateRecord } from '../history.js';
 import type { Panel, Row } from './panel.js';
 

@@ -1,7 +1,7 @@
 import { nameOfGateRun, nameOfWorker } from '../../core/hosts/placement.js';
 import type { Live } from '../../core/views/live.js';
 import type { FleetClient } from '../client.js';
-import { cell, span } from '../draw/line.js';
+import { cell, span } from '../../report/terminal/line.js';
 import type { Panel, Row, Subject } from './panel.js';
 
 type Slot = Live['slots'][number];

@@ -12,7 +12,7 @@ import { countedTokens } from '../../core/run/usage.js';
 import { describeConsult } from '../../report/describe-steering.js';
 import { formatClock, formatCount } from '../../report/figures.js';
 import type { FleetClient } from '../client.js';
-import { cell, type Line, retone, span, spread, type Tone } from '../draw/line.js';
+import { cell, type Line, retone, span, spread, type Tone } from '../../report/terminal/line.js';
 import { idColumns, type Panel, type Row } from './panel.js';
 
 /** In a larger fleet, idle workers would push the busy ones out of sight. */

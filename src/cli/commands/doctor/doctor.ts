@@ -97,7 +97,8 @@ async function checkProject(
   );
   if (target) await checkPublishing(checkup, project, target.name);
   const items = (target && (await checkup.try('plan', () => checkPlan(checkup, project)))) ?? [];
-  const agents = await checkAgents(checkup, settings, items, request.env);
+  await checkCommitHook(checkup, project, items, request.env);
+ const agents = await checkAgents(checkup, settings, items, request.env);
 
   const bills = billsFor(sources, items);
   for (const line of describeBills(bills.filter(({ agent }) => agents.some(({ name }) => name === agent))))

@@ -39,6 +39,8 @@ export async function plan(
   wish: string,
   { reverse, ...flags }: Flags & { reverse?: boolean },
 ): Promise<void> {
+  if (/^\S+$/.test(wish) && closestMatch(wish, ['show']))
+    throw new UserError(`"${oneLine(wish)}" looks like a misspelt command`, 'Did you mean: supervise plan show? To have a plan written, say what is wanted in a few words.');
   const env = inheritedEnvironment();
   const project = await openProject({ cwd: process.cwd(), env, flags });
   if (reverse) return writeSpecs(project, env, wish);
@@ -91,12 +93,8 @@ async function makePlan(
   say: (text: string) => void,
 ): Promise<{ path: string; usage: Usage } | undefined> {
   const { settings, repository } = project;
-  const path =
-    settings.plan ?? unlessNoPlan(() => findPlan(repository.root)) ?? join(repository.root, 'plans/plan.md');
-  const name = relative(repository.root, path);
-  const bytes = readPlanFile(path, name);
-  const existing = (bytes && unlessNoPlan(() => readPlan(bytes, name))?.items) ?? [];
-  const open = existing.filter((item) => !item.done && item.skipped === undefined);
+  const { path, name, items: existing } = readPlanIfAny(project);
+const open = existing.filter((item) => !item.done && item.skipped === undefined);
   const staying = existing.filter((item) => !open.includes(item));
 
   say(`The scheduler compares ${wish === '' ? settings.specs : 'your words'} with the code…`);
@@ -132,10 +130,10 @@ async function makePlan(
     return void say('The scheduler finds nothing missing, so there is no plan to write.');
 
   const revision = diffItems(open, items);
-  if (!editInPlace(path, (now) => (now ? editPlan(now, name, revision) : newPlan(items, 'Plan')))) {
-    throw new UserError(`${name} keeps changing`, 'Close what writes to it, then try again.');
-  }
-  if (existing.length > 0) say(['', ...revisionLines(revision)].join('\n') || 'The plan stays as it is.');
+  const backup = keepCopy(project, path);
+  writePlan(path, name, revision);
+  if (backup) say(`The plan as it was is kept as ${backup}`);
+if (existing.length > 0) say(['', ...revisionLines(revision)].join('\n') || 'The plan stays as it is.');
   say(`\n${viewOf(project, path)}`);
   return { path, usage };
 }
@@ -145,11 +143,13 @@ function viewOf({ repository }: Project, path: string): string {
   return planText(name, readPlan(readIfPresent(path) ?? new Uint8Array(), name));
 }
 
-function unlessNoPlan<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof NoPlanError) return undefined;
-    throw error;
-  }
+
+/** The plan may be in no commit, and the scheduler may drop or reword any open item. */
+function keepCopy({ paths }: Project, path: string): string | undefined {
+  const bytes = readIfPresent(path);
+  if (!bytes) return undefined;
+  const copy = join(paths.store, 'plans', `${Date.now()}-${basename(path)}`);
+  mkdirSync(dirname(copy), { recursive: true });
+  writeFileSync(copy, bytes, { flush: true });
+  return copy;
 }

@@ -9,7 +9,7 @@ import { GitError } from '../../../git/git.js';
 import { snapshot } from '../../../git/snapshot.js';
 import type { Worktree } from '../../../git/worktree.js';
 import type { AttemptContext } from '../../context.js';
-import { summarise } from '../../queue/commit-message.js';
+
 import { isDiskFull } from '../../storage/disk.js';
 import { isEditedCopy } from '../../worktrees/copies.js';
 import { locateWorktree } from '../../worktrees/lease.js';
@@ -96,12 +96,14 @@ async function commitWork(
       ),
     isAccountedFor: (path) => copies.has(path) || keep.matches(path) || record?.outputs.has(path) === true,
   });
-  const reported = (assignment.finished?.findings ?? findings).filter(({ rule }) => !allowed.includes(rule));
+  const { summary, wording } = assignment.finished ?? describeWork(attempt.claim, context.redactor.data(saved));
+ const reported = (assignment.finished?.findings ?? findings).filter(({ rule }) => !allowed.includes(rule));
   recorder.record({
     type: 'work-saved',
     attempt: attempt.id,
     work: saved.work && { ...saved.work, files: saved.files.slice(0, MAX_LISTED_FILES) },
-    summary: assignment.finished?.summary ?? summarise(attempt.claim, context.redactor.data(saved)),
+    summary,
+ wording,
     findings: reported.length > 0 ? reported : undefined,
     isPartial: isSuspect || undefined,
   });

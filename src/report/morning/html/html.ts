@@ -19,7 +19,7 @@ const OPEN_OUTPUT_LINES = 12;
 /**
  * One page that needs nothing else. Its content security policy allows its own style sheet, and no script or request.
  */
-export function toHtml({ title, lead, sections }: Report, css: string): string {
+export function toHtml({ title, lead, sections }: Report, css: string, items: ItemWork[] = []): string {
   const digest = createHash('sha256').update(css).digest('base64');
   const policy = `default-src 'none'; style-src 'sha256-${digest}'; base-uri 'none'; form-action 'none'`;
   return html`<!doctype html>
@@ -34,7 +34,7 @@ export function toHtml({ title, lead, sections }: Report, css: string): string {
 <body>
 <header><h1>${title}</h1>${lead.map(block)}</header>
 <main>
-${sections.map(({ title, blocks }) => html`<section><h2>${title}</h2>${blocks.map(block)}</section>\n`)}</main>
+${sections.map(({ title, blocks }) => html`<section><h2>${title}</h2>${blocks.map(block)}</section>\n`)}${itemsSection(items)}</main>
 </body>
 </html>
 `.source;

@@ -37,7 +37,8 @@ function runCard(title: string, { reason, remedy, evidence }: Need): Section {
 function itemCard(need: Need, itemState: ItemState, dependants: string[]): Section {
   const { kind, reason, inspect = [], commands = [] } = need;
   const ref = savedWorkRef(itemState);
-  const why = `${kind === 'question' ? 'Asks' : 'Parked'}: ${reason}`;
+  const labels: Partial<Record<Need['kind'], string>> = { question: 'Asks', held: 'Held', taken: 'Yours' };
+ const why = `${labels[kind] ?? 'Parked'}: ${reason}`;
   const blocks: Block[] = [{ kind: 'paragraph', text: why }, ...evidenceOf(itemState)];
   if (dependants.length > 0) blocks.push({ kind: 'note', text: `It holds up ${listOf(dependants, 5)}.` });
   if (ref) blocks.push({ kind: 'note', text: ['Its work is saved on ', { code: ref }] });

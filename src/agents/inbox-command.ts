@@ -1,0 +1,5 @@
+/** The shell line of a hook that delivers notes. It starts Node only once there is one. */
+export function inboxHookLine(inbox: string): string {
+  const hook = [process.execPath, assetPath('dist/agents/inbox-hook.js'), inbox].map(shellQuote).join(' ');
+  return `if [ -s ${shellQuote(inbox)} ]; then ${hook}; fi`;
+}

@@ -1,0 +1,17 @@
+import { linesOf } from '../../report/terminal/layout.js';
+import { diffTone } from '../../report/terminal/tones.js';
+
+const MAX_SHOWN_BYTES = 16 * 1024 * 1024;
+
+export async function diff(name: string, flags: ViewFlags & { attempt?: string }): Promise<void> {
+  const { repository, paths } = await currentRepository(flags.run);
+  const state = requireState(paths);
+  const itemState = findItem(state, name);
+  const options = isForPeople() ? { maxBytes: MAX_SHOWN_BYTES } : {};
+  const attempt = flags.attempt === undefined ? undefined : findAttempts(itemState, flags.attempt)[0];
+  const patch = await (attempt ? attemptDiff(repository, attempt, options) : itemDiff(repository, state, itemState, options));
+  if (!patch?.length) console.error(`${oneLine(itemState.item.id)} has changed nothing${itemState.status === 'landed' ? '' : ' yet'}.`);
+  else if (isForPeople()) await showLines(indent(linesOf(patch.toString(), diffTone), 0, outputColumns()), flags);
+  // A terminal that shows no colour still obeys escape codes.
+  else process.stdout.write(process.stdout.isTTY ? stripControlCodes(patch.toString()) : patch);
+}

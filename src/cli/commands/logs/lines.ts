@@ -1,0 +1,20 @@
+import { hang, indent, linesOf } from '../../../report/terminal/layout.js';
+import { logTone } from '../../../report/terminal/tones.js';
+
+export function titleLines({ title }: LogSection): Line[] {
+  return hang([span('── ', 'title')], [span(title, 'title')], outputColumns());
+}
+
+/** A pipe gets a log's tabs as they are. */
+export function logLines(log: string): Line[] {
+  if (isForPeople()) return indent(linesOf(log, logTone), 0, outputColumns());
+  return [[{ text: stripControlCodes(log).trimEnd(), tone: 'plain' }]];
+}
+
+/** The lines of plain progress for an event that `state` already holds. */
+export function progressLines(event: Recorded, state: State): Line[] {
+  const text = event.type === 'run-ended' ? `Ended as ${event.end.state}: ${oneLine(event.end.reason)}` : progressLine(event, state);
+  if (text === undefined) return [];
+  const start = event.type === 'run-ended' ? 0 : text.indexOf('] ') + 2;
+  return hang([span(text.slice(0, start), 'faint')], [span(text.slice(start), eventTone(event))], outputColumns());
+}

@@ -1,0 +1,48 @@
+import { indent, linesOf } from '../../../report/terminal/layout.js';
+import { logTone } from '../../../report/terminal/tones.js';
+import { readLog } from '../../../engine/storage/log-file.js';
+
+export interface LogFlags extends ViewFlags {
+  follow?: boolean;
+  attempt?: string;
+}
+
+export async function logs(name: string | undefined, flags: LogFlags): Promise<void> {
+  const { paths } = await currentRepository(flags.run);
+  if (name === undefined && flags.attempt !== undefined)
+    throw new UserError('--attempt needs an item', 'For example: supervise logs 3 --attempt 2');
+  const feed = new JournalFeed(paths);
+  if (name === undefined) {
+    if (flags.follow) await followProgress(feed);
+    else await showLines(feed.readProgress(), flags);
+    return;
+  }
+  feed.readProgress();
+  const subject = subjectOf(feed, name, flags);
+  if (flags.follow) return followSections(feed, subject);
+  const sections = subject.sections();
+  await showLines(sections.length > 0 ? sections.flatMap(sectionLines) : linesOf(subject.whenEmpty), flags);
+}
+
+function subjectOf(feed: JournalFeed, name: string, flags: LogFlags): LogSubject {
+  const { paths, events, state } = feed;
+  if (name === 'scheduler' && !state.plan.items.has(name))
+    return { sections: () => consultSections(paths, events), whenEmpty: 'This run has not asked the scheduler.' };
+  if (progressOfPieces(state).some(({ piece }) => piece.id === name))
+    return { sections: () => trialSections(paths, events, name), whenEmpty: `${name} has not been judged yet.` };
+  const itemState = findItem(state, name);
+  const { id } = itemState.item;
+  const number = flags.attempt === undefined ? undefined : findAttempts(itemState, flags.attempt)[0]?.number;
+  return {
+    sections: () => itemSections(paths, events, state, id, number),
+    whenEmpty: `${id} has had no attempt yet.`,
+    isOver: () =>
+      !['waiting', 'running', 'queued'].includes(itemState.status) ||
+      (number !== undefined && itemState.attempts.at(-1)?.number !== number),
+  };
+}
+
+function sectionLines(section: LogSection): Line[] {
+  const text = 'path' in section ? readLog(section.path) : section.text;
+  return [...titleLines(section), ...logLines(text), []];
+}

@@ -1,0 +1,24 @@
+import { readPlan } from '../../../plan/read.js';
+
+/** The plan as the user's checkout has it, or where a new one goes. */
+export function readPlanIfAny({ settings, repository }: Project): { path: string; name: string; items: Item[] } {
+  const path = settings.plan ?? unlessNoPlan(() => findPlan(repository.root)) ?? join(repository.root, 'plans/plan.md');
+  const name = relative(repository.root, path);
+  const bytes = readPlanFile(path, name);
+  return { path, name, items: (bytes && unlessNoPlan(() => readPlan(bytes, name))?.items) ?? [] };
+}
+
+/** Edits the plan in place, or makes it from the items that the revision adds. */
+export function writePlan(path: string, name: string, revision: Revision): void {
+  if (!editInPlace(path, (now) => (now ? editPlan(now, name, revision) : newPlan([...revision.add], 'Plan'))))
+    throw new UserError(`${name} keeps changing`, 'Close what writes to it, then try again.');
+}
+
+function unlessNoPlan<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof NoPlanError) return undefined;
+    throw error;
+  }
+}

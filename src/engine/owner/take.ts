@@ -1,0 +1,47 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const POLL_MS = 100;
+const SAVE_TIMEOUT_MS = 120_000;
+
+export interface Taken extends TakenFolder {
+  id: string;
+  /** The command line that reopens the conversation of its last agent. */
+  reopen?: CommandLine;
+}
+
+/** Stops the fleet's work on an item, and gives the user a folder with that work. */
+export async function takeItem(project: Project, name: string): Promise<Taken> {
+  const { paths } = project;
+  const { id } = findItem(requireState(paths), name).item;
+  await sendOrJournal(paths, { name: 'take', item: id });
+  const state = await awaitSavedWork(project, id);
+  const itemState = findItem(state, id);
+  const { cli, session } = itemState.attempts.findLast(({ agent }) => agent)?.agent ?? {};
+  const reopen = cli && session ? ADAPTERS[cli].reopen?.(session) : undefined;
+  return { ...(await openTakenFolder(project, state, itemState)), id, reopen };
+}
+
+export async function submitItem(project: Project, name: string): Promise<Receipt> {
+  const state = requireState(project.paths);
+  const itemState = findItem(state, name);
+  // Refuse before anything is saved.
+  handleCommand(state, { name: 'submit', item: itemState.item.id, submission: { base: '', summary: '' } });
+  const submission = await saveTakenFolder(project, state, itemState);
+  return sendOrJournal(project.paths, { name: 'submit', item: itemState.item.id, submission });
+}
+
+async function awaitSavedWork({ paths }: Project, id: string): Promise<State> {
+  const deadline = performance.now() + SAVE_TIMEOUT_MS;
+  for (;;) {
+    const isAlive = isRunAlive(paths);
+    const state = requireState(paths);
+    const running = findItem(state, id).attempts.find(({ outcome }) => !outcome);
+    if (!running || (!isAlive && (running.phase === 'setup' || running.summary !== undefined))) return state;
+    if (!isAlive || performance.now() > deadline)
+      throw new UserError(
+        `${id} is yours, but the work of its last attempt is not saved yet`,
+        `${isAlive ? 'Wait a moment' : 'Run supervise, which saves it'}, then take it again.`,
+      );
+    await sleep(POLL_MS);
+  }
+}
