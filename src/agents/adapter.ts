@@ -45,10 +45,10 @@ export interface Adapter {
   /** A command line that runs a command in its own sandbox without a model. Absent where there is no such way. */
   inSandbox?(spec: CliSpec, site: Site, job: SandboxJob): SandboxedCommand | undefined;
   /** Whether a hook of ours hands its model what is in `SUPERVISE_INBOX`. */
- takesNotes: boolean;
- /** The command line that reopens a conversation in any folder. Absent where there is none. */
- reopen?(session: string): string[];
- start(spec: CliSpec, request: AgentRequest): Invocation;
+  takesNotes: boolean;
+  /** The command line that reopens a conversation in any folder. Absent where there is none. */
+  reopen?(session: string): string[];
+  start(spec: CliSpec, request: AgentRequest): Invocation;
 }
 
 /** Where an agent works, and with what environment. */

@@ -5,6 +5,7 @@ import type { Exit } from '../process/types.js';
 import type { Invocation } from './adapter.js';
 import { ADAPTERS } from './adapters.js';
 import { startCommand } from './command.js';
+import { Inbox } from './inbox.js';
 import { LineSplitter } from './lines.js';
 import { OpenCalls } from './open-calls.js';
 
@@ -19,7 +20,7 @@ const COMMAND_NOT_FOUND = 127;
 interface Launch {
   invocation: Invocation;
   inputFile: string;
-  
+
   /** Aborting this stops the agent. */
   halt: AbortController;
 }
@@ -40,7 +41,7 @@ export function startAgent(request: AgentRequest): AgentSession {
   const inbox = role === 'worker' ? new Inbox(join(request.scratch, 'inbox')) : undefined;
   const env = {
     ...request.env,
- ...(inbox && { SUPERVISE_INBOX: inbox.path }),
+    ...(inbox && { SUPERVISE_INBOX: inbox.path }),
     PWD: cwd,
     SUPERVISE_ROLE: role,
     SUPERVISE_PROMPT_FILE: promptFile,
@@ -48,7 +49,7 @@ export function startAgent(request: AgentRequest): AgentSession {
   };
   const invocation =
     'command' in spec ? startCommand(spec, env) : ADAPTERS[spec.use].start(spec, { ...request, env });
-  
+
   const inputFile = invocation.input === undefined ? promptFile : join(request.scratch, `${role}-input.md`);
   if (invocation.input !== undefined) writeFileSync(inputFile, invocation.input, { mode: 0o600 });
   const halt = new AbortController();
@@ -65,7 +66,7 @@ export function startAgent(request: AgentRequest): AgentSession {
       // Only a command itself knows whether it reads its inbox.
       return 'command' in spec || isTaken();
     },
-cancel: () => halt.abort(),
+    cancel: () => halt.abort(),
   };
 }
 
@@ -103,7 +104,7 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
       request.onEvent(event);
       watchdog.observe(event);
       calls.observe(event);
-      
+
       if ('shouldStop' in event && event.shouldStop) halt.abort();
     }
     return events.length > 0;
@@ -111,7 +112,7 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
   const poll = (): boolean => report(reader.poll?.() ?? []);
   const splitterFor = (stream: 'stdout' | 'stderr'): LineSplitter =>
     new LineSplitter((line) => void report(reader.read(line, stream)));
-const splitters = { stdout: splitterFor('stdout'), stderr: splitterFor('stderr') };
+  const splitters = { stdout: splitterFor('stdout'), stderr: splitterFor('stderr') };
 
   // Not AbortSignal.any: on Node 20 it leaks an entry in the long-lived signal for every attempt.
   const abort = (): void => halt.abort();
@@ -140,7 +141,7 @@ const splitters = { stdout: splitterFor('stdout'), stderr: splitterFor('stderr')
     return firstStop ? { how: 'stopped', stop: firstStop, slotWaitMs: exit.slotWaitMs } : exit;
   } finally {
     watchdog.close();
-    
+
     invocation.cleanUp?.();
     request.signal.removeEventListener('abort', abort);
   }

@@ -24,8 +24,8 @@ export type AgentEvent =
   /** What was spent since the last such event. A cost below zero corrects earlier estimates. */
   | { type: 'usage'; usage: Usage }
   /** The CLI's own id for this conversation, and the model where it names one. */
- | { type: 'session'; id: string; model?: string }
- /** The CLI says that its tokens now cost money. `payer` is what they are billed to. */
+  | { type: 'session'; id: string; model?: string }
+  /** The CLI says that its tokens now cost money. `payer` is what they are billed to. */
   | { type: 'metered'; payer: string }
   /** `shouldStop`: the CLI would go on retrying, so it is stopped. */
   | { type: 'limit' | 'error'; error: AgentError; shouldStop?: boolean }

@@ -60,6 +60,7 @@ export function cutAtWord(line: string, maxCharacters: number): string {
   if (characters.length <= maxCharacters) return line;
   const start = characters.slice(0, maxCharacters).join('');
   const space = start.lastIndexOf(' ');
-  const kept = space > start.length / 2 ? start.slice(0, space) : characters.slice(0, maxCharacters - 1).join('');
+  const kept =
+    space > start.length / 2 ? start.slice(0, space) : characters.slice(0, maxCharacters - 1).join('');
   return `${kept.replace(/[\s,;:.]+$/, '')}…`;
 }

@@ -1,3 +1,4 @@
+import { findRun } from '../engine/control/runs.js';
 import { type Paths, pathsFor } from '../engine/storage/paths.js';
 import { openRepository, type Repository } from '../git/repository.js';
 import { inheritedEnvironment } from '../process/environment.js';

@@ -20,7 +20,7 @@ export interface Flags extends PublishFlags {
   gate?: readonly string[];
   noGates?: boolean;
   knownFailures?: boolean;
- hold?: boolean;
+  hold?: boolean;
   temporal?: string;
   repo?: string;
   config?: string;

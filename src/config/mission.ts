@@ -39,7 +39,8 @@ export function underMission(settings: Settings, mission: Mission | undefined): 
         limits: { ...settings.limits, followUps: 0 },
         drift: { goal: false, specs: false, undo: false, ask: [] },
       };
-    case 'gauntlet': return {
+    case 'gauntlet':
+      return {
         ...settings,
         // The critics' gaps steer the work, so there is no plan to make or to drift from.
         roles: withoutScheduler(settings),

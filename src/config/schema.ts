@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type OptionalRole, ROLE_TRAITS } from '../core/agents/roles.js';
 import { AUDIT_RULES } from '../core/attempts/findings.js';
 import { agentSchema } from './agent.js';
+import { commitSchema } from './commit.js';
 import { driftSchema } from './drift.js';
 import { limitsSchema } from './limits.js';
 import { escalateSchema, namedAgentsSchema } from './other-agents.js';
@@ -89,8 +90,8 @@ export const settingsSchema = section({
   precheck: shellLine.optional(),
   knownFailures: yesOrNo.default(false),
   hold: yesOrNo.default(false),
- commit: commitSchema.prefault({}),
- slots: z.record(slotName, count(1, 256), 'one-word names with sizes, such as {test: 2}').prefault({}),
+  commit: commitSchema.prefault({}),
+  slots: z.record(slotName, count(1, 256), 'one-word names with sizes, such as {test: 2}').prefault({}),
   heavy: z.record(slotName, list(shellLine), 'slots with commands, such as {test: [pytest]}').prefault({}),
   batch: count(1).default(32),
   conflicts: z.enum(['agent', 'person'], '"agent" or "person"').default('agent'),

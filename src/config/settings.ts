@@ -61,9 +61,9 @@ export interface Settings extends ChosenGates {
   /** Tests that fail at the start may go on failing. */
   knownFailures: boolean;
   /** Work that has passed the gates waits for the user's yes. */
- hold: boolean;
- commit: { subject?: string };
- slots: Record<string, number>;
+  hold: boolean;
+  commit: { subject?: string };
+  slots: Record<string, number>;
   heavy: Record<string, string[]>;
   batch: number;
   conflicts: 'agent' | 'person';
@@ -100,7 +100,7 @@ export function loadSettings(root: string, flags: Flags, cwd: string): Settings 
     file: file.path,
     knownFailures: flags.knownFailures ?? values.knownFailures,
     hold: flags.hold ?? values.hold,
- plan: given.plan ? resolve(cwd, given.plan) : values.plan && absolute(values.plan),
+    plan: given.plan ? resolve(cwd, given.plan) : values.plan && absolute(values.plan),
     specs: fromRoot(values.specs),
     signs: fromRoot(values.signs),
     prompts: fromRoot(values.prompts),

@@ -12,6 +12,7 @@ import { lineEvents } from './green-line/events.js';
 import { hostEvents } from './hosts/events.js';
 import { missionEvents } from './mission/events.js';
 import { outageEvents } from './outage/events.js';
+import { ownerEvents } from './owner/events.js';
 import { planEvents } from './plan/events.js';
 import { publishEvents } from './publish/events.js';
 import { queueEvents } from './queue/events.js';
@@ -32,7 +33,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   ...lineEvents,
   ...conflictEvents,
   ...ownerEvents,
-...schedulerEvents,
+  ...schedulerEvents,
   ...driftEvents,
   ...repairEvents,
   ...missionEvents,

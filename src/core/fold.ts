@@ -11,6 +11,7 @@ import { lineReducers } from './green-line/fold.js';
 import { hostReducers } from './hosts/fold.js';
 import { missionReducers } from './mission/fold.js';
 import { outageReducers } from './outage/fold.js';
+import { ownerReducers } from './owner/fold.js';
 import { planReducers } from './plan/fold.js';
 import { publishReducers } from './publish/fold.js';
 import { queueReducers } from './queue/fold.js';
@@ -34,7 +35,7 @@ const reducers: Reducers = {
   ...lineReducers,
   ...conflictReducers,
   ...ownerReducers,
-...schedulerReducers,
+  ...schedulerReducers,
   ...driftReducers,
   ...repairReducers,
   ...missionReducers,

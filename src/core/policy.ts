@@ -44,8 +44,8 @@ export const policySchema = z.object({
   /** Tests that fail at the start may go on failing. */
   hasKnownFailures: z.boolean().optional(),
   /** Work that has passed the gates waits for the user's yes. */
- holdsWork: z.boolean().optional(),
- /** This supervisor is here only to land a reset. */
+  holdsWork: z.boolean().optional(),
+  /** This supervisor is here only to land a reset. */
   isResetOnly: z.boolean().optional(),
   casting: roleAgentsSchema.optional(),
   reporting: z.array(reportingSchema).optional(),

@@ -17,8 +17,8 @@ export interface RunContext extends AttemptContext {
   recorder: Recorder;
   planFiles: PlanFiles;
   writer: CommitWriter;
- /** Of the target's latest commits, as examples for the workers. */
- subjects: string[];
+  /** Of the target's latest commits, as examples for the workers. */
+  subjects: string[];
   /** Reads the settings file as it is now, under the run's flags. */
   loadSettings(): Settings;
   /** The policy that `settings` now give. */

@@ -50,9 +50,32 @@ export async function listUnmerged(git: Git): Promise<UnmergedFile[]> {
   return [...files.values()];
 }
 
+/** The sets of paths that one move ties together, as when the two sides renamed a file differently. */
+export async function findLinkedPaths(git: Git, ours: string, theirs: string): Promise<string[][]> {
+  const args = [
+    'merge-tree',
+    '--write-tree',
+    '-z',
+    '--name-only',
+    '--allow-unrelated-histories',
+    ours,
+    theirs,
+  ];
+  const { stdout } = await (await withSafeMergeDrivers(git)).tryRun(args);
+  // After the files, each message is a count, that many paths, its kind and its text.
+  const parts = stdout.toString().split('\0');
+  const sets: string[][] = [];
+  for (let at = parts.indexOf('') + 1; Number(parts[at]) > 0; ) {
+    const end = at + 1 + Number(parts[at]);
+    if (/rename|distinct modes/.test(parts[end] ?? '')) sets.push(parts.slice(at + 1, end));
+    at = end + 2;
+  }
+  return sets;
+}
+
 export function conflictKindOf(worktree: Worktree, { path, base, ours, theirs }: UnmergedFile): ConflictKind {
   if (!ours || !theirs) return base && (ours || theirs) ? 'delete/modify' : 'rename';
-  if (readText(worktree, path) === undefined) return 'binary';
+  if (readMergedText(worktree, path) === undefined) return 'binary';
   return base ? 'content' : 'add/add';
 }
 
@@ -61,7 +84,7 @@ export function conflictKindOf(worktree: Worktree, { path, base, ours, theirs }:
  * unparsable.
  */
 export function hunksIn(worktree: Worktree, path: string): Hunk[] | undefined {
-  const text = readText(worktree, path);
+  const text = readMergedText(worktree, path);
   return text === undefined ? undefined : parseHunks(text);
 }
 
@@ -71,7 +94,7 @@ export async function takeHunks(
   hunks: Hunk[],
   choice: HunkChoice,
 ): Promise<void> {
-  const settled = settleHunks(readText(worktree, path) ?? '', hunks, choice);
+  const settled = settleHunks(readMergedText(worktree, path) ?? '', hunks, choice);
   writeFileSync(join(worktree.path, path), settled, 'latin1');
   if (parseHunks(settled)?.length === 0) await markResolved(worktree, path);
 }
@@ -114,7 +137,7 @@ export async function findLeftoverMarkers(
 }
 
 /** Latin-1 maps bytes to characters one to one, so whatever the file's encoding, it is written back as it was. */
-function readText(worktree: Worktree, path: string): string | undefined {
+export function readMergedText(worktree: Worktree, path: string): string | undefined {
   const file = join(worktree.path, path);
   if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
   const text = readFileSync(file, 'latin1');

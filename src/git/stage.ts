@@ -25,7 +25,7 @@ export interface StagedWork {
   /** Against the base. */
   changes: StagedChange[];
   /** The messages of the commits that the agent made itself, oldest first. */
- messages: string[];
+  messages: string[];
   /** What is left untracked. A folder that holds nothing else stands for its files, and ends in a slash. */
   ignored: string[];
   nested: NestedRepository[];

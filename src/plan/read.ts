@@ -3,6 +3,7 @@ import { oneLine, plural } from '../base/text.js';
 import { NoPlanError, UserError } from '../base/user-error.js';
 import { findCycle } from '../core/plan/graph.js';
 import type { Item } from '../core/plan/item.js';
+import { slug } from '../core/plan/item.js';
 import { fileAndLine, type PlanEntry } from './format.js';
 import { isValidId, validId } from './ids.js';
 import { resolveStageConflicts } from './order.js';

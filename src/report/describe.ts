@@ -2,6 +2,7 @@ import { formatDuration, listOf, oneLine, plural } from '../base/text.js';
 import { workersAllowed } from '../core/agents/availability.js';
 import { nameOfAgentRole } from '../core/agents/describe.js';
 import { downAgents, healthKey, healthOf } from '../core/agents/health.js';
+import { describeFailure } from '../core/attempts/describe-failure.js';
 import type { AttemptKind } from '../core/attempts/events.js';
 import { describeFinding } from '../core/attempts/findings.js';
 import type { EventOf, Recorded } from '../core/events.js';
@@ -107,7 +108,7 @@ export function nameOfAttempt(kind: AttemptKind, number: number | undefined): st
     resolve: 'resolving its conflict',
     check: 'checking your resolution',
     submit: 'checking your work',
- revert: 'reverting',
+    revert: 'reverting',
   }[kind];
 }
 

@@ -51,7 +51,11 @@ export function closingSummary(state: State, end: End, startLine = 'supervise'):
     section('Agents that are still failing', end.cannotRun ? [] : downAgents(state.agents), (down) =>
       oneLine(describeDownAgent(down).reason, 400),
     ),
-    section('Drift', state.drift.noticed.filter((drift) => !isOvercome(state, drift)), driftRow),
+    section(
+      'Drift',
+      state.drift.noticed.filter((drift) => !isOvercome(state, drift)),
+      driftRow,
+    ),
     section(
       'Flaky gates and tests',
       flakeRows(state).filter(({ isInThisRun }) => isInThisRun),
@@ -152,5 +156,7 @@ function capitalised(word: string): string {
 
 /** Drift that was left to the user is of no more concern once work has landed again, or the run is achieved. */
 function isOvercome({ drift, run }: State, { status, at }: NoticedDrift): boolean {
-  return status === 'reported' && (at < (drift.tallies.lastLandingAt ?? 0) || run.ended?.state === 'achieved');
+  return (
+    status === 'reported' && (at < (drift.tallies.lastLandingAt ?? 0) || run.ended?.state === 'achieved')
+  );
 }

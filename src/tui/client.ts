@@ -13,6 +13,10 @@ export interface FleetClient {
   readonly state: State;
   readonly history: History;
   readonly live: Live;
+  /** Rises with each event. */
+  readonly revision: number;
+  /** An earlier run, which can only be read. */
+  readonly isPast: boolean;
   /** `lost`: the engine is unreachable, but may be restarted. `over`: no engine will come back. */
   readonly link: 'up' | 'lost' | 'over';
   /** The listener is called whenever the above may have changed. Returns the function that unsubscribes. */
@@ -22,7 +26,10 @@ export interface FleetClient {
   readLog(source: LogSource, maxBytes: number): { text: string; isCut: boolean };
   lastOutputAt(attempt: number): number | undefined;
   diff(attempt: number): Promise<string>;
-  /** These two need the terminal. */
+  submit(item: string): Promise<string>;
+  revert(item: string): Promise<string>;
+  /** These three need the terminal. */
+  take(item: string): Promise<string>;
   editPlan(): Promise<string>;
   resolve(subject: string): Promise<string>;
 }

@@ -1,8 +1,9 @@
 import type { Recorded } from '../core/events.js';
 import type { GatePurpose, GateResult } from '../core/gates/events.js';
 import type { State } from '../core/state.js';
-import type { Tone } from '../report/terminal/line.js';
 import { describe } from '../report/describe.js';
+import type { Tone } from '../report/terminal/line.js';
+import { eventTone } from '../report/terminal/tones.js';
 
 const KEPT_EVENTS = 500;
 const KEPT_GATES = 2000;
@@ -36,7 +37,13 @@ export class History {
     const text = describe(event, state);
     if (text === undefined) return;
     const item = 'item' in event && typeof event.item === 'string' ? event.item : undefined;
-    const eventLine = { serial: this.serial++, aliveMs: state.run.aliveMs, text, tone: eventTone(event), item };
+    const eventLine = {
+      serial: this.serial++,
+      aliveMs: state.run.aliveMs,
+      text,
+      tone: eventTone(event),
+      item,
+    };
     prepend(this.eventLines, eventLine, KEPT_EVENTS);
   }
 
@@ -62,7 +69,6 @@ export class History {
     }
   }
 }
-
 
 function prepend<Value>(list: Value[], value: Value, most: number): void {
   if (list.unshift(value) > most) list.pop();

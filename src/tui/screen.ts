@@ -1,14 +1,13 @@
 import { PassThrough, Writable } from 'node:stream';
 import { render } from 'ink';
 import { createContext, createElement, type ReactElement, useContext } from 'react';
+import { HasColour } from './parts/rows.js';
 import { onStopSignal } from './stop-signals.js';
 import { type Size, type Streams, Terminal } from './terminal.js';
 
 export interface Screen extends Size {
   /** Gives the terminal to another program or screen, and comes back with all state kept. */
   suspend<Result>(task: () => Promise<Result>): Promise<Result>;
-  /** Shows finished rows, for an element that gives Ink nothing to draw. */
-  paint(rows: string[]): void;
 }
 
 const ScreenContext = createContext<Screen | undefined>(undefined);
@@ -46,9 +45,13 @@ export async function showScreen(
       }
     }
   };
-  const paint = (rows: string[]): void => terminal.paint(rows);
+
   const tree = (): ReactElement =>
-    createElement(ScreenContext, { value: { ...terminal.size, suspend, paint } }, element);
+    createElement(
+      ScreenContext,
+      { value: { ...terminal.size, suspend } },
+      createElement(HasColour, { value: !process.env.NO_COLOR }, element),
+    );
   const onResize = (): void => {
     ink.rerender(tree());
     terminal.repaint();
@@ -67,6 +70,7 @@ export async function showScreen(
     stdin: keyboard,
     stdout: inkOutput(terminal),
     debug: true,
+    isScreenReaderEnabled: false,
     exitOnCtrlC: false,
     patchConsole: false,
   });

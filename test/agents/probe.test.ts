@@ -45,7 +45,7 @@ test.each(AGENT_NAMES)('doctor knows exactly the long flags that %s may be given
     checkouts: [checkout],
     env: { HOME: folder, TMPDIR: folder },
     prompt: 'See @a',
-    acceptsMessages: true,
+
     schema: { type: 'object', properties: {} },
     limits: { timeMs: 1000, costUsd: 1 },
   };

@@ -1,20 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Inbox, takeNotes } from '../../src/agents/inbox.js';
 import type { AgentSession } from '../../src/agents/session.js';
 import { scratchFolder, type Trial, tryAgent } from './harness.js';
 
-const REPLAY_DONE = `cat '${import.meta.dirname}/fixtures/claude-done.jsonl'`;
-
-/** A `claude` that runs `script`, on a PATH with no other. */
-function standIn(script: string): Trial {
-  const bin = scratchFolder();
-  writeFileSync(join(bin, 'claude'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  return { spec: { use: 'claude', args: [], env: {} }, env: { PATH: `${bin}:/usr/bin:/bin`, HOME: bin } };
-}
-
-/** Sends one message as the agent starts. */
-async function trySending(trial: Trial, text = 'Use tabs.') {
+/** Sends one note as the agent starts. */
+async function trySending(trial: Trial, text: string) {
   let delivery: Promise<boolean>;
   const result = await tryAgent({
     ...trial,
@@ -25,34 +17,44 @@ async function trySending(trial: Trial, text = 'Use tabs.') {
   return { ...result, isDelivered: await delivery };
 }
 
-test('unless messages are asked for, a wrapper can read the plain prompt to its end', async () => {
-  const result = await trySending(standIn(`cat > stdin; echo "$@" > arguments; ${REPLAY_DONE}`));
+test('a note that no hook took is not delivered, and a wrapper still reads the plain prompt to its end', async () => {
+  const bin = scratchFolder();
+  const script = `#!/bin/sh\ncat > stdin; cat '${import.meta.dirname}/fixtures/claude-done.jsonl'`;
+  writeFileSync(join(bin, 'claude'), script, { mode: 0o755 });
+  const env = { PATH: `${bin}:/usr/bin:/bin`, HOME: bin };
+
+  const result = await trySending({ spec: { use: 'claude', args: [], env: {} }, env }, 'Use tabs.');
 
   expect(result).toMatchObject({ isDelivered: false, answer: { outcome: 'done' } });
   expect(readFileSync(join(result.cwd, 'stdin'), 'utf8')).toBe('Do the item.');
-  expect(readFileSync(join(result.cwd, 'arguments'), 'utf8')).not.toContain('--input-format');
 });
 
-test('a message is delivered once the agent acknowledges it, and the input ends after the result', async () => {
-  const acknowledge = `printf '%s\\n' "$message" | sed 's/^{/{"isReplay":true,/'`;
-  const script = `read -r prompt; read -r message; ${acknowledge}; ${REPLAY_DONE}; cat`;
-  const result = await trySending({ ...standIn(script), acceptsMessages: true });
+test('a command finds each note as one line of its inbox', async () => {
+  const result = await trySending(
+    { spec: { command: 'cat "$SUPERVISE_INBOX" > got', env: {} } },
+    'Use tabs,\r\n  not spaces.',
+  );
 
-  expect(result).toMatchObject({ isDelivered: true, exit: { how: 'exited', code: 0 }, stops: [] });
+  expect([result.isDelivered, readFileSync(join(result.cwd, 'got'), 'utf8')]).toEqual([
+    true,
+    'Use tabs, not spaces.\n',
+  ]);
 });
 
-test('a message that was read but never acknowledged is not delivered', async () => {
-  const result = await trySending({ ...standIn(`${REPLAY_DONE}; cat > stdin`), acceptsMessages: true });
-
-  expect(readFileSync(join(result.cwd, 'stdin'), 'utf8')).toContain('Use tabs.');
-  expect(result).toMatchObject({ isDelivered: false, exit: { how: 'exited', code: 0 } });
-});
-
-test('a command takes no messages, and its input ends as usual', async () => {
-  const result = await trySending({ spec: { command: 'cat > stdin', env: {} }, acceptsMessages: true });
-
-  expect(result).toMatchObject({ isDelivered: false, exit: { how: 'exited', code: 0 } });
-  expect(readFileSync(join(result.cwd, 'stdin'), 'utf8')).toBe('Do the item.');
+test("a hook takes each note once, and none of an earlier attempt's", () => {
+  const path = join(scratchFolder(), 'inbox');
+  new Inbox(path).add('Earlier');
+  takeNotes(path);
+  const inbox = new Inbox(path);
+  const isFirstTaken = inbox.add('First ✓');
+  expect([isFirstTaken(), takeNotes(path), isFirstTaken(), takeNotes(path)]).toEqual([
+    false,
+    expect.stringMatching(/\nFirst ✓$/),
+    true,
+    undefined,
+  ]);
+  inbox.add('Second');
+  expect(takeNotes(path)).toMatch(/item\.\nSecond$/);
 });
 
 test('cancel stops the agent', async () => {

@@ -17,31 +17,29 @@ const state = fold(
   ),
 );
 
-let redraw;
 const client = {
   state,
   history: new History(),
   live: { activity: {}, slots: [], facts: [] },
   link: 'up',
+  revision: 0,
   lastOutputAt: () => Date.now(),
-  subscribe(listener) {
-    redraw = listener;
-    return () => {};
-  },
+  subscribe: () => () => {},
 };
 
 let frames = 0;
 const stdin = Object.assign(new PassThrough(), { setRawMode() {} });
-const count = (_frame, _encoding, done) => {
-  frames += 1;
-  done();
-};
-const stdout = Object.assign(new Writable({ write: count }), { columns: 200, rows: 60 });
-const shown = (await loadFleetView()).showFleet({ client, hasColour: true }, { stdin, stdout });
-while (!redraw) await nextTurn();
+const stdout = Object.assign(new Writable({ write: (_frame, _encoding, done) => done() }), {
+  columns: 200,
+  rows: 60,
+});
+const shown = (await loadFleetView()).showFleet(client, { stdin, stdout });
+// Unlike a change in the run, a resize is drawn with no rest.
+const redraw = () => stdout.emit('resize');
 
 const megabytes = [];
-for (frames = 0; frames < wanted; await nextTurn()) {
+for (; frames < wanted; frames++, await nextTurn()) {
+  client.revision += 1;
   for (const id of state.attempts.running.keys())
     client.live.activity[id] = `frame ${frames} of attempt ${id}`;
   client.history.add({ type: 'notice', level: 'info', text: `Frame ${frames}`, at: Date.now() }, state);

@@ -36,7 +36,7 @@ try {
   await startRun();
   const view = await measureView();
   await $`node ${SUPERVISE} stop`;
-  const heap = JSON.parse((await $`node --expose-gc ${HEAP} ${store} ${process.argv[2] ?? 50_000}`).stdout);
+  const heap = JSON.parse((await $`node --expose-gc ${HEAP} ${store} ${process.argv[2] ?? 5000}`).stdout);
   const growthMb = Math.max(...heap.megabytes) - heap.megabytes[0];
   const times = view.keyMs.toSorted((a, b) => a - b);
   console.log(`Output: ${view.linesPerSecond.toFixed(0)} lines a second`);

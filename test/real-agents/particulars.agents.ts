@@ -21,10 +21,10 @@ test.each([
   expect(result.error).toBeUndefined();
 });
 
-test('claude does not wait for an answer to a permission prompt when its input stays open', async () => {
+test('claude does not wait for an answer to a permission prompt', async () => {
   const { env, run } = await setUp(claude, inOrder(claude.write('a', ''), DONE));
   writeFiles(env.HOME, claude.forbidding('').files);
-  const result = await run({ acceptsMessages: true });
+  const result = await run();
 
   expect(result.exit, result.log).toMatchObject({ how: 'exited', code: 0 });
   expect(result.events).toContainEqual(expect.objectContaining({ type: 'denial', tool: 'Write' }));

@@ -2,6 +2,7 @@ import { assetPath } from '../../base/asset-path.js';
 import { shellQuote } from '../../base/text.js';
 import { mayWrite } from '../../core/agents/roles.js';
 import type { Adapter, CliSpec, Invocation } from '../adapter.js';
+import { inboxHookLine } from '../inbox-command.js';
 import type { AgentRequest } from '../types.js';
 import { billing, KEY_VARIABLES } from './billing.js';
 import { WORDING } from './errors.js';
@@ -29,7 +30,7 @@ export const claude: Adapter = {
     '--verbose',
     '--include-partial-messages',
     '--no-session-persistence',
-    
+
     '--permission-mode',
     '--allowedTools',
     '--disallowedTools',
@@ -53,8 +54,8 @@ export const claude: Adapter = {
   permit: WORDING.permit,
   billing,
   reportsCost: 'yes',
- takesNotes: true,
- reopen: (session) => ['claude', '--resume', session],
+  takesNotes: true,
+  reopen: (session) => ['claude', '--resume', session],
   start,
 };
 
@@ -71,7 +72,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
     command: [
       ...['claude', '-p', ...STREAM_FLAGS],
       // Only a worker's conversation is worth reopening.
-...(role === 'worker' ? [] : ['--no-session-persistence']),
+      ...(role === 'worker' ? [] : ['--no-session-persistence']),
       ...flags,
       ...parentInstructionFlags(request),
       ...(Object.keys(settings).length > 0 ? ['--settings', JSON.stringify(settings)] : []),
@@ -99,7 +100,6 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
     stopSignal: 'SIGINT',
     shellTools: ['Bash'],
     reader: new ClaudeStream({ writes, prices: spec.prices }),
-    
   };
 }
 

@@ -38,10 +38,10 @@ export class ClaudeStream implements OutputReader {
 
   private translate(event: ClaudeEvent): AgentEvent[] {
     if (event.type === 'system' && event.subtype === 'init') {
- const { session_id: id, model, apiKeySource } = event;
- const session: AgentEvent[] = id ? [{ type: 'session', id, model: model ?? undefined }] : [];
- return [...session, ...meteredByKey(apiKeySource)];
-}
+      const { session_id: id, model, apiKeySource } = event;
+      const session: AgentEvent[] = id ? [{ type: 'session', id, model: model ?? undefined }] : [];
+      return [...session, ...meteredByKey(apiKeySource)];
+    }
     this.conclusion.noteProgress();
     switch (event.type) {
       case 'assistant':

@@ -42,8 +42,8 @@ export const codex: Adapter = {
   inSandbox,
   billing,
   reportsCost: 'no',
- takesNotes: false,
- reopen: (session) => ['codex', 'resume', session],
+  takesNotes: false,
+  reopen: (session) => ['codex', 'resume', session],
   start,
 };
 

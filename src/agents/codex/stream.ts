@@ -61,7 +61,7 @@ export class CodexStream implements OutputReader {
     switch (event.type) {
       case 'thread.started':
         this.rollouts = new Rollouts(this.options.home, event.thread_id, this.tokenCounter);
- return [{ type: 'session', id: event.thread_id }];
+        return [{ type: 'session', id: event.thread_id }];
       case 'item.started':
         this.conclusion.noteReply();
         return this.call(event.item);

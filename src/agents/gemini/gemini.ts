@@ -6,6 +6,7 @@ import type { Adapter, CliSpec, Invocation } from '../adapter.js';
 import type { AgentRequest } from '../types.js';
 import { billing, KEY_VARIABLES } from './billing.js';
 import { WORDING } from './errors.js';
+import { inboxSettings } from './inbox-settings.js';
 import { deliverPrompt } from './prompt.js';
 import { GeminiStream } from './stream.js';
 
@@ -33,7 +34,7 @@ export const gemini: Adapter = {
   permit: WORDING.permit,
   billing,
   reportsCost: 'no',
- takesNotes: true,
+  takesNotes: true,
   start,
 };
 

@@ -56,7 +56,7 @@ export class GeminiStream implements OutputReader {
     switch (event.type) {
       case 'init':
         this.chats = new Chats(this.options.home, event.session_id, this.tokenCounter);
- return [{ type: 'session', id: event.session_id, model: event.model }];
+        return [{ type: 'session', id: event.session_id, model: event.model }];
       case 'message':
         if (event.role === 'assistant' && this.message.length < MAX_MESSAGE_CHARACTERS)
           this.message += event.content;

@@ -38,7 +38,8 @@ export const openCodeEventSchema = z.discriminatedUnion('type', [
     }),
   }),
   z.object({ type: z.literal('session'), id: z.string() }),
- z.object({ type: z.literal('retry'),
+  z.object({
+    type: z.literal('retry'),
     timestamp: z.number(),
     status: z.object({ attempt: z.number(), message: z.string(), next: z.number() }),
   }),

@@ -3,6 +3,7 @@
 import { dirname, join } from 'node:path';
 import { mayWrite } from '../../core/agents/roles.js';
 import { takeEndedCall } from '../ended-calls.js';
+import { takeNotes } from '../inbox.js';
 import { type ShellCall, slottedCall } from '../shell-call.js';
 import { writeGuardedShell } from './guarded-shell.js';
 
@@ -27,7 +28,10 @@ interface Hooks {
     input: { tool: string; sessionID: string; callID: string },
     output: { args: ShellCall },
   ): Promise<void>;
-  'tool.execute.after'(input: { callID: string; sessionID: string }, result: { output: string }): Promise<void>;
+  'tool.execute.after'(
+    input: { callID: string; sessionID: string },
+    result: { output: string },
+  ): Promise<void>;
 }
 
 /** Prints, in the form of OpenCode's own events, what those leave out: calls as they start, retries and subagents. */
@@ -50,7 +54,7 @@ export default async function supervise(): Promise<Hooks> {
       const { sessionID, info, status, part } = properties;
       if (type === 'session.created' && info?.parentID) subagents.add(info.id);
       else if (type === 'session.created') print('session', info?.id, { id: info?.id });
- if (status?.type === 'retry') print('retry', sessionID, { status });
+      if (status?.type === 'retry') print('retry', sessionID, { status });
       if (type !== 'message.part.updated' || !part || !subagents.has(part.sessionID)) return;
       if (part.type === 'step-finish') print('step_finish', part.sessionID, { part });
       if (['completed', 'error'].includes(part.state?.status ?? ''))
@@ -72,10 +76,13 @@ export default async function supervise(): Promise<Hooks> {
     async 'tool.execute.after'({ callID, sessionID }, result) {
       // An MCP tool's result has another shape, so a note waits for the next call.
       const takesNotes = !subagents.has(sessionID) && typeof result.output === 'string';
-      const notices = [takeEndedCall(process.env, callID), takesNotes && takeNotes(process.env.SUPERVISE_INBOX)];
+      const notices = [
+        takeEndedCall(process.env, callID),
+        takesNotes && takeNotes(process.env.SUPERVISE_INBOX),
+      ];
       for (const notice of notices) if (notice) result.output = `${result.output}\n${notice}`;
     },
-};
+  };
 }
 
 /** `--auto` would allow any access outside the worktree. A user who has rules on that keeps them instead. */

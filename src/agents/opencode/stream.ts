@@ -53,8 +53,8 @@ export class OpenCodeStream implements OutputReader {
 
   private translate(event: OpenCodeEvent): AgentEvent[] {
     if (event.type === 'session') return [{ type: 'session', id: event.id }];
- this.conclusion.noteProgress();
- switch (event.type) {
+    this.conclusion.noteProgress();
+    switch (event.type) {
       case 'text':
         this.message = event.part.text;
         return [{ type: 'text', text: event.part.text }];

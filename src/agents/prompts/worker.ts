@@ -13,8 +13,8 @@ export interface WorkerFacts {
   /** Tests that may go on failing. */
   knownFailures: readonly string[];
   /** Examples of how the project words its commits. */
- subjects: readonly string[];
- /** The paths of the plan and the settings, whose changes never land. */
+  subjects: readonly string[];
+  /** The paths of the plan and the settings, whose changes never land. */
   guarded: readonly string[];
   /** Open items that it may declare itself blocked on. */
   otherItems: readonly { id: string; title: string }[];
@@ -36,7 +36,7 @@ export const workerTemplate = definePrompt<Omit<WorkerFacts, 'hiddenPaths'>>('wo
   gates: [{ name: '', run: '' }],
   knownFailures: [''],
   subjects: [''],
- guarded: [''],
+  guarded: [''],
   otherItems: [{ id: '', title: '' }],
   history: [{ attempt: 1, reason: '', evidence: '', commit: '' }],
   carried: false,

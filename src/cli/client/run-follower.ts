@@ -19,11 +19,13 @@ const POLL_MS = 250;
 export class RunFollower {
   history = new History();
   live: Live = NOTHING_LIVE;
+  revision = 0;
   link: FleetClient['link'] = 'up';
   /** Hears the events that come after it is set. */
   onEvent: ((event: Recorded) => void) | undefined;
   private folded: MutableState | undefined;
   private journal = { inode: 0, offset: 0 };
+  private hasToldOver = false;
   private socket: Socket | undefined;
   private readonly listeners = new Set<() => void>();
   private readonly timer: NodeJS.Timeout;
@@ -51,9 +53,12 @@ export class RunFollower {
 
   /** The journal is read last, so that a run which has just ended is not taken for one that died. */
   poll(): void {
-    if (this.link === 'over') return;
-    if (!this.socket || this.socket.destroyed) this.connect();
+    if (this.link !== 'over' && (!this.socket || this.socket.destroyed)) this.connect();
+    const before = this.revision;
+    const wasOver = this.hasToldOver;
+    this.hasToldOver = this.link === 'over';
     this.readNewEvents();
+    if (wasOver && before === this.revision) return;
     for (const listener of this.listeners) listener();
   }
 
@@ -85,6 +90,7 @@ export class RunFollower {
       }
       if (!this.folded) continue;
       apply(this.folded, event);
+      this.revision += 1;
       this.history.add(event, this.folded);
       this.onEvent?.(event);
     }

@@ -1,8 +1,24 @@
+import { stripControlCodes } from '../../base/text.js';
+import type { Flags } from '../../config/flags.js';
+import { itemFromText } from '../../core/owner/commands.js';
+import { isUnderWay } from '../../core/run/queries.js';
+import { sendOrJournal } from '../../engine/control/client.js';
+import { isRunAlive } from '../../engine/control/liveness.js';
+import { readState } from '../../engine/control/queries.js';
+import { openProject } from '../../engine/startup/project.js';
+import { inheritedEnvironment } from '../../process/environment.js';
+import { currentRepository } from '../current-repository.js';
+import { describeReceipt } from '../terminal/receipt.js';
+import { readPlanIfAny, writePlan } from './plan/plan-file.js';
+
 /** A run that is under way commits the item to the plan itself. Between runs it is written into the file. */
 export async function add(text: string, flags: Pick<Flags, 'plan' | 'config'>): Promise<void> {
   const { paths } = await currentRepository();
   const isRunning = isRunAlive(paths) || isUnderWay(readState(paths));
-  const reply = isRunning && flags.plan === undefined ? describeReceipt(await sendOrJournal(paths, { name: 'add', text })) : await addToFile(text, flags);
+  const reply =
+    isRunning && flags.plan === undefined
+      ? describeReceipt(await sendOrJournal(paths, { name: 'add', text }))
+      : await addToFile(text, flags);
   console.log(stripControlCodes(reply));
 }
 

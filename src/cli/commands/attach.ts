@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { stripControlCodes } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { describeSource } from '../../core/mission/mission.js';
@@ -20,8 +21,12 @@ export const BACKGROUND_HINT = `The run goes on in the background.
 Watch it: supervise attach
 End it:   supervise stop`;
 
-export async function attach({ plain }: { plain?: boolean }): Promise<number> {
-  const { repository, paths } = await currentRepository();
+export async function attach({ plain, run }: { plain?: boolean; run?: string }): Promise<number> {
+  const { repository, paths } = await currentRepository(run);
+  if (hasTerminal() && !plain && !isRunAlive(paths) && existsSync(paths.journal)) {
+    const isPast = paths.journal !== (await currentRepository()).paths.journal;
+    return browse(new RunClient(repository, paths, inheritedEnvironment(), isPast));
+  }
   if (!isRunAlive(paths) || !(await reachableHolder(paths))) {
     throw new UserError(
       'no run is alive',
@@ -59,14 +64,20 @@ export async function watch(
   return failWith(failureSince(paths, state.run.lastEventAt) ?? { ...gone, isOurFault: true });
 }
 
-export function loadFleetView(): Promise<typeof import('../../tui/app.js')> {
-  return loadTui(() => import('../../tui/app.js'));
+export function loadFleetView(): Promise<typeof import('../../tui/fleet/app.js')> {
+  return loadTui(() => import('../../tui/fleet/app.js'));
+}
+
+async function browse(client: RunClient): Promise<number> {
+  const { showFleet } = await loadFleetView();
+  const signal = await showFleet(client, process).finally(() => client.close());
+  return signal ? EXIT.interrupted : EXIT.achieved;
 }
 
 async function showScreen(client: RunClient): Promise<NodeJS.Signals | undefined> {
   if (client.link === 'over') return undefined;
   const { showFleet } = await loadFleetView();
-  return showFleet({ client, hasColour: !process.env.NO_COLOR }, process);
+  return showFleet(client, process);
 }
 
 function printProgress(follower: RunFollower): Promise<undefined> {

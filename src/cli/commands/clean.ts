@@ -9,8 +9,8 @@ import { inheritedEnvironment } from '../../process/environment.js';
 
 interface CleanFlags {
   yes?: boolean;
- history?: boolean;
- dryRun?: boolean;
+  history?: boolean;
+  dryRun?: boolean;
   config?: string;
 }
 
@@ -38,7 +38,8 @@ async function cleanUnderLock({ yes, history, dryRun, config }: CleanFlags): Pro
       console.log(`  ${stripControlCodes(name)}  (${oneLine(what)})`);
 
     const toRemove = leftovers.filter(
-      ({ unlanded, isNeeded, isHistory }) => yes || (unlanded === undefined && !isNeeded && (history || !isHistory)),
+      ({ unlanded, isNeeded, isHistory }) =>
+        yes || (unlanded === undefined && !isNeeded && (history || !isHistory)),
     );
     const refs = toRemove.filter(({ kind }) => kind === 'ref').length;
     const amount = `${plural(toRemove.length - refs, 'folder')} and ${plural(refs, 'ref')}`;
@@ -53,8 +54,9 @@ async function cleanUnderLock({ yes, history, dryRun, config }: CleanFlags): Pro
     ].filter(Boolean);
     if (!history && leftovers.some(({ isHistory }) => isHistory))
       console.log(`${verb} the runs' journals and logs. To remove them: supervise clean --history`);
-    if (kept.length > 0) console.log(`${verb} ${kept.join(' and ')}. To remove all of it: supervise clean --yes`);
-} finally {
+    if (kept.length > 0)
+      console.log(`${verb} ${kept.join(' and ')}. To remove all of it: supervise clean --yes`);
+  } finally {
     lock.release();
   }
 }

@@ -1,5 +1,13 @@
-import { linesOf } from '../../report/terminal/layout.js';
+import { oneLine, stripControlCodes } from '../../base/text.js';
+import { findAttempts, findItem } from '../../core/plan/find-item.js';
+import { attemptDiff, itemDiff } from '../../engine/attempts/diff.js';
+import { requireState } from '../../engine/control/queries.js';
+import { indent, linesOf } from '../../report/terminal/layout.js';
 import { diffTone } from '../../report/terminal/tones.js';
+import { currentRepository } from '../current-repository.js';
+import type { ViewFlags } from '../terminal/output.js';
+import { isForPeople, outputColumns } from '../terminal/output.js';
+import { showLines } from '../terminal/pager.js';
 
 const MAX_SHOWN_BYTES = 16 * 1024 * 1024;
 
@@ -9,9 +17,15 @@ export async function diff(name: string, flags: ViewFlags & { attempt?: string }
   const itemState = findItem(state, name);
   const options = isForPeople() ? { maxBytes: MAX_SHOWN_BYTES } : {};
   const attempt = flags.attempt === undefined ? undefined : findAttempts(itemState, flags.attempt)[0];
-  const patch = await (attempt ? attemptDiff(repository, attempt, options) : itemDiff(repository, state, itemState, options));
-  if (!patch?.length) console.error(`${oneLine(itemState.item.id)} has changed nothing${itemState.status === 'landed' ? '' : ' yet'}.`);
-  else if (isForPeople()) await showLines(indent(linesOf(patch.toString(), diffTone), 0, outputColumns()), flags);
+  const patch = await (attempt
+    ? attemptDiff(repository, attempt, options)
+    : itemDiff(repository, state, itemState, options));
+  if (!patch?.length)
+    console.error(
+      `${oneLine(itemState.item.id)} has changed nothing${itemState.status === 'landed' ? '' : ' yet'}.`,
+    );
+  else if (isForPeople())
+    await showLines(indent(linesOf(patch.toString(), diffTone), 0, outputColumns()), flags);
   // A terminal that shows no colour still obeys escape codes.
   else process.stdout.write(process.stdout.isTTY ? stripControlCodes(patch.toString()) : patch);
 }

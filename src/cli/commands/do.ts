@@ -1,3 +1,5 @@
+import { itemFromText } from '../../core/owner/commands.js';
+import type { RunFlags } from '../run/flags.js';
 import { run } from './run.js';
 
 export function doTask(words: string, flags: RunFlags): Promise<number> {

@@ -1,4 +1,14 @@
 import pLimit from 'p-limit';
+import { UserError } from '../../base/user-error.js';
+import type { State } from '../../core/state.js';
+import { itemDiff } from '../../engine/attempts/diff.js';
+import { secretsAmong, secretValues } from '../../engine/secrets/find-secrets.js';
+import { Redactor } from '../../engine/secrets/redactor.js';
+import { openProject } from '../../engine/startup/project.js';
+import { findCopies } from '../../git/copies.js';
+import type { Repository } from '../../git/repository.js';
+import { inheritedEnvironment } from '../../process/environment.js';
+import type { ItemWork } from '../../report/morning/html/items.js';
 
 const MAX_DIFF_BYTES = 100_000;
 const MAX_DIFFS = 200;
@@ -28,7 +38,12 @@ async function knownSecrets({ run }: State): Promise<string[]> {
   try {
     const project = await openProject({ cwd: process.cwd(), env, flags: { config: run.gateFlags?.config } });
     const { repository, settings } = project;
-    return secretValues({ root: repository.root, settings, env, copies: await findCopies(repository, settings.copy) });
+    return secretValues({
+      root: repository.root,
+      settings,
+      env,
+      copies: await findCopies(repository, settings.copy),
+    });
   } catch (error) {
     if (error instanceof UserError) return secretsAmong(env);
     throw error;

@@ -12,12 +12,17 @@ import { historyOf } from '../../report/morning/history.js';
 import { toHtml } from '../../report/morning/html/html.js';
 import { toMarkdown } from '../../report/morning/markdown/markdown.js';
 import { morningReport } from '../../report/morning/report.js';
+import { toTerminal } from '../../report/morning/terminal.js';
 import { currentRepository } from '../current-repository.js';
+import type { ViewFlags } from '../terminal/output.js';
+import { isForPeople, outputColumns } from '../terminal/output.js';
+import { showLines } from '../terminal/pager.js';
+import { readItemWork } from './report-diffs.js';
 
 const STYLE_SHEET = assetPath('src/report/morning/html/page.css');
 
 export async function report({ html, ...flags }: ViewFlags & { html?: string }): Promise<void> {
- const { repository, paths } = await currentRepository(flags.run);
+  const { repository, paths } = await currentRepository(flags.run);
   const [{ events, damaged }, isAlive] = readWithLiveness(paths, () => readJournal(paths.journal));
   const history = historyOf(events, isAlive ? Date.now() : undefined);
   if (!history) throw noRunError();

@@ -1,6 +1,10 @@
-import { oneLine, plural, stripControlCodes } from '../../base/text.js';
+import { listOf, oneLine, plural, stripControlCodes } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
+import { findItem } from '../../core/plan/find-item.js';
+import { openReset } from '../../core/repair/queries.js';
+import { withDependants } from '../../core/repair/reset.js';
 import type { Command } from '../../core/run/commands.js';
+import { formatCommand, itemCommand } from '../../core/run/remedy.js';
 import type { State } from '../../core/state.js';
 import { type ResetOutcome, resetOutcome } from '../../core/views/reset-outcome.js';
 import { reachableHolder } from '../../engine/control/liveness.js';
@@ -10,9 +14,11 @@ import {
   previewReset,
   type ResetPreview,
   resetCommand,
+  revertCommand,
   waitForReset,
 } from '../../engine/control/reset.js';
 import { sendCommand } from '../../engine/control/socket.js';
+import type { Paths } from '../../engine/storage/paths.js';
 import { shortId } from '../../report/figures.js';
 import { currentRepository } from '../current-repository.js';
 import { EXIT } from '../exit-codes.js';
@@ -46,15 +52,25 @@ export async function revert(name: string, { yes = false }: { yes?: boolean }): 
     return landReset(paths, state, undefined, done);
   }
   const command = await revertCommand(repository, state, itemState);
-  console.log(`This reverts ${shortId(command.reverts[0]?.commit ?? '')}  ${oneLine(`${id}: ${title}`, 100)}`);
-  const dependants = withDependants(state, [id]).map(({ item }) => oneLine(item)).filter((item) => item !== id);
-  if (dependants.length > 0) console.log(`What was built on it stays, and must still pass the gates: ${listOf(dependants, 8)}`);
+  console.log(
+    `This reverts ${shortId(command.reverts[0]?.commit ?? '')}  ${oneLine(`${id}: ${title}`, 100)}`,
+  );
+  const dependants = withDependants(state, [id])
+    .map(({ item }) => oneLine(item))
+    .filter((item) => item !== id);
+  if (dependants.length > 0)
+    console.log(`What was built on it stays, and must still pass the gates: ${listOf(dependants, 8)}`);
   if (!(await confirm('Revert it, and reopen the item?', yes))) return EXIT.achieved;
   return landReset(paths, state, command, done);
 }
 
 /** Through the live run, or else through a supervisor that does nothing else. Returns the exit code. */
-async function landReset(paths: Paths, state: State, command: Command | undefined, done: string): Promise<number> {
+async function landReset(
+  paths: Paths,
+  state: State,
+  command: Command | undefined,
+  done: string,
+): Promise<number> {
   const holder = await reachableHolder(paths);
   if (!holder) {
     await runResetOnly(state, command);
@@ -82,7 +98,7 @@ async function confirmReset({ point, reverts }: ResetPreview, state: State, yes:
 }
 
 async function confirm(question: string, yes: boolean): Promise<boolean> {
- if (yes) return true;
+  if (yes) return true;
   if (!hasTerminal())
     throw new UserError('there is no terminal to ask on, so nothing was changed', 'To go ahead, add --yes.');
   if ((await askLetter(`${question} [y/N]`)) === 'y') return true;

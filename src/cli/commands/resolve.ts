@@ -42,7 +42,7 @@ export async function resolve(
     return;
   }
   const session = await openConflictSession(project, state, pending);
-  const { promptResolution } = await loadTui(() => import('../../tui/conflict/prompt.js'));
+  const { promptResolution } = await loadTui(() => import('../../tui/conflict/app.js'));
   const reply = await promptResolution(session, process);
   console.log(
     stripControlCodes(

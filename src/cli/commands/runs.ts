@@ -1,4 +1,22 @@
+import { formatDuration } from '../../base/text.js';
+import { describeSource } from '../../core/mission/mission.js';
+import { countLanded } from '../../core/plan/queries.js';
+import type { Usage } from '../../core/run/usage.js';
+import type { RunStatus } from '../../core/views/explain.js';
+import { runStatus } from '../../core/views/explain.js';
+import type { RunSnapshot } from '../../engine/control/queries.js';
+import { readRun } from '../../engine/control/queries.js';
+import { listRuns } from '../../engine/control/runs.js';
+import { formatMoment } from '../../report/morning/format.js';
 import { table } from '../../report/terminal/layout.js';
+import type { Line } from '../../report/terminal/line.js';
+import { span } from '../../report/terminal/line.js';
+import { RUN_TONES } from '../../report/terminal/tones.js';
+import { currentRepository } from '../current-repository.js';
+import { toJson } from '../terminal/json.js';
+import type { ViewFlags } from '../terminal/output.js';
+import { outputColumns } from '../terminal/output.js';
+import { showLines } from '../terminal/pager.js';
 
 interface RunReport {
   id: string;

@@ -6,6 +6,8 @@ import type { Paths } from '../../engine/storage/paths.js';
 import type { Status } from '../../report/status.js';
 import { currentRepository } from '../current-repository.js';
 import { toJson } from '../terminal/json.js';
+import type { ViewFlags } from '../terminal/output.js';
+import { isForPeople, outputColumns } from '../terminal/output.js';
 
 type Format = 'json' | 'text';
 
@@ -13,11 +15,12 @@ const NO_RUN_TEXT = 'No run yet. Start one with: supervise';
 const NO_RUN: Status = { state: 'stopped', reason: 'no run yet', items: [] };
 
 export async function status({ json, ...flags }: ViewFlags & { json?: boolean }): Promise<void> {
- const { paths } = await currentRepository(flags.run);
-const format = json ? 'json' : 'text';
+  const { paths } = await currentRepository(flags.run);
+  const format = json ? 'json' : 'text';
   const [journal, isAlive] = readWithLiveness(paths, () => readFrom(paths.journal, 0));
   if (!json && isForPeople() && journal.length > 0) return showStatus(journal, paths, isAlive, flags);
- console.log( await (isAlive ? renderStatus(journal, paths, format, true) : cachedStatus(journal, paths, format)),
+  console.log(
+    await (isAlive ? renderStatus(journal, paths, format, true) : cachedStatus(journal, paths, format)),
   );
 }
 

@@ -1,3 +1,11 @@
+import { listOf, stripControlCodes } from '../../base/text.js';
+import { formatCommand, itemCommand } from '../../core/run/remedy.js';
+import type { Taken } from '../../engine/owner/take.js';
+import { submitItem, takeItem } from '../../engine/owner/take.js';
+import { openProject } from '../../engine/startup/project.js';
+import { inheritedEnvironment } from '../../process/environment.js';
+import { describeReceipt } from '../terminal/receipt.js';
+
 /** The last line is the folder, and the only one on standard output, so that `cd "$(supervise take ITEM)"` works. */
 export async function take(name: string, { config }: { config?: string }): Promise<void> {
   const project = await openProject({ cwd: process.cwd(), env: inheritedEnvironment(), flags: { config } });
@@ -11,7 +19,10 @@ export async function submit(name: string, { config }: { config?: string }): Pro
   console.log(stripControlCodes(describeReceipt(await submitItem(project, name))));
 }
 
-export function describeTaken({ id, holds, conflicts, setAside, reopen }: Taken, setup: string | undefined): string[] {
+export function describeTaken(
+  { id, holds, conflicts, setAside, reopen }: Taken,
+  setup: string | undefined,
+): string[] {
   const contents = {
     nothing: 'Its folder holds the green tip.',
     work: "Its folder holds the green tip, with the agent's work as staged changes.",
@@ -25,5 +36,8 @@ export function describeTaken({ id, holds, conflicts, setAside, reopen }: Taken,
     'When you are done': formatCommand(itemCommand('submit', id)),
     'To hand it back to an agent': formatCommand(itemCommand('retry', id)),
   };
-  return [`${id} is yours. ${contents}`, ...Object.entries(steps).flatMap(([label, text]) => (text ? `  ${label}: ${text}` : []))];
+  return [
+    `${id} is yours. ${contents}`,
+    ...Object.entries(steps).flatMap(([label, text]) => (text ? `  ${label}: ${text}` : [])),
+  ];
 }

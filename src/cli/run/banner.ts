@@ -40,7 +40,7 @@ export function bannerOf(context: RunContext, isResumed: boolean): Banner {
       ? [row('remote', `to lend a machine: ${workerCommand(state.policy.remote)}`)]
       : []),
     ...(settings.hold ? [row('hold', 'work that passes the gates waits for: supervise accept ITEM')] : []),
- row('isolation', describeIsolation(launcher.isolation)),
+    row('isolation', describeIsolation(launcher.isolation)),
     row('limits', describeLimits(state.policy, state.plan.items.size)),
   ];
   return context.redactor.data({ headline, rows });

@@ -13,9 +13,9 @@ export interface RunFlags extends Omit<Flags, 'noGates' | 'limits'> {
   dryRun?: boolean;
   new?: boolean;
   fixBaseline?: boolean;
- forgetFlags?: boolean;
- /** Those of these flags that come from the unfinished run, for the banner. */
- remembered?: string;
+  forgetFlags?: boolean;
+  /** Those of these flags that come from the unfinished run, for the banner. */
+  remembered?: string;
   mission?: Mission;
   /** What it cost to make the plan for this run, which counts against its budget. */
   planningUsage?: Usage;

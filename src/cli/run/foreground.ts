@@ -85,8 +85,9 @@ async function supervise(
   if (flags.planningUsage)
     recorder.record({ type: 'usage-reported', role: 'scheduler', usage: flags.planningUsage });
   const { headline, rows } = bannerOf(supervisor.context, inputs.resumed !== undefined);
-  if (flags.remembered) rows.push({ label: 'flags', text: `${flags.remembered}, as before. --forget-flags drops them` });
- const refusal = await wakeLock.refusal;
+  if (flags.remembered)
+    rows.push({ label: 'flags', text: `${flags.remembered}, as before. --forget-flags drops them` });
+  const refusal = await wakeLock.refusal;
   if (refusal) rows.push({ label: 'sleep', text: describeSleepRisk(refusal) });
   const facts = [headline, ...rows.map(formatSetupRow)];
   const server = await serveControl({

@@ -1,3 +1,4 @@
+import { plural, shellQuote } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { reread } from '../../config/mission.js';
 import { fold } from '../../core/fold.js';
@@ -18,6 +19,7 @@ import type { RunInputs } from '../../engine/startup/run-inputs.js';
 import type { Authorship } from '../../git/preflight.js';
 import { requireTemporal } from '../../remote/load-transport.js';
 import { limitFlagsAmong, type RunFlags } from './flags.js';
+import { describeFlags, rememberedFlags } from './remembered-flags.js';
 
 /** A run that has passed the start-up checks. */
 export interface PreparedRun {
@@ -46,7 +48,7 @@ export function requestOf(flags: RunFlags, cwd: string, env: Record<string, stri
       repo,
       noGates: flags.gates === false,
       knownFailures: flags.knownFailures,
- hold: flags.hold,
+      hold: flags.hold,
       limits: limitFlagsAmong(flags),
       ...publishFlagsSchema.parse(flags),
     },
@@ -94,7 +96,7 @@ async function checkProject(flags: RunFlags, request: RunRequest, project: Proje
   if (Object.keys(kept).length > 0)
     return prepare({ ...flags, ...kept, remembered: describeFlags(kept) }, request.cwd, request.env);
   await refuseRedoOnOtherBranch(inputs, flags);
-const authorship = await requireReadiness(inputs, request);
+  const authorship = await requireReadiness(inputs, request);
   if (inputs.settings.temporal && !flags.dryRun) requireTemporal();
   return { flags, request, project, inputs, authorship, hasNothingToDo: hasNothingToDo(inputs) };
 }
@@ -124,13 +126,18 @@ function isGoalKnownToHold({ journal, settings, target }: RunInputs): boolean {
 }
 
 /** A plan that was finished on another branch looks open on this one, until that branch is merged. */
-async function refuseRedoOnOtherBranch({ journal, resumed, mission, target, plan, planFiles, repository, settings }: RunInputs, flags: RunFlags): Promise<void> {
+async function refuseRedoOnOtherBranch(
+  { journal, resumed, mission, target, plan, planFiles, repository, settings }: RunInputs,
+  flags: RunFlags,
+): Promise<void> {
   if (resumed || mission || flags.new || settings.target !== undefined || settings.pr) return;
   const last = fold(journal.events);
-  if (!last || last.target.name === target.name || last.plan.path !== planFiles.plan || last.policy.push?.pr) return;
+  if (!last || last.target.name === target.name || last.plan.path !== planFiles.plan || last.policy.push?.pr)
+    return;
   const redone = plan.items.filter(({ id, done }) => !done && last.plan.items.get(id)?.landed);
   const other = last.target.name;
-  if (redone.length === 0 || !(await repository.git.isAncestor(last.line.commit, `refs/heads/${other}`))) return;
+  if (redone.length === 0 || !(await repository.git.isAncestor(last.line.commit, `refs/heads/${other}`)))
+    return;
   if (target.commit !== null && (await repository.git.isAncestor(last.line.commit, target.commit))) return;
   throw new UserError(
     `${plural(redone.length, 'open item')} of this plan landed on ${other} in the last run, and would be done again on ${target.name}`,

@@ -1,3 +1,10 @@
+import { oneLine, shellQuote } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
+import { LIMITS_WITH_FLAGS } from '../../config/limit-table.js';
+import type { State } from '../../core/state.js';
+import { MASK } from '../../engine/secrets/redactor.js';
+import type { RunFlags } from './flags.js';
+
 /**
  * The flags that the run was last started with, and that `given` neither repeats nor overrides. `--temporal` is not
  * kept, so that a run can always go on without its server.
@@ -16,10 +23,15 @@ export function rememberedFlags({ run }: State, given: RunFlags): RunFlags {
     hold,
   };
   const isMissing = (name: keyof RunFlags): boolean => name === 'gates' || given[name] === undefined;
-  const kept = Object.entries(flags).filter(([name, value]) => value !== undefined && isMissing(name as keyof RunFlags));
+  const kept = Object.entries(flags).filter(
+    ([name, value]) => value !== undefined && isMissing(name as keyof RunFlags),
+  );
   const redacted = kept.find(([, value]) => String(value).includes(MASK));
   if (redacted)
-    throw new UserError(`the unfinished run's ${flagOf(redacted[0])} held a secret, which was not stored`, 'Give that flag again, or pass --forget-flags.');
+    throw new UserError(
+      `the unfinished run's ${flagOf(redacted[0])} held a secret, which was not stored`,
+      'Give that flag again, or pass --forget-flags.',
+    );
   return Object.fromEntries(kept);
 }
 

@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { type Line, toAnsi } from '../../report/terminal/line.js';
+import { type Line, textOf, toAnsi } from '../../report/terminal/line.js';
 import { isForPeople } from './output.js';
 
 const CANNOT_RUN = [126, 127];
@@ -8,14 +8,20 @@ const CANNOT_RUN = [126, 127];
 export async function showLines(lines: Line[], { pager = true }: { pager?: boolean } = {}): Promise<void> {
   const text = formatLines(lines);
   const command = (process.env.SUPERVISE_PAGER ?? process.env.PAGER ?? 'less').trim();
-  if (pager && command !== '' && isForPeople() && process.stdin.isTTY && lines.length >= process.stdout.rows) {
+  if (
+    pager &&
+    command !== '' &&
+    isForPeople() &&
+    process.stdin.isTTY &&
+    lines.length >= process.stdout.rows
+  ) {
     // Ctrl-C is the pager's to handle. If we ended first, it would share the terminal with the shell.
     const ignore = (): void => {};
     process.on('SIGINT', ignore);
     // An unknown command's complaint is dropped, since the text is then printed as it is.
-const { exitCode = 0 } = await execa('sh', ['-c', command], {
+    const { exitCode = 0 } = await execa('sh', ['-c', command], {
       env: { LESS: `${process.env.LESS ?? 'FX'} -R` },
-input: text,
+      input: text,
       stdout: 'inherit',
       stderr: 'ignore',
       reject: false,
@@ -28,6 +34,6 @@ input: text,
 
 export function formatLines(lines: Line[]): string {
   const isStyled = isForPeople() && !process.env.NO_COLOR;
-  const format = (line: Line): string => (isStyled ? toAnsi(line, true) : line.map(({ text }) => text).join(''));
+  const format = (line: Line): string => (isStyled ? toAnsi(line, true) : textOf(line));
   return lines.map((line) => `${format(line).trimEnd()}\n`).join('');
 }

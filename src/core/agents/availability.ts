@@ -71,7 +71,8 @@ export function workersAllowed(state: State): number {
 
 /** The reviewers are among them, so that work which could not be reviewed does not pile up. */
 function agentsNeeded({ policy: { casting }, mission }: State, itemState: ItemState): AgentRole[] {
-  if (!casting || itemState.reset || itemState.next?.kind === 'check' || itemState.next?.kind === 'submit') return [];
+  if (!casting || itemState.reset || itemState.next?.kind === 'check' || itemState.next?.kind === 'submit')
+    return [];
   const jurors = casting.jurors.map((agent) => ({ agent, role: 'reviewer' }));
   if (!itemState.next && awaitingReview(itemState)) return jurors;
   const named = itemState.item.agent;

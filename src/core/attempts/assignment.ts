@@ -12,6 +12,7 @@ import { claimSchema } from './events.js';
 import { describeFinding, findingSchema } from './findings.js';
 import { type Failure, failureIn, failureSchema, isRefunded } from './outcome.js';
 import type { Attempt } from './state.js';
+import { wordingSchema } from './wording.js';
 
 const MAX_OTHER_ITEMS = 30;
 const MAX_HISTORY = 3;
@@ -42,7 +43,12 @@ export const assignmentSchema = z.object({
   carry: z.string().optional(),
   /** `carry` is finished work that waits for its review, so no worker runs unless it no longer merges. */
   finished: z
-    .object({ claim: claimSchema, summary: freeText, wording: wordingSchema.optional(), findings: z.array(findingSchema).optional() })
+    .object({
+      claim: claimSchema,
+      summary: freeText,
+      wording: wordingSchema.optional(),
+      findings: z.array(findingSchema).optional(),
+    })
     .optional(),
   /** The work whose conflict it settles. */
   conflicted: z.string().optional(),
@@ -53,8 +59,8 @@ export const assignmentSchema = z.object({
     history: z.array(failureSchema.extend({ attempt: z.number(), commit: z.string().optional() })),
     replies: z.array(z.object({ question: z.string(), answer: z.string() })),
     knownFailures: texts.default([]),
- /** Recent ones of the project's own, as examples of its style. */
- subjects: texts.default([]),
+    /** Recent ones of the project's own, as examples of its style. */
+    subjects: texts.default([]),
   }),
 });
 
@@ -83,7 +89,7 @@ export function assignmentFor(
   const finished = unreviewed?.claim && {
     claim: unreviewed.claim,
     summary: unreviewed.summary ?? '',
- wording: unreviewed.wording,
+    wording: unreviewed.wording,
     findings: unreviewed.findings,
   };
   return {
@@ -100,7 +106,9 @@ export function assignmentFor(
     carry: finished ? unreviewed?.work?.commit : carriedWork(state, itemState, attempt)?.commit,
     finished,
     conflicted: itemState.conflict?.commit,
-    briefing: { signs, subjects,
+    briefing: {
+      signs,
+      subjects,
       otherItems: otherItems(state, itemState),
       history: itemState.attempts
         .filter(({ kind, refusal }) => kind === 'work' || kind === 'submit' || refusal)

@@ -11,6 +11,7 @@ import { parkIfSpent, wantSplit } from '../queue/refuse.js';
 import { recentDeaths } from '../run/backoff.js';
 import type { End } from '../run/events.js';
 import type { State } from '../state.js';
+import { describeFailure } from './describe-failure.js';
 import type { Outcome } from './outcome.js';
 import type { Attempt } from './state.js';
 
@@ -67,8 +68,8 @@ function consequences(state: State, itemState: ItemState, outcome: Outcome, now:
     case 'failed':
       return (
         (outcome.isTooBig && wantSplit(state, itemState, outcome.reason)) ||
-parkIfSpent(state, itemState, hasFault(outcome) ? describeFault(outcome) : describeFailure(outcome))
-);
+        parkIfSpent(state, itemState, hasFault(outcome) ? describeFault(outcome) : describeFailure(outcome))
+      );
     case 'conflicted':
       return [{ type: 'item-parked', item, kind: 'conflict', reason: outcome.reason }];
     case 'question':

@@ -1,4 +1,6 @@
+import { oneLine } from '../../base/text.js';
 import { headline } from '../drift/fingerprint.js';
+import type { Failure } from './outcome.js';
 
 const MAX_CAUSE_CHARACTERS = 160;
 

@@ -62,7 +62,12 @@ function start(state: State, { item, next, reset }: ItemState, place: WorkerPlac
     item: item.id,
     kind: reset ? 'revert' : (next?.kind ?? 'work'),
     ...place,
-    base: next?.kind === 'check' ? next.offer.base : next?.kind === 'submit' ? next.submission.base : state.line.commit,
+    base:
+      next?.kind === 'check'
+        ? next.offer.base
+        : next?.kind === 'submit'
+          ? next.submission.base
+          : state.line.commit,
   };
 }
 

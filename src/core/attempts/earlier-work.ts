@@ -16,7 +16,7 @@ export function carriedWork(state: State, { attempts }: ItemState, attempt: Atte
       id !== attempt.id && outcome && (work || !(evenIfFailed || isRefunded(outcome))),
   );
   if (last?.refusal?.isByOwner) return last.work;
- const isCarried = last?.kind === 'work' && last.outcome && (evenIfFailed || isRefunded(last.outcome));
+  const isCarried = last?.kind === 'work' && last.outcome && (evenIfFailed || isRefunded(last.outcome));
   return isCarried ? last.work : undefined;
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AGENT_NAMES } from '../agents/agent-spec.js';
 import { agentFaultSchema } from '../agents/fault.js';
 import { event, type Stored } from '../define-event.js';
 import { usageSchema } from '../run/usage.js';
@@ -6,6 +7,7 @@ import { freeText, identifier } from '../strings.js';
 import { findingSchema } from './findings.js';
 import { outcomeSchema, workSchema } from './outcome.js';
 import { stopSchema } from './stop-reason.js';
+import { wordingSchema } from './wording.js';
 import { workerAnswerSchema } from './worker-answer.js';
 
 const phaseSchema = z.enum(['setup', 'agent', 'checks']);
@@ -62,7 +64,7 @@ export const attemptEvents = [
   /** An agent that was taken for a subscription turns out to be billed by the token. */
   event('agent-metered', { agent: identifier, payer: freeText }),
   /** In any role. `resetsAt` is absent where its CLI did not say. */
- event('agent-limited', { agent: identifier, resetsAt: z.number().optional() }),
+  event('agent-limited', { agent: identifier, resetsAt: z.number().optional() }),
   event('watchdog-fired', { attempt, stop: stopSchema }),
   /** `charged`: the attempt counts as failed, rather than as interrupted. */
   event('attempt-cancelled', { attempt, reason: freeText, charged: z.boolean() }),
@@ -72,7 +74,7 @@ export const attemptEvents = [
     attempt,
     work: workSchema.optional(),
     summary: freeText,
- wording: wordingSchema.optional(),
+    wording: wordingSchema.optional(),
     /** How the commit may differ from what the agent meant it to hold. */
     findings: z.array(findingSchema).optional(),
     /** A power cut may have taken some of it, so the agent's claim no longer holds. */

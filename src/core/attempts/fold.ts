@@ -48,7 +48,7 @@ export const attemptReducers = {
   },
 
   'agent-started': noteProgress,
- 'agent-identified': noteProgress,
+  'agent-identified': noteProgress,
   'agent-limited': noteUsageLimit,
   'watchdog-fired': noteProgress,
   'agent-finished': noteProgress,
@@ -113,8 +113,9 @@ export function progressOf(event: Event): Partial<Attempt> {
   switch (event.type) {
     case 'agent-started':
       return { phase: 'agent', worktree: event.worktree };
-    case 'agent-identified': return { agent: event.agent };
- case 'watchdog-fired':
+    case 'agent-identified':
+      return { agent: event.agent };
+    case 'watchdog-fired':
       return { stop: event.stop };
     case 'agent-finished':
       return { phase: 'checks', claim: event.claim };
@@ -122,7 +123,7 @@ export function progressOf(event: Event): Partial<Attempt> {
       return {
         work: event.work,
         summary: event.summary,
- wording: event.wording,
+        wording: event.wording,
         findings: event.findings,
         ...(event.isPartial && { claim: undefined }),
       };

@@ -1,9 +1,10 @@
 import type { TestSelection } from '../gates/events.js';
 import type { Usage } from '../run/usage.js';
-import type { AttemptKind, Claim, Phase } from './events.js';
+import type { AgentIdentity, AttemptKind, Claim, Phase } from './events.js';
 import type { Finding } from './findings.js';
 import type { Failure, Outcome, SavedWork } from './outcome.js';
 import type { Stop } from './stop-reason.js';
+import type { Wording } from './wording.js';
 
 export interface AttemptsState {
   byId: Map<number, Attempt>;
@@ -35,11 +36,11 @@ export interface Attempt {
   work?: SavedWork;
   /** What was done, for the commit message. Set once the worktree's state is saved. */
   summary?: string;
- wording?: Wording;
- /** The CLI that works on it. Absent for a command. */
- agent?: AgentIdentity;
- /** The user said yes to its held work. */
- isAccepted?: boolean;
+  wording?: Wording;
+  /** The CLI that works on it. Absent for a command. */
+  agent?: AgentIdentity;
+  /** The user said yes to its held work. */
+  isAccepted?: boolean;
   /** What was noticed while its work was saved. The audit weighs these with its own. */
   findings?: readonly Finding[];
   /** The findings that were not certain enough to refuse the work. */
@@ -48,7 +49,13 @@ export interface Attempt {
   /** Its worker had finished, and an agent's trouble cut its checks short. */
   awaitsReview?: boolean;
   /** Why the merge queue, or the user, sent its work back. */
-  refusal?: Failure & { isRed: boolean; isClash?: boolean; isByOwner?: boolean; tests?: readonly string[]; only?: TestSelection };
+  refusal?: Failure & {
+    isRed: boolean;
+    isClash?: boolean;
+    isByOwner?: boolean;
+    tests?: readonly string[];
+    only?: TestSelection;
+  };
   /** Findings from after its work landed, which no reviewer saw. */
   vanishedTests?: readonly Finding[];
 }

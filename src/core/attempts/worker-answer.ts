@@ -10,8 +10,8 @@ export const followUpSchema = z.object({
 export const workerAnswerSchema = z.object({
   outcome: z.enum(['done', 'no-change', 'blocked', 'question']).optional(),
   subject: freeText.optional(),
- note: freeText.optional(),
- after: z.array(identifier).optional(),
+  note: freeText.optional(),
+  after: z.array(identifier).optional(),
   sign: freeText.optional(),
   followUps: z.array(followUpSchema).optional(),
 });

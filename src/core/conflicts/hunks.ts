@@ -75,3 +75,23 @@ export function leftoverMarker(resolved: string, ours: string, theirs: string): 
   });
   return index === -1 ? undefined : index + 1;
 }
+
+/** Each hunk's line and the lines around it, in the text as it is with our side of every hunk. */
+export function surroundings(
+  text: string,
+  hunks: Hunk[],
+  count: number,
+): { line: number; before: string[]; after: string[] }[] {
+  const linesOf = (part: string): string[] => (part === '' ? [] : part.replace(/\n$/, '').split('\n'));
+  const lines = linesOf(settleHunks(text, hunks, 'ours'));
+  let [first, copied] = [0, 0];
+  return hunks.map(({ start, end, ours }) => {
+    const from = first + linesOf(text.slice(copied, start)).length;
+    [first, copied] = [from + linesOf(ours).length, end];
+    return {
+      line: from + 1,
+      before: lines.slice(Math.max(0, from - count), from),
+      after: lines.slice(first, first + count),
+    };
+  });
+}

@@ -24,7 +24,11 @@ export const lineEvents = [
   event('target-moved', { commit: identifier.nullable(), relation: relationSchema }),
   event('join-started', { commit: identifier }),
   /** `reverted`: the landed items whose commits the user has reverted. */
- event('target-joined', { commit: identifier, point: pointSchema, reverted: z.array(identifier).optional() }),
+  event('target-joined', {
+    commit: identifier,
+    point: pointSchema,
+    reverted: z.array(identifier).optional(),
+  }),
   event('join-conflicted', { commit: identifier, files: z.array(identifier) }),
   event('target-followed', { commit: identifier }),
   event('target-held', { commit: identifier, reason: freeText }),

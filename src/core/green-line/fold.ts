@@ -5,7 +5,7 @@ import { noteLanded, withdraw } from '../plan/fold.js';
 import { dropCandidates, removeEntries } from '../queue/chain.js';
 import type { QueueEntry } from '../queue/state.js';
 import type { Reducers } from '../reducers.js';
-import { finishReset, widenReset } from '../repair/fold.js';
+import { finishReset, noteOthersReverts, widenReset } from '../repair/fold.js';
 import { openReset } from '../repair/queries.js';
 import type { MutableState } from '../state.js';
 import type { Landing, Point } from './events.js';
@@ -50,8 +50,9 @@ export const lineReducers = {
     state.line.move = { kind: 'join' };
   },
 
-  'target-joined': (state, { commit, point, reverted }) => { joinLine(state, point);
- noteOthersReverts(state, reverted);
+  'target-joined': (state, { commit, point, reverted }) => {
+    joinLine(state, point);
+    noteOthersReverts(state, reverted);
     state.target.accepted = commit;
     state.target.resolution = undefined;
     if (state.target.commit === commit) state.target.relation = 'on-line';

@@ -4,6 +4,7 @@ import type { Mission } from './events.js';
 import { decideGoal } from './goal.js';
 import { decideLoop } from './loop.js';
 import type { MissionStep } from './mission.js';
+import { decideTask } from './task.js';
 
 /** Called when the green line is healthy, nothing is running, and no item can start. */
 export function decideMission(state: State, mission: Mission): MissionStep {
@@ -13,8 +14,8 @@ export function decideMission(state: State, mission: Mission): MissionStep {
     case 'loop':
       return decideLoop(state);
     case 'task':
- return decideTask(state, mission.text);
- case 'gauntlet':
+      return decideTask(state, mission.text);
+    case 'gauntlet':
       return decideGauntletEnd(state);
   }
 }

@@ -21,7 +21,7 @@ export const missionSchema = z.discriminatedUnion('kind', [
     everyMs: z.number().optional(),
   }),
   z.object({ kind: z.literal('task'), text: freeText }),
- gauntletSchema,
+  gauntletSchema,
 ]);
 
 /** What a run pursues when it has no plan file. Its items are created as the run goes, and exist only in the journal. */

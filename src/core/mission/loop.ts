@@ -69,7 +69,11 @@ export function notesForIteration(state: State, { attempts, replies }: ItemState
       ? [`The last iteration's changes have not landed: ${failure.reason}\n${failure.evidence ?? ''}`]
       : []),
     ...(unmet ? [`The work was called complete, but ${unmet.reason}\n${unmet.evidence ?? ''}`] : []),
-    ...replies.map(({ question, answer }) => (question === '' ? `A note from the project's owner: ${answer}` : `You asked: ${question}\nThe answer: ${answer}`)),
+    ...replies.map(({ question, answer }) =>
+      question === ''
+        ? `A note from the project's owner: ${answer}`
+        : `You asked: ${question}\nThe answer: ${answer}`,
+    ),
   ];
   return notes.map((note) => `\n\n---\n${note.trimEnd()}\n`).join('');
 }

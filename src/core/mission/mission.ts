@@ -16,8 +16,9 @@ export function nameOfMission(mission: Mission): string {
     case 'goal':
       return `the goal "${oneLine(mission.text, 60)}"`;
     case 'task':
- return `the task "${oneLine(mission.text, 60)}"`;
- case 'gauntlet': return `the gauntlet in ${oneLine(mission.file)}`;
+      return `the task "${oneLine(mission.text, 60)}"`;
+    case 'gauntlet':
+      return `the gauntlet in ${oneLine(mission.file)}`;
     case 'loop':
       return `the loop on ${oneLine(mission.prompt.split('/').at(-1) ?? '')}`;
   }
@@ -34,8 +35,8 @@ export function isSameMission(a: Mission, b: Mission): boolean {
 export function fileOfMission(mission: Mission): string | undefined {
   switch (mission.kind) {
     case 'goal':
- case 'task':
- return undefined;
+    case 'task':
+      return undefined;
     case 'loop':
       return mission.prompt;
     case 'gauntlet':

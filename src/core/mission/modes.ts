@@ -25,7 +25,7 @@ const MISSIONS: Record<Mission['kind'], Mode> = {
   goal: { ...PLAN, excusesGates: true },
   loop: { ...PLAN, runsRemotely: false, isSerial: true, carriesFailedWork: true, hasOwnNotes: true },
   task: PLAN,
- gauntlet: PLAN,
+  gauntlet: PLAN,
 };
 
 export function modeOf({ mission }: { mission?: Mission }): Mode {

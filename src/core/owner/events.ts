@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { wordingSchema } from '../attempts/wording.js';
 import { workSchema } from '../attempts/outcome.js';
+import { wordingSchema } from '../attempts/wording.js';
 import { event, type Stored } from '../define-event.js';
 import { freeText, identifier } from '../strings.js';
 

@@ -1,3 +1,7 @@
+import { reopen } from '../plan/fold.js';
+import { removeItemEntry } from '../queue/chain.js';
+import type { Reducers } from '../reducers.js';
+
 export const ownerReducers = {
   'item-told': (state, { item, text }) => {
     state.plan.items.get(item)?.replies.push({ question: '', answer: text });

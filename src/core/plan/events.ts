@@ -10,7 +10,9 @@ export type Sign = Stored<typeof signSchema>;
 const originSchema = z.enum([
   'plan',
   'follow-up',
-  'scheduler', 'user', 'fix',
+  'scheduler',
+  'user',
+  'fix',
   'shared-fix',
   'reset',
   'step',

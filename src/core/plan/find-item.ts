@@ -14,12 +14,17 @@ export function findItem({ plan: { items } }: State, name: string): ItemState {
   if (first && others.length === 0) return first;
   if (first) {
     const ids = [first, ...others].map(({ item }) => oneLine(item.id));
-    throw new UserError(`several items start with ${oneLine(name)}: ${listOf(ids, 5)}`, 'Type more of its id, or its number.');
+    throw new UserError(
+      `several items start with ${oneLine(name)}: ${listOf(ids, 5)}`,
+      'Type more of its id, or its number.',
+    );
   }
   const guesses = guessItems(all, name);
   throw new UserError(
     `this run has no item ${oneLine(name)}`,
-    guesses.length > 0 ? `Did you mean ${listOf(guesses.map((id) => oneLine(id)))}?` : 'List the items with: supervise status',
+    guesses.length > 0
+      ? `Did you mean ${listOf(guesses.map((id) => oneLine(id)))}?`
+      : 'List the items with: supervise status',
   );
 }
 
@@ -29,11 +34,17 @@ export function itemNumbers({ plan }: State): Map<string, number> {
 }
 
 function guessItems(all: ItemState[], name: string): string[] {
-  const misspelt = closestMatch(name, all.map(({ item }) => item.id));
+  const misspelt = closestMatch(
+    name,
+    all.map(({ item }) => item.id),
+  );
   if (misspelt !== undefined) return [misspelt];
   const words = name.trim().toLowerCase();
   return all
-    .filter(({ item }) => words !== '' && (item.id === slug(name) || `${item.id} ${item.title}`.toLowerCase().includes(words)))
+    .filter(
+      ({ item }) =>
+        words !== '' && (item.id === slug(name) || `${item.id} ${item.title}`.toLowerCase().includes(words)),
+    )
     .map(({ item }) => item.id);
 }
 

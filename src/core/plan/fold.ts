@@ -40,7 +40,7 @@ export const planReducers = {
     for (const item of items) state.plan.items.set(item.id, { ...newItemState(item, origin), inferred: {} });
     rankBacklog(state);
     if (origin === 'user') queueChange(state, { subject: 'Add an item to the plan', add: items });
- if (origin !== 'follow-up') return;
+    if (origin !== 'follow-up') return;
     state.drift.tallies.followUps.push(...items.map(({ id }) => id));
     // One `after` would make a plan that declared no order read as one that declares it all.
     const add = state.plan.declaresOrder ? items : items.map((item) => ({ ...item, after: [] }));
@@ -64,7 +64,8 @@ export const planReducers = {
     state.scheduler.splits.delete(item);
     // The user may take an item in any state, and held work comes from the queue.
     const isAnyState = kind === 'taken' || kind === 'held';
-    if (!itemState || itemState.status === 'landed' || (itemState.status !== 'waiting' && !isAnyState)) return;
+    if (!itemState || itemState.status === 'landed' || (itemState.status !== 'waiting' && !isAnyState))
+      return;
     if (isAnyState) removeItemEntry(state, item);
     if (kind === 'taken') Object.assign(itemState, { isTaken: true, next: undefined, conflict: undefined });
     itemState.status = 'parked';
@@ -231,8 +232,8 @@ export function reopen(state: MutableState, itemState: MutableItemState): void {
   }
   itemState.parked = undefined;
   itemState.next = undefined;
- itemState.isTaken = undefined;
- itemState.resolverRuns = 0;
+  itemState.isTaken = undefined;
+  itemState.resolverRuns = 0;
   itemState.clashes = [];
   itemState.failures = 0;
   itemState.signalDeaths = [];

@@ -72,7 +72,8 @@ export function unlandedPrerequisites(state: State, itemState: ItemState): ItemS
 
 export function countedAttempts(itemState: ItemState): number {
   return itemState.attempts.filter(
-    ({ kind, outcome, refusal }) => kind === 'work' && !(outcome && isRefunded(outcome)) && !refusal?.isClash && !refusal?.isByOwner,
+    ({ kind, outcome, refusal }) =>
+      kind === 'work' && !(outcome && isRefunded(outcome)) && !refusal?.isClash && !refusal?.isByOwner,
   ).length;
 }
 

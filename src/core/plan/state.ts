@@ -1,6 +1,7 @@
 import type { DeepReadonly } from '../../base/deep-readonly.js';
 import type { Attempt } from '../attempts/state.js';
 import type { ManualResolution } from '../conflicts/events.js';
+import type { Submission } from '../owner/events.js';
 import type { Reverts } from '../repair/events.js';
 import type { ItemName, Revision } from '../scheduler/events.js';
 import type { Origin, ParkKind, Sign } from './events.js';
@@ -93,13 +94,16 @@ export interface MutableItemState {
   /** Its work that no longer merges, until the item lands or is redone. */
   conflict?: { commit: string; files: readonly string[]; summary: string; ours?: string };
   /** What its next attempt is, where that is not a worker's. */
-  next?: { kind: 'resolve'; hint?: string } | { kind: 'check'; offer: ManualResolution } | { kind: 'submit'; submission: Submission };
- /** The user works on it, so no agent redoes it until they hand it back. */
- isTaken?: boolean;
+  next?:
+    | { kind: 'resolve'; hint?: string }
+    | { kind: 'check'; offer: ManualResolution }
+    | { kind: 'submit'; submission: Submission };
+  /** The user works on it, so no agent redoes it until they hand it back. */
+  isTaken?: boolean;
   resolverRuns: number;
   allowed: string[];
   /** The user's answers. A note that they sent unasked has an empty question. */
- replies: { question: string; answer: string }[];
+  replies: { question: string; answer: string }[];
   /** Absent for an item that the user ticked. */
   landed?: { commit: string; at: number; order: number };
 }

@@ -1,3 +1,7 @@
+import type { CommandLine } from '../run/remedy.js';
+import { ANSWER_PLACEHOLDER, itemCommand } from '../run/remedy.js';
+import type { ItemState } from './state.js';
+
 /** The commands that get a parked or skipped item going again, the likeliest first. */
 export function unparkCommands({ item: { id }, parked }: ItemState): [CommandLine, ...CommandLine[]] {
   switch (parked?.kind) {

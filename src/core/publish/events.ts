@@ -37,7 +37,11 @@ export const publishEvents = [
   event('sync-ended', { trouble }),
   event('remote-join-started', { commit: identifier }),
   /** Without `point`, the green line already contained the commit. */
-  event('remote-joined', { commit: identifier, point: pointSchema.optional() }),
+  event('remote-joined', {
+    commit: identifier,
+    point: pointSchema.optional(),
+    reverted: z.array(identifier).optional(),
+  }),
   event('remote-conflicted', { commit: identifier, files: z.array(identifier) }),
   event('remote-resolved', { offer: manualResolutionSchema }),
   /** With `end`, the report is written as if the run had ended so. */

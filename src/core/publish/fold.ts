@@ -1,6 +1,7 @@
 import { joinLine } from '../green-line/fold.js';
 import type { Policy } from '../policy.js';
 import type { Reducers } from '../reducers.js';
+import { noteOthersReverts } from '../repair/fold.js';
 import type { MutableState } from '../state.js';
 import { reportedStateOf } from './queries.js';
 import { beginTry, endTry } from './retry.js';
@@ -29,10 +30,11 @@ export const publishReducers = {
     line.move = { kind: 'join' };
   },
 
-  'remote-joined': (state, { commit, point }) => {
+  'remote-joined': (state, { commit, point, reverted }) => {
     const { remote } = state;
     state.line.move = undefined;
     if (point) joinLine(state, point);
+    noteOthersReverts(state, reverted);
     Object.assign(remote, { accepted: commit, resolution: undefined, due: undefined });
     if (remote.commit === commit) remote.relation = 'on-line';
   },

@@ -7,6 +7,7 @@ import { confirmedFailure, isGreen, isRunning, redVerdict } from '../gates/queri
 import { tightensTolerance } from '../gates/tolerance.js';
 import { isHealthy } from '../green-line/queries.js';
 import { fleetGateWidth } from '../hosts/placement.js';
+import { holdForUser } from '../owner/hold.js';
 import { exclusiveItem } from '../repair/queries.js';
 import type { State } from '../state.js';
 import { probe } from './probe.js';
@@ -78,8 +79,8 @@ function land(state: State): Event[] {
   const landing = state.queue.chain.slice(0, count);
   const tip = landing.at(-1);
   if (!tip) return [];
- const held = holdForUser(state, landing);
- if (held.length > 0) return held;
+  const held = holdForUser(state, landing);
+  if (held.length > 0) return held;
   const items = landing.flatMap(({ entry, commit }) =>
     entry.kind === 'item' ? [{ item: entry.attempt.item, commit }] : [],
   );

@@ -1,5 +1,6 @@
 import type { DeepReadonly } from '../../base/deep-readonly.js';
 import { listOf, plural } from '../../base/text.js';
+import { describeFailure } from '../attempts/describe-failure.js';
 import { mayReplan } from '../drift/signals.js';
 import type { Event } from '../events.js';
 import type { GateFailure } from '../gates/events.js';
@@ -17,7 +18,10 @@ const MAX_FREE_CLASHES = 3;
 /** Sends back work that the gates turned down. */
 export function refuseRed(state: State, entry: DeepReadonly<QueueEntry>, failure: GateFailure): Event[] {
   const itemState = ownerOf(state, entry);
-  return [redRefusal(entry, failure), ...(itemState ? parkIfSpent(state, itemState, describeFailure(failure)) : [])];
+  return [
+    redRefusal(entry, failure),
+    ...(itemState ? parkIfSpent(state, itemState, describeFailure(failure)) : []),
+  ];
 }
 
 /** Sends back work that passes on its own base and fails once merged, to be redone on the new tip. */
@@ -27,7 +31,7 @@ export function refuseClash(state: State, entry: DeepReadonly<QueueEntry>, failu
     reason: `it passed on its own base, but not with what has landed since: ${failure.reason}`,
   };
   const itemState = ownerOf(state, entry);
- if (itemState?.isTaken || (itemState?.clashes.length ?? 0) >= MAX_FREE_CLASHES)
+  if (itemState?.isTaken || (itemState?.clashes.length ?? 0) >= MAX_FREE_CLASHES)
     return refuseRed(state, entry, clashed);
   return [{ ...redRefusal(entry, clashed), clash: failure.tests?.[0]?.name ?? failure.name }];
 }
@@ -84,8 +88,9 @@ export function parkIfSpent(state: State, itemState: ItemState, reason: string):
       ? []
       : [{ type: 'item-parked', item, kind: 'conflict', reason: summary }];
   }
-  if (itemState.isTaken) return [{ type: 'item-parked', item, kind: 'taken', reason: `your work did not land: ${reason}` }];
- if (itemState.reset) return [{ type: 'item-parked', item, kind: 'attempts', reason }];
+  if (itemState.isTaken)
+    return [{ type: 'item-parked', item, kind: 'taken', reason: `your work did not land: ${reason}` }];
+  if (itemState.reset) return [{ type: 'item-parked', item, kind: 'attempts', reason }];
   if (hasAttemptLeft(state, itemState)) return [];
   const summary = `${plural(itemState.failures + 1, 'attempt')} failed; the last: ${reason}`;
   return (
@@ -103,7 +108,9 @@ export function wantSplit(state: State, itemState: ItemState, reason: string): E
 /** Whether a worker may redo conflicted work. Once the user has offered a resolution, the conflict goes back to them. */
 function mayRedoConflict(state: State, itemState: ItemState): boolean {
   return (
-    !itemState.reset && !itemState.isTaken && state.policy.conflicts !== 'person' &&
+    !itemState.reset &&
+    !itemState.isTaken &&
+    state.policy.conflicts !== 'person' &&
     itemState.attempts.at(-1)?.kind !== 'check' &&
     hasAttemptLeft(state, itemState)
   );

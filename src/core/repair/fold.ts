@@ -1,10 +1,11 @@
 import { listOf } from '../../base/text.js';
+import { isLanding } from '../green-line/queries.js';
 import { queueChange } from '../plan/changes.js';
 import { newItemState, rankBacklog, reopen, withdraw } from '../plan/fold.js';
 import { newItem } from '../plan/item.js';
 import { prerequisites } from '../plan/queries.js';
-import type { MutableItemState } from '../plan/state.js';
-import { dropUnlanding, removeEntries } from '../queue/chain.js';
+import type { MutableItemState, PlanChange } from '../plan/state.js';
+import { dropUnlanding, removeItemEntry } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
 import type { MutableState } from '../state.js';
 import { openReset } from './queries.js';
@@ -35,7 +36,7 @@ export const repairReducers = {
     state.repair.resetItem = id;
     dropUnlanding(state);
     redoQueuedDependants(state, ids);
-rankBacklog(state);
+    rankBacklog(state);
   },
 } satisfies Partial<Reducers>;
 
@@ -59,23 +60,36 @@ export function finishReset(state: MutableState, reset: MutableItemState): void 
 export function noteOthersReverts(state: MutableState, ids: readonly string[] = []): void {
   if (ids.length === 0) return;
   redoQueuedDependants(state, ids);
-  reopenReverted(state, ids, 'a person reverted its commit', { subject: 'Reopen reverted items', hasLanded: false });
+  reopenReverted(state, ids, 'a person reverted its commit', {
+    subject: 'Reopen reverted items',
+    hasLanded: false,
+  });
 }
 
 /** Queued work that depends on a reverted item is done again. It stays on its refs. */
 function redoQueuedDependants(state: MutableState, ids: readonly string[]): void {
   for (const itemState of state.plan.backlog) {
     const isFinished = itemState.status === 'queued' || itemState.parked?.kind === 'held';
-    if (!isFinished || isLanding(state, itemState.item.id) || !prerequisites(itemState).some((other) => ids.includes(other))) continue;
+    if (
+      !isFinished ||
+      isLanding(state, itemState.item.id) ||
+      !prerequisites(itemState).some((other) => ids.includes(other))
+    )
+      continue;
     removeItemEntry(state, itemState.item.id);
     itemState.status = 'waiting';
     reopen(state, itemState);
   }
 }
 
-function reopenReverted(state: MutableState, items: readonly string[], reason: string, change: Pick<PlanChange, 'subject' | 'hasLanded'>): void {
+function reopenReverted(
+  state: MutableState,
+  items: readonly string[],
+  reason: string,
+  change: Pick<PlanChange, 'subject' | 'hasLanded'>,
+): void {
   const reverted = items.flatMap((item) => state.plan.items.get(item) ?? []);
-for (const itemState of reverted) {
+  for (const itemState of reverted) {
     Object.assign(itemState, {
       status: 'waiting',
       landed: undefined,

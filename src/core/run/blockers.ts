@@ -55,7 +55,8 @@ export function whyNotAchieved(state: State): End | undefined {
       failure.evidence,
     );
   if (state.mission?.kind === 'task') return unmet('the task has not landed');
- if (state.mission) return unmet(`the goal is not met${failure ? `: ${failure.reason}` : ''}`, undefined, failure?.evidence);
+  if (state.mission)
+    return unmet(`the goal is not met${failure ? `: ${failure.reason}` : ''}`, undefined, failure?.evidence);
   if (failure) {
     const remedy = remedyOf(
       [START_RUN],

@@ -1,4 +1,9 @@
+import { UserError } from '../../base/user-error.js';
 import type { Event } from '../events.js';
+import { isLanding } from '../green-line/queries.js';
+import type { ItemState } from '../plan/state.js';
+import type { State } from '../state.js';
+import { formatCommand, itemCommand } from './remedy.js';
 
 export interface CommandResult {
   events: Event[];
@@ -10,5 +15,6 @@ export function wrongStatusError({ item, status }: ItemState, remedy: string): U
 }
 
 export function requireNotLanding(state: State, id: string): void {
-  if (isLanding(state, id)) throw new UserError(`${id} is landing`, `To undo it: ${formatCommand(itemCommand('revert', id))}`);
+  if (isLanding(state, id))
+    throw new UserError(`${id} is landing`, `To undo it: ${formatCommand(itemCommand('revert', id))}`);
 }

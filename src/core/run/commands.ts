@@ -1,20 +1,24 @@
 import { z } from 'zod';
-import { closestMatch } from '../../base/did-you-mean.js';
-import { oneLine, plural, shellQuote } from '../../base/text.js';
+import { listOf, oneLine, plural, shellQuote } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { requireAuditRules } from '../attempts/findings.js';
 import { type ManualResolution, manualResolutionSchema } from '../conflicts/events.js';
 import type { Stored } from '../define-event.js';
-import type { Event } from '../events.js';
 import { accept, add, reject, submit, take, tell } from '../owner/commands.js';
-import { isLanding } from '../green-line/queries.js';
+import { submissionSchema } from '../owner/events.js';
 import type { Sign } from '../plan/events.js';
+import { findItem } from '../plan/find-item.js';
+import { awaitedDecision } from '../plan/queries.js';
 import { addSign, MAX_SIGNS } from '../plan/signs.js';
 import type { ItemState } from '../plan/state.js';
+import { unparkCommands } from '../plan/unpark.js';
 import { type Reverts, revertsSchema } from '../repair/events.js';
 import { openReset } from '../repair/queries.js';
 import { requestReset } from '../repair/reset.js';
 import type { State } from '../state.js';
+import type { CommandResult } from './command-result.js';
+import { requireNotLanding, wrongStatusError } from './command-result.js';
+import { formatCommand } from './remedy.js';
 
 export const MAX_WORKERS = 256;
 
@@ -28,15 +32,15 @@ export const commandSchema = z.discriminatedUnion('name', [
   z.object({ name: z.literal('kill'), item }),
   z.object({ name: z.literal('retry'), item, allow: z.array(z.string()) }),
   z.object({ name: z.literal('retry-all'), allow: z.array(z.string()) }),
- z.object({ name: z.literal('skip'), item }),
+  z.object({ name: z.literal('skip'), item }),
   z.object({ name: z.literal('answer'), item, text: z.string() }),
   z.object({ name: z.literal('add'), text: z.string() }),
-z.object({ name: z.literal('tell'), item, text: z.string() }),
-z.object({ name: z.literal('take'), item }),
-z.object({ name: z.literal('submit'), item, submission: submissionSchema }),
-z.object({ name: z.literal('accept'), item }),
-z.object({ name: z.literal('reject'), item, text: z.string() }),
-z.object({ name: z.literal('sign'), text: z.string() }),
+  z.object({ name: z.literal('tell'), item, text: z.string() }),
+  z.object({ name: z.literal('take'), item }),
+  z.object({ name: z.literal('submit'), item, submission: submissionSchema }),
+  z.object({ name: z.literal('accept'), item }),
+  z.object({ name: z.literal('reject'), item, text: z.string() }),
+  z.object({ name: z.literal('sign'), text: z.string() }),
   z.object({ name: z.literal('approve') }),
   z.object({ name: z.literal('dismiss') }),
   z.object({ name: z.literal('reset'), reason: z.string(), reverts: revertsSchema }),
@@ -70,18 +74,24 @@ export function handleCommand(state: State, command: Command): CommandResult {
     case 'retry':
       return retry(findItem(state, command.item), command.allow);
     case 'retry-all':
- return retryAll(state, command.allow);
- case 'skip':
+      return retryAll(state, command.allow);
+    case 'skip':
       return skip(state, findItem(state, command.item));
     case 'answer':
       return answer(findItem(state, command.item), command.text);
-    case 'add': return add(state, command.text);
-case 'tell': return tell(findItem(state, command.item), command.text);
-case 'take': return take(state, findItem(state, command.item));
-case 'submit': return submit(findItem(state, command.item), command.submission);
-case 'accept': return accept(findItem(state, command.item));
-case 'reject': return reject(state, findItem(state, command.item), command.text);
-case 'sign':
+    case 'add':
+      return add(state, command.text);
+    case 'tell':
+      return tell(findItem(state, command.item), command.text);
+    case 'take':
+      return take(state, findItem(state, command.item));
+    case 'submit':
+      return submit(findItem(state, command.item), command.submission);
+    case 'accept':
+      return accept(findItem(state, command.item));
+    case 'reject':
+      return reject(state, findItem(state, command.item), command.text);
+    case 'sign':
       return sign(state, command.text);
     case 'approve':
     case 'dismiss':
@@ -141,7 +151,10 @@ function retryAll(state: State, allow: readonly string[]): CommandResult {
   const note = left.length > 0 ? ` Still waiting for your decision: ${listOf(left)}.` : '';
   return {
     events: ids.map((item) => ({ type: 'item-retried', item, allow })),
-    reply: (ids.length > 0 ? `Attempts are given back to ${listOf(ids, 8)}.` : 'No item is parked for its failures.') + note,
+    reply:
+      (ids.length > 0
+        ? `Attempts are given back to ${listOf(ids, 8)}.`
+        : 'No item is parked for its failures.') + note,
   };
 }
 
@@ -161,7 +174,10 @@ function answer(itemState: ItemState, text: string): CommandResult {
   const { id } = itemState.item;
   if (itemState.status !== 'parked') throw wrongStatusError(itemState, 'Only a parked item takes an answer.');
   if (itemState.parked?.kind === 'held' || itemState.parked?.kind === 'taken')
-    throw new UserError(`${id} has asked nothing`, `Go on with: ${formatCommand(unparkCommands(itemState)[0])}`);
+    throw new UserError(
+      `${id} has asked nothing`,
+      `Go on with: ${formatCommand(unparkCommands(itemState)[0])}`,
+    );
   if (text.trim() === '') {
     throw new UserError(
       'the answer is empty',
@@ -199,7 +215,11 @@ function sign(state: State, text: string): CommandResult {
 
 function answerDrift(state: State, word: 'approve' | 'dismiss'): CommandResult {
   const drift = state.drift.noticed.find(({ status }) => status === 'asking');
-  if (!drift) throw new UserError('no change of plan waits for your approval', 'See what needs you with: supervise status');
+  if (!drift)
+    throw new UserError(
+      'no change of plan waits for your approval',
+      'See what needs you with: supervise status',
+    );
   const [status, note] =
     word === 'approve' ? (['pending', 'approved'] as const) : (['dismissed', 'dismissed'] as const);
   return {
@@ -249,7 +269,8 @@ function resolve(state: State, item: string | undefined, offer: ManualResolution
     );
   }
   return {
-    events: [{ type: 'resolution-offered', item: itemState?.item.id, offer }], reply: `Resolved. ${itemState?.item.id ?? 'The merge'} goes on to the gates.`,
+    events: [{ type: 'resolution-offered', item: itemState?.item.id, offer }],
+    reply: `Resolved. ${itemState?.item.id ?? 'The merge'} goes on to the gates.`,
   };
 }
 
@@ -259,4 +280,3 @@ function resolveRemote({ remote }: State, offer: ManualResolution): CommandResul
     throw new UserError('that conflict is settled already', 'See what is left with: supervise status');
   return { events: [{ type: 'remote-resolved', offer }], reply: 'Resolved. The merge goes on to the gates.' };
 }
-

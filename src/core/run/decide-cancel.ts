@@ -6,7 +6,7 @@ import { isControl } from '../gates/events.js';
 import { redVerdict } from '../gates/queries.js';
 import type { GateRun } from '../gates/state.js';
 import { isHealthy } from '../green-line/queries.js';
-import { prerequisites } from '../plan/queries.js';
+import { prerequisites, unlandedPrerequisites } from '../plan/queries.js';
 import { isBuildable } from '../queue/queries.js';
 import { openReset } from '../repair/queries.js';
 import { openSuspects } from '../repair/search.js';
@@ -44,7 +44,10 @@ function reasonToCancel(state: State, attempt: Attempt): string | undefined {
   if (itemState.status === 'skipped') return 'its item was skipped';
   if (itemState.status === 'landed') return 'its item was ticked in the plan';
   if (itemState.parked?.kind === 'taken') return 'you took its item';
-  if (attempt.kind === 'work' && unlandedPrerequisites(state, itemState).some(({ revertedFor }) => revertedFor !== undefined))
+  if (
+    attempt.kind === 'work' &&
+    unlandedPrerequisites(state, itemState).some(({ revertedFor }) => revertedFor !== undefined)
+  )
     return 'what it builds on was reverted';
   const reverts = openReset(state)?.reset?.reverts;
   if (reverts?.some(({ item }) => prerequisites(itemState).includes(item)))

@@ -7,7 +7,7 @@ import { checkRegression, isRegressionDue } from '../green-line/decide.js';
 import { isHealthy, isTargetAboutToFollow } from '../green-line/queries.js';
 import { decideMission } from '../mission/decide.js';
 import { describeOutage } from '../outage/describe.js';
-import { countByStatus } from '../plan/queries.js';
+import { countByStatus, isWithUser } from '../plan/queries.js';
 import { publishAndEnd } from '../publish/decide.js';
 import { openReset } from '../repair/queries.js';
 import { nextQuestion } from '../scheduler/decide.js';
@@ -53,7 +53,13 @@ function lastActions(state: State, now: number): Event[] {
   const blocker = whyNotAchieved(state);
   const hasQuestion = nextQuestion(state) !== undefined;
   const move =
-    state.mission && !hasQuestion && !hasWorkLeft(state) && isHealthy(state) && !openReset(state) && ![...state.plan.backlog].some(isWithUser) ? decideMission(state, state.mission)
+    state.mission &&
+    !hasQuestion &&
+    !hasWorkLeft(state) &&
+    isHealthy(state) &&
+    !openReset(state) &&
+    ![...state.plan.backlog].some(isWithUser)
+      ? decideMission(state, state.mission)
       : undefined;
   if (Array.isArray(move)) {
     const mustWait = now < (state.agents.holdOff?.until ?? 0) || agentLimitingRole(state, 'reviewer', now);

@@ -68,7 +68,7 @@ export const runEvents = [
     gateFlags: gateFlagsSchema.optional(),
     limitFlags: limitFlagsSchema.optional(),
     publishFlags: publishFlagsSchema.optional(),
- keptFlags: keptFlagsSchema.optional(),
+    keptFlags: keptFlagsSchema.optional(),
   }),
   /** Marks the time since the last event as downtime, which does not count as time alive. */
   event('journal-opened', {}),

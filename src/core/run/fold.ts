@@ -21,7 +21,7 @@ export const runReducers = {
 
   /** What the last supervisor had in flight died with it. Its attempts stay, for this one to recover. */
   'supervisor-started': (state, { rules: policy, gateFlags, limitFlags, publishFlags, keptFlags, at }) => {
- if (!policy.isResetOnly) Object.assign(state.run, { limitFlags, publishFlags, keptFlags });
+    if (!policy.isResetOnly) Object.assign(state.run, { limitFlags, publishFlags, keptFlags });
     if (state.run.ended) forgetFruitlessRounds(state.missionProgress);
     state.run.gateFlags = gateFlags;
     state.scheduler.consult = undefined;

@@ -1,5 +1,5 @@
 import type { EventOf } from '../events.js';
-import type { End, GateFlags, LimitFlags, PausedBy, PublishFlags } from './events.js';
+import type { End, GateFlags, KeptFlags, LimitFlags, PausedBy, PublishFlags } from './events.js';
 import { NO_USAGE, type Usage } from './usage.js';
 
 export interface RunState {
@@ -10,7 +10,7 @@ export interface RunState {
   gateFlags?: GateFlags;
   limitFlags?: LimitFlags;
   publishFlags?: PublishFlags;
- keptFlags?: KeptFlags;
+  keptFlags?: KeptFlags;
   /** The next command starts a new run. */
   isAbandoned?: boolean;
   /** Time alive up to `lastEventAt`. */

@@ -8,7 +8,7 @@ import { driftNoticed } from '../drift/signals.js';
 import type { Event } from '../events.js';
 import { isLanding } from '../green-line/queries.js';
 import type { Item } from '../plan/item.js';
-import { effectiveItem, isInPlan } from '../plan/queries.js';
+import { effectiveItem, isInPlan, isWithUser } from '../plan/queries.js';
 import { diffItems, hasSameText, isEmptyRevision } from '../plan/revision.js';
 import type { State } from '../state.js';
 import { type AnswerContext, answeredItems, requireNoCycle } from './answer.js';
@@ -40,7 +40,9 @@ export function applyAnswer(state: State, consult: Consult, shown: Item[], answe
   // Leave alone the items that the user edited, or a worker finished, while the scheduler was running.
   const now = new Map(itemsInQuestion(state, consult).map((item) => [item.id, item]));
   const withUser = new Set([...state.plan.backlog].filter(isWithUser).map(({ item }) => item.id));
-  const revisable = shown.filter((item) => hasSameText(item, now.get(item.id)) && !isLanding(state, item.id) && !withUser.has(item.id));
+  const revisable = shown.filter(
+    (item) => hasSameText(item, now.get(item.id)) && !isLanding(state, item.id) && !withUser.has(item.id),
+  );
   const ids = new Set(revisable.map(({ id }) => id));
   const asked = new Set(shown.map(({ id }) => id));
   const gone = shown.filter(({ id }) => !state.plan.items.has(id)).map(({ id }) => ({ id, after: [] }));

@@ -1,4 +1,5 @@
 import { listOf } from '../../base/text.js';
+import { describeFailure } from '../attempts/describe-failure.js';
 import { claimedPaths, clashingItem, mustRunAlone, unlandedWork } from '../attempts/dispatch.js';
 import { awaitingReview } from '../attempts/earlier-work.js';
 import { failureIn } from '../attempts/outcome.js';

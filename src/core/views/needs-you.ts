@@ -4,12 +4,14 @@ import { decide } from '../decide.js';
 import { driftRemedy } from '../drift/advice.js';
 import { hasTrialsLeft } from '../gauntlet/decide.js';
 import { describeOutage } from '../outage/describe.js';
+import { awaitedDecision } from '../plan/queries.js';
 import type { ItemState } from '../plan/state.js';
+import { unparkCommands } from '../plan/unpark.js';
 import { publishingBlockers, remoteBranch } from '../publish/queries.js';
 import { whyNotAchieved, whyTargetIsBlocked } from '../run/blockers.js';
 import type { End } from '../run/events.js';
 import { hasWorkLeft, isBusy } from '../run/queries.js';
-import { ANSWER_PLACEHOLDER, type CommandLine, itemCommand, type Remedy } from '../run/remedy.js';
+import { type CommandLine, itemCommand, type Remedy } from '../run/remedy.js';
 import { nextQuestion } from '../scheduler/decide.js';
 import type { State } from '../state.js';
 import { savedWorkRef } from './explain.js';
@@ -19,7 +21,9 @@ export interface Need extends Partial<Remedy> {
   kind:
     | 'conflict'
     | 'question'
-    | 'held' | 'taken' | 'parked'
+    | 'held'
+    | 'taken'
+    | 'parked'
     | 'target'
     | 'remote'
     | 'paused'
@@ -52,7 +56,6 @@ export function needsYou(state: State): Need[] {
     if (itemState.status === 'parked') needs.push(itemNeed(itemState));
   return needs.length > 0 ? needs : stallNeeds(state);
 }
-
 
 function itemNeed(itemState: ItemState): Need {
   const { item, parked } = itemState;

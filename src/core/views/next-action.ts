@@ -1,7 +1,7 @@
+import { unparkCommands } from '../plan/unpark.js';
 import type { End } from '../run/events.js';
 import { type CommandLine, START_RUN } from '../run/remedy.js';
 import type { State } from '../state.js';
-
 
 /** What the user does with the run as a whole, once its needs are met. */
 export interface NextAction {

@@ -1,4 +1,5 @@
 import { UserError } from '../../base/user-error.js';
+import { findItem } from '../plan/find-item.js';
 import { remoteBranch } from '../publish/queries.js';
 
 import type { State } from '../state.js';
@@ -51,7 +52,7 @@ export function findConflict(state: State, name: string): PendingConflict {
   const subject = isBranch ? name : findItem(state, name).item.id;
   const conflict = pendingConflicts(state).find((pending) => pending.subject === subject);
   if (conflict) return conflict;
-throw new UserError(
+  throw new UserError(
     `${subject} has no conflict that waits for you`,
     'See what does with: supervise status',
   );

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { AgentSession } from '../../agents/session.js';
+import { ADAPTERS } from '../../agents/adapters.js';
 import { startAgent } from '../../agents/start-agent.js';
 import type { AgentResult } from '../../agents/types.js';
 import type { JobSandbox } from '../../checks/check.js';
@@ -18,6 +18,7 @@ import type { AgentContext } from './context.js';
 import { Denials } from './denials.js';
 import { faultKindOf, hasFinished } from './fault.js';
 import { lendAgentFiles } from './lend-agent-files.js';
+import { NoteDelivery } from './note-delivery.js';
 import { availableAgent } from './role-agents.js';
 import { Transcript } from './transcript.js';
 
@@ -37,7 +38,7 @@ export interface AgentQuestion {
   /** The attempt that the agent's usage is billed to. */
   attempt?: number;
   /** For a worker: the user's notes that its prompt lacks, oldest first. */
- laterNotes?(): readonly string[];
+  laterNotes?(): readonly string[];
 }
 
 export interface Reply extends AgentResult {
@@ -45,8 +46,8 @@ export interface Reply extends AgentResult {
   evidence(): string;
   lastLines(count: number): string;
   fault?: AgentFault;
- /** It ended before a note from the user had reached it. */
- hasMissedNote?: boolean;
+  /** It ended before a note from the user had reached it. */
+  hasMissedNote?: boolean;
 }
 
 /** Runs an agent in any role: contained, watched, logged and billed. */
@@ -78,7 +79,7 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
       spec,
       role,
       prompt: question.prompt(join(repository.root, settings.prompts), hiddenPaths),
-      
+
       scratch,
       checkouts: worktree && checkoutsOf(repository),
       schema: question.schema && z.toJSONSchema(question.schema, { io: 'input' }),
@@ -89,7 +90,7 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
         const event = redactor.data(raw);
         transcript.add(event);
         denials.add(event);
- if (event.type === 'session') identify(event);
+        if (event.type === 'session') identify(event);
         hasAnswered ||= event.type === 'result' && event.answer !== undefined;
         if (event.type !== 'tool-call' || hasUsedTools) return;
         hasUsedTools = true;
@@ -124,14 +125,14 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
     if (isFinished && !lacksResult) noteWork(true);
     return {
       ...result,
- hasMissedNote: await notes?.hasMissedAny(),
- fault: kind && { agent: name, role, standsInFor, kind, output, hasUsedTools },
+      hasMissedNote: await notes?.hasMissedAny(),
+      fault: kind && { agent: name, role, standsInFor, kind, output, hasUsedTools },
       evidence: () => transcript.evidence(),
       lastLines: (count) => transcript.lastLines(count),
     };
   } finally {
     if (attempt !== undefined) context.noteDeliveries.delete(attempt);
- takeBackFiles();
- transcript.flush();
+    takeBackFiles();
+    transcript.flush();
   }
 }

@@ -15,6 +15,7 @@ import { Redactor, redacting, withRedactedNames } from '../secrets/redactor.js';
 import type { Project } from '../startup/project.js';
 import { type Paths, within } from '../storage/paths.js';
 import { POOL_IGNORE } from '../worktrees/leftovers.js';
+import type { NoteDelivery } from './note-delivery.js';
 
 /** All that it takes to run an agent in a worktree, with or without a run. */
 export interface AgentContext {
@@ -39,8 +40,8 @@ export interface AgentContext {
   resultsReader: ResultsReader;
   /** The last thing that each running attempt did. It changes too often to be journalled. */
   activity: Map<number, string>;
- /** By attempt, while its worker runs. */
- noteDeliveries: Map<number, NoteDelivery>;
+  /** By attempt, while its worker runs. */
+  noteDeliveries: Map<number, NoteDelivery>;
 }
 
 export interface ContextOptions extends Pick<AgentContext, 'env' | 'copies'> {
@@ -74,7 +75,7 @@ export async function openAgentContext(
     resultsReader: new ResultsReader(),
     planFiles: { checkout: undefined },
     activity: new Map(),
- noteDeliveries: new Map(),
+    noteDeliveries: new Map(),
   };
 }
 

@@ -21,7 +21,12 @@ export function judgeExit(
   if (result.exit.how === 'aborted' && attempt.cancelled) return err(cancelledOutcome(attempt));
   const failure = judgeEnding(result, evidence);
   if (failure) return err(failure);
- return result.hasMissedNote ? err({ kind: 'interrupted', reason: 'it finished before your note reached it, so it goes on with the note' }) : claimOf(result);
+  return result.hasMissedNote
+    ? err({
+        kind: 'interrupted',
+        reason: 'it finished before your note reached it, so it goes on with the note',
+      })
+    : claimOf(result);
 }
 
 /** Undefined for an agent that finished of its own accord. */

@@ -1,3 +1,5 @@
+import type { AgentSession } from '../../agents/session.js';
+
 /** Hands a running worker the notes that the user sends after its prompt was made. */
 export class NoteDelivery {
   private readonly deliveries: Promise<boolean>[] = [];
@@ -18,6 +20,8 @@ export class NoteDelivery {
 
   /** Call once the agent is gone. */
   async hasMissedAny(): Promise<boolean> {
-    return (await Promise.all(this.deliveries)).includes(false) || this.unsent().length > this.deliveries.length;
+    return (
+      (await Promise.all(this.deliveries)).includes(false) || this.unsent().length > this.deliveries.length
+    );
   }
 }

@@ -14,7 +14,7 @@ export function readAssignment(context: RunContext, attempt: Attempt, itemState:
     ref: attemptRef(state.run.id, attempt.id),
     guarded: guardedPaths(context),
     signs: context.planFiles.signs(state),
- subjects: context.subjects,
+    subjects: context.subjects,
   });
 }
 

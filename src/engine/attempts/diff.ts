@@ -1,7 +1,13 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
+import { UserError } from '../../base/user-error.js';
 import type { Attempt } from '../../core/attempts/state.js';
+import type { ItemState } from '../../core/plan/state.js';
+import type { State } from '../../core/state.js';
+import { type Git, GitError } from '../../git/git.js';
+import { readLog, trailerFormat } from '../../git/parsed-reads.js';
+import { ITEM_TRAILER } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import { Worktree } from '../../git/worktree.js';
 
@@ -26,26 +32,40 @@ export async function itemDiff(
   itemState: ItemState,
   options: DiffOptions = {},
 ): Promise<Buffer | undefined> {
- const landed = await findLanding(repository, state, itemState);
+  const landed = await findLanding(repository, state, itemState);
   if (landed !== undefined) {
     const { path } = state.plan;
     const except = path === '' || isAbsolute(path) ? undefined : path;
     return diff(repository.git, [`${landed}^`, landed], { ...options, except });
   }
-  const attempt = itemState.attempts.findLast(({ work, outcome, worktree }) => work ?? (!outcome && worktree));
+  const attempt = itemState.attempts.findLast(
+    ({ work, outcome, worktree }) => work ?? (!outcome && worktree),
+  );
   return attempt && attemptDiff(repository, attempt, options);
 }
 
 /** The commit of a landed item, also if an earlier run landed it. */
-export async function findLanding({ git }: Repository, state: State, { item, status, landed }: ItemState): Promise<string | undefined> {
+export async function findLanding(
+  { git }: Repository,
+  state: State,
+  { item, status, landed }: ItemState,
+): Promise<string | undefined> {
   if (landed || status !== 'landed') return landed?.commit;
   const format = { commit: '%H', id: trailerFormat(ITEM_TRAILER) };
-  const log = await readLog(git, format, ['--fixed-strings', `--grep=${ITEM_TRAILER}: ${item.id}`, state.line.commit]);
+  const log = await readLog(git, format, [
+    '--fixed-strings',
+    `--grep=${ITEM_TRAILER}: ${item.id}`,
+    state.line.commit,
+  ]);
   return log.find(({ id }) => id === item.id)?.commit;
 }
 
 /** What an attempt has changed: its saved work, or else its worktree as it is now. */
-export async function attemptDiff(repository: Repository, attempt: Attempt, options: DiffOptions = {}): Promise<Buffer> {
+export async function attemptDiff(
+  repository: Repository,
+  attempt: Attempt,
+  options: DiffOptions = {},
+): Promise<Buffer> {
   const { work, worktree: path, base, outcome } = attempt;
   if (work) return diff(repository.git, [base, work.commit], options);
   const worktree = path === undefined || outcome ? undefined : Worktree.find(repository, path);
@@ -62,7 +82,10 @@ export async function attemptDiff(repository: Repository, attempt: Attempt, opti
 
 async function diff(git: Git, commits: string[], { maxBytes, except }: DiffOptions): Promise<Buffer> {
   if ((await git.commitOf(commits.at(-1) ?? '')) === undefined)
-    throw new UserError('git no longer has that work', 'It was removed by `supervise clean --yes`, or with its ref.');
+    throw new UserError(
+      'git no longer has that work',
+      'It was removed by `supervise clean --yes`, or with its ref.',
+    );
   const args = [
     ...['-c', 'core.quotePath=false', 'diff', '--no-color', '--no-ext-diff', '--no-textconv'],
     ...['--ignore-submodules=dirty', '--src-prefix=a/', '--dst-prefix=b/'],
@@ -74,7 +97,9 @@ async function diff(git: Git, commits: string[], { maxBytes, except }: DiffOptio
     if (exitCode !== 0) throw new GitError('show the diff', stderr, exitCode);
     return stdout;
   }
-  const text = await git.script('show the diff', `git "$@" | head -c ${maxBytes}`, args, { timeoutMs: TIMEOUT_MS });
+  const text = await git.script('show the diff', `git "$@" | head -c ${maxBytes}`, args, {
+    timeoutMs: TIMEOUT_MS,
+  });
   const isCut = Buffer.byteLength(text) >= maxBytes - 1;
   return Buffer.from(isCut ? `${text}\n\n… and more. For all of it: supervise diff ITEM > FILE` : text);
 }

@@ -7,7 +7,7 @@ import type { Claim } from '../../core/attempts/events.js';
 import { cancelledOutcome, judgeCrash } from '../../core/attempts/judge.js';
 import { type Failure, failureIn, type Outcome, type Unsuccessful } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
-import type { ManualResolution } from '../../core/conflicts/events.js';
+import type { Submission } from '../../core/owner/events.js';
 import { despitePruning } from '../../git/pruning.js';
 import { Worktree } from '../../git/worktree.js';
 import { askAgent } from '../agents/ask-agent.js';
@@ -64,7 +64,7 @@ export class AttemptRunner {
   }
 
   /** The user's resolution, or their own work, faces the checks as an agent's does. It may change nothing. */
- checkUsersWork({ work, summary, wording }: Omit<Submission, 'base'>): Promise<AttemptResult> {
+  checkUsersWork({ work, summary, wording }: Omit<Submission, 'base'>): Promise<AttemptResult> {
     const attempt = this.attempt.id;
     const claim: Claim = { answer: { outcome: 'no-change' }, message: '' };
     this.context.recorder.record(
@@ -168,7 +168,8 @@ export class AttemptRunner {
     const { context, attempt } = this;
     const assignment = this.assignment();
     const known = assignment.briefing.replies.length;
- const facts = { ...promptFactsFor(context, assignment, prepared.worktree),
+    const facts = {
+      ...promptFactsFor(context, assignment, prepared.worktree),
       attempt: attempt.number,
       carried,
     };
@@ -178,9 +179,12 @@ export class AttemptRunner {
       spec: agentFor(context.settings, assignment.item, assignment.hasFailed),
       prompt: (overrides, hiddenPaths) => workerPrompt({ ...facts, hiddenPaths }, overrides),
       attempt: attempt.id,
- laterNotes: () => this.assignment().briefing.replies.slice(known).map(({ answer }) => answer),
-});
- return judgeExit(attempt, reply, reply.evidence);
+      laterNotes: () =>
+        this.assignment()
+          .briefing.replies.slice(known)
+          .map(({ answer }) => answer),
+    });
+    return judgeExit(attempt, reply, reply.evidence);
   }
 
   private save(worktree: Worktree, finished?: Assignment['finished']): Promise<Failure | undefined> {

@@ -1,37 +1,11 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { z } from 'zod';
-import { listOf } from '../../base/text.js';
-import { UserError } from '../../base/user-error.js';
 import { regenerator } from '../../checks/lock-files.js';
-import type { HunkChoice, Side } from '../../core/conflicts/hunks.js';
-import type { ConflictedFile, ConflictKind } from '../../core/conflicts/session.js';
-import { type Author, authorsOf, authorsOfPassage } from '../../git/authors.js';
-import {
-  conflictKindOf,
-  hunksIn,
-  listUnmerged,
-  markResolved,
-  startMerge,
-  takeHunks,
-  takeVersion,
-} from '../../git/conflicted-merge.js';
+import type { Side } from '../../core/conflicts/hunks.js';
+import type { ConflictKind } from '../../core/conflicts/session.js';
+import { conflictKindOf, listUnmerged, startMerge, takeVersion } from '../../git/conflicted-merge.js';
 import type { Repository } from '../../git/repository.js';
 import { Worktree } from '../../git/worktree.js';
-
-const mergeRecordSchema = z.object({
-  ours: z.string(),
-  files: z.array(
-    z.object({
-      path: z.string(),
-      kind: z.enum(['content', 'add/add', 'binary', 'delete/modify', 'rename', 'lock file']),
-      base: z.string().optional(),
-      ours: z.string().optional(),
-      theirs: z.string().optional(),
-    }),
-  ),
-});
-type MergeRecord = z.infer<typeof mergeRecordSchema>;
+import type { MergeRecord } from './merge-record.js';
+import { readMergeRecord, removeWorktree, writeMergeRecord } from './merge-record.js';
 
 export interface MergeRequest {
   ours: string;
@@ -45,8 +19,8 @@ export interface MergeRequest {
 export class MergeInProgress {
   private constructor(
     readonly worktree: Worktree,
-    private readonly request: MergeRequest,
-    private record: MergeRecord,
+    readonly request: MergeRequest,
+    readonly record: MergeRecord,
   ) {}
 
   /** Starts the merge. `worktree` must be clean and at `request.ours`. */
@@ -57,7 +31,7 @@ export class MergeInProgress {
   /** Reopens the merge at `path` with the user's earlier choices, or starts it there. */
   static async resume(repository: Repository, path: string, request: MergeRequest): Promise<MergeInProgress> {
     const found = Worktree.find(repository, path);
-    const record = found && readRecord(found);
+    const record = found && readMergeRecord(found);
     if (found && record) return new MergeInProgress(found, request, record);
     const worktree = found ?? (await Worktree.create(repository, path, request.ours));
     await worktree.resetForUser(request.ours);
@@ -80,38 +54,6 @@ export class MergeInProgress {
     return lockFiles.flatMap(({ path }) => regenerator(path, this.request.lockFiles) ?? []);
   }
 
-  async files(): Promise<ConflictedFile[]> {
-    const { git } = this.worktree;
-    const unmerged = new Set((await listUnmerged(this.worktree.jobGit)).map(({ path }) => path));
-    const files: ConflictedFile[] = [];
-    for (const file of this.record.files) {
-      const { path, kind } = file;
-      const marked = hunksIn(this.worktree, path);
-      const isText = kind === 'content' || kind === 'add/add';
-      const isResolved = !unmerged.has(path) || (isText && marked?.length === 0);
-      const authors = await authorsOf(git, this.ours, this.request.theirs, [path]);
-      const hunks: ConflictedFile['hunks'] = [];
-      for (const { ours, base, theirs, line } of isResolved ? [] : (marked ?? [])) {
-        const by = await authorsOfPassage(
-          git,
-          { commit: this.ours, path },
-          Buffer.from(ours, 'latin1'),
-          authors,
-        );
-        hunks.push({
-          ours: latin1ToUtf8(ours),
-          base: latin1ToUtf8(base),
-          theirs: latin1ToUtf8(theirs),
-          line,
-          oursBy: names(by),
-        });
-      }
-      const did = { ours: describeSide(file.base, file.ours), theirs: describeSide(file.base, file.theirs) };
-      files.push({ path, kind, isResolved, hunks, did, oursBy: names(authors) });
-    }
-    return files;
-  }
-
   /** The conflicts that can't be marked in the text, and that git has not been told are resolved. */
   async undecided(): Promise<string[]> {
     const unmerged = new Set((await listUnmerged(this.worktree.jobGit)).map(({ path }) => path));
@@ -122,33 +64,8 @@ export class MergeInProgress {
       .map(({ path }) => path);
   }
 
-  async takeHunk(path: string, index: number, choice: HunkChoice): Promise<void> {
-    await takeHunks(this.worktree, path, hunksIn(this.worktree, path)?.slice(index, index + 1) ?? [], choice);
-  }
-
-  /** Settles what conflicts in the file. What merged cleanly in it stays, from both sides. */
-  async takeFile(path: string, choice: HunkChoice): Promise<void> {
-    const file = this.record.files.find((other) => other.path === path);
-    const hunks = file?.ours && file.theirs ? hunksIn(this.worktree, path) : undefined;
-    if (hunks?.length) return takeHunks(this.worktree, path, hunks, choice);
-    if (choice === 'both')
-      throw new UserError(`${path} has no hunks to keep both of`, 'Take one side, or edit it.');
-    return takeVersion(this.worktree, path, file?.[choice]);
-  }
-
-  /** After an edit by hand: the file stands as it is, unless it still has markers. */
-  async accept(path: string): Promise<void> {
-    if (!hunksIn(this.worktree, path)?.length) await markResolved(this.worktree, path);
-  }
-
-  async startOver(): Promise<void> {
-    await this.worktree.resetForUser(this.request.ours);
-    this.record = await begin(this.worktree, this.request);
-  }
-
   remove(): void {
-    for (const folder of [this.worktree.path, this.worktree.gitDir])
-      rmSync(folder, { recursive: true, force: true });
+    removeWorktree(this.worktree);
   }
 }
 
@@ -167,34 +84,6 @@ async function begin(
     if (isLock) await takeVersion(worktree, file.path, file.ours);
     record.files.push({ ...file, kind });
   }
-  writeFileSync(recordPath(worktree), JSON.stringify(record));
+  writeMergeRecord(worktree, record);
   return record;
-}
-
-function readRecord(worktree: Worktree): MergeRecord | undefined {
-  try {
-    return mergeRecordSchema.parse(JSON.parse(readFileSync(recordPath(worktree), 'utf8')));
-  } catch {
-    return undefined;
-  }
-}
-
-function recordPath({ gitDir }: Worktree): string {
-  return join(gitDir, 'supervise-merge.json');
-}
-
-function describeSide(base: string | undefined, version: string | undefined): string {
-  if (version === undefined) return base ? 'deleted or moved it' : 'has no file here';
-  return base ? 'changed it' : 'added it';
-}
-
-function names(authors: Author[]): string {
-  return (
-    listOf(authors.map(({ item, commit, subject }) => item ?? `${commit.slice(0, 7)} ${subject}`)) ||
-    'the green line'
-  );
-}
-
-function latin1ToUtf8(bytes: string): string {
-  return Buffer.from(bytes, 'latin1').toString();
 }

@@ -13,24 +13,27 @@ import { inheritedEnvironment } from '../../process/environment.js';
 import { type Receipt, sendOrJournal } from '../control/client.js';
 import type { Project } from '../startup/project.js';
 import { conflictPath } from '../worktrees/lease.js';
+import { ManualMerge } from './manual-merge.js';
 import { MergeInProgress } from './merge-in-progress.js';
+import { writeMergeRecord } from './merge-record.js';
 
 /** Opens the conflict in a worktree of its own, with any earlier choices kept. The user's checkout is not touched. */
-export function openPendingMerge(
+export async function openPendingMerge(
   { repository, settings, paths }: Project,
   state: State,
   pending: PendingConflict,
-): Promise<MergeInProgress> {
+): Promise<ManualMerge> {
   // The plan and signs are settled without asking, unless someone else's push conflicts in them.
   const planFiles = [state.plan.path, settings.signs].filter(
     (path) => !(pending.kind === 'remote' && pending.files.includes(path)),
   );
-  return MergeInProgress.resume(repository, conflictPath(paths, pending.commit), {
+  const merge = await MergeInProgress.resume(repository, conflictPath(paths, pending.commit), {
     ours: pending.ours ?? state.line.commit,
     theirs: pending.commit,
     lockFiles: settings.lockFiles,
     settled: { paths: planFiles, side: pending.kind === 'item' ? 'ours' : 'theirs' },
   });
+  return ManualMerge.open(merge);
 }
 
 /** Hands the resolved merge to the run, which gates it. Throws a UserError while any of it is unresolved. */
@@ -38,9 +41,13 @@ export async function submitResolution(
   project: Project,
   state: State,
   pending: PendingConflict,
-  merge: MergeInProgress,
+  manual: ManualMerge,
 ): Promise<Receipt> {
-  return closeMerge(project, merge, await commitResolution(project, state, pending, merge));
+  const { merge } = manual;
+  const command = await commitResolution(project, state, pending, manual);
+  if (pending.kind !== 'item') return closeMerge(project, merge, command);
+  writeMergeRecord(merge.worktree, { ...merge.record, isSubmitted: true });
+  return sendOrJournal(project.paths, command);
 }
 
 /** Resolves every file that is still open by taking one side, and submits the result. */
@@ -50,11 +57,16 @@ export async function resolveWithSide(
   pending: PendingConflict,
   side: Side,
 ): Promise<Receipt> {
-  const merge = await openPendingMerge(project, state, pending);
-  for (const { path, isResolved, kind } of await merge.files()) {
-    if (!isResolved || kind === 'lock file') await merge.takeFile(path, side);
-  }
-  return submitResolution(project, state, pending, merge);
+  const manual = await openPendingMerge(project, state, pending);
+  // After a resolution that was refused, the side that is asked for now holds for every file.
+  if (state.plan.items.get(pending.subject)?.attempts.at(-1)?.kind === 'check')
+    for (const { path } of manual.decisions) await manual.startOver(path);
+  for (const { path, kind } of manual.decisions) if (kind === 'lock file') await manual.takeFile(path, side);
+  // A rename takes two choices where the text conflicts too.
+  for (let round = 0; round < 2; round++)
+    for (const { path, isResolved } of await manual.files())
+      if (!isResolved) await manual.takeFile(path, side);
+  return submitResolution(project, state, pending, manual);
 }
 
 /** Removes the merge's worktree only once the run has taken `command`, so that a refusal loses no choice. */
@@ -73,10 +85,11 @@ async function commitResolution(
   { settings }: Project,
   state: State,
   pending: PendingConflict,
-  merge: MergeInProgress,
+  manual: ManualMerge,
 ): Promise<Command> {
+  const { merge } = manual;
   const { worktree, ours: base } = merge;
-  const unresolved = (await merge.files()).filter(({ isResolved }) => !isResolved).map(({ path }) => path);
+  const unresolved = (await manual.files()).filter(({ isResolved }) => !isResolved).map(({ path }) => path);
   if (unresolved.length > 0)
     throw new UserError(`${listOf(unresolved)} is not resolved yet.`, 'Take a side, or edit it.');
 

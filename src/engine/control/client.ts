@@ -35,7 +35,8 @@ export async function sendOrJournal(paths: Paths, command: Command): Promise<Rec
   }
   if (['accept', 'submit', 'take'].includes(command.name) && process.env.SUPERVISE_ROLE)
     throw new UserError(`an agent may not ${command.name} work`, "That is the owner's to do.");
-  const holder = await reachableHolder(paths); return holder
+  const holder = await reachableHolder(paths);
+  return holder
     ? { deliveredTo: 'supervisor', reply: await sendCommand(holder.socket, command) }
     : { deliveredTo: 'journal', reply: journalCommand(paths, command) };
 }

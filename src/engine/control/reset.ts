@@ -2,8 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { oneLine } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
+import type { ItemState } from '../../core/plan/state.js';
 import type { Reverts } from '../../core/repair/events.js';
 import { openReset } from '../../core/repair/queries.js';
+import { wrongStatusError } from '../../core/run/command-result.js';
 import type { Command } from '../../core/run/commands.js';
 import type { State } from '../../core/state.js';
 import {
@@ -15,6 +17,7 @@ import {
 import { readLine, readTags, unrevertedLandings } from '../../git/green-line.js';
 import { TAG_PREFIX } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
+import { findLanding } from '../attempts/diff.js';
 import type { Paths } from '../storage/paths.js';
 import { hasSupervisor } from './liveness.js';
 import { requireState } from './queries.js';
@@ -39,11 +42,19 @@ export function resetCommand({ point, reverts }: ResetPreview): Command {
 }
 
 /** The command that takes back one landed item, and nothing else. */
-export async function revertCommand(repository: Repository, state: State, itemState: ItemState): Promise<Extract<Command, { name: 'reset' }>> {
+export async function revertCommand(
+  repository: Repository,
+  state: State,
+  itemState: ItemState,
+): Promise<Extract<Command, { name: 'reset' }>> {
   const { id } = itemState.item;
   if (itemState.status !== 'landed') throw wrongStatusError(itemState, 'Only a landed item can be reverted.');
   const commit = await findLanding(repository, state, itemState);
-  if (commit === undefined) throw new UserError(`${id} is ticked, but the fleet landed no commit for it`, 'Untick it in the plan to reopen it.');
+  if (commit === undefined)
+    throw new UserError(
+      `${id} is ticked, but the fleet landed no commit for it`,
+      'Untick it in the plan to reopen it.',
+    );
   return { name: 'reset', reverts: [{ item: id, commit }], reason: `a person reverted ${id}` };
 }
 

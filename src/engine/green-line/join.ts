@@ -10,6 +10,7 @@ import { GREEN_BRANCH } from '../../git/refs.js';
 import { keyOf, writeCommit } from '../../git/write-commits.js';
 import type { RunContext } from '../context.js';
 import { mergeWithPlanFiles, type PlanFilesMerge } from '../plan/merge-plan-files.js';
+import { itemsRevertedIn } from './reverts.js';
 
 /** How others' commits are merged into the green line. */
 interface JoinStrategy {
@@ -24,7 +25,7 @@ export async function joinTarget(
   commit: string,
 ): Promise<Extract<Event, { type: 'target-joined' | 'join-conflicted' }>> {
   const { target } = context.recorder.state;
- const reverted = await itemsRevertedIn(context, commit);
+  const reverted = await itemsRevertedIn(context, commit);
   const joined = await joinCommit(
     context,
     commit,
@@ -94,11 +95,14 @@ async function mergePreferringTheirPlan(
   { repository, recorder, planFiles }: RunContext,
   ours: string,
   theirs: string,
- reverted: string[] = [],
+  reverted: readonly string[] = [],
 ): Promise<PlanFilesMerge> {
- const { changes, ticks } = landedAmendments(recorder.state);
- const amendments = { changes, ticks: reverted.length > 0 ? ticks.filter(({ id }) => !reverted.includes(id)) : ticks };
- const { tree, conflicts } = await mergeTrees(repository.git, ours, theirs);
+  const { changes, ticks } = landedAmendments(recorder.state);
+  const amendments = {
+    changes,
+    ticks: reverted.length > 0 ? ticks.filter(({ id }) => !reverted.includes(id)) : ticks,
+  };
+  const { tree, conflicts } = await mergeTrees(repository.git, ours, theirs);
   const files: PlanFilesMerge['files'] = new Map();
   for (const [path, edit] of planFiles.editors(amendments)) {
     const blob = path.startsWith('../') ? undefined : await readBlob(repository.git, theirs, path);

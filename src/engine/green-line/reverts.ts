@@ -1,9 +1,14 @@
+import { unlessEmpty } from '../../base/unless-empty.js';
 import { readLog } from '../../git/parsed-reads.js';
+import type { RunContext } from '../context.js';
 
 const REVERT_LINE = /^This reverts commit ([0-9a-f]{7,})/gm;
 
 /** The landed items whose commits `git revert` has taken back in `commit`, which is about to join the green line. */
-export async function itemsRevertedIn({ repository, recorder }: RunContext, commit: string): Promise<string[] | undefined> {
+export async function itemsRevertedIn(
+  { repository, recorder }: RunContext,
+  commit: string,
+): Promise<readonly string[] | undefined> {
   const { line, plan } = recorder.state;
   if (line.landings === 0) return undefined;
   const args = ['--topo-order', '--grep=^This reverts commit ', `${line.commit}..${commit}`];

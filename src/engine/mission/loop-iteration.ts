@@ -27,14 +27,14 @@ export async function runLoopIteration(
   if (!bytes) return err({ kind: 'unusable', reason: `the prompt ${path} is gone` });
   const prompt = cleanText(bytes) + notesForIteration(context.recorder.state, itemState);
   const known = itemState.replies.length;
- const spec = agentFor(context.settings, itemState.item);
+  const spec = agentFor(context.settings, itemState.item);
   const reply = await askAgent(context, {
     ...prepared,
     role: 'worker',
     spec,
     prompt: () => prompt,
     attempt: attempt.id,
- laterNotes: () => itemState.replies.slice(known).map(({ answer }) => answer),
+    laterNotes: () => itemState.replies.slice(known).map(({ answer }) => answer),
   });
   const claim = judgeExit(attempt, reply, reply.evidence);
   if (!claim.ok) return claim;

@@ -1,4 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ADAPTERS } from '../../agents/adapters.js';
+import { UserError } from '../../base/user-error.js';
+import { findItem } from '../../core/plan/find-item.js';
+import { handleCommand } from '../../core/run/commands.js';
+import type { CommandLine } from '../../core/run/remedy.js';
+import type { State } from '../../core/state.js';
+import type { Receipt } from '../control/client.js';
+import { sendOrJournal } from '../control/client.js';
+import { isRunAlive } from '../control/liveness.js';
+import { requireState } from '../control/queries.js';
+import type { Project } from '../startup/project.js';
+import type { TakenFolder } from './taken-folder.js';
+import { openTakenFolder, saveTakenFolder } from './taken-folder.js';
 
 const POLL_MS = 100;
 const SAVE_TIMEOUT_MS = 120_000;

@@ -1,3 +1,26 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { parseObject } from '../../agents/json-objects.js';
+import { listOf, oneLine } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
+import { MAX_LISTED_FILES } from '../../core/attempts/outcome.js';
+import type { Submission } from '../../core/owner/events.js';
+import type { ItemState } from '../../core/plan/state.js';
+import { formatCommand, itemCommand } from '../../core/run/remedy.js';
+import type { State } from '../../core/state.js';
+import { findLeftoverMarkers } from '../../git/conflicted-merge.js';
+import { findCopies } from '../../git/copies.js';
+import { mergeTrees } from '../../git/merge.js';
+import { ATTEMPT_REFS } from '../../git/refs.js';
+import { operationInProgress } from '../../git/repository.js';
+import { snapshot } from '../../git/snapshot.js';
+import { Worktree } from '../../git/worktree.js';
+import { describeWork } from '../attempts/work/wording.js';
+import type { Project } from '../startup/project.js';
+import { readIfPresent } from '../storage/files.js';
+import { takenPath } from '../worktrees/lease.js';
+
 const recordSchema = z.object({
   /** The last attempt that the item had had when the folder was filled. */
   lastAttempt: z.number(),
@@ -16,7 +39,11 @@ export interface TakenFolder {
 }
 
 /** The folder in which the user finishes an item: the green tip, with the item's work as uncommitted changes. */
-export async function openTakenFolder({ repository, paths }: Project, state: State, { item, attempts }: ItemState): Promise<TakenFolder> {
+export async function openTakenFolder(
+  { repository, paths }: Project,
+  state: State,
+  { item, attempts }: ItemState,
+): Promise<TakenFolder> {
   const path = takenPath(paths, state.run.id, item.id);
   const found = Worktree.find(repository, path);
   const record = found && readRecord(found);
@@ -33,17 +60,32 @@ export async function openTakenFolder({ repository, paths }: Project, state: Sta
   const merge = work === undefined ? undefined : await mergeTrees(repository.git, base, work);
   if (merge) await worktree.git.run(['read-tree', '-u', '--reset', merge.tree]);
   const conflicts = merge?.conflicts ?? [];
-  writeRecord(worktree, { lastAttempt: attempts.at(-1)?.id ?? 0, conflicted: conflicts.length > 0 ? work : undefined });
+  writeRecord(worktree, {
+    lastAttempt: attempts.at(-1)?.id ?? 0,
+    conflicted: conflicts.length > 0 ? work : undefined,
+  });
   return { path, holds: merge ? 'work' : 'nothing', conflicts, setAside };
 }
 
 /** Puts all that is in the folder, committed or not, on a ref. The folder stays as it is, but for its index. */
-export async function saveTakenFolder(project: Project, state: State, { item, attempts }: ItemState): Promise<Submission> {
+export async function saveTakenFolder(
+  project: Project,
+  state: State,
+  { item, attempts }: ItemState,
+): Promise<Submission> {
   const { repository, paths, settings } = project;
   const worktree = Worktree.find(repository, takenPath(paths, state.run.id, item.id));
-  if (!worktree) throw new UserError(`you have no folder for ${item.id}`, `Get one with: ${formatCommand(itemCommand('take', item.id))}`);
+  if (!worktree)
+    throw new UserError(
+      `you have no folder for ${item.id}`,
+      `Get one with: ${formatCommand(itemCommand('take', item.id))}`,
+    );
   const operation = operationInProgress(worktree.gitDir);
-  if (operation) throw new UserError(`a git ${operation} is in progress in ${worktree.path}`, 'Finish or abort it, then submit again.');
+  if (operation)
+    throw new UserError(
+      `a git ${operation} is in progress in ${worktree.path}`,
+      'Finish or abort it, then submit again.',
+    );
 
   // The user may have merged or rebased onto a later green tip.
   const base = await worktree.git.run(['merge-base', 'HEAD', state.line.commit]);
@@ -54,12 +96,16 @@ export async function saveTakenFolder(project: Project, state: State, { item, at
     message: `A person's work on ${oneLine(item.id)}\n`,
     isGuarded: (path) => path === state.plan.path,
     isForeign: (path, isNew) => isNew && copies.has(path),
- landsOutsideLinks: true,
- landsClones: true,
+    landsOutsideLinks: true,
+    landsClones: true,
   });
   const theirs = readRecord(worktree)?.conflicted;
-  const markers = theirs && saved.work ? await findLeftoverMarkers(worktree.git, { ours: base, theirs, resolved: saved.work.commit }) : [];
-  if (markers.length > 0) throw new UserError(`a conflict marker is left at ${listOf(markers)}`, 'Edit it out, then submit again.');
+  const markers =
+    theirs && saved.work
+      ? await findLeftoverMarkers(worktree.git, { ours: base, theirs, resolved: saved.work.commit })
+      : [];
+  if (markers.length > 0)
+    throw new UserError(`a conflict marker is left at ${listOf(markers)}`, 'Edit it out, then submit again.');
   const agents = attempts.findLast(({ kind, work }) => kind === 'work' && work);
   const own = describeWork(undefined, saved);
   return {

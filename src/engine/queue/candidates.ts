@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { regenerator } from '../../checks/lock-files.js';
+import type { Attempt } from '../../core/attempts/state.js';
 import type { Point } from '../../core/green-line/events.js';
 import { type Amendments, landedAmendments } from '../../core/plan/amendments.js';
 import { NO_CHANGE } from '../../core/plan/changes.js';
@@ -8,12 +9,14 @@ import type { Sign } from '../../core/plan/events.js';
 import { isInPlan } from '../../core/plan/queries.js';
 import type { Built, Conflict } from '../../core/queue/events.js';
 import type { QueueEntry } from '../../core/queue/state.js';
+import type { State } from '../../core/state.js';
 import { readBlob, sameBytes } from '../../git/blobs.js';
 import { describeConflict, mergeInTurn, mergeTrees } from '../../git/merge.js';
 import { readLog } from '../../git/parsed-reads.js';
 import { type Draft, type FileContent, writeCommits } from '../../git/write-commits.js';
 import { appendSigns } from '../../plan/signs.js';
 import type { RunContext } from '../context.js';
+import type { ItemCommit } from './commit-message.js';
 import { changeMessage, itemMessage, resetMessage } from './commit-message.js';
 
 /** Turns the queue's entries into commits, one on top of another, each with its tick and its trailer. */
@@ -59,8 +62,8 @@ export class CandidateBuilder {
   /** Writes the entry into the tracked plan and signs. Returns its commit message, unless it needs no commit. */
   private async amend(entry: QueueEntry, files: Draft['files'], onto: string): Promise<string | undefined> {
     const { recorder, repository, settings } = this.context;
- const { items } = recorder.state.plan;
- const template = settings.commit.subject;
+    const { items } = recorder.state.plan;
+    const template = settings.commit.subject;
     if (entry.kind === 'item') {
       const { attempt } = entry;
       const itemState = items.get(attempt.item);
@@ -68,13 +71,16 @@ export class CandidateBuilder {
         const untick = itemState.reset.reverts.flatMap(({ item }) => items.get(item)?.item ?? []);
         this.amendPlan(files, { ticks: [], changes: [{ ...NO_CHANGE, untick }] });
         const { reverts } = itemState.reset;
-        const log = await readLog(repository.git, { subject: '%s' }, ['--no-walk=unsorted', ...reverts.slice(0, 1).map(({ commit }) => commit)]);
+        const log = await readLog(repository.git, { subject: '%s' }, [
+          '--no-walk=unsorted',
+          ...reverts.slice(0, 1).map(({ commit }) => commit),
+        ]);
         return resetMessage(itemState.item, reverts, log[0]?.subject ?? '', template);
       }
       if (itemState && isInPlan(itemState)) this.amendPlan(files, { ticks: [itemState.item], changes: [] });
       return itemMessage(commitOfItem(recorder.state, attempt), template);
- }
-const { change } = entry;
+    }
+    const { change } = entry;
     const isChanged = [
       this.amendPlan(files, { ticks: [], changes: [change] }),
       await this.amendSigns(files, change.signs, onto),
@@ -140,7 +146,10 @@ function commitOfItem({ plan, mission }: State, attempt: Attempt): ItemCommit {
   const attempts = itemState?.attempts ?? [attempt];
   const authored = attempts.findLast(({ kind }) => kind === 'work' || kind === 'submit');
   // Work that waited for its reviewer was checked again by an attempt with no agent.
-  const worked = authored?.agent || !attempts.some(({ awaitsReview }) => awaitsReview) ? authored : attempts.findLast(({ awaitsReview, agent }) => awaitsReview && agent);
+  const worked =
+    authored?.agent || !attempts.some(({ awaitsReview }) => awaitsReview)
+      ? authored
+      : attempts.findLast(({ awaitsReview, agent }) => awaitsReview && agent);
   const { cli = 'command', model } = worked?.agent ?? {};
   return {
     item: itemState?.item ?? { id: attempt.item, title: '' },

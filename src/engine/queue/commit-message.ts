@@ -1,8 +1,11 @@
-import { cutAtWord, listOf, oneLine, toSingleLine } from '../../base/text.js';
 import wrapAnsi from 'wrap-ansi';
+import { cutAtWord, listOf, oneLine, toSingleLine } from '../../base/text.js';
+import { SUBJECT_VARIABLE } from '../../config/commit.js';
+import type { Wording } from '../../core/attempts/wording.js';
 import type { Item } from '../../core/plan/item.js';
 import { revisionLines } from '../../core/plan/revision.js';
 import type { PlanChange } from '../../core/plan/state.js';
+import type { Reverts } from '../../core/repair/events.js';
 import { ITEM_TRAILER, PLAN_CHANGE_TRAILER, RESET_TRAILER, REVERT_TRAILER } from '../../git/refs.js';
 
 const COLUMNS = 72;
@@ -25,13 +28,18 @@ export interface ItemCommit {
 
 export function itemMessage(commit: ItemCommit, template: Template): string {
   const { item, summary, wording, agent, hasChanges } = commit;
-  const fallback = (commit.hasPlaceholderTitle && firstSentence(summary)) || toSingleLine(item.title) || item.id;
+  const fallback =
+    (commit.hasPlaceholderTitle && firstSentence(summary)) || toSingleLine(item.title) || item.id;
   const subject = wording?.subject
     ? fillSubject(template, item, wording.subject)
     : fittedSubject(template, item, (room) => cutAtWord(fallback, room));
   const isTitleLost = !wording?.subject && !commit.hasPlaceholderTitle && !subject.includes(fallback);
   const isSummaryUsed = summary.replace(/\.$/, '') === fallback && subject.includes(fallback);
-  const body = [isTitleLost ? oneLine(fallback, 2000) : '', hasChanges ? '' : 'No change was needed.', isSummaryUsed ? '' : summary];
+  const body = [
+    isTitleLost ? oneLine(fallback, 2000) : '',
+    hasChanges ? '' : 'No change was needed.',
+    isSummaryUsed ? '' : summary,
+  ];
   const ours = [...(agent ? [`${AGENT_TRAILER}: ${oneLine(agent)}`] : []), `${ITEM_TRAILER}: ${item.id}`];
   return message(subject, body, wording?.footers ?? [], ours);
 }
@@ -47,11 +55,22 @@ export function changeMessage(change: PlanChange, template: Template): string {
 export function resetMessage(reset: Item, reverts: Reverts, reverted: string, template: Template): string {
   const only = reverts.length === 1 ? reverts[0] : undefined;
   const subject = fittedSubject(template, { ...reset, id: only?.item ?? reset.id }, (room) =>
-    only ? `Revert "${cutAtWord(oneLine(reverted), room - 'Revert ""'.length)}"` : cutAtWord(`Revert ${reverts.length} commits: ${listOf(reverts.map(({ item }) => item), 8)}`, room),
+    only
+      ? `Revert "${cutAtWord(oneLine(reverted), room - 'Revert ""'.length)}"`
+      : cutAtWord(
+          `Revert ${reverts.length} commits: ${listOf(
+            reverts.map(({ item }) => item),
+            8,
+          )}`,
+          room,
+        ),
   );
   const commits = reverts.map(({ commit }) => `This reverts commit ${commit}.`);
   const reason = oneLine(reset.detail, 1000).replace(/^./, (letter) => letter.toUpperCase());
-  const trailers = [...reverts.map(({ item }) => `${REVERT_TRAILER}: ${item}`), `${RESET_TRAILER}: ${reset.id}`];
+  const trailers = [
+    ...reverts.map(({ item }) => `${REVERT_TRAILER}: ${item}`),
+    `${RESET_TRAILER}: ${reset.id}`,
+  ];
   return message(subject, [commits.join('\n'), reason], [], trailers);
 }
 
@@ -63,7 +82,12 @@ function fittedSubject(template: Template, item: ItemCommit['item'], cut: (room:
 
 function fillSubject(template: Template, { id, title }: ItemCommit['item'], subject: string): string {
   const values: Record<string, string> = { subject, 'item.id': id, 'item.title': title };
-  return oneLine((template ?? '{{subject}}').replace(SUBJECT_VARIABLE, (_, name: string) => values[name] ?? ''), 400) || subject;
+  return (
+    oneLine(
+      (template ?? '{{subject}}').replace(SUBJECT_VARIABLE, (_, name: string) => values[name] ?? ''),
+      400,
+    ) || subject
+  );
 }
 
 function firstSentence(summary: string): string {
@@ -91,7 +115,9 @@ function wrapParagraphs(text: string): string {
     if (line.startsWith('```')) isInFence = !isInFence;
     if (isInFence || /^( {4}|\t)/.test(line) || line.length <= COLUMNS) return line;
     const marker = /^\s*(?:[-*+~]|\d+\.) /.exec(line)?.[0] ?? '';
-    const rows = wrapAnsi(line.slice(marker.length), COLUMNS - marker.length, { hard: false }).split('\n').filter(Boolean);
+    const rows = wrapAnsi(line.slice(marker.length), COLUMNS - marker.length, { hard: false })
+      .split('\n')
+      .filter(Boolean);
     return marker + rows.join(`\n${' '.repeat(marker.length)}`);
   });
   return lines.join('\n');

@@ -39,7 +39,10 @@ export class LocalRunner implements Runner {
         return runner.report(despitePruning(() => revertLandings(context, attempt, itemState)));
       case 'check':
         assert(itemState.next?.kind === 'check');
-        return runner.checkUsersWork({ work: itemState.next.offer.work, summary: resolvedNote(itemState, 'hand') });
+        return runner.checkUsersWork({
+          work: itemState.next.offer.work,
+          summary: resolvedNote(itemState, 'hand'),
+        });
       case 'submit':
         assert(itemState.next?.kind === 'submit');
         return runner.checkUsersWork(itemState.next.submission);

@@ -8,6 +8,7 @@ import type { End } from '../../core/run/events.js';
 import { nextStep } from '../../core/run/next-step.js';
 import type { GreenBranch } from '../../git/green-line.js';
 import { despitePruning } from '../../git/pruning.js';
+import { removeSettledMerges } from '../conflicts/merge-record.js';
 import type { RunContext } from '../context.js';
 import { TestLists } from '../gates/test-lists.js';
 import { runTrial } from '../gauntlet/trial.js';
@@ -48,13 +49,15 @@ export class Supervisor {
     'attempt-started': ({ attempt }) => this.runAttempt(attempt, 'attempt'),
     'attempt-cancelled': ({ attempt }) => this.tasks.cancel(`attempt ${attempt}`),
     'item-told': () => {
- for (const delivery of this.context.noteDeliveries.values()) delivery.sendNew();
-},
- 'build-started': ({ entries }) => this.build(entries),
+      for (const delivery of this.context.noteDeliveries.values()) delivery.sendNew();
+    },
+    'build-started': ({ entries }) => this.build(entries),
     'gate-started': ({ gate }) => this.runGate(gate),
     'narrow-run-started': ({ gate }) => this.runNarrow(gate),
     'gate-cancelled': ({ gate }) => this.tasks.cancel(`gate ${gate}`),
     'landing-started': ({ landing }) => this.advanceLine(() => this.lineWriter.land(landing)),
+    landed: () =>
+      removeSettledMerges(this.context.repository, this.context.paths, this.context.recorder.state),
     'join-started': ({ commit }) => this.advanceLine(() => this.lineWriter.join(commit)),
     'remote-join-started': ({ commit }) => this.advanceLine(() => this.lineWriter.joinRemote(commit)),
     'consult-started': ({ consult }) =>

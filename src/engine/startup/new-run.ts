@@ -1,5 +1,3 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { syncToDisk } from '../../base/durable.js';
 import type { EventOf } from '../../core/events.js';
 import { recallFlakiness } from '../../core/flaky/rules.js';
@@ -12,10 +10,8 @@ import { type CommitWriter, keyOf } from '../../git/write-commits.js';
 import { JournalWriter } from '../journal/journal.js';
 import { Recorder } from '../journal/recorder.js';
 import type { Redactor } from '../secrets/redactor.js';
-import type { Paths } from '../storage/paths.js';
+import { archiveRun } from '../storage/past-runs.js';
 import type { RunInputs } from './run-inputs.js';
-
-
 
 /** Archives the last run, with nothing of it lost, and opens the journal of a new one. */
 export async function beginRun(
@@ -74,4 +70,3 @@ async function emptyCommit({ git, authorship }: CommitWriter): Promise<string> {
   const signing = authorship.signs ? '-S' : '--no-gpg-sign';
   return git.run(['commit-tree', signing, '-m', 'Start the project', await emptyTree(git)]);
 }
-

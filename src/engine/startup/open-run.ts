@@ -5,9 +5,11 @@ import { underMission } from '../../config/mission.js';
 import { loadSettings } from '../../config/settings.js';
 import { modeOf } from '../../core/mission/modes.js';
 import type { Policy } from '../../core/policy.js';
+import { keptFlagsSchema } from '../../core/run/events.js';
 import { findCopies, untrackedUnder } from '../../git/copies.js';
 import { GreenBranch } from '../../git/green-line.js';
 import type { Authorship } from '../../git/preflight.js';
+import { recentSubjects } from '../../git/subjects.js';
 import { takesVersionFromTags } from '../../git/version-tags.js';
 import { billsFor, describeUnenforced } from '../agents/billing.js';
 import { openAgentContext } from '../agents/context.js';
@@ -57,7 +59,7 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
   const [agentContext, greenBranch, subjects] = await Promise.all([
     openAgentContext(inputs, { env, copies, self: options.self }),
     usesTags(inputs).then((tags) => GreenBranch.open(repository, tags)),
- recentSubjects(repository.git, inputs.target.commit),
+    recentSubjects(repository.git, inputs.target.commit),
   ]);
   const { redactor } = agentContext;
   const writer = { git: repository.git, authorship, planPath: planFiles.planPath };
@@ -75,8 +77,8 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
     recorder,
     planFiles,
     writer,
- subjects,
- auditor: new Auditor(),
+    subjects,
+    auditor: new Auditor(),
     loadSettings() {
       const now = underMission(loadSettings(repository.root, flags, cwd), inputs.mission);
       return { ...now, gates: withRedactedNames(now.gates, redactor) };
@@ -112,7 +114,7 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
     gateFlags,
     limitFlags: flags.limits ?? {},
     publishFlags: inputs.publishFlags,
- keptFlags: keptFlagsSchema.parse(flags),
+    keptFlags: keptFlagsSchema.parse(flags),
   });
 
   if (!remote && [...recorder.state.attempts.running.values()].some(({ host }) => host !== undefined))

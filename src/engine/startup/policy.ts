@@ -27,7 +27,7 @@ export function policyFor(settings: Settings, { isMetered, usageBefore, ...optio
     gateWidth: gateWidthOf(settings),
     gatesDigest: digestOfGates(settings),
     hasKnownFailures: settings.knownFailures,
- holdsWork: settings.hold || undefined,
+    holdsWork: settings.hold || undefined,
     isUngated: gates.length === 0,
     ...options,
     casting: roleAgentsOf(settings),

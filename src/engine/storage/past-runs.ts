@@ -18,7 +18,13 @@ export function pastRunIds(paths: Paths): string[] {
 /** Where an earlier run keeps things. It has no lock there, so it is never taken for alive. */
 export function pastRunPaths(paths: Paths, id: string): Paths {
   const store = join(pastFolder(paths), id);
-  return { ...paths, store, journal: join(store, 'journal.jsonl'), logs: join(store, 'logs'), cache: join(store, 'cache') };
+  return {
+    ...paths,
+    store,
+    journal: join(store, 'journal.jsonl'),
+    logs: join(store, 'logs'),
+    cache: join(store, 'cache'),
+  };
 }
 
 /** Moves the last run's journal and logs among the past ones, and drops the oldest. */
@@ -31,7 +37,9 @@ export function archiveRun(paths: Paths, id: string): void {
     renameSync(paths.logs, past.logs);
   }
   renameSync(paths.journal, past.journal);
-  const all = pastRunIds(paths).filter((other) => other !== id).map((other) => pastRunPaths(paths, other));
+  const all = pastRunIds(paths)
+    .filter((other) => other !== id)
+    .map((other) => pastRunPaths(paths, other));
   for (const { logs } of all.slice(KEPT_LOGS - 1)) rmSync(logs, { recursive: true, force: true });
   for (const { store } of all.slice(KEPT_JOURNALS - 1)) rmSync(store, { recursive: true });
 }

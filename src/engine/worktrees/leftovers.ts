@@ -15,6 +15,7 @@ import { linkedWorktrees, type Repository } from '../../git/repository.js';
 import type { JournalContents } from '../journal/journal.js';
 import { pooledWorktrees } from '../recovery/worktree-records.js';
 import { readIfPresent } from '../storage/files.js';
+import { pastFolder } from '../storage/past-runs.js';
 import type { Paths } from '../storage/paths.js';
 import { foldersIn, isForeignPool } from './foreign-pool.js';
 import { parseWorktreeName } from './lease.js';
@@ -33,8 +34,8 @@ export interface Leftover {
   unlanded?: string;
   /** An unfinished run needs it in order to resume. */
   isNeeded?: boolean;
- /** It is a record of a run, which `runs`, `report` and `logs` read. */
- isHistory?: boolean;
+  /** It is a record of a run, which `runs`, `report` and `logs` read. */
+  isHistory?: boolean;
 }
 
 export async function findLeftovers(
@@ -67,7 +68,7 @@ export async function findLeftovers(
   const history = [paths.logs, pastFolder(paths)].map((path) => folder(path, { isHistory: true }));
   const rest = [paths.jobs, paths.scratch, paths.cache].map((path) => folder(path));
   const folders = [...worktrees, ...rest, ...history, folder(paths.journal, { isNeeded, isHistory: true })];
-return [
+  return [
     ...folders.filter(({ name }) => existsSync(name)),
     ...(await findRefs(repository, state, isNeeded)),
   ];

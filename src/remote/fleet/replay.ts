@@ -30,7 +30,7 @@ export function acceptedEvents({ id, host }: Attempt, events: DeepReadonly<Relay
       case 'agent-identified':
         // The conversation is on the host.
         return [{ ...event, attempt: id, agent: { ...event.agent, session: undefined } }];
-case 'watchdog-fired':
+      case 'watchdog-fired':
       case 'agent-worked':
       case 'agent-finished':
       case 'work-saved':

@@ -21,7 +21,10 @@ function blockLines(block: Block, columns: number): Line[] {
     case 'verdict':
       return wrapLine([span(`${block.label}: `, TONES[block.tone]), span(block.text)], columns);
     case 'figures':
-      return table(block.figures.map(({ label, value }) => [[span(label, 'faint')], [span(value)]]), columns);
+      return table(
+        block.figures.map(({ label, value }) => [[span(label, 'faint')], [span(value)]]),
+        columns,
+      );
     case 'paragraph':
       return wrapLine(lineOf(block.text), columns);
     case 'note':
@@ -36,7 +39,11 @@ function blockLines(block: Block, columns: number): Line[] {
     case 'cards':
       return block.cards.flatMap(({ title, blocks }) => [
         ...wrapLine([span(title, 'strong')], columns),
-        ...indent(blocks.flatMap((each) => blockLines(each, columns - 2)), 2, columns),
+        ...indent(
+          blocks.flatMap((each) => blockLines(each, columns - 2)),
+          2,
+          columns,
+        ),
         [],
       ]);
     case 'table': {

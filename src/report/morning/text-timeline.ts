@@ -12,10 +12,13 @@ const MARKS: [Tone, string][] = [
 const BREAK = '|';
 
 /** The timeline in characters, within `room` columns. */
-export function drawTimeline({ lanes, ticks, breaks, legend }: Timeline, room = Number.POSITIVE_INFINITY): string {
+export function drawTimeline(
+  { lanes, ticks, breaks, legend }: Timeline,
+  room = Number.POSITIVE_INFINITY,
+): string {
   const margin = Math.max(...lanes.map(({ label }) => label.length)) + 2;
   const columns = Math.max(1, Math.min(MAX_STRIP_COLUMNS, room - margin));
- const keys = MARKS.filter(([tone]) => lanes.some(({ bars }) => bars.some((bar) => bar.tone === tone)));
+  const keys = MARKS.filter(([tone]) => lanes.some(({ bars }) => bars.some((bar) => bar.tone === tone)));
   return [
     ' '.repeat(margin) + axis(ticks, columns),
     ...lanes.map(({ label, bars }) => (label.padEnd(margin) + strip(bars, breaks, columns)).trimEnd()),

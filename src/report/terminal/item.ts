@@ -2,9 +2,12 @@ import { formatDuration, listOf, plural } from '../../base/text.js';
 import { describeFinding } from '../../core/attempts/findings.js';
 import { failureIn } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
+import { nameOfWorker } from '../../core/hosts/placement.js';
+import { itemNumbers } from '../../core/plan/find-item.js';
 import { hasOwnId, type Item } from '../../core/plan/item.js';
 import { effectiveItem, prerequisites } from '../../core/plan/queries.js';
 import type { ItemState } from '../../core/plan/state.js';
+import { unparkCommands } from '../../core/plan/unpark.js';
 import { type CommandLine, formatCommand, itemCommand } from '../../core/run/remedy.js';
 import type { State } from '../../core/state.js';
 import { explainer } from '../../core/views/explain.js';
@@ -24,7 +27,10 @@ export interface StoryOptions {
 
 /** An item's title, after its id unless that was only made from the title. */
 export function itemTitle(item: Item, tone: Tone = 'plain'): Line {
-  return [...(hasOwnId(item) ? [span(`${item.id} `, tone === 'faint' ? tone : 'strong')] : []), span(item.title, tone)];
+  return [
+    ...(hasOwnId(item) ? [span(`${item.id} `, tone === 'faint' ? tone : 'strong')] : []),
+    span(item.title, tone),
+  ];
 }
 
 export function statusBadge(status: ItemState['status']): Line {
@@ -38,7 +44,12 @@ export function shownStatus({ status }: ItemState, isAlive: boolean): ItemState[
 }
 
 /** What `supervise show` prints. */
-export function itemPage(state: State, itemState: ItemState, isAlive: boolean, options: StoryOptions): Line[] {
+export function itemPage(
+  state: State,
+  itemState: ItemState,
+  isAlive: boolean,
+  options: StoryOptions,
+): Line[] {
   const { item, attempts } = itemState;
   const number = span(`${itemNumbers(state).get(item.id)}  `, 'faint');
   const commands: CommandLine[] = [
@@ -49,12 +60,20 @@ export function itemPage(state: State, itemState: ItemState, isAlive: boolean, o
   return [
     ...hang([number], [span(item.title, 'strong')], options.columns),
     ...itemStory(state, itemState, isAlive, options),
-    ...section('Next', commands.map((command) => [span(`  ${formatCommand(command)}`)])),
+    ...section(
+      'Next',
+      commands.map((command) => [span(`  ${formatCommand(command)}`)]),
+    ),
   ];
 }
 
 /** Where an item stands, what the plan says of it, and what came of each attempt. */
-export function itemStory(state: State, itemState: ItemState, isAlive: boolean, options: StoryOptions): Line[] {
+export function itemStory(
+  state: State,
+  itemState: ItemState,
+  isAlive: boolean,
+  options: StoryOptions,
+): Line[] {
   const { columns } = options;
   const { id, detail, touches, verify } = effectiveItem(itemState);
   const why = explainer(state)(itemState) ?? (itemState.landed && `as ${shortId(itemState.landed.commit)}`);
@@ -62,11 +81,15 @@ export function itemStory(state: State, itemState: ItemState, isAlive: boolean, 
   const fields = Object.entries({
     id,
     after: prerequisites(itemState).join(', '),
-    before: listOf(dependants.map(({ item }) => item.id), 8),
+    before: listOf(
+      dependants.map(({ item }) => item.id),
+      8,
+    ),
     touches: touches.join(', '),
     verify,
   });
-  const field = (name: string, line: Line): Line[] => hang([span(name.padEnd(LABEL_COLUMNS), 'faint')], line, columns);
+  const field = (name: string, line: Line): Line[] =>
+    hang([span(name.padEnd(LABEL_COLUMNS), 'faint')], line, columns);
   return [
     ...field('state', [...statusBadge(shownStatus(itemState, isAlive)), span(why ? `  ${why}` : '')]),
     ...fields.flatMap(([name, value]) => (value ? field(name, [span(value)]) : [])),

@@ -1,5 +1,5 @@
 import { stripControlCodes } from '../../base/text.js';
-import { fit, gap, type Line, lineWidth, span, type Tone } from './line.js';
+import { fit, gap, type Line, lineWidth, span, type Tone, textOf } from './line.js';
 import { wrap } from './width.js';
 
 const COLUMN_GAP = 2;
@@ -16,7 +16,7 @@ export function wrapLine(line: Line, columns: number): Line[] {
   const rows: Line[] = [];
   let index = 0;
   let offset = 0;
-  for (const { length } of wrap(line.map(({ text }) => text).join(''), Math.max(1, columns))) {
+  for (const { length } of wrap(textOf(line), Math.max(1, columns))) {
     const row: Line = [];
     for (let left = length, part = line[index]; left > 0 && part; part = line[index]) {
       const text = part.text.slice(offset, offset + left);
@@ -38,15 +38,21 @@ export function indent(lines: Line[], margin: number, columns: number): Line[] {
 /** `label`, then the wrapped text beside it. */
 export function hang(label: Line, line: Line, columns: number): Line[] {
   const margin = lineWidth(label);
-  return wrapLine(line, columns - margin).map((row, index) => [...(index === 0 ? label : [gap(margin)]), ...row]);
+  return wrapLine(line, columns - margin).map((row, index) => [
+    ...(index === 0 ? label : [gap(margin)]),
+    ...row,
+  ]);
 }
 
 /** Cells in columns. Where they are too wide, the widest columns give way, and their cells wrap. */
 export function table(rows: Line[][], columns: number, rightAligned: readonly number[] = []): Line[] {
-  const widths = (rows[0] ?? []).map((_, column) => rows.reduce((most, row) => Math.max(most, lineWidth(row[column] ?? [])), 0));
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, lineWidth(row[column] ?? [])), 0),
+  );
   const room = columns - COLUMN_GAP * (widths.length - 1);
   let cap = Math.min(room, Math.max(...widths));
-  while (cap > NARROWEST_COLUMN && widths.reduce((sum, width) => sum + Math.min(width, cap), 0) > room) cap -= 1;
+  while (cap > NARROWEST_COLUMN && widths.reduce((sum, width) => sum + Math.min(width, cap), 0) > room)
+    cap -= 1;
   return rows.flatMap((row) => {
     const cells = row.map((cell) => wrapLine(cell, cap));
     return Array.from({ length: Math.max(...cells.map(({ length }) => length)) }, (_, index) =>

@@ -13,6 +13,11 @@ const TONES = {
   bad: ['31', ''],
   alarm: ['1;30;43', '1;7'],
   chosen: ['7', '7'],
+  ours: ['32', ''],
+  theirs: ['36', ''],
+  oursWord: ['30;42', '7'],
+  theirsWord: ['30;46', '7'],
+  baseWord: ['4', '4'],
 } as const;
 
 export type Tone = keyof typeof TONES;
@@ -34,6 +39,10 @@ export function gap(columns: number): Span {
   return { text: ' '.repeat(Math.max(0, columns)), tone: 'plain' };
 }
 
+export function textOf(line: Line): string {
+  return line.map(({ text }) => text).join('');
+}
+
 export function lineWidth(line: Line): number {
   return line.reduce((sum, { text }) => sum + widthOf(text), 0);
 }
@@ -53,6 +62,15 @@ export function fit(line: Line, columns: number): Line {
     room -= part.width;
   }
   return room > 0 ? [...fitted, gap(room)] : fitted;
+}
+
+/** At most `columns` wide, and with no blank end. */
+export function clip(line: Line, columns: number): Line {
+  const fitted = fit(line, columns);
+  return fitted.slice(
+    0,
+    fitted.findLastIndex(({ text, tone }) => tone !== 'plain' || text.trim() !== '') + 1,
+  );
 }
 
 /** A table's cell, and the space after it. */

@@ -1,3 +1,4 @@
+import type { Recorded } from '../../core/events.js';
 import type { ItemStatus } from '../../core/plan/state.js';
 import type { RunStatus } from '../../core/views/explain.js';
 import type { Tone } from './line.js';

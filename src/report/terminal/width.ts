@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 
 /** Latin text and the symbols that we draw with: one column a character, with no need to find graphemes. */
-const NARROW = /^[ -~\u00a1-\u00ac\u00ae-\u024f…←↑→↓─│╭╮╰╯━▸●○◆✓✗]*$/;
+const NARROW = /^[ -~\u00a1-\u00ac\u00ae-\u024f…←↑→↓─│╭╮╰╯━▸●○◆✓✗┌├└·]*$/;
 const KEPT_WIDTHS = 10_000;
 /** Room for joined emoji and stacked accents. Splitting into graphemes slows with the length of the whole text. */
 const MAX_UNITS_PER_COLUMN = 8;

@@ -1,31 +1,41 @@
-import { Box, Text } from 'ink';
-import type { ReactElement } from 'react';
-import { oneLine, plural } from '../../base/text.js';
+import { memo, type ReactElement } from 'react';
+import { plural } from '../../base/text.js';
 import type { ConflictedFile } from '../../core/conflicts/session.js';
+import { fit, retone, span, spread } from '../../report/terminal/line.js';
+import { clamp } from '../parts/cursor.js';
+import type { FrameSize } from '../parts/frame.js';
+import { Frame, inside } from '../parts/frame.js';
 
-interface Props {
+interface Props extends FrameSize {
   files: ConflictedFile[];
   selected: number;
-  rows: number;
 }
 
-export function FileList({ files, selected, rows }: Props): ReactElement {
-  const first = Math.max(0, Math.min(selected - Math.floor(rows / 2), files.length - rows));
+export const FileList = memo(function FileList({ files, selected, ...size }: Props): ReactElement {
+  const { rows, columns } = inside(size);
+  const top = clamp(selected - Math.floor(rows / 2), 0, files.length - rows);
+  const lines = files.slice(top, top + rows).map((file, offset) => {
+    const isSelected = top + offset === selected;
+    const name = [
+      span(isSelected ? '▸' : ' '),
+      file.isResolved ? span('✓ ', 'good') : span('! ', 'warn'),
+      span(file.label),
+    ];
+    const line = spread(name, [span(progressOf(file), 'faint')], columns);
+    return isSelected ? retone(fit(line, columns), 'chosen') : line;
+  });
   return (
-    <Box flexDirection="column" height={rows}>
-      {files.slice(first, first + rows).map((file, index) => (
-        <Text key={file.path} wrap="truncate" bold={first + index === selected}>
-          {first + index === selected ? '›' : ' '}{' '}
-          <Text color={file.isResolved ? 'green' : 'yellow'}>{file.isResolved ? '✓' : '!'}</Text>{' '}
-          {oneLine(file.path)}
-          <Text dimColor>{`  ${file.kind}, ${progressOf(file)}`}</Text>
-        </Text>
-      ))}
-    </Box>
+    <Frame
+      {...size}
+      title={[span('Files', 'strong')]}
+      corner={files.length > rows ? `${selected + 1}/${files.length}` : ''}
+      tone="faint"
+      lines={lines}
+    />
   );
-}
+});
 
-function progressOf({ isResolved, hunks }: ConflictedFile): string {
-  if (isResolved) return 'resolved';
-  return hunks.length > 0 ? `${plural(hunks.length, 'hunk')} left` : 'take a side';
+function progressOf({ isResolved, hunks, kind }: ConflictedFile): string {
+  if (isResolved) return kind === 'lock file' ? kind : 'resolved';
+  return hunks.length > 0 ? plural(hunks.length, 'hunk') : kind;
 }

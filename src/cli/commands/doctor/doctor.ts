@@ -35,6 +35,7 @@ import { SELF } from '../../self.js';
 import { interruptible } from '../../terminal/signals.js';
 import { checkAgents } from './agents.js';
 import { Checkup } from './checkup.js';
+import { checkCommitHook } from './commit-hook.js';
 import { checkDisk } from './disk.js';
 import { checkPublishing } from './publishing.js';
 import { tryWorktree } from './try-worktree.js';
@@ -98,7 +99,7 @@ async function checkProject(
   if (target) await checkPublishing(checkup, project, target.name);
   const items = (target && (await checkup.try('plan', () => checkPlan(checkup, project)))) ?? [];
   await checkCommitHook(checkup, project, items, request.env);
- const agents = await checkAgents(checkup, settings, items, request.env);
+  const agents = await checkAgents(checkup, settings, items, request.env);
 
   const bills = billsFor(sources, items);
   for (const line of describeBills(bills.filter(({ agent }) => agents.some(({ name }) => name === agent))))

@@ -1,4 +1,13 @@
+import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isRunAlive } from '../../../engine/control/liveness.js';
+import { readFrom } from '../../../engine/storage/files.js';
+import { olderHalf } from '../../../engine/storage/log-file.js';
+import type { Line } from '../../../report/terminal/line.js';
+import { formatLines } from '../../terminal/pager.js';
+import type { JournalFeed } from './journal-feed.js';
+import { logLines, titleLines } from './lines.js';
+import type { LogSection } from './sections.js';
 
 const POLL_MS = 250;
 
@@ -22,7 +31,10 @@ export async function followSections(feed: JournalFeed, subject: LogSubject): Pr
     for (const section of subject.sections()) {
       const key = 'path' in section ? section.path : section.title;
       const offset = offsets.get(key);
-      const { text, end } = 'path' in section ? readNewLines(section.path, offset) : { text: offset === undefined ? section.text : '', end: 0 };
+      const { text, end } =
+        'path' in section
+          ? readNewLines(section.path, offset)
+          : { text: offset === undefined ? section.text : '', end: 0 };
       offsets.set(key, end);
       if (offset !== undefined && text === '') continue;
       if (key !== lastShown) print([...(lastShown === undefined ? [] : [[]]), ...titleLines(section)]);

@@ -1,4 +1,12 @@
+import type { Recorded } from '../../../core/events.js';
 import { apply } from '../../../core/fold.js';
+import type { MutableState, State } from '../../../core/state.js';
+import { initialState } from '../../../core/state.js';
+import { noRunError } from '../../../engine/control/queries.js';
+import { readJournal } from '../../../engine/journal/journal.js';
+import type { Paths } from '../../../engine/storage/paths.js';
+import type { Line } from '../../../report/terminal/line.js';
+import { progressLines } from './lines.js';
 
 /** Reads a journal as it grows. */
 export class JournalFeed {

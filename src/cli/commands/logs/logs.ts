@@ -1,6 +1,18 @@
-import { indent, linesOf } from '../../../report/terminal/layout.js';
-import { logTone } from '../../../report/terminal/tones.js';
+import { UserError } from '../../../base/user-error.js';
+import { progressOfPieces } from '../../../core/gauntlet/progress.js';
+import { findAttempts, findItem } from '../../../core/plan/find-item.js';
 import { readLog } from '../../../engine/storage/log-file.js';
+import { linesOf } from '../../../report/terminal/layout.js';
+import type { Line } from '../../../report/terminal/line.js';
+import { currentRepository } from '../../current-repository.js';
+import type { ViewFlags } from '../../terminal/output.js';
+import { showLines } from '../../terminal/pager.js';
+import type { LogSubject } from './follow.js';
+import { followProgress, followSections } from './follow.js';
+import { JournalFeed } from './journal-feed.js';
+import { logLines, titleLines } from './lines.js';
+import type { LogSection } from './sections.js';
+import { consultSections, itemSections, trialSections } from './sections.js';
 
 export interface LogFlags extends ViewFlags {
   follow?: boolean;
@@ -27,9 +39,15 @@ export async function logs(name: string | undefined, flags: LogFlags): Promise<v
 function subjectOf(feed: JournalFeed, name: string, flags: LogFlags): LogSubject {
   const { paths, events, state } = feed;
   if (name === 'scheduler' && !state.plan.items.has(name))
-    return { sections: () => consultSections(paths, events), whenEmpty: 'This run has not asked the scheduler.' };
+    return {
+      sections: () => consultSections(paths, events),
+      whenEmpty: 'This run has not asked the scheduler.',
+    };
   if (progressOfPieces(state).some(({ piece }) => piece.id === name))
-    return { sections: () => trialSections(paths, events, name), whenEmpty: `${name} has not been judged yet.` };
+    return {
+      sections: () => trialSections(paths, events, name),
+      whenEmpty: `${name} has not been judged yet.`,
+    };
   const itemState = findItem(state, name);
   const { id } = itemState.item;
   const number = flags.attempt === undefined ? undefined : findAttempts(itemState, flags.attempt)[0]?.number;

@@ -1,11 +1,19 @@
-import { gateLog } from '../../../engine/storage/paths.js';
+import { oneLine } from '../../../base/text.js';
+import type { Recorded } from '../../../core/events.js';
+import { nameOfWorker } from '../../../core/hosts/placement.js';
+import type { State } from '../../../core/state.js';
+import type { Paths } from '../../../engine/storage/paths.js';
+import { attemptLog, consultLog, gateLog, trialLog } from '../../../engine/storage/paths.js';
+import { nameOfAttempt } from '../../../report/describe.js';
 
 /** One log under its title. A conflict has only the text that the journal holds. */
 export type LogSection = { title: string } & ({ path: string } | { text: string });
 
 export function consultSections(paths: Paths, events: Recorded[]): LogSection[] {
   return events.flatMap((event) =>
-    event.type === 'consult-started' ? { title: event.consult.reason, path: consultLog(paths, event.consult.id) } : [],
+    event.type === 'consult-started'
+      ? { title: event.consult.reason, path: consultLog(paths, event.consult.id) }
+      : [],
   );
 }
 
@@ -21,7 +29,13 @@ export function trialSections(paths: Paths, events: Recorded[], piece: string): 
  * An item's attempts, and the gate runs that it was in, in order. A narrow run that only fails once more is left out.
  * With `number`, only that attempt and what followed from it.
  */
-export function itemSections(paths: Paths, events: Recorded[], state: State, item: string, number?: number): LogSection[] {
+export function itemSections(
+  paths: Paths,
+  events: Recorded[],
+  state: State,
+  item: string,
+  number?: number,
+): LogSection[] {
   const reds = new Set(
     events.flatMap((event) => (event.type === 'narrow-run-ended' && event.result?.failure ? event.gate : [])),
   );
@@ -42,9 +56,13 @@ export function itemSections(paths: Paths, events: Recorded[], state: State, ite
     } else if (event.type === 'narrow-run-started' && event.items.includes(item)) {
       const isRepeat = event.point.key === lastNarrowed;
       lastNarrowed = event.point.key;
-      if (!isRepeat || !reds.has(event.gate)) add({ title: `narrow run ${event.gate}`, path: gateLog(paths, event.gate) });
+      if (!isRepeat || !reds.has(event.gate))
+        add({ title: `narrow run ${event.gate}`, path: gateLog(paths, event.gate) });
     } else if (event.type === 'entry-refused' && event.item === item) {
-      add({ title: `sent back: ${oneLine(event.setback.reason)}`, text: event.conflicts ? (event.setback.evidence ?? '') : '' });
+      add({
+        title: `sent back: ${oneLine(event.setback.reason)}`,
+        text: event.conflicts ? (event.setback.evidence ?? '') : '',
+      });
     }
   }
   return sections;

@@ -1,8 +1,22 @@
+import { join, relative } from 'node:path';
+import { NoPlanError, UserError } from '../../../base/user-error.js';
+import type { Item } from '../../../core/plan/item.js';
+import type { Revision } from '../../../core/scheduler/events.js';
+import { readPlanFile } from '../../../engine/plan/read-known.js';
+import type { Project } from '../../../engine/startup/project.js';
+import { editInPlace } from '../../../engine/storage/files.js';
+import { editPlan, newPlan } from '../../../plan/edit.js';
+import { findPlan } from '../../../plan/find.js';
 import { readPlan } from '../../../plan/read.js';
 
 /** The plan as the user's checkout has it, or where a new one goes. */
-export function readPlanIfAny({ settings, repository }: Project): { path: string; name: string; items: Item[] } {
-  const path = settings.plan ?? unlessNoPlan(() => findPlan(repository.root)) ?? join(repository.root, 'plans/plan.md');
+export function readPlanIfAny({ settings, repository }: Project): {
+  path: string;
+  name: string;
+  items: Item[];
+} {
+  const path =
+    settings.plan ?? unlessNoPlan(() => findPlan(repository.root)) ?? join(repository.root, 'plans/plan.md');
   const name = relative(repository.root, path);
   const bytes = readPlanFile(path, name);
   return { path, name, items: (bytes && unlessNoPlan(() => readPlan(bytes, name))?.items) ?? [] };

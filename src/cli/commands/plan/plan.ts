@@ -1,7 +1,9 @@
-import { join, relative } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import { schedulerPrompt } from '../../../agents/prompts/scheduler.js';
-import { stripControlCodes } from '../../../base/text.js';
-import { NoPlanError, UserError } from '../../../base/user-error.js';
+import { closestMatch } from '../../../base/did-you-mean.js';
+import { oneLine, stripControlCodes } from '../../../base/text.js';
+import { type NoPlanError, UserError } from '../../../base/user-error.js';
 import type { Flags } from '../../../config/flags.js';
 import { requireGates } from '../../../config/settings.js';
 import { BadAnswer } from '../../../core/agents/bad-answer.js';
@@ -10,15 +12,12 @@ import { isUnderWay } from '../../../core/run/queries.js';
 import type { Usage } from '../../../core/run/usage.js';
 import { answeredItems, schedulerAnswerSchema } from '../../../core/scheduler/answer.js';
 import { readState } from '../../../engine/control/queries.js';
-import { readPlanFile } from '../../../engine/plan/read-known.js';
 import { specFiles } from '../../../engine/plan/specs.js';
 import { itemLine } from '../../../engine/scheduler/consult.js';
 import { askSchedulerStandalone } from '../../../engine/scheduler/standalone.js';
 import { openProject, type Project } from '../../../engine/startup/project.js';
-import { editInPlace, readIfPresent } from '../../../engine/storage/files.js';
+import { readIfPresent } from '../../../engine/storage/files.js';
 import { readAuthorship } from '../../../git/preflight.js';
-import { editPlan, newPlan } from '../../../plan/edit.js';
-import { findPlan } from '../../../plan/find.js';
 import { readPlan } from '../../../plan/read.js';
 import { readSigns } from '../../../plan/signs.js';
 import { inheritedEnvironment } from '../../../process/environment.js';
@@ -31,6 +30,7 @@ import { askLetter } from '../../terminal/confirm.js';
 import { openInEditor } from '../../terminal/editor.js';
 import { hasTerminal } from '../../terminal/load-tui.js';
 import { askFromTerminal } from './ask-scheduler.js';
+import { readPlanIfAny, writePlan } from './plan-file.js';
 import { writeSpecs } from './reverse.js';
 
 const MAX_DONE_ITEMS = 200;
@@ -40,7 +40,10 @@ export async function plan(
   { reverse, ...flags }: Flags & { reverse?: boolean },
 ): Promise<void> {
   if (/^\S+$/.test(wish) && closestMatch(wish, ['show']))
-    throw new UserError(`"${oneLine(wish)}" looks like a misspelt command`, 'Did you mean: supervise plan show? To have a plan written, say what is wanted in a few words.');
+    throw new UserError(
+      `"${oneLine(wish)}" looks like a misspelt command`,
+      'Did you mean: supervise plan show? To have a plan written, say what is wanted in a few words.',
+    );
   const env = inheritedEnvironment();
   const project = await openProject({ cwd: process.cwd(), env, flags });
   if (reverse) return writeSpecs(project, env, wish);
@@ -94,7 +97,7 @@ async function makePlan(
 ): Promise<{ path: string; usage: Usage } | undefined> {
   const { settings, repository } = project;
   const { path, name, items: existing } = readPlanIfAny(project);
-const open = existing.filter((item) => !item.done && item.skipped === undefined);
+  const open = existing.filter((item) => !item.done && item.skipped === undefined);
   const staying = existing.filter((item) => !open.includes(item));
 
   say(`The scheduler compares ${wish === '' ? settings.specs : 'your words'} with the code…`);
@@ -133,7 +136,7 @@ const open = existing.filter((item) => !item.done && item.skipped === undefined)
   const backup = keepCopy(project, path);
   writePlan(path, name, revision);
   if (backup) say(`The plan as it was is kept as ${backup}`);
-if (existing.length > 0) say(['', ...revisionLines(revision)].join('\n') || 'The plan stays as it is.');
+  if (existing.length > 0) say(['', ...revisionLines(revision)].join('\n') || 'The plan stays as it is.');
   say(`\n${viewOf(project, path)}`);
   return { path, usage };
 }
@@ -142,7 +145,6 @@ function viewOf({ repository }: Project, path: string): string {
   const name = relative(repository.root, path);
   return planText(name, readPlan(readIfPresent(path) ?? new Uint8Array(), name));
 }
-
 
 /** The plan may be in no commit, and the scheduler may drop or reword any open item. */
 function keepCopy({ paths }: Project, path: string): string | undefined {

@@ -9,7 +9,6 @@ import { GitError } from '../../../git/git.js';
 import { snapshot } from '../../../git/snapshot.js';
 import type { Worktree } from '../../../git/worktree.js';
 import type { AttemptContext } from '../../context.js';
-
 import { isDiskFull } from '../../storage/disk.js';
 import { isEditedCopy } from '../../worktrees/copies.js';
 import { locateWorktree } from '../../worktrees/lease.js';
@@ -19,6 +18,7 @@ import { SetupRecord } from '../../worktrees/setup-record.js';
 import { Keep } from '../../worktrees/untracked.js';
 import { allowedRules } from '../audit.js';
 import { findingsOnWork } from './findings.js';
+import { describeWork } from './wording.js';
 
 /** Puts all that an attempt left on a ref. Where that cannot be done, it keeps the worktree and says so. */
 export async function saveWork(
@@ -96,14 +96,15 @@ async function commitWork(
       ),
     isAccountedFor: (path) => copies.has(path) || keep.matches(path) || record?.outputs.has(path) === true,
   });
-  const { summary, wording } = assignment.finished ?? describeWork(attempt.claim, context.redactor.data(saved));
- const reported = (assignment.finished?.findings ?? findings).filter(({ rule }) => !allowed.includes(rule));
+  const { summary, wording } =
+    assignment.finished ?? describeWork(attempt.claim, context.redactor.data(saved));
+  const reported = (assignment.finished?.findings ?? findings).filter(({ rule }) => !allowed.includes(rule));
   recorder.record({
     type: 'work-saved',
     attempt: attempt.id,
     work: saved.work && { ...saved.work, files: saved.files.slice(0, MAX_LISTED_FILES) },
     summary,
- wording,
+    wording,
     findings: reported.length > 0 ? reported : undefined,
     isPartial: isSuspect || undefined,
   });

@@ -1,4 +1,7 @@
+import { listOf, oneLine, stripControlCodes } from '../../../base/text.js';
+import type { Claim } from '../../../core/attempts/events.js';
 import type { Wording } from '../../../core/attempts/wording.js';
+import type { Snapshot } from '../../../git/snapshot.js';
 
 const MAX_SUMMARY_CHARACTERS = 2000;
 const MAX_FOOTERS = 20;
@@ -11,7 +14,10 @@ interface ParsedMessage {
 }
 
 /** What was done, in its author's words where they left any, else by the files that it changed. */
-export function describeWork(claim: Claim | undefined, { messages, files }: Pick<Snapshot, 'messages' | 'files'>): { summary: string; wording?: Wording } {
+export function describeWork(
+  claim: Claim | undefined,
+  { messages, files }: Pick<Snapshot, 'messages' | 'files'>,
+): { summary: string; wording?: Wording } {
   const commits = messages.map((message) => parseMessage(stripControlCodes(message)));
   const only = commits.length === 1 ? commits[0] : undefined;
   // A conventional commit marks a breaking change in its subject, which must not get lost among later commits.

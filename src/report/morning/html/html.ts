@@ -9,6 +9,8 @@ import {
   type Text,
 } from '../document.js';
 import { flat, formatShare } from '../format.js';
+import type { ItemWork } from './items.js';
+import { itemsSection } from './items.js';
 import { html, Markup, percent } from './markup.js';
 import { drawTimeline } from './timeline.js';
 

@@ -1,5 +1,7 @@
+import { plural } from '../../../base/text.js';
 import { failureIn } from '../../../core/attempts/outcome.js';
 import type { ItemState } from '../../../core/plan/state.js';
+import { formatCommand, itemCommand } from '../../../core/run/remedy.js';
 import { nameOfAttempt } from '../../describe.js';
 import { diffTone } from '../../terminal/tones.js';
 import { html, type Markup } from './markup.js';
@@ -28,7 +30,8 @@ function entry({ itemState, diff }: ItemWork): Markup {
 }
 
 function patch(id: string, diff: string | undefined): Markup {
-  if (diff === undefined) return html`<p class="note">For its diff: <code>${formatCommand(itemCommand('diff', id))}</code></p>`;
+  if (diff === undefined)
+    return html`<p class="note">For its diff: <code>${formatCommand(itemCommand('diff', id))}</code></p>`;
   if (diff === '') return html`<p class="note">It changed nothing.</p>`;
   const lines = diff.split('\n').map((line) => {
     const tone = diffTone(line);

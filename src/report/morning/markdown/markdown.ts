@@ -1,6 +1,6 @@
 import type { Block, Report, Section, Table } from '../document.js';
-import { escaped, fenced, line } from './text.js';
 import { drawTimeline } from '../text-timeline.js';
+import { escaped, fenced, line } from './text.js';
 
 const MAX_ROWS = 100;
 const MAX_CARDS = 20;

@@ -38,7 +38,7 @@ function itemCard(need: Need, itemState: ItemState, dependants: string[]): Secti
   const { kind, reason, inspect = [], commands = [] } = need;
   const ref = savedWorkRef(itemState);
   const labels: Partial<Record<Need['kind'], string>> = { question: 'Asks', held: 'Held', taken: 'Yours' };
- const why = `${labels[kind] ?? 'Parked'}: ${reason}`;
+  const why = `${labels[kind] ?? 'Parked'}: ${reason}`;
   const blocks: Block[] = [{ kind: 'paragraph', text: why }, ...evidenceOf(itemState)];
   if (dependants.length > 0) blocks.push({ kind: 'note', text: `It holds up ${listOf(dependants, 5)}.` });
   if (ref) blocks.push({ kind: 'note', text: ['Its work is saved on ', { code: ref }] });
