@@ -106,7 +106,7 @@ function inkOutput(terminal: Terminal): NodeJS.WriteStream {
   const frames = new Writable({
     decodeStrings: false,
     write(frame: string, _encoding, done) {
-      if (frame !== '') terminal.paint(frame.split('\n'));
+      terminal.paint(frame.split('\n'));
       done();
     },
   });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { conflicted, KEEP_BOTH, rivals } from '../support/conflict.js';
-import { awaitMark } from '../support/project.js';
+import { awaitMark, waitFor } from '../support/project.js';
 import { Window } from './tmux.js';
 
 const FAR_APART = 'top\n1\n2\n3\n4\n5\n6\n7\nbottom\n';
@@ -74,3 +74,92 @@ test('the resolver is asked again with a hint', async () => {
   expect((await project.supervise()).exitCode).toBe(0);
   expect(project.read('shared.txt')).toBe('one\nfirst\nsecond\nthree\n');
 });
+
+const LONG_LINE = `const options = { ${Array.from({ length: 22 }, (_, n) => `key${n}: ${n}`).join(', ')}, last: VALUE };`;
+const PLAIN_FILES = ['a', 'b', 'c', 'd', 'e'].map((name) => `${name}.txt`);
+const EIGHT_FILES = {
+  files: {
+    ...Object.fromEntries(PLAIN_FILES.map((name) => [name, 'above\nVALUE\nbelow\n'])),
+    'gone.txt': 'kept\n',
+    'long.js': `// Options\n${LONG_LINE}\n`,
+    'old.txt': 'moved\ntext\n',
+  },
+  edit: `for file in ${PLAIN_FILES.join(' ')} long.js; do sed "s/VALUE/$SUPERVISE_ITEM/" $file > new; mv new $file; done
+mv old.txt to-$SUPERVISE_ITEM.txt
+if [ $SUPERVISE_ITEM = first ]; then rm gone.txt; else echo more >> gone.txt; fi`,
+};
+
+test.each([
+  [80, 24],
+  [200, 60],
+])(
+  'at %i×%i, eight files are resolved through a hand edit, an undo and a red gate',
+  async (columns, rows) => {
+    // Only the merge makes the gate red, so that the item gets as far as its conflict.
+    const gates = [
+      '[ "$(grep -c -e first -e second e.txt)" -lt 2 ] || { echo "error: e.txt has both"; exit 1; }',
+    ];
+    const project = await conflicted({ ...EIGHT_FILES, settings: { gates } });
+    project.write({
+      '.git/editor': 'case "$1" in *b.txt) echo by-hand > "$1" ;; esac; echo >> "$MARKS/edited"',
+    });
+    const open = () =>
+      new Window(project, ['resolve', '2'], {
+        columns,
+        rows,
+        env: { EDITOR: `sh '${project.root}/.git/editor'` },
+      });
+    let window = open();
+    expect(await window.shows('a.txt:2')).toMatch(
+      /8 files left[\s\S]*1 +above[\s\S]*ours: first[\s\S]*3 +below/,
+    );
+
+    await window.press('o', 'b.txt:2');
+    await window.press('e', 'c.txt:2');
+    await window.press('t', 'd.txt:2');
+    await window.press('u', 'c.txt:2');
+    await window.press('u', 'a.txt:2');
+    await window.press('u', 'Your own edits stay');
+    await window.press('r', 'Drop this work');
+    await window.press('Escape', 'a.txt:2');
+    await window.press('a', 'No resolver');
+    await window.press('BTab', 'Take a side');
+    await window.press('Tab t t t b', /ours deleted it[\s\S]*\+more/);
+    await window.press('e');
+    await waitFor('the editor', () => project.readMark('edited') === '\n\n');
+    await window.shows('3 files left');
+
+    const long = await window.press('t', 'long.js:2');
+    expect(long.replace(/[\s│]+/g, '')).toMatch(/first};[\s\S]*second};/);
+    expect(window.styled).toMatch(/\[4\dm(\S\[3\dm)?second/);
+    expect(await window.press('o', /old.txt → to-first.txt or to-second.txt[\s\S]*moved/)).toContain(
+      '1 file left',
+    );
+    await window.press('t', /All resolved[\s\S]*Preview/);
+    await window.press('Enter', 'exit 0');
+    expect((await project.supervise()).exitCode).toBe(3);
+
+    window = open();
+    await window.shows(/All resolved[\s\S]*did not land/);
+    await window.press('!', 'error: e.txt has both');
+    await window.press('Escape', 'Preview');
+    await window.press('Tab Tab Tab Tab Tab U y', 'e.txt:2');
+    await window.press('o Enter', 'exit 0');
+
+    expect((await project.supervise()).exitCode).toBe(0);
+    expect(
+      ['a.txt', 'b.txt', 'e.txt', 'gone.txt', 'to-second.txt'].map((file) => project.read(file)),
+    ).toEqual([
+      'above\nsecond\nbelow\n',
+      'by-hand\n',
+      'above\nfirst\nbelow\n',
+      'kept\nmore\n',
+      'moved\ntext\n',
+    ]);
+    expect([
+      project.has('to-first.txt'),
+      project.has('old.txt'),
+      project.git('worktree', 'list').includes('conflict-'),
+    ]).toEqual([false, false, false]);
+  },
+);

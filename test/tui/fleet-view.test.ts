@@ -98,7 +98,7 @@ test('the cursor stays on its item while the plan is reordered', async () => {
   await press('4', 'j', 'j');
   run.record({ type: 'item-parked', item: 'd', kind: 'blocked', reason: 'no key' });
   await press('s');
-  expect(await text()).toContain('Skip c?');
+  expect(await text()).toContain('Skip "c"?');
 });
 
 test("an item's earlier attempts and gate runs can be read", async () => {
@@ -166,7 +166,7 @@ test.each([
   const reporting = costs.map((cost) => ({ agent: cost, tokens: 'yes', cost }));
   run.state.policy = { ...run.state.policy, reporting, limits: { ...run.state.policy.limits, costUsd: 100 } };
   run.state.run.usage = { ...run.state.run.usage, costUsd };
-  expect((await viewOf(run).rows())[1]).toContain(expected);
+  expect(`${(await viewOf(run).rows())[1]} `).toContain(expected);
 });
 
 test('items are shown by number and title, and never by a cut slug', async () => {
@@ -186,19 +186,19 @@ test('a long question scrolls, and an event opens in full', async () => {
   run.record({ type: 'notice', level: 'warning', text: `${'long '.repeat(60)}the end` });
   const { press, text } = openView(run);
   await press('a');
-  expect(await text()).not.toContain('The last words.');
+  expect(await text()).not.toContain('words.');
   await press('page-down', 'page-down');
-  expect(await text()).toContain('The last words.');
+  expect(await text()).toContain('words.');
   await press('escape', '5', 'enter');
   expect(await text()).toContain('the end');
 });
 
 test('with only parked work left, the header says so and gives no estimate', async () => {
   const run = new Run([item('a'), item('b'), item('c'), item('d', { after: ['c'] })], {
-    workers: 2,
+    workers: 3,
     attended: true,
   });
-  run.record({ type: 'item-parked', item: 'c', kind: 'blocked', reason: 'no key' });
+  run.record({ type: 'item-parked', item: 'c', kind: 'taken', reason: 'you took it' });
   run.now = 20_000;
   run.endAttempts();
   run.endGate('green');

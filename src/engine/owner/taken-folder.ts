@@ -13,12 +13,14 @@ import { findLeftoverMarkers } from '../../git/conflicted-merge.js';
 import { findCopies } from '../../git/copies.js';
 import { mergeTrees } from '../../git/merge.js';
 import { ATTEMPT_REFS } from '../../git/refs.js';
+import type { Repository } from '../../git/repository.js';
 import { operationInProgress } from '../../git/repository.js';
-import { snapshot } from '../../git/snapshot.js';
+import { fingerprint, snapshot } from '../../git/snapshot.js';
 import { Worktree } from '../../git/worktree.js';
 import { describeWork } from '../attempts/work/wording.js';
 import type { Project } from '../startup/project.js';
 import { readIfPresent } from '../storage/files.js';
+import type { Paths } from '../storage/paths.js';
 import { takenPath } from '../worktrees/lease.js';
 
 const recordSchema = z.object({
@@ -26,6 +28,8 @@ const recordSchema = z.object({
   lastAttempt: z.number(),
   /** The earlier work that was merged in with conflicts. */
   conflicted: z.string().optional(),
+  /** The tree of its files when they were last submitted. */
+  submitted: z.string().optional(),
 });
 
 export interface TakenFolder {
@@ -106,6 +110,8 @@ export async function saveTakenFolder(
       : [];
   if (markers.length > 0)
     throw new UserError(`a conflict marker is left at ${listOf(markers)}`, 'Edit it out, then submit again.');
+  const record = readRecord(worktree);
+  if (record) writeRecord(worktree, { ...record, submitted: await fingerprint(worktree) });
   const agents = attempts.findLast(({ kind, work }) => kind === 'work' && work);
   const own = describeWork(undefined, saved);
   return {
@@ -114,6 +120,22 @@ export async function saveTakenFolder(
     summary: own.summary,
     wording: own.wording ?? agents?.wording,
   };
+}
+
+/** The folders whose work has landed, and in which nothing has changed since. */
+export async function spentTakenFolders(
+  repository: Repository,
+  paths: Paths,
+  state: State,
+): Promise<string[]> {
+  const spent: string[] = [];
+  for (const { item, landed, attempts } of state.plan.items.values()) {
+    if (!landed || !attempts.some(({ kind }) => kind === 'submit')) continue;
+    const worktree = Worktree.find(repository, takenPath(paths, state.run.id, item.id));
+    if (worktree && readRecord(worktree)?.submitted === (await fingerprint(worktree)))
+      spent.push(worktree.path);
+  }
+  return spent;
 }
 
 function readRecord(worktree: Worktree): z.infer<typeof recordSchema> | undefined {

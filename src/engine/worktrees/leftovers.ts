@@ -13,6 +13,7 @@ import {
 } from '../../git/refs.js';
 import { linkedWorktrees, type Repository } from '../../git/repository.js';
 import type { JournalContents } from '../journal/journal.js';
+import { spentTakenFolders } from '../owner/taken-folder.js';
 import { pooledWorktrees } from '../recovery/worktree-records.js';
 import { readIfPresent } from '../storage/files.js';
 import { pastFolder } from '../storage/past-runs.js';
@@ -59,9 +60,13 @@ export async function findLeftovers(
     const isUnsaved = marks.lastWork()?.isSaved === false;
     if (isUnsaved && !unsaved.has(path)) unsaved.set(path, 'files that no ref holds');
   }
+  const spent = state ? await spentTakenFolders(repository, paths, state) : [];
   const worktrees = poolFolders(repository, paths, state).map((path) =>
     folder(path, {
-      unlanded: parseWorktreeName(basename(path))?.isSetAside ? 'files that no ref holds' : unsaved.get(path),
+      unlanded:
+        parseWorktreeName(basename(path))?.isSetAside && !spent.includes(path)
+          ? 'files that no ref holds'
+          : unsaved.get(path),
       isNeeded: isInDoubt,
     }),
   );

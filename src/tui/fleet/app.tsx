@@ -4,6 +4,7 @@ import { runClock } from '../../core/run/clock.js';
 import { span } from '../../report/terminal/line.js';
 import type { FleetClient } from '../client.js';
 import { framed } from '../parts/frame.js';
+import { Page } from '../parts/page.js';
 import { TextFrame } from '../parts/text-frame.js';
 import { usePacedRedraw } from '../parts/use-paced-redraw.js';
 import { showScreen, useScreen } from '../screen.js';
