@@ -44,11 +44,16 @@ export interface Adapter {
   permit: string;
   /** A command line that runs a command in its own sandbox without a model. Absent where there is no such way. */
   inSandbox?(spec: CliSpec, site: Site, job: SandboxJob): SandboxedCommand | undefined;
-  /** Whether a hook of ours hands its model what is in `SUPERVISE_INBOX`. */
-  takesNotes: boolean;
+  /** For a CLI to which `start` cannot pass the hook that delivers notes: a file for the worktree that adds it. */
+  inboxHookFile?(inbox: string): ProjectFile;
   /** The command line that reopens a conversation in any folder. Absent where there is none. */
   reopen?(session: string): string[];
   start(spec: CliSpec, request: AgentRequest): Invocation;
+}
+
+export interface ProjectFile {
+  path: string;
+  text: string;
 }
 
 /** Where an agent works, and with what environment. */

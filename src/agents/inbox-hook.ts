@@ -1,4 +1,4 @@
-// Claude Code and Gemini CLI run this program after a tool call, once the inbox that it is given holds a note.
+// Claude Code, Codex and Gemini CLI run this program after a tool call, once the inbox that it is given holds a note.
 import { readFileSync } from 'node:fs';
 import { takeNotes } from './inbox.js';
 

@@ -6,6 +6,7 @@ import type { Invocation } from './adapter.js';
 import { ADAPTERS } from './adapters.js';
 import { startCommand } from './command.js';
 import { Inbox } from './inbox.js';
+import { inboxPath } from './inbox-command.js';
 import { LineSplitter } from './lines.js';
 import { OpenCalls } from './open-calls.js';
 
@@ -38,7 +39,7 @@ export function startAgent(request: AgentRequest): AgentSession {
 
   const promptFile = join(request.scratch, `${role}-prompt.md`);
   writeFileSync(promptFile, prompt, { mode: 0o600 });
-  const inbox = role === 'worker' ? new Inbox(join(request.scratch, 'inbox')) : undefined;
+  const inbox = role === 'worker' ? new Inbox(inboxPath(request.scratch)) : undefined;
   const env = {
     ...request.env,
     ...(inbox && { SUPERVISE_INBOX: inbox.path }),

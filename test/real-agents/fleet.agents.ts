@@ -1,9 +1,16 @@
-import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { jobProcesses, outcomesOf, savedFiles } from '../fleet/containment-kit.js';
-import { awaitMark, createProject, type ProjectOptions, planOf, waitFor } from '../support/project.js';
+import {
+  awaitMark,
+  createProject,
+  type ProjectOptions,
+  planOf,
+  SUPERVISE,
+  waitFor,
+} from '../support/project.js';
 import { claude } from './clis/claude.js';
 import type { Cli } from './clis/cli.js';
 import { codex } from './clis/codex.js';
@@ -47,6 +54,62 @@ const contention = (project) =>
     const own = stdout.split('\n').filter((line) => line.includes(project.env.HOME));
     return ['/hold.sh ', '/slot.sh '].every((name) => own.some((line) => line.includes(name)));
   });
+
+test.each(CLIS)('$name has a note in its next request, once, and the commit names it', async (cli) => {
+  const wait = cli.shell('touch a started; until [ -e go ]; do sleep 0.1; done; rm go started');
+  const { server, project } = await fleet([cli], inOrder(wait, cli.shell('true'), done('')));
+  const run = project.supervise();
+  const { worktree } = await project.waitForEvent('agent-started');
+  await waitFor('the tool call', () => existsSync(join(worktree, 'started')));
+  expect((await project.supervise('tell', 'a', 'Use tabs ✓')).stdout).toContain('before its next request');
+  writeFileSync(join(worktree, 'go'), '');
+
+  expect(await run).toMatchObject({ exitCode: 0 });
+  expect(server.turns.map(({ body }) => JSON.stringify(body).split('Use tabs ✓').length - 1)).toEqual([
+    0, 1, 1,
+  ]);
+  expect(project.git('show', '--name-only', '--format=%(trailers:key=Supervise-Agent,valueonly)')).toMatch(
+    new RegExp(`^${cli.name}.*\\n+a\\nplans/plan.md$`),
+  );
+});
+
+test('a note that comes during the last request starts the item again, uncharged and with its work', async () => {
+  const { server, project } = await fleet([claude], (turn) => {
+    if (turn.prompt.includes('Note: One more thing')) return done('');
+    if (turn.index === 0) return claude.shell('echo work > a');
+    execaSync(process.execPath, [SUPERVISE, 'tell', 'a', 'One more thing'], {
+      cwd: project.root,
+      env: project.env,
+      extendEnv: false,
+    });
+    return done('');
+  });
+
+  expect(await project.supervise()).toMatchObject({ exitCode: 0 });
+  expect([server.turns.length, project.read('a'), (await project.status()).items[0].attempts]).toEqual([
+    3,
+    'work\n',
+    1,
+  ]);
+});
+
+test("take offers claude's conversation, which reopens in the person's folder", async () => {
+  const asks = {
+    text: `I wondered about pelicans.\n\n${JSON.stringify({ outcome: 'question', note: 'Which?' })}`,
+  };
+  const { server, project } = await fleet([claude], () => asks);
+  await project.supervise();
+  const { stdout: cwd, stderr } = await project.supervise('take', 'a');
+  const [, ...args] = /claude --resume \S+/.exec(stderr)[0].split(' ');
+
+  await execa('claude', [...args, '-p', 'Go on'], {
+    cwd,
+    env: project.env,
+    extendEnv: false,
+    stdin: 'ignore',
+  });
+  expect(JSON.stringify(server.turns.at(-1).body)).toContain('pelicans');
+});
 
 test.each([true, false])(
   "codex reads the project's settings only if the person trusts it: %s",

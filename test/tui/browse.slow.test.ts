@@ -53,7 +53,7 @@ test('from the fleet view, an item is told, taken in a shell and submitted, and 
   await window.press('T y', 'Leave this shell');
   window.type('echo by-hand >> a.txt; exit\r');
   await window.shows('Press u to submit');
-  await window.press('u y', /held +2 b/);
+  await window.press('u y', /held +#2 b/);
   await window.press('v', '+b');
   await window.press('y');
 

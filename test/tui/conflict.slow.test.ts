@@ -141,7 +141,7 @@ test.each([
 
     window = open();
     await window.shows(/All resolved[\s\S]*did not land/);
-    await window.press('!', 'error: e.txt has both');
+    await window.press('!', /error: e.txt has both[\s\S]*esc back/);
     await window.press('Escape', 'Preview');
     await window.press('Tab Tab Tab Tab Tab U y', 'e.txt:2');
     await window.press('o Enter', 'exit 0');

@@ -175,7 +175,7 @@ test('items are shown by number and title, and never by a cut slug', async () =>
   );
   const run = new Run(titles.map((title, n) => item(`${slug(title)}${n ? '-2' : ''}`, { title })));
   const text = await openView(run).text(200, 60);
-  expect(text).toMatch(/1 Move every caller.*\n.*2 Move every caller/);
+  expect(text).toMatch(/#1 Move every caller.*\n.*#2 Move every caller/);
   expect(text).not.toContain('move-every');
 });
 

@@ -54,7 +54,7 @@ export const claude: Adapter = {
   permit: WORDING.permit,
   billing,
   reportsCost: 'yes',
-  takesNotes: true,
+
   reopen: (session) => ['claude', '--resume', session],
   start,
 };

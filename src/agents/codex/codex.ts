@@ -6,6 +6,7 @@ import type { AgentRequest } from '../types.js';
 import { billing, KEY_VARIABLES } from './billing.js';
 import { codexHome } from './config.js';
 import { WORDING } from './errors.js';
+import { inboxHookFlags } from './inbox-hook-flags.js';
 import { mcpApprovalFlags } from './mcp.js';
 import { inSandbox, openWriterSandbox, READ_ONLY_SANDBOX } from './sandbox.js';
 import { CodexStream } from './stream.js';
@@ -42,7 +43,7 @@ export const codex: Adapter = {
   inSandbox,
   billing,
   reportsCost: 'no',
-  takesNotes: false,
+
   reopen: (session) => ['codex', 'resume', session],
   start,
 };
@@ -60,6 +61,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
       ...['codex', 'exec', '--json', ...OVERRIDES.flatMap((override) => ['-c', override])],
       ...sandbox.flags,
       ...trustFlags(request, home),
+      ...inboxHookFlags(request.env.SUPERVISE_INBOX),
       ...(writes ? mcpApprovalFlags(request, home) : []),
       // A gauntlet's critics work in a folder that is not a git repository.
       ...(writes ? [] : ['--skip-git-repo-check']),

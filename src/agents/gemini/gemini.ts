@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { assetPath } from '../../base/asset-path.js';
 import { mayWrite } from '../../core/agents/roles.js';
 import type { Adapter, CliSpec, Invocation } from '../adapter.js';
+import { inboxHookLine } from '../inbox-command.js';
 import type { AgentRequest } from '../types.js';
 import { billing, KEY_VARIABLES } from './billing.js';
 import { WORDING } from './errors.js';
-import { inboxSettings } from './inbox-settings.js';
+
 import { deliverPrompt } from './prompt.js';
 import { GeminiStream } from './stream.js';
 
@@ -34,7 +35,15 @@ export const gemini: Adapter = {
   permit: WORDING.permit,
   billing,
   reportsCost: 'no',
-  takesNotes: true,
+  // No flag takes settings, and those of the system must be root's.
+  inboxHookFile: (inbox) => ({
+    path: '.gemini/settings.json',
+    text: JSON.stringify({
+      hooks: {
+        AfterTool: [{ hooks: [{ name: 'supervise-inbox', type: 'command', command: inboxHookLine(inbox) }] }],
+      },
+    }),
+  }),
   start,
 };
 
@@ -53,7 +62,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
       ...(spec.model ? [`--model=${spec.model}`] : []),
       ...spec.args,
     ],
-    env: { ...env, ...inboxSettings(env, request.scratch) },
+    env,
     // A subagent's own calls are not in the stream.
     shellTools: ['run_shell_command', 'invoke_agent'],
     input,

@@ -41,7 +41,7 @@ export const opencode: Adapter = {
   billing: () => ({ metered: true, description: 'the provider that OpenCode is set up with' }),
   // Only for a model whose prices it knows.
   reportsCost: 'maybe',
-  takesNotes: true,
+
   reopen: (session) => ['opencode', '--session', session],
   start,
 };

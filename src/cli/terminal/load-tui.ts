@@ -9,8 +9,8 @@ export async function loadTui<Module>(load: () => Promise<Module>): Promise<Modu
     CI: 'false',
     CONTINUOUS_INTEGRATION: 'false',
     DEV: 'false',
-    // Ink's colour library does not know NO_COLOR.
-    ...(process.env.NO_COLOR && { FORCE_COLOR: '0' }),
+    // Ink's colour library does not know NO_COLOR, and takes any value of CI for a lack of colour.
+    FORCE_COLOR: process.env.NO_COLOR ? '0' : '1',
   };
   const saved = Object.keys(overrides).map((name) => [name, process.env[name]] as const);
   Object.assign(process.env, overrides);

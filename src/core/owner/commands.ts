@@ -59,7 +59,7 @@ export function tell(itemState: ItemState, text: string): CommandResult {
 
 function whyNoteCannotReach({ host, agent }: Attempt): string | undefined {
   if (host !== undefined) return `A running agent on ${host} cannot be sent a message`;
-  return agent?.takesNotes === false ? `${agent.cli} takes no message while it works` : undefined;
+  return agent?.takesNotes === false ? `${agent.cli} cannot be sent a message in this project` : undefined;
 }
 
 export function take(state: State, itemState: ItemState): CommandResult {

@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { ADAPTERS } from '../../agents/adapters.js';
+import { inboxPath } from '../../agents/inbox-command.js';
 import { startAgent } from '../../agents/start-agent.js';
 import type { AgentResult } from '../../agents/types.js';
 import type { JobSandbox } from '../../checks/check.js';
@@ -17,7 +18,7 @@ import { agentLimits } from './choose-agent.js';
 import type { AgentContext } from './context.js';
 import { Denials } from './denials.js';
 import { faultKindOf, hasFinished } from './fault.js';
-import { lendAgentFiles } from './lend-agent-files.js';
+import { lendAgentFiles, lendOwnFile } from './lend-agent-files.js';
 import { NoteDelivery } from './note-delivery.js';
 import { availableAgent } from './role-agents.js';
 import { Transcript } from './transcript.js';
@@ -62,11 +63,14 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
   const transcript = new Transcript(context, sandbox.log, name, { role, attempt });
   const denials = new Denials(sandbox.cwd);
   const takeBackFiles = await lendAgentFiles(context, spec, worktree);
+  const hookFile =
+    question.laterNotes && 'use' in spec ? ADAPTERS[spec.use].inboxHookFile?.(inboxPath(scratch)) : undefined;
+  const takeBackHook = hookFile && worktree && lendOwnFile(worktree, hookFile);
   const noteWork = (isFinished: boolean): void =>
     recorder.record({ type: 'agent-worked', agent: name, role, attempt, isFinished });
   const identify = (named?: { id: string; model?: string }): void => {
     if (role !== 'worker' || attempt === undefined || 'command' in spec) return;
-    const { takesNotes } = ADAPTERS[spec.use];
+    const takesNotes = !hookFile || takeBackHook !== undefined;
     const agent = { cli: spec.use, model: named?.model ?? spec.model, session: named?.id, takesNotes };
     recorder.record({ type: 'agent-identified', attempt, agent });
   };
@@ -79,7 +83,6 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
       spec,
       role,
       prompt: question.prompt(join(repository.root, settings.prompts), hiddenPaths),
-
       scratch,
       checkouts: worktree && checkoutsOf(repository),
       schema: question.schema && z.toJSONSchema(question.schema, { io: 'input' }),
@@ -132,6 +135,7 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
     };
   } finally {
     if (attempt !== undefined) context.noteDeliveries.delete(attempt);
+    takeBackHook?.();
     takeBackFiles();
     transcript.flush();
   }

@@ -1,10 +1,11 @@
-import { rmdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { ProjectFile } from '../../agents/adapter.js';
 import { ADAPTERS } from '../../agents/adapters.js';
 import { listOf } from '../../base/text.js';
 import { messageOf } from '../../base/user-error.js';
 import type { AgentSpec } from '../../core/agents/agent-spec.js';
-import { forgetLentFiles, recordLentFiles } from '../../git/lent-files.js';
+import { forgetLentFiles, lentFiles, recordLentFiles } from '../../git/lent-files.js';
 import type { Worktree } from '../../git/worktree.js';
 import { isDiskFull } from '../storage/disk.js';
 import { copyInto, isEditedCopy } from '../worktrees/copies.js';
@@ -63,6 +64,26 @@ export async function lendAgentFiles(
       recorder.warn(
         `An agent's changes to ${listOf(edited)} are left out. Commit such a file if agents should edit it`,
       );
+  };
+}
+
+/**
+ * Puts a file of ours in a worktree, in the same way. Returns undefined if its place is taken. Call it after
+ * `lendAgentFiles`, and take the file back first.
+ */
+export function lendOwnFile(worktree: Worktree, { path, text }: ProjectFile): (() => void) | undefined {
+  const file = join(worktree.path, path);
+  const isFolderThere = (): boolean | undefined => statsOf(dirname(file))?.isDirectory();
+  if (isFolderThere() === false || statsOf(file)) return undefined;
+  const others = [...lentFiles(worktree)].filter(Boolean);
+  recordLentFiles(worktree, [...others, path]);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+  return () => {
+    // A file that the agent has rewritten is its work.
+    if (isFolderThere() && statsOf(file)?.isFile() && readFileSync(file, 'utf8') === text) rmSync(file);
+    if (others.length === 0) forgetLentFiles(worktree);
+    removeIfEmpty(dirname(file));
   };
 }
 

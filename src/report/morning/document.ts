@@ -26,8 +26,8 @@ export type Block =
 
 export type Tone = 'good' | 'bad' | 'busy' | 'idle';
 
-/** A share is from 0 to 1. */
-export type Inline = string | { code: string } | { share: number };
+/** A share is from 0 to 1. `isRedundant`: an id that only repeats the title beside it. */
+export type Inline = string | { code: string; isRedundant?: boolean } | { share: number };
 
 /** One line. */
 export type Text = Inline | Inline[];

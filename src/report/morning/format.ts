@@ -1,5 +1,6 @@
 import { oneLine } from '../../base/text.js';
 import type { Item } from '../../core/plan/item.js';
+import { hasOwnId } from '../../core/plan/item.js';
 import type { Inline } from './document.js';
 
 const MOMENT = {
@@ -26,8 +27,8 @@ export function formatShare(share: number): string {
   return share > 0 && share < 0.005 ? '<1%' : `${Math.round(share * 100)}%`;
 }
 
-export function itemName({ id, title }: Item): Inline[] {
-  return [{ code: id }, ` ${title}`];
+export function itemName(item: Item): Inline[] {
+  return [{ code: item.id, isRedundant: !hasOwnId(item) }, ` ${item.title}`];
 }
 
 const MAX_LINE_CHARACTERS = 2000;

@@ -8,7 +8,11 @@ const TONES: Record<ReportTone, Tone> = { good: 'good', bad: 'bad', busy: 'accen
 const OUTPUT_LINES = 12;
 
 export function toTerminal({ title, lead, sections }: Report, columns: number): Line[] {
-  const body = (blocks: Block[]): Line[] => blocks.flatMap((block) => blockLines(block, columns));
+  const body = (blocks: Block[]): Line[] =>
+    blocks.flatMap((block, index) => [
+      ...(block.kind === 'table' && blocks[index - 1]?.kind === 'table' ? [[]] : []),
+      ...blockLines(block, columns),
+    ]);
   return [
     ...wrapLine([span(title, 'title')], columns),
     ...body(lead),
@@ -57,8 +61,11 @@ function blockLines(block: Block, columns: number): Line[] {
 }
 
 function lineOf(text: Text, tone: Tone = 'plain'): Line {
-  return inlinesOf(text).map((part) => {
-    if (typeof part === 'string') return span(flat(part), tone);
+  const parts = inlinesOf(text).filter(
+    (part) => typeof part === 'string' || !('code' in part && part.isRedundant),
+  );
+  return parts.map((part, index) => {
+    if (typeof part === 'string') return span(index === 0 ? flat(part).trimStart() : flat(part), tone);
     return 'code' in part ? span(flat(part.code), 'accent') : span(formatShare(part.share), tone);
   });
 }

@@ -18,6 +18,9 @@ export function markWords(text: string, others: string[], tone: Tone, markTone: 
       if (!removed) offset += value.length;
     }
   }
+  // The diff counts the indent after an added line as added, where it is the added line's own.
+  for (const { index, 0: indent } of shown.matchAll(/\n +/g))
+    if (isMarked[index]) isMarked.fill(0, index, index + indent.length);
   let start = 0;
   return (text === '' ? [] : shown.split('\n')).map((row) => {
     const line: Line = [];

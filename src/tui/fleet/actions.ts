@@ -99,7 +99,8 @@ export const ACTIONS: Action[] = [
     needs: 'live run',
     help: 'pause or resume',
     label: ({ client }) => (client.state.run.paused ? 'resume' : 'pause'),
-    run: (view) => view.send({ name: view.client.state.run.paused ? 'resume' : 'pause' }),
+    run: (view) =>
+      view.perform(() => view.client.send({ name: view.client.state.run.paused ? 'resume' : 'pause' })),
   },
   onItem('t', 'tell', 'tell its agent something', {
     pick: openItem,

@@ -20,7 +20,7 @@ export class ItemNames {
 
   line(id: string, tone: Tone = 'plain'): Line {
     const item = this.state.plan.items.get(id)?.item;
-    const number = span(`${String(this.numbers.get(id) ?? '').padStart(this.columns)} `, 'faint');
+    const number = span(`${(item ? `#${this.numbers.get(id)}` : '').padStart(this.columns + 1)} `, 'faint');
     return [number, ...(item ? itemTitle(item, tone) : [span(id, tone)])];
   }
 

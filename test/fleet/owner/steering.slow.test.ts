@@ -35,24 +35,27 @@ test("a note reaches a running command's inbox, the reviewer, and an item that h
 
 test('a CLI that cannot be sent a note starts again with it and its work, uncharged', async () => {
   const project = createProject({
+    files: { '.gemini/settings.json': '{}' },
     settings: {
-      agent: 'codex',
+      agent: 'gemini',
       roles: { scheduler: 'off', reviewer: 'off', resolver: 'off' },
       limits: { attempts: 1 },
     },
   });
   const script = `#!/bin/sh
-case "$*" in *--help*) echo ${ADAPTERS.codex.flags.join(' ')}; exit ;; *--version*) echo 1.0.0; exit ;; esac
+case "$*" in *--help*) echo ${ADAPTERS.gemini.flags.join(' ')}; exit ;; *--version*) echo 1.0.0; exit ;; esac
 grep -q 'Note: Use tabs' || { echo half > half.txt; ${leaveMark('working')}; sleep 600; }
-cat '${import.meta.dirname}/../../agents/fixtures/codex-done.jsonl'`;
-  writeFileSync(join(project.bin, 'codex'), script, { mode: 0o755 });
+cat '${import.meta.dirname}/../../agents/fixtures/gemini-done.jsonl'`;
+  writeFileSync(join(project.bin, 'gemini'), script, { mode: 0o755 });
   const run = project.supervise();
   await project.waitForMark('working');
 
   expect(await exits(0, project.supervise('tell', 'a', 'Use tabs'))).toContain('starts again with your note');
   await exits(0, run);
   expect([project.read('half.txt'), (await project.status()).items[0].attempts]).toEqual(['half\n', 1]);
-  expect(project.git('log', '-1', '--format=%(trailers:key=Supervise-Agent,valueonly)').trim()).toBe('codex');
+  expect(project.git('log', '-1', '--format=%(trailers:key=Supervise-Agent,valueonly)').trim()).toMatch(
+    /^gemini \(gemini-/,
+  );
 });
 
 test('held work has passed the gates, lands only once accepted, and goes back with the words of a rejection', async () => {

@@ -1,6 +1,8 @@
 import { oneLine } from '../../../base/text.js';
 import { UserError } from '../../../base/user-error.js';
+import { wrap } from '../../../report/terminal/width.js';
 import { explainFailure } from '../../failure.js';
+import { outputColumns } from '../../terminal/output.js';
 
 const LABEL_COLUMNS = 9;
 const MAX_DETAIL_LINES = 12;
@@ -11,7 +13,7 @@ export class Checkup {
   /** What would not stop a run, but make its result worthless. */
   readonly warnings: string[] = [];
 
-  constructor(private readonly print: (line: string) => void) {}
+  constructor(private readonly redact: (text: string) => string) {}
 
   pass(label: string, text: string): void {
     this.row('ok', label, text);
@@ -47,7 +49,11 @@ export class Checkup {
 
   private row(verdict: string, label: string, text: string, ...details: (string | undefined)[]): void {
     const start = `${verdict.padEnd(4)}  ${label.padEnd(LABEL_COLUMNS)}  `;
-    this.print(start + oneLine(text, 600));
-    for (const detail of details) if (detail) this.print(' '.repeat(start.length) + oneLine(detail, 400));
+    const texts = [oneLine(text, 600), ...details.flatMap((detail) => (detail ? oneLine(detail, 400) : []))];
+    const rows = texts.flatMap((each) =>
+      wrap(this.redact(each), Math.max(20, outputColumns() - start.length)),
+    );
+    for (const [index, row] of rows.entries())
+      console.log((index === 0 ? start : ' '.repeat(start.length)) + row.trimEnd());
   }
 }

@@ -45,7 +45,7 @@ export async function doctor({ live = false, ...flags }: RunFlags & { live?: boo
   const request = requestOf(flags, process.cwd(), inheritedEnvironment());
   const { cwd, env } = request;
   let redactor = new Redactor(secretsAmong(env));
-  const checkup = new Checkup((line) => console.log(redactor.data(line)));
+  const checkup = new Checkup((text) => redactor.data(text));
 
   const repository = await checkup.try('git', () => openRepository(cwd, env));
   if (repository) await checkup.try('git', () => checkGit(checkup, repository));

@@ -96,7 +96,7 @@ export function workersPanel(client: FleetClient, names: ItemNames, now: number)
 }
 
 const HEADING: Cells = {
-  worker: '#',
+  worker: '',
   item: [span('ITEM')],
   attempt: 'TRY',
   phase: ['PHASE'],
