@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { Help } from 'commander';
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
 import { buildProgram } from '../src/cli/program.js';
@@ -42,8 +43,9 @@ test('every link leads to a file, and to a heading in it', () => {
 });
 
 test('every command and setting is in the manual', () => {
-  const commands = buildProgram().commands.map((command) => command.name());
-  expect(commands.filter((name) => !new RegExp(`[\`[]${name}\\b`).test(read('docs/running.md')))).toEqual([]);
+  const commands = new Help().visibleCommands(buildProgram()).map((command) => command.name());
+  const manual = PAGES.map(read).join('');
+  expect(commands.filter((name) => !new RegExp(`(\`|supervise )${name}\\b`).test(manual))).toEqual([]);
   const { properties } = JSON.parse(settingsJsonSchema());
   const keys = [...Object.keys(properties), ...Object.keys(properties.limits.properties)];
   expect(keys.filter((key) => !new RegExp(`\`${key}[\`.]`).test(read('docs/settings.md')))).toEqual([]);

@@ -245,3 +245,17 @@ test('files in Git LFS travel both ways', async () => {
   expect(project.git('show', 'main:out.bin')).toContain('oid sha256:');
   expect(project.read('out.bin')).toBe('large\nlarge\n');
 });
+
+test('a note reaches a remote attempt by a restart, which keeps its work and costs no attempt', async () => {
+  const { project, run, lend } = await createFleet({
+    agent: `grep -q 'Note: Use tabs' || { echo half > half.txt; ${leaveMark('working')}; ${awaitMark('never')}; }; ${SIGN_WITH_HOST}`,
+    settings: { limits: { attempts: 1 } },
+  });
+  lend('box');
+  const running = run();
+  await project.waitForMark('working');
+
+  expect((await project.supervise('tell', 'a', 'Use tabs')).stdout).toContain('starts again with your note');
+  expect((await running).exitCode).toBe(0);
+  expect([project.read('half.txt'), project.read('a.txt')]).toEqual(['half\n', 'box\n']);
+});

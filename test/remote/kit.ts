@@ -23,7 +23,7 @@ export class Server {
     private readonly project: Project,
     readonly port: number,
   ) {
-    if (!this.program) throw new Error("These tests need Temporal's CLI on the PATH: see docs/remote.md");
+    if (!this.program) throw new Error("These tests need Temporal's CLI on the PATH: see docs/testing.md");
     this.address = `127.0.0.1:${port}`;
     onTestFinished(() => this.kill());
   }

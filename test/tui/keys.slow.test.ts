@@ -23,12 +23,11 @@ test('every key, from the first frame to the closing summary', async () => {
   const EDITOR = `sh -c 'printf "New item: "; read title; echo "- [ ] $title" >> "$0"'`;
   const window = new Window(project, [], { env: { EDITOR, CI: 'true' } });
   await window.shows('3 need you');
-  expect(await window.shows('日本語 done')).toMatch(/question +asks +Which database\? +a answer/);
+  expect(await window.shows('日本語 done')).toMatch(/question +#2 asks Do asks +Which database\? +a answer/);
 
-  expect(await window.press('?', 'Any key goes back')).toMatch(
-    /kill the attempt.*billing.*isolation.*limits/s,
-  );
-  await window.press('x', 'Merge queue');
+  await window.press('?', 'kill the attempt');
+  await window.press('G', /billing.*isolation.*limits/s);
+  await window.press('Escape', 'Merge queue');
 
   // A worker's transcript, followed, held, searched, and its diff.
   await window.press('Enter', 'following');
@@ -45,7 +44,7 @@ test('every key, from the first frame to the closing summary', async () => {
 
   await window.press('2 Enter', 'the gate speaks');
   await window.press('Escape', 'Merge queue');
-  expect(await window.press('4 z', /parked +doomed.*running +slow/s)).not.toContain('Merge queue');
+  expect(await window.press('4 z', /parked +#4 doomed.*running +#1 slow/s)).not.toContain('Merge queue');
   await window.press('Escape', 'Merge queue');
 
   await window.press('p', '○ paused');
@@ -76,7 +75,7 @@ test('every key, from the first frame to the closing summary', async () => {
   await window.press('! r', 'fails has its attempts back');
 
   await window.press('1 x', 'Kill the attempt on slow?');
-  await window.press('y', /parked +slow +1 attempt failed/);
+  await window.press('y', /parked +#1 slow Do slow +1 attempt failed/);
   await window.press('! Enter', 'a person killed it');
   await window.press('2', '+half done');
   await window.press('Escape', 'Merge queue');

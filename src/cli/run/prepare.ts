@@ -125,14 +125,19 @@ function isGoalKnownToHold({ journal, settings, target }: RunInputs): boolean {
   );
 }
 
-/** A plan that was finished on another branch looks open on this one, until that branch is merged. */
+/** A plan that was finished with `--target` looks open without the flag, until that branch is merged. */
 async function refuseRedoOnOtherBranch(
   { journal, resumed, mission, target, plan, planFiles, repository, settings }: RunInputs,
   flags: RunFlags,
 ): Promise<void> {
   if (resumed || mission || flags.new || settings.target !== undefined || settings.pr) return;
   const last = fold(journal.events);
-  if (!last || last.target.name === target.name || last.plan.path !== planFiles.plan || last.policy.push?.pr)
+  if (
+    !last?.run.keptFlags?.target ||
+    last.target.name === target.name ||
+    last.plan.path !== planFiles.plan ||
+    last.policy.push?.pr
+  )
     return;
   const redone = plan.items.filter(({ id, done }) => !done && last.plan.items.get(id)?.landed);
   const other = last.target.name;

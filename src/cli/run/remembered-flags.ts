@@ -1,20 +1,23 @@
 import { oneLine, shellQuote } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { LIMITS_WITH_FLAGS } from '../../config/limit-table.js';
+import { reachedLimits } from '../../core/run/budget.js';
 import type { State } from '../../core/state.js';
 import { MASK } from '../../engine/secrets/redactor.js';
 import type { RunFlags } from './flags.js';
 
 /**
  * The flags that the run was last started with, and that `given` neither repeats nor overrides. `--temporal` is not
- * kept, so that a run can always go on without its server.
+ * kept, so that a run can always go on without its server. Nor is a limit that ended the run, and would end it again.
  */
-export function rememberedFlags({ run }: State, given: RunFlags): RunFlags {
+export function rememberedFlags(state: State, given: RunFlags): RunFlags {
   if (given.forgetFlags) return {};
+  const { run } = state;
+  const reached = run.ended?.state === 'budget-limited' ? reachedLimits(state) : [];
   const { gate, noGates, knownFailures, config } = run.gateFlags ?? {};
   const { workers, agent, agentCommand, hold } = run.keptFlags ?? {};
   const flags: RunFlags = {
-    ...run.limitFlags,
+    ...Object.fromEntries(Object.entries(run.limitFlags ?? {}).filter(([name]) => !reached.includes(name))),
     ...(given.agent === undefined && given.agentCommand === undefined && { agent, agentCommand }),
     ...(given.gate === undefined && given.gates !== false && { gate, gates: noGates ? false : undefined }),
     workers: Number(workers) === 0 ? undefined : workers,

@@ -11,14 +11,24 @@ const DEFAULT_ATTEMPTS_PER_ITEM = 3;
 
 /** A limit that running agents would go on spending, so reaching it stops them. */
 export function spentBudget(state: State, now: number): End | undefined {
+  const [first] = spentBudgets(state, now);
+  return first && limited(...first);
+}
+
+/** The limits on the whole run that leave it no room to go on, by their names in the settings. */
+export function reachedLimits(state: State): string[] {
+  const budgets = spentBudgets(state, state.run.lastEventAt).map(([setting]) => setting);
+  return spentAttempts(state) ? [...budgets, 'runAttempts'] : budgets;
+}
+
+function spentBudgets(state: State, now: number): [setting: string, amount: string][] {
   const { tokens, costUsd, runTimeMs } = state.policy.limits;
-  if (tokens !== undefined && countedTokens(state.run.usage) >= tokens) {
-    return limited('tokens', `${tokens.toLocaleString('en-US')} tokens`);
-  }
-  if (costUsd !== undefined && (state.run.usage.costUsd ?? 0) >= costUsd)
-    return limited('cost', `$${costUsd}`);
-  if (aliveMs(state, now) >= runTimeMs) return limited('runTime', formatDuration(runTimeMs));
-  return undefined;
+  const spent: [string, string][] = [];
+  if (tokens !== undefined && countedTokens(state.run.usage) >= tokens)
+    spent.push(['tokens', `${tokens.toLocaleString('en-US')} tokens`]);
+  if (costUsd !== undefined && (state.run.usage.costUsd ?? 0) >= costUsd) spent.push(['cost', `$${costUsd}`]);
+  if (aliveMs(state, now) >= runTimeMs) spent.push(['runTime', formatDuration(runTimeMs)]);
+  return spent;
 }
 
 export function runAttemptLimit(state: State): number {

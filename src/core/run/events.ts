@@ -28,7 +28,13 @@ export type GateFlags = Stored<typeof gateFlagsSchema>;
 
 /** The other flags that a run keeps when it is resumed without them, as typed. */
 export const keptFlagsSchema = z
-  .object({ workers: identifier, agent: identifier, agentCommand: freeText, hold: z.boolean() })
+  .object({
+    workers: identifier,
+    target: identifier,
+    agent: identifier,
+    agentCommand: freeText,
+    hold: z.boolean(),
+  })
   .partial();
 export type KeptFlags = Stored<typeof keptFlagsSchema>;
 

@@ -114,7 +114,10 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
     gateFlags,
     limitFlags: flags.limits ?? {},
     publishFlags: inputs.publishFlags,
-    keptFlags: keptFlagsSchema.parse(flags),
+    keptFlags: keptFlagsSchema.parse({
+      ...flags,
+      target: flags.target ?? recorder.state.run.keptFlags?.target,
+    }),
   });
 
   if (!remote && [...recorder.state.attempts.running.values()].some(({ host }) => host !== undefined))

@@ -11,7 +11,17 @@ import { runClock } from '../../../core/run/clock.js';
 import { countedTokens } from '../../../core/run/usage.js';
 import { describeConsult } from '../../../report/describe-steering.js';
 import { formatClock, formatCount } from '../../../report/figures.js';
-import { cell, fit, gap, type Line, retone, span, spread, type Tone } from '../../../report/terminal/line.js';
+import {
+  cell,
+  fit,
+  gap,
+  type Line,
+  lineWidth,
+  retone,
+  span,
+  spread,
+  type Tone,
+} from '../../../report/terminal/line.js';
 import type { FleetClient } from '../../client.js';
 import type { ItemNames } from '../item-names.js';
 import type { Panel, Row } from './panel.js';
@@ -19,7 +29,8 @@ import type { Panel, Row } from './panel.js';
 /** In a larger fleet, idle workers would push the busy ones out of sight. */
 const MAX_WORKERS_LISTED_IDLE = 8;
 const MAX_HOST_COLUMNS = 12;
-const ITEM_SHARE = 0.36;
+const MIN_ITEM_COLUMNS = 12;
+const MAX_ITEM_SHARE = 0.36;
 const QUIET_MS = 60_000;
 
 interface Cells {
@@ -41,11 +52,13 @@ export function workersPanel(client: FleetClient, names: ItemNames, now: number)
   const lastPlaces = machines.map(({ name: host, workers: worker }) => ({ host, worker }));
   const placeColumns = Math.max(...[...lastPlaces, ...attempts].map((place) => placeName(place).length));
 
+  const itemColumns = Math.max(MIN_ITEM_COLUMNS, ...attempts.map(({ item }) => lineWidth(names.line(item))));
+
   const layOut = (cells: Cells, columns: number): Line =>
     spread(
       [
         span(`${cells.worker.padStart(placeColumns)}  `, 'faint'),
-        ...fit(cells.item, Math.floor(columns * ITEM_SHARE)),
+        ...fit(cells.item, Math.min(itemColumns, Math.floor(columns * MAX_ITEM_SHARE))),
         gap(2),
         ...cell(cells.attempt, 3, cells.attempt === '1' ? 'faint' : 'warn'),
         ...cell(cells.phase[0], 8, cells.phase[1]),
