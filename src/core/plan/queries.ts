@@ -52,11 +52,12 @@ export function isInPlan({ origin }: ItemState): boolean {
   return origin === 'plan' || origin === 'follow-up' || origin === 'scheduler' || origin === 'user';
 }
 
-/** Whether the item must wait for the scheduler to say what it depends on. The only open item need not. */
+/** Whether the item must wait for the scheduler to say what it depends on. The only open item need not, nor the user's own work. */
 export function awaitsOrder({ policy, plan }: State, itemState: ItemState): boolean {
   const isUnordered =
     itemState.status === 'waiting' &&
     !itemState.inferred &&
+    !itemState.isTaken &&
     itemState.attempts.length === 0 &&
     isInPlan(itemState);
   return isUnordered && policy.hasScheduler === true && !plan.declaresOrder && plan.backlog.size > 1;
@@ -98,4 +99,9 @@ export function awaitedDecision({ parked }: ItemState): (typeof DECISIONS)[numbe
 /** Whether its work is finished and held for the user, or is in their own hands. */
 export function isWithUser({ isTaken, parked }: ItemState): boolean {
   return isTaken === true || parked?.kind === 'held';
+}
+
+/** The conflict that the user can resolve now. Held work keeps its conflict until it lands, though that is resolved. */
+export function parkedConflict({ parked, conflict }: ItemState): ItemState['conflict'] {
+  return parked && parked.kind !== 'held' ? conflict : undefined;
 }

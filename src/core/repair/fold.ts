@@ -66,7 +66,7 @@ export function noteOthersReverts(state: MutableState, ids: readonly string[] = 
   });
 }
 
-/** Queued work that depends on a reverted item is done again. It stays on its refs. */
+/** Queued work that depends on a reverted item is done again, or goes back to the user who did it. It stays on its refs. */
 function redoQueuedDependants(state: MutableState, ids: readonly string[]): void {
   for (const itemState of state.plan.backlog) {
     const isFinished = itemState.status === 'queued' || itemState.parked?.kind === 'held';
@@ -77,6 +77,11 @@ function redoQueuedDependants(state: MutableState, ids: readonly string[]): void
     )
       continue;
     removeItemEntry(state, itemState.item.id);
+    if (itemState.isTaken) {
+      itemState.status = 'parked';
+      itemState.parked = { kind: 'taken', reason: 'your work did not land: what it depends on was reverted' };
+      continue;
+    }
     itemState.status = 'waiting';
     reopen(state, itemState);
   }

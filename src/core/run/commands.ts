@@ -8,7 +8,7 @@ import { accept, add, reject, submit, take, tell } from '../owner/commands.js';
 import { submissionSchema } from '../owner/events.js';
 import type { Sign } from '../plan/events.js';
 import { findItem } from '../plan/find-item.js';
-import { awaitedDecision } from '../plan/queries.js';
+import { awaitedDecision, parkedConflict } from '../plan/queries.js';
 import { addSign, MAX_SIGNS } from '../plan/signs.js';
 import type { ItemState } from '../plan/state.js';
 import { unparkCommands } from '../plan/unpark.js';
@@ -248,8 +248,7 @@ function reset(state: State, reverts: Reverts, reason: string): CommandResult {
 
 function askResolver(itemState: ItemState, hint: string): CommandResult {
   const { id } = itemState.item;
-  if (itemState.status !== 'parked' || !itemState.conflict)
-    throw wrongStatusError(itemState, 'It has no conflict that waits for you.');
+  if (!parkedConflict(itemState)) throw wrongStatusError(itemState, 'It has no conflict that waits for you.');
   return {
     events: [{ type: 'resolver-asked', item: id, hint }],
     reply: `The resolver will try ${id} again.`,
@@ -259,9 +258,7 @@ function askResolver(itemState: ItemState, hint: string): CommandResult {
 function resolve(state: State, item: string | undefined, offer: ManualResolution): CommandResult {
   const itemState = item === undefined ? undefined : findItem(state, item);
   const { target } = state;
-  const conflictingCommit = itemState
-    ? itemState.status === 'parked' && itemState.conflict?.commit
-    : target.conflicts && target.commit;
+  const conflictingCommit = itemState ? parkedConflict(itemState)?.commit : target.conflicts && target.commit;
   if (conflictingCommit !== offer.theirs) {
     throw new UserError(
       'that conflict has changed, or is settled already',

@@ -1,7 +1,7 @@
 import { UserError } from '../../base/user-error.js';
 import { findItem } from '../plan/find-item.js';
+import { parkedConflict } from '../plan/queries.js';
 import { remoteBranch } from '../publish/queries.js';
-
 import type { State } from '../state.js';
 
 /** A conflict that waits for the user. */
@@ -20,11 +20,11 @@ export interface PendingConflict {
 
 export function pendingConflicts(state: State): PendingConflict[] {
   const { plan, target, remote, policy } = state;
-  const conflicts = [...plan.backlog].flatMap(({ item, status, conflict }): PendingConflict[] =>
-    status === 'parked' && conflict
-      ? [{ ...conflict, kind: 'item', subject: item.id, title: item.title }]
-      : [],
-  );
+  const conflicts = [...plan.backlog].flatMap((itemState): PendingConflict[] => {
+    const { id, title } = itemState.item;
+    const conflict = parkedConflict(itemState);
+    return conflict ? [{ ...conflict, kind: 'item', subject: id, title }] : [];
+  });
   if (target.conflicts && target.commit !== null) {
     conflicts.push({
       kind: 'target',

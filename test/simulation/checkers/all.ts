@@ -6,6 +6,7 @@ import * as gauntlet from './gauntlet.js';
 import * as goal from './goal.js';
 import * as limits from './limits.js';
 import * as loop from './loop.js';
+import * as owner from './owner.js';
 import * as promises from './promises.js';
 import * as publish from './publish.js';
 import * as queue from './queue.js';
@@ -18,6 +19,7 @@ export const CHECKERS: Checker[] = [
   queue,
   blame,
   agents,
+  owner,
   replanning,
   publish,
   goal,

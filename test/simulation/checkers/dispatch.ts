@@ -14,8 +14,10 @@ export const prerequisitesComeFirst: Checker = ({ repository }) => {
     if (fact.type === 'item-retried' || fact.type === 'item-withdrawn') blockedOn.delete(fact.item);
     if (fact.type === 'item-skipped' && isFix(fact.item)) plan.items.delete(fact.item);
     if (fact.type !== 'attempt-started') return;
-    // The user's resolution stands on the line as it was when they made it.
-    const landed = repository.itemsIn(fact.kind === 'check' ? repository.green : fact.base);
+    // The user's own work stands on the line as it was when they made it.
+    const landed = repository.itemsIn(
+      fact.kind === 'check' || fact.kind === 'submit' ? repository.green : fact.base,
+    );
     for (const id of [...(plan.items.get(fact.item)?.after ?? []), ...(blockedOn.get(fact.item) ?? [])]) {
       assert(
         plan.items.get(id)?.done !== false ||

@@ -43,7 +43,8 @@ export const onlyANewCaptureWins: Checker = ({ mission }) => {
 export const piecesKeepToTheirRounds: Checker = ({ mission }) => {
   const granted = new Set<string>();
   return (fact) => {
-    if (fact.type === 'item-retried' || fact.type === 'item-answered') granted.add(fact.item);
+    if (fact.type === 'item-retried' || fact.type === 'item-answered' || fact.type === 'work-submitted')
+      granted.add(fact.item);
     if (fact.type !== 'attempt-started' || mission?.kind !== 'gauntlet') return;
     const before = Number(/\.round-(\d+)$/.exec(fact.item)?.[1]) - 1;
     if (before > 0 && before % mission.rounds === 0)

@@ -58,7 +58,12 @@ export const attemptsPerItem: Checker = (world) => {
     for (const item of fact.type === 'agent-down' ? fact.refunds.map((id) => itemOf.get(id)) : [])
       failures.set(item, Math.max(0, (failures.get(item) ?? 0) - 1));
     if (fact.type === 'entry-refused' && !fact.toResolver && fact.clash === undefined) fail(fact.item);
-    if (['item-retried', 'item-answered', 'item-withdrawn'].includes(fact.type) && 'item' in fact)
+    if (
+      ['item-retried', 'item-answered', 'item-withdrawn', 'work-submitted', 'work-rejected'].includes(
+        fact.type,
+      ) &&
+      'item' in fact
+    )
       failures.delete(fact.item);
     for (const id of [...plan.note(fact), ...(fact.type === 'items-held' ? fact.items : [])])
       failures.delete(id);

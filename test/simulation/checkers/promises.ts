@@ -96,6 +96,7 @@ export const historyIsKept: Checker =
 /** Checked work is redone only when the queue or the user turned it down. */
 export const workIsKept: Checker = ({ repository }) => {
   const stages = new Map<string, 'running' | 'finished'>();
+  const held = new Set<string>();
   let listed: string[] = [];
   return (fact) => {
     switch (fact.type) {
@@ -107,6 +108,18 @@ export const workIsKept: Checker = ({ repository }) => {
       case 'attempt-ended':
         if (fact.outcome.kind === 'done' && stages.has(fact.item)) stages.set(fact.item, 'finished');
         break;
+      case 'item-parked':
+        if (fact.kind === 'taken') stages.delete(fact.item);
+        if (fact.kind === 'held') held.add(fact.item);
+        break;
+      case 'work-accepted':
+        held.delete(fact.item);
+        break;
+      case 'item-retried':
+      case 'work-submitted':
+        if (held.delete(fact.item)) stages.delete(fact.item);
+        break;
+      case 'work-rejected':
       case 'entry-refused':
       case 'item-skipped':
       case 'item-withdrawn':

@@ -67,12 +67,13 @@ const work: AttemptSteps = function* (supervisor, attempt) {
   return failure ?? (yield* check(supervisor, attempt));
 };
 
-const checkResolution: AttemptSteps = function* (supervisor, attempt) {
+const checkUsersWork: AttemptSteps = function* (supervisor, attempt) {
   const next = supervisor.state.plan.items.get(attempt.item)?.next;
-  assert(next?.kind === 'check', 'there is no resolution to check');
+  assert(next?.kind === 'check' || next?.kind === 'submit', 'there is no work to check');
+  const { work } = next.kind === 'check' ? next.offer : next.submission;
   supervisor.record(
     { type: 'agent-finished', attempt: attempt.id, claim: { answer: { outcome: 'no-change' }, message: '' } },
-    { type: 'work-saved', attempt: attempt.id, work: next.offer.work, summary: attempt.item },
+    { type: 'work-saved', attempt: attempt.id, work, summary: attempt.item },
   );
   return yield* check(supervisor, attempt);
 };
@@ -98,7 +99,7 @@ const revert: AttemptSteps = function* (supervisor, { id, item, base }) {
   return { kind: 'done' };
 };
 
-const STEPS_BY_KIND = { work, resolve: work, check: checkResolution, revert };
+const STEPS_BY_KIND = { work, resolve: work, check: checkUsersWork, submit: checkUsersWork, revert };
 
 const salvage: AttemptSteps = function* (supervisor, attempt) {
   if (attempt.worktree === undefined && !attempt.claim) return judgeCrash(attempt);
@@ -201,7 +202,7 @@ function saveWork(supervisor: Supervisor, attempt: Attempt): void {
   const { world } = supervisor;
   const { repository, random } = world;
   const itemState = supervisor.state.plan.items.get(item);
-  assert(kind !== 'resolve' || itemState?.conflict, 'there is no conflict to resolve');
+  assert(kind !== 'resolve' || attempt.cancelled || itemState?.conflict, 'there is no conflict to resolve');
   const mayFix = itemState?.origin === 'fix' && !world.injects('regressions', 0.8);
   // A loop's agent that makes the promise may or may not have changed something first.
   const isEmpty =

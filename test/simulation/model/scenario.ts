@@ -38,6 +38,8 @@ export const FAULTS = [
   'critics',
   'bars',
   'agent-outage',
+  'steering',
+  'hold',
 ] as const;
 export type Fault = (typeof FAULTS)[number];
 
@@ -61,6 +63,8 @@ const FAULT_COMBINATIONS: Fault[][] = [
   ['hosts', 'bad-work'],
   ['pushes', 'outages', 'remote-rewrites'],
   ['off-course', 'plan-edits'],
+  ['steering', 'hold', 'conflicts'],
+  ['steering', 'bad-work', 'outcomes'],
 ];
 
 /** Each run has only some kinds of fault: with all at once, the loud ones would hide the subtle ones. */
@@ -97,6 +101,7 @@ export function randomPolicy(random: Random, faults: Set<Fault>): Policy {
     gateWidth: random.between(1, 3),
     gatesDigest: 'gates',
     attended: random.chance(0.3),
+    holdsWork: faults.has('hold'),
     fixBaseline: random.chance(0.5),
     until: faults.has('red-goal') || random.chance(0.2) ? 'goal' : undefined,
     hasResolver: random.chance(0.6),

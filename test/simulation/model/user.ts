@@ -34,6 +34,8 @@ export class User {
     if (world.injects('rewrites', 0.1)) this.restore();
     if (world.injects('plan-edits', 0.3)) this.editPlan(supervisor);
     if (world.injects('commands', 0.3)) sendCommand(supervisor, this.randomCommand(supervisor));
+    if (world.injects('steering', 0.3)) this.steer(supervisor);
+    if (world.injects('hold', 0.4)) this.review(supervisor);
     if (world.injects('skips', 0.1)) this.markSkipped(supervisor);
     if (world.injects('bars', 0.03))
       for (const piece of world.storedBars.keys()) world.storedBars.set(piece, 'other');
@@ -61,14 +63,15 @@ export class User {
       sameRounds: undefined,
     };
     limits.runTimeMs = this.world.now + AMPLE_TIME_MS;
-    this.world.policy = { ...policy, attended: false, fixBaseline: true, limits };
+    this.world.policy = { ...policy, attended: false, holdsWork: false, fixBaseline: true, limits };
   }
 
   retryAll(supervisor: Supervisor): void {
     for (const _ of supervisor.state.drift.noticed) this.answerDrift(supervisor);
-    for (const { item, status, reset } of [...supervisor.state.plan.backlog]) {
+    for (const { item, status, parked, reset } of [...supervisor.state.plan.backlog]) {
       // No retry helps a reset whose result is red.
       if (reset && status === 'parked') sendCommand(supervisor, { name: 'skip', item: item.id });
+      else if (parked?.kind === 'held') sendCommand(supervisor, { name: 'accept', item: item.id });
       else if (status === 'parked' || status === 'skipped') {
         sendCommand(supervisor, { name: 'retry', item: item.id, allow: [] });
       }
@@ -93,6 +96,47 @@ export class User {
     const latest = landings.sort((a, b) => b.order - a.order).slice(0, this.world.random.between(1, 3));
     const reverts = latest.map(({ item, commit }) => ({ item, commit }));
     if (reverts.length > 0) sendCommand(supervisor, { name: 'reset', reason: 'the user asked', reverts });
+  }
+
+  private steer(supervisor: Supervisor): void {
+    const { state } = supervisor;
+    const { world } = this;
+    const { random } = world;
+    const taken = [...state.plan.backlog].find(({ isTaken, parked }) => isTaken && parked);
+    if (taken && random.chance(0.7)) {
+      const base = state.line.commit;
+      const commit = world.repository.change(base, {
+        file: world.injects('conflicts', 0.8) ? random.pick(FILES) : undefined,
+        isBad: world.injects('bad-work', 0.25),
+      });
+      const item = taken.item.id;
+      const submission = { base, work: { commit, ref: `taken/${item}` }, summary: item };
+      sendCommand(supervisor, { name: 'submit', item, submission });
+      return;
+    }
+    const item = this.pickItem(supervisor);
+    sendCommand(
+      supervisor,
+      random.pick<Command>([
+        { name: 'take', item },
+        { name: 'tell', item, text: 'note' },
+        { name: 'reject', item, text: 'no' },
+        { name: 'retry-all', allow: [] },
+      ]),
+    );
+  }
+
+  private review(supervisor: Supervisor): void {
+    const { random } = this.world;
+    const held = random.pick(
+      [...supervisor.state.plan.backlog].filter(({ parked }) => parked?.kind === 'held'),
+    );
+    if (!held) return;
+    const item = held.item.id;
+    sendCommand(
+      supervisor,
+      random.chance(0.8) ? { name: 'accept', item } : { name: 'reject', item, text: 'no' },
+    );
   }
 
   private resolve(supervisor: Supervisor): void {
