@@ -163,3 +163,26 @@ test.each([
     ]).toEqual([false, false, false]);
   },
 );
+
+test('a half-made resolution follows the green line, and keeps the choices in files that it left alone', async () => {
+  const project = await conflicted({
+    files: { 'moved.txt': 'base\n', 'still.txt': 'base\n' },
+    edit: 'echo $SUPERVISE_ITEM | tee moved.txt > still.txt',
+  });
+  const first = new Window(project, ['resolve']);
+  await first.shows('2 files left');
+  await first.press('t t', 'All resolved');
+  await first.press('q', 'Your choices so far are kept');
+  expect((await project.supervise('answer', 'second', 'Hello')).stderr).toContain('begun to resolve');
+
+  project.write({ 'moved.txt': 'newer\n' });
+  project.git('commit', '--all', '--message', 'Move on');
+  await project.supervise();
+  const window = new Window(project, ['resolve']);
+  expect(await window.shows(/1 file left.*newer/s)).toContain('Work has since landed in moved.txt');
+  await window.press('b', 'All resolved');
+  await window.press('Enter', 'exit 0');
+
+  expect((await project.supervise()).exitCode).toBe(0);
+  expect([project.read('moved.txt'), project.read('still.txt')]).toEqual(['newer\nsecond\n', 'second\n']);
+});

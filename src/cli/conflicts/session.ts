@@ -23,7 +23,7 @@ export async function openConflictSession(
 ): Promise<ConflictSession> {
   const { subject: item, title } = pending;
   const isItem = pending.kind === 'item';
-  const manual = await openPendingMerge(project, state, pending);
+  const { manual, notice } = await openPendingMerge(project, state, pending);
   const { merge } = manual;
   const last = isItem ? state.plan.items.get(item)?.attempts.at(-1) : undefined;
   const numbers = itemNumbers(state);
@@ -50,6 +50,7 @@ export async function openConflictSession(
     name: isItem ? nameOf(item) : item,
     title,
     isItem,
+    notice,
     failure:
       last?.kind === 'check' || last?.kind === 'resolve'
         ? last.refusal?.isRed

@@ -39,6 +39,8 @@ export interface ConflictSession {
   /** For a conflict with the target there is no item to redo, skip or hand to the resolver. */
   isItem: boolean;
   hasResolver: boolean;
+  /** What has happened to the user's earlier choices. */
+  notice?: string;
   /** Why the last resolution did not land. */
   failure?: Failure;
   files(): Promise<ConflictedFile[]>;

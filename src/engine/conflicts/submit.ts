@@ -16,13 +16,14 @@ import { conflictPath } from '../worktrees/lease.js';
 import { ManualMerge } from './manual-merge.js';
 import { MergeInProgress } from './merge-in-progress.js';
 import { writeMergeRecord } from './merge-record.js';
+import { restartIfOvertaken } from './restart-merge.js';
 
 /** Opens the conflict in a worktree of its own, with any earlier choices kept. The user's checkout is not touched. */
 export async function openPendingMerge(
   { repository, settings, paths }: Project,
   state: State,
   pending: PendingConflict,
-): Promise<ManualMerge> {
+): Promise<{ manual: ManualMerge; notice?: string }> {
   // The plan and signs are settled without asking, unless someone else's push conflicts in them.
   const planFiles = [state.plan.path, settings.signs].filter(
     (path) => !(pending.kind === 'remote' && pending.files.includes(path)),
@@ -33,7 +34,8 @@ export async function openPendingMerge(
     lockFiles: settings.lockFiles,
     settled: { paths: planFiles, side: pending.kind === 'item' ? 'ours' : 'theirs' },
   });
-  return ManualMerge.open(merge);
+  const manual = await ManualMerge.open(merge);
+  return (await restartIfOvertaken(manual)) ?? { manual };
 }
 
 /** Hands the resolved merge to the run, which gates it. Throws a UserError while any of it is unresolved. */
@@ -57,7 +59,7 @@ export async function resolveWithSide(
   pending: PendingConflict,
   side: Side,
 ): Promise<Receipt> {
-  const manual = await openPendingMerge(project, state, pending);
+  const { manual } = await openPendingMerge(project, state, pending);
   // After a resolution that was refused, the side that is asked for now holds for every file.
   if (state.plan.items.get(pending.subject)?.attempts.at(-1)?.kind === 'check')
     for (const { path } of manual.decisions) await manual.startOver(path);
@@ -91,7 +93,10 @@ async function commitResolution(
   const { worktree, ours: base } = merge;
   const unresolved = (await manual.files()).filter(({ isResolved }) => !isResolved).map(({ path }) => path);
   if (unresolved.length > 0)
-    throw new UserError(`${listOf(unresolved)} is not resolved yet.`, 'Take a side, or edit it.');
+    throw new UserError(
+      `${listOf(unresolved)} ${unresolved.length === 1 ? 'is' : 'are'} not resolved yet.`,
+      'Take a side, or edit it.',
+    );
 
   for (const line of merge.regenerators) {
     const options = { env: inheritedEnvironment(), extendEnv: false, timeout: settings.limits.gateTimeMs };

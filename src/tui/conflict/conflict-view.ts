@@ -48,6 +48,7 @@ export class ConflictView {
     readonly session: ConflictSession,
     private readonly shell: ConflictShell,
   ) {
+    if (session.notice) this.dialogue.say(session.notice, 'warn');
     this.enqueue(() => this.reload());
   }
 
