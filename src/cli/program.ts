@@ -42,5 +42,7 @@ export function buildProgram(): Command {
   addItemControls(program.commandsGroup('Act on an item:'));
   addRunControls(program.commandsGroup('Steer the run:'));
   addUtilities(program.commandsGroup('Other:'));
+  for (const command of program.commands)
+    command.showHelpAfterError(`See supervise ${command.name()} --help.`);
   return program.helpCommand(true);
 }

@@ -1,7 +1,8 @@
 import { oneLine, stripControlCodes } from '../../base/text.js';
 import { findAttempts, findItem } from '../../core/plan/find-item.js';
-import { attemptDiff, itemDiff } from '../../engine/attempts/diff.js';
+import { attemptDiff, itemDiff, worktreeDiff } from '../../engine/attempts/diff.js';
 import { requireState } from '../../engine/control/queries.js';
+import { findTakenFolder } from '../../engine/owner/taken-folder.js';
 import { indent, linesOf } from '../../report/terminal/layout.js';
 import { diffTone } from '../../report/terminal/tones.js';
 import { currentRepository } from '../current-repository.js';
@@ -17,9 +18,12 @@ export async function diff(name: string, flags: ViewFlags & { attempt?: string }
   const itemState = findItem(state, name);
   const options = isForPeople() ? { maxBytes: MAX_SHOWN_BYTES } : {};
   const attempt = flags.attempt === undefined ? undefined : findAttempts(itemState, flags.attempt)[0];
-  const patch = await (attempt
-    ? attemptDiff(repository, attempt, options)
-    : itemDiff(repository, state, itemState, options));
+  const taken = await findTakenFolder(repository, paths, state, itemState);
+  let patch: Buffer | undefined;
+  if (attempt) patch = await attemptDiff(repository, attempt, options);
+  else if (taken && itemState.parked?.kind === 'taken')
+    patch = await worktreeDiff(taken.worktree, taken.base, options);
+  else patch = await itemDiff(repository, state, itemState, options);
   if (!patch?.length)
     console.error(
       `${oneLine(itemState.item.id)} has changed nothing${itemState.status === 'landed' ? '' : ' yet'}.`,

@@ -46,7 +46,7 @@ export async function revert(name: string, { yes = false }: { yes?: boolean }): 
   const state = requireState(paths);
   const itemState = findItem(state, name);
   const { id, title } = itemState.item;
-  const done = `The revert has landed, and ${oneLine(id)} is open again. To leave it undone: ${formatCommand(itemCommand('skip', id))}`;
+  const done = `The revert has landed, and ${oneLine(id)} is open again. To leave it undone in this run: ${formatCommand(itemCommand('skip', id))}`;
   if (openReset(state)?.reset?.reverts.some(({ item }) => item === id)) {
     console.log('Going on with the revert that was begun before.');
     return landReset(paths, state, undefined, done);

@@ -14,9 +14,12 @@ export async function take(name: string, { config }: { config?: string }): Promi
   console.log(taken.path);
 }
 
-export async function submit(name: string, { config }: { config?: string }): Promise<void> {
+export async function submit(
+  name: string,
+  { config, allowEmpty }: { config?: string; allowEmpty?: boolean },
+): Promise<void> {
   const project = await openProject({ cwd: process.cwd(), env: inheritedEnvironment(), flags: { config } });
-  console.log(stripControlCodes(describeReceipt(await submitItem(project, name))));
+  console.log(stripControlCodes(describeReceipt(await submitItem(project, name, allowEmpty))));
 }
 
 export function describeTaken(

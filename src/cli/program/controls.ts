@@ -25,7 +25,7 @@ export function addItemControls(program: Command): void {
         throw new UserError('retry takes one item, or --all', 'For example: supervise retry 3');
       return send(all ? { name: 'retry-all', allow } : { name: 'retry', item, allow });
     });
-  add('skip <item>', 'leave an item undone').action((item) => send({ name: 'skip', item }));
+  add('skip <item>', 'leave an item undone in this run').action((item) => send({ name: 'skip', item }));
   add('kill <item>', "end an item's running attempt").action((item) => send({ name: 'kill', item }));
   add('resolve [item]', 'settle a conflict that the agents could not')
     .option('--take <side>', "ours (the green line's side) or theirs (the item's), without asking")
@@ -35,6 +35,7 @@ export function addItemControls(program: Command): void {
     .option(...CONFIG)
     .action(async (item, options) => (await import('../commands/take.js')).take(item, options));
   add('submit <item>', 'send what is in that folder to the checks')
+    .option('--allow-empty', 'the item needs no change')
     .option(...CONFIG)
     .action(async (item, options) => (await import('../commands/take.js')).submit(item, options));
   add('accept <item>', 'let work that --hold keeps waiting land').action((item) =>

@@ -8,7 +8,8 @@ import type { ItemState } from './state.js';
 /** The item that the user means: by its exact id, else by its number in the plan, else by a prefix of only its id. */
 export function findItem({ plan: { items } }: State, name: string): ItemState {
   const all = [...items.values()];
-  const named = items.get(name) ?? (/^[1-9]\d*$/.test(name) ? all[Number(name) - 1] : undefined);
+  const named =
+    items.get(name) ?? (/^#?[1-9]\d*$/.test(name) ? all[Number(name.replace('#', '')) - 1] : undefined);
   if (named) return named;
   const [first, ...others] = name === '' ? [] : all.filter(({ item }) => item.id.startsWith(name));
   if (first && others.length === 0) return first;
@@ -24,7 +25,7 @@ export function findItem({ plan: { items } }: State, name: string): ItemState {
     `this run has no item ${oneLine(name)}`,
     guesses.length > 0
       ? `Did you mean ${listOf(guesses.map((id) => oneLine(id)))}?`
-      : 'List the items with: supervise status',
+      : 'List the items with: supervise status\nEarlier runs are listed by: supervise runs',
   );
 }
 

@@ -1,3 +1,4 @@
+import { listOf } from '../../base/text.js';
 import { noteItemEnd } from '../drift/tallies.js';
 import { forgetFailures } from '../gates/verdicts.js';
 import { isLanding } from '../green-line/queries.js';
@@ -39,7 +40,11 @@ export const planReducers = {
   'items-added': (state, { items, origin }) => {
     for (const item of items) state.plan.items.set(item.id, { ...newItemState(item, origin), inferred: {} });
     rankBacklog(state);
-    if (origin === 'user') queueChange(state, { subject: 'Add an item to the plan', add: items });
+    if (origin === 'user')
+      queueChange(state, {
+        subject: `Add to the plan: ${listOf(items.map(({ title }) => title))}`,
+        add: items,
+      });
     if (origin !== 'follow-up') return;
     state.drift.tallies.followUps.push(...items.map(({ id }) => id));
     // One `after` would make a plan that declared no order read as one that declares it all.

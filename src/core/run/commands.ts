@@ -8,7 +8,7 @@ import { accept, add, reject, submit, take, tell } from '../owner/commands.js';
 import { submissionSchema } from '../owner/events.js';
 import type { Sign } from '../plan/events.js';
 import { findItem } from '../plan/find-item.js';
-import { awaitedDecision, parkedConflict } from '../plan/queries.js';
+import { awaitedDecision, isInPlan, parkedConflict } from '../plan/queries.js';
 import { addSign, MAX_SIGNS } from '../plan/signs.js';
 import type { ItemState } from '../plan/state.js';
 import { unparkCommands } from '../plan/unpark.js';
@@ -167,7 +167,8 @@ function skip(state: State, itemState: ItemState): CommandResult {
     dependants > 0
       ? ` It still holds up ${plural(dependants, 'item')}: tick it in the plan to let them go ahead.`
       : '';
-  return { events: [{ type: 'item-skipped', item: id }], reply: `Skipped ${id}.${note}` };
+  const later = isInPlan(itemState) ? ' It stays open in the plan, for a later run.' : '';
+  return { events: [{ type: 'item-skipped', item: id }], reply: `Skipped ${id}.${note || later}` };
 }
 
 function answer(itemState: ItemState, text: string): CommandResult {

@@ -66,7 +66,10 @@ function itemNeed(itemState: ItemState): Need {
     subjectKind: 'item',
     reason: parked?.reason ?? '',
     commands: unparkCommands(itemState).slice(0, 1),
-    inspect: [itemCommand('logs', item.id), ...(ref ? [['git', 'show', ref]] : [])],
+    inspect:
+      parked?.kind === 'held'
+        ? [itemCommand('diff', item.id)]
+        : [itemCommand('logs', item.id), ...(ref ? [['git', 'show', ref]] : [])],
   };
 }
 

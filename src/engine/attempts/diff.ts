@@ -69,7 +69,10 @@ export async function attemptDiff(
   const { work, worktree: path, base, outcome } = attempt;
   if (work) return diff(repository.git, [base, work.commit], options);
   const worktree = path === undefined || outcome ? undefined : Worktree.find(repository, path);
-  if (!worktree) return Buffer.alloc(0);
+  return worktree ? worktreeDiff(worktree, base, options) : Buffer.alloc(0);
+}
+
+export async function worktreeDiff(worktree: Worktree, base: string, options: DiffOptions): Promise<Buffer> {
   const folder = mkdtempSync(join(tmpdir(), 'supervise-diff-'));
   try {
     const git = worktree.git.in(worktree.path, { GIT_INDEX_FILE: join(folder, 'index') });

@@ -3,13 +3,14 @@ import { ADAPTERS } from '../../agents/adapters.js';
 import { UserError } from '../../base/user-error.js';
 import { findItem } from '../../core/plan/find-item.js';
 import { handleCommand } from '../../core/run/commands.js';
-import type { CommandLine } from '../../core/run/remedy.js';
+import { type CommandLine, formatCommand, itemCommand } from '../../core/run/remedy.js';
 import type { State } from '../../core/state.js';
 import type { Receipt } from '../control/client.js';
 import { sendOrJournal } from '../control/client.js';
 import { isRunAlive } from '../control/liveness.js';
 import { requireState } from '../control/queries.js';
 import type { Project } from '../startup/project.js';
+import { takenPath } from '../worktrees/lease.js';
 import type { TakenFolder } from './taken-folder.js';
 import { openTakenFolder, saveTakenFolder } from './taken-folder.js';
 
@@ -34,12 +35,17 @@ export async function takeItem(project: Project, name: string): Promise<Taken> {
   return { ...(await openTakenFolder(project, state, itemState)), id, reopen };
 }
 
-export async function submitItem(project: Project, name: string): Promise<Receipt> {
+export async function submitItem(project: Project, name: string, mayBeEmpty = false): Promise<Receipt> {
   const state = requireState(project.paths);
   const itemState = findItem(state, name);
   // Refuse before anything is saved.
   handleCommand(state, { name: 'submit', item: itemState.item.id, submission: { base: '', summary: '' } });
   const submission = await saveTakenFolder(project, state, itemState);
+  if (!submission.work && !mayBeEmpty)
+    throw new UserError(
+      `nothing has changed in ${takenPath(project.paths, state.run.id, itemState.item.id)}`,
+      `Do the work there. If the item needs none: ${formatCommand([...itemCommand('submit', itemState.item.id), '--allow-empty'])}`,
+    );
   return sendOrJournal(project.paths, { name: 'submit', item: itemState.item.id, submission });
 }
 

@@ -21,6 +21,7 @@ import { describeWork } from '../attempts/work/wording.js';
 import type { Project } from '../startup/project.js';
 import { readIfPresent } from '../storage/files.js';
 import type { Paths } from '../storage/paths.js';
+import { foldersIn } from '../worktrees/foreign-pool.js';
 import { takenPath } from '../worktrees/lease.js';
 
 const recordSchema = z.object({
@@ -28,8 +29,8 @@ const recordSchema = z.object({
   lastAttempt: z.number(),
   /** The earlier work that was merged in with conflicts. */
   conflicted: z.string().optional(),
-  /** The tree of its files when they were last submitted. */
-  submitted: z.string().optional(),
+  /** The tree of its files when it was filled or last submitted, which is when refs held all of them. */
+  saved: z.string().optional(),
 });
 
 export interface TakenFolder {
@@ -67,6 +68,7 @@ export async function openTakenFolder(
   writeRecord(worktree, {
     lastAttempt: attempts.at(-1)?.id ?? 0,
     conflicted: conflicts.length > 0 ? work : undefined,
+    saved: await fingerprint(worktree),
   });
   return { path, holds: merge ? 'work' : 'nothing', conflicts, setAside };
 }
@@ -75,15 +77,17 @@ export async function openTakenFolder(
 export async function saveTakenFolder(
   project: Project,
   state: State,
-  { item, attempts }: ItemState,
+  itemState: ItemState,
 ): Promise<Submission> {
   const { repository, paths, settings } = project;
-  const worktree = Worktree.find(repository, takenPath(paths, state.run.id, item.id));
-  if (!worktree)
+  const { item, attempts } = itemState;
+  const folder = await findTakenFolder(repository, paths, state, itemState);
+  if (!folder)
     throw new UserError(
       `you have no folder for ${item.id}`,
       `Get one with: ${formatCommand(itemCommand('take', item.id))}`,
     );
+  const { worktree, base } = folder;
   const operation = operationInProgress(worktree.gitDir);
   if (operation)
     throw new UserError(
@@ -91,8 +95,6 @@ export async function saveTakenFolder(
       'Finish or abort it, then submit again.',
     );
 
-  // The user may have merged or rebased onto a later green tip.
-  const base = await worktree.git.run(['merge-base', 'HEAD', state.line.commit]);
   const copies = new Set(await findCopies(repository, settings.copy));
   const saved = await snapshot(worktree, {
     base,
@@ -111,7 +113,7 @@ export async function saveTakenFolder(
   if (markers.length > 0)
     throw new UserError(`a conflict marker is left at ${listOf(markers)}`, 'Edit it out, then submit again.');
   const record = readRecord(worktree);
-  if (record) writeRecord(worktree, { ...record, submitted: await fingerprint(worktree) });
+  if (record) writeRecord(worktree, { ...record, saved: await fingerprint(worktree) });
   const agents = attempts.findLast(({ kind, work }) => kind === 'work' && work);
   const own = describeWork(undefined, saved);
   return {
@@ -122,20 +124,34 @@ export async function saveTakenFolder(
   };
 }
 
-/** The folders whose work has landed, and in which nothing has changed since. */
+/** The folders of items that the user no longer holds, in which nothing has changed since their files were on refs. */
 export async function spentTakenFolders(
   repository: Repository,
   paths: Paths,
   state: State,
 ): Promise<string[]> {
+  const inUse = [...state.plan.backlog].flatMap(({ item, isTaken }) =>
+    isTaken ? takenPath(paths, state.run.id, item.id) : [],
+  );
   const spent: string[] = [];
-  for (const { item, landed, attempts } of state.plan.items.values()) {
-    if (!landed || !attempts.some(({ kind }) => kind === 'submit')) continue;
-    const worktree = Worktree.find(repository, takenPath(paths, state.run.id, item.id));
-    if (worktree && readRecord(worktree)?.submitted === (await fingerprint(worktree)))
-      spent.push(worktree.path);
+  for (const path of foldersIn(paths.conflicts)) {
+    const worktree = inUse.includes(path) ? undefined : Worktree.find(repository, path);
+    const saved = worktree && readRecord(worktree)?.saved;
+    if (worktree && saved && saved === (await fingerprint(worktree))) spent.push(path);
   }
   return spent;
+}
+
+/** The folder of an item that the user holds, and the commit of the green line that it stands on. */
+export async function findTakenFolder(
+  repository: Repository,
+  paths: Paths,
+  state: State,
+  { item, isTaken }: ItemState,
+): Promise<{ worktree: Worktree; base: string } | undefined> {
+  const worktree = isTaken ? Worktree.find(repository, takenPath(paths, state.run.id, item.id)) : undefined;
+  // The user may have merged or rebased onto a later green tip.
+  return worktree && { worktree, base: await worktree.git.run(['merge-base', 'HEAD', state.line.commit]) };
 }
 
 function readRecord(worktree: Worktree): z.infer<typeof recordSchema> | undefined {

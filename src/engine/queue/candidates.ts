@@ -158,5 +158,6 @@ function commitOfItem({ plan, mission }: State, attempt: Attempt): ItemCommit {
     wording: authored?.wording,
     agent: authored?.kind === 'work' ? cli + (model ? ` (${model})` : '') : undefined,
     hasChanges: attempt.work !== undefined,
+    files: attempt.work?.files,
   };
 }

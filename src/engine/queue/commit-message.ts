@@ -24,12 +24,16 @@ export interface ItemCommit {
   wording?: Wording;
   agent?: string;
   hasChanges: boolean;
+  files?: readonly string[];
 }
 
 export function itemMessage(commit: ItemCommit, template: Template): string {
-  const { item, summary, wording, agent, hasChanges } = commit;
+  const { item, summary, wording, agent, hasChanges, files = [] } = commit;
+  const byFiles = files.length > 0 ? oneLine(`Change ${listOf(files)}`) : '';
   const fallback =
-    (commit.hasPlaceholderTitle && firstSentence(summary)) || toSingleLine(item.title) || item.id;
+    (commit.hasPlaceholderTitle && (firstSentence(summary) || byFiles)) ||
+    toSingleLine(item.title) ||
+    item.id;
   const subject = wording?.subject
     ? fillSubject(template, item, wording.subject)
     : fittedSubject(template, item, (room) => cutAtWord(fallback, room));

@@ -55,7 +55,8 @@ export function conflictPath({ conflicts }: Paths, theirs: string): string {
 
 /** Where the user works on an item that they took. An id may hold characters that a path cannot. */
 export function takenPath({ conflicts }: Paths, run: string, item: string): string {
-  return join(conflicts, `taken-${createHash('sha256').update(`${run} ${item}`).digest('hex').slice(0, 12)}`);
+  const hash = createHash('sha256').update(`${run} ${item}`).digest('hex').slice(0, 12);
+  return join(conflicts, `taken-${hash}-${item.replace(/\W+/g, '-').slice(0, 32)}`);
 }
 
 /** `isSetAside`: it is out of the pool, and may hold files that no ref does. Undefined for a name that is not ours. */

@@ -98,7 +98,10 @@ describe('sendOrJournal', () => {
     const { paths } = storeWith(underWay());
 
     const receipt = await sendOrJournal(paths, { name: 'skip', item: 'a' });
-    expect(receipt).toEqual({ deliveredTo: 'journal', reply: 'Skipped a.' });
+    expect(receipt).toEqual({
+      deliveredTo: 'journal',
+      reply: 'Skipped a. It stays open in the plan, for a later run.',
+    });
     expect(requireState(paths).plan.items.get('a').status).toBe('skipped');
     expect(lockHolder(paths.store)).toBeUndefined();
   });

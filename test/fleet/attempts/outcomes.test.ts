@@ -101,7 +101,7 @@ test("a worker's own commits are squashed, and its changes to the plan or settin
   expect(exitCode, all).toBe(0);
   expect(all).toMatch(/its changes to .*supervise\.yaml.* are left out/);
   expect(project.git('show', '--format=%B', '--name-only')).toBe(
-    'Add one\n\nChanged one, sub/three, two.\n\nSupervise-Agent: command\nSupervise-Item: a\n\n\none\nplans/plan.md\nsub/three\ntwo',
+    'Add one\n\nSupervise-Agent: command\nSupervise-Item: a\n\n\none\nplans/plan.md\nsub/three\ntwo',
   );
   expect(project.read('plans/plan.md')).toBe(planOf('a').replace('[ ]', '[x]'));
 });

@@ -111,6 +111,7 @@ test('a running item is taken with its work, comes back to its taker when it fai
   expect(['a.txt', 'b.txt'].filter((file) => existsSync(join(folder, file)))).toEqual(['a.txt', 'b.txt']);
 
   writeFileSync(join(folder, 'mine.txt'), 'mine\n');
+  expect(await exits(0, project.supervise('diff', '#1'))).toContain('+mine');
   await exits(0, project.supervise('submit', 'a'));
   expect(await exits(3, project.supervise())).toContain('your work did not land');
   expect((await project.supervise('take', 'a')).stdout).toBe(folder);
@@ -130,6 +131,20 @@ test('a running item is taken with its work, comes back to its taker when it fai
     'whole.txt',
   ]);
   expect(project.readMark('working')).toBe('launch\n');
+  await exits(0, project.supervise('clean'));
+  expect(existsSync(folder)).toBe(false);
+});
+
+test('an empty submission needs --allow-empty, and clean knows a spent folder of an earlier run', async () => {
+  const project = createProject({ agent: 'echo it broke; exit 1', settings: { limits: { attempts: 1 } } });
+  await exits(3, project.supervise());
+  const folder = (await project.supervise('take', 'a')).stdout;
+  expect(await exits(2, project.supervise('submit', 'a'))).toContain(`nothing has changed in ${folder}`);
+  await exits(0, project.supervise('submit', 'a', '--allow-empty'));
+  await exits(0, project.supervise());
+  expect(project.landed()).toEqual(['a']);
+
+  await exits(0, project.supervise('do', 'More', '--agent-command', WRITE_OWN_FILE));
   await exits(0, project.supervise('clean'));
   expect(existsSync(folder)).toBe(false);
 });

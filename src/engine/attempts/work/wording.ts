@@ -1,4 +1,4 @@
-import { listOf, oneLine, stripControlCodes } from '../../../base/text.js';
+import { oneLine, stripControlCodes } from '../../../base/text.js';
 import type { Claim } from '../../../core/attempts/events.js';
 import type { Wording } from '../../../core/attempts/wording.js';
 import type { Snapshot } from '../../../git/snapshot.js';
@@ -13,10 +13,10 @@ interface ParsedMessage {
   footers: string[];
 }
 
-/** What was done, in its author's words where they left any, else by the files that it changed. */
+/** What was done, in its author's words. */
 export function describeWork(
   claim: Claim | undefined,
-  { messages, files }: Pick<Snapshot, 'messages' | 'files'>,
+  { messages }: Pick<Snapshot, 'messages'>,
 ): { summary: string; wording?: Wording } {
   const commits = messages.map((message) => parseMessage(stripControlCodes(message)));
   const only = commits.length === 1 ? commits[0] : undefined;
@@ -29,7 +29,7 @@ export function describeWork(
   const words = [prose.slice(0, MAX_SUMMARY_CHARACTERS), steps.join('\n')].filter(Boolean).join('\n\n');
   const footers = [...new Set(commits.flatMap((commit) => commit.footers))].slice(0, MAX_FOOTERS);
   return {
-    summary: words || (files.length > 0 ? oneLine(`Changed ${listOf(files, 8)}.`, 600) : ''),
+    summary: words,
     wording: subject || footers.length > 0 ? { subject, footers } : undefined,
   };
 }
