@@ -38,7 +38,8 @@ describe.each(CLIS)('$name', (cli) => {
   test("counts a subagent's tokens once, and its shell has the kill guard", async () => {
     const { server, cwd, run } = await setUp(
       cli,
-      delegating(cli, [], [cli.shell('echo "$(which pkill)" > guard')]),
+      // In a shell of its own, since Claude Code wraps the command in a function that then calls it.
+      delegating(cli, [], [cli.shell("sh -c 'command -v pkill' > guard")]),
     );
     const result = await run({ fixture: cli.name === 'claude' ? 'subagent' : undefined, isolation: 'auto' });
 

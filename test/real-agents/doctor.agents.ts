@@ -102,12 +102,12 @@ test('a claude without --permission-prompts works', async () => {
 });
 
 test('a claude without a flag that is needed is refused, and no item is charged', async () => {
-  const project = await olderClaude('--no-session-persistence');
+  const project = await olderClaude('--include-partial-messages');
 
   expect((await project.supervise('doctor')).all).toMatch(
-    /FAIL +agent +claude 2.1.200 is too old: it lacks --no-session-persistence\n +Update it/,
+    /FAIL +agent +claude 2.1.200 is too old: it lacks --include-partial-messages\n +Update it/,
   );
   const { exitCode, all } = await project.supervise();
-  expect(all).toMatch(/too old.*--no-session-persistence/s);
+  expect(all).toMatch(/too old.*--include-partial-messages/s);
   expect([exitCode, await project.states()]).toEqual([2, { a: 'waiting' }]);
 });

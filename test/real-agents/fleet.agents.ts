@@ -173,8 +173,8 @@ describe.each(CLIS)('$name', (cli) => {
         'test\n',
         'test\n',
       ]);
-      expect(project.git('log', '-1', '--format=%B')).toBe(
-        'Do both\n\nJoined the two\n\nSupervise-Item: both\n',
+      expect(project.git('log', '-1', '--format=%B')).toMatch(
+        new RegExp(`^Do both\n\nJoined the two\n\nSupervise-Agent: ${cli.name}.*\nSupervise-Item: both\n$`),
       );
       expect(project.git('status', '--porcelain')).toBe('');
       expect((await project.status()).usage).toMatchObject(server.billed);

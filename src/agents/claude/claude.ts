@@ -30,7 +30,6 @@ export const claude: Adapter = {
     '--verbose',
     '--include-partial-messages',
     '--no-session-persistence',
-
     '--permission-mode',
     '--allowedTools',
     '--disallowedTools',
