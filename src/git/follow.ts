@@ -68,6 +68,13 @@ export function indexStamp(checkout: string): string {
   return String(statSync(join(gitDirOf(checkout), 'index'), { bigint: true, throwIfNoEntry: false })?.ino);
 }
 
+/** Returns a test of whether a git command has begun or finished writing the checkout's index since this call. */
+export function watchIndex(checkout: string): () => boolean {
+  const look = (): string => `${existsSync(join(gitDirOf(checkout), 'index.lock'))} ${indexStamp(checkout)}`;
+  const seen = look();
+  return () => look() !== seen;
+}
+
 /** Git in a checkout of the user's, whose index must outlast a power cut. */
 export function inCheckout({ git }: Repository, checkout: string): Git {
   return git.withConfig({ 'core.fsync': 'objects,reference,index' }).in(checkout);

@@ -5,7 +5,7 @@ import type { Landing, Relation } from '../../core/green-line/events.js';
 import { isTargetCurrent, mustJoinBeforeLanding, nextTargetCommit } from '../../core/green-line/queries.js';
 import { type Amendments, landedAmendments } from '../../core/plan/amendments.js';
 import { editByUser, revisionSummary } from '../../core/plan/revision.js';
-import { catchUpCheckout } from '../../git/follow.js';
+import { catchUpCheckout, watchIndex } from '../../git/follow.js';
 import type { GreenBranch } from '../../git/green-line.js';
 import { despitePruning } from '../../git/pruning.js';
 import { type Branch, GREEN_BRANCH, readBranches, saveAside } from '../../git/refs.js';
@@ -20,6 +20,7 @@ import { joinRemote, joinTarget } from './join.js';
 
 /** Landings wait meanwhile. After this they go on, and the target is held. */
 const USERS_GIT_WAIT_MS = 20_000;
+const WRITE_BACK_TRIES = 5;
 
 /** The only code that moves the green branch and the target. Runs one operation at a time, and rereads both branches first. */
 export class GreenLineWriter {
@@ -272,15 +273,22 @@ export class GreenLineWriter {
       recorder.record({ type: 'target-held', commit, reason });
   }
 
-  private async writeBack(amendments: Amendments): Promise<void> {
+  /** Only while the target holds the work: after the user's `git reset`, a tick would mark work that is gone. */
+  private async writeBack(amendments: Amendments, tries = WRITE_BACK_TRIES): Promise<void> {
     const { recorder, planFiles } = this.context;
+    const hasCheckoutChanged = planFiles.checkout === undefined ? undefined : watchIndex(planFiles.checkout);
     if (!(await this.awaitStillFiles())) return;
+    if (!isTargetCurrent(recorder.state)) {
+      this.isWriteBackDue = true;
+      return;
+    }
     // Read the plan first, so that the user's latest rewording wins over the fleet's.
     if (recorder.state.plan.changes.size > 0) await this.readPlan();
     try {
       this.isWriteBackDue = !(await planFiles.writeBack(this.target?.commit, amendments, {
         env: this.context.env,
         warn: (text) => recorder.warn(text),
+        hasCheckoutChanged,
       }));
     } catch (error) {
       if (isDiskFull(error)) throw error;
@@ -288,6 +296,8 @@ export class GreenLineWriter {
       recorder.warn(`${planFiles.plan} could not be ticked: ${messageOf(error)}`);
       return;
     }
+    if (this.isWriteBackDue && tries > 1 && hasCheckoutChanged?.())
+      return this.writeBack(amendments, tries - 1);
     if (this.isWriteBackDue || amendments.changes.length === 0) return;
     recorder.record({ type: 'records-written', changes: amendments.changes.map(({ id }) => id) });
     await this.readPlan();

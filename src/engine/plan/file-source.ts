@@ -75,7 +75,7 @@ export class FileSource implements PlanSource {
 
   async apply(target: TargetLocation, amendments: Amendments, context: ApplyContext): Promise<boolean> {
     const file = await workingFile(this.repository, target, this.path);
-    const isWritten = !file || this.writePlan(file, amendments);
+    const isWritten = !file || this.writePlan(file, amendments, context);
     if (this.format === 'beads')
       await this.beads.update(amendments, target.checkout ?? this.repository.root, context);
     return isWritten;
@@ -155,12 +155,14 @@ export class FileSource implements PlanSource {
   }
 
   /** Leaves a half-saved file alone: replacing it would lose the rest of the editor's save. */
-  private writePlan(path: string, amendments: Amendments): boolean {
+  private writePlan(path: string, amendments: Amendments, context: ApplyContext): boolean {
     const known = amendments.changes.length === 0 ? this.lastParsed : undefined;
     let amended: Uint8Array | undefined;
     const edit = (bytes: Uint8Array | undefined): Uint8Array | undefined => {
       if (!bytes || isCutShort(bytes, this.lastWhole)) amended = undefined;
       else amended = known?.tickIfKnown(bytes, amendments.ticks) ?? this.amendPlan(bytes, amendments);
+      if (bytes && amended && Buffer.compare(bytes, amended) !== 0 && context.hasCheckoutChanged?.())
+        amended = undefined;
       return amended;
     };
     const isWritten = editInPlace(path, edit, (file) => this.readFile(file));

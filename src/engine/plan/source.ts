@@ -24,6 +24,8 @@ export interface PlanSource {
 export interface ApplyContext {
   env: Record<string, string>;
   warn(text: string): void;
+  /** Whether git has written the user's files since the target was read. The amendments may no longer hold. */
+  hasCheckoutChanged?(): boolean;
 }
 
 /** A mission has no plan: its items live in the journal alone. */

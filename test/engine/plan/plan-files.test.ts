@@ -18,12 +18,12 @@ test("our own ticks need no new parse, and a person's edit beside them is read",
   run.endGate('green');
   run.land();
 
-  await planFiles.writeBack(undefined, landedAmendments(run.state));
+  await planFiles.writeBack(undefined, landedAmendments(run.state), {});
   expect(readFileSync(path, 'utf8')).toBe('- [x] a\n- [ ] b\n');
   expect(await planFiles.read(undefined, run.state)).toBe(first);
 
   writeFileSync(path, '- [x] a\n- [x] b\n');
-  await planFiles.writeBack(undefined, landedAmendments(run.state));
+  await planFiles.writeBack(undefined, landedAmendments(run.state), {});
   expect(readFileSync(path, 'utf8')).toBe('- [x] a\n- [x] b\n');
   expect((await planFiles.read(undefined, run.state)).items.map(({ done }) => done)).toEqual([true, true]);
 });

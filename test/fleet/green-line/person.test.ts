@@ -67,8 +67,10 @@ test.each(['lets go', 'commits'])(
     // Git, but for one thing: the person's command ends just after the first fast-forward has failed.
     const release = `${then === 'commits' ? `/usr/bin/git update-ref HEAD ${mine}` : ':'}; rm .git/index.lock`;
     const git = `#!/bin/sh
-    [ "$1" = merge ] && [ -e .git/index.lock ] || exec /usr/bin/git "$@"
-    /usr/bin/git "$@" || { ${release}; exit 1; }`;
+    if [ "$1 $2 $3 $4" = 'diff-tree -r -z --name-only' ] && [ -e .git/index.lock ]; then
+      if [ -e .git/tried ]; then ${release}; else touch .git/tried; fi
+    fi
+    exec /usr/bin/git "$@"`;
     writeFileSync(join(project.bin, 'git'), git, { mode: 0o755 });
 
     const { exitCode, all } = await project.supervise();
