@@ -28,9 +28,15 @@ const FAULTS = [
 export async function seedFaults(subject, items, seed) {
   const wanted = Math.ceil(items.length / 10);
   let seeded = 0;
-  for (const item of shuffled(items, seed, ({ id }) => id).slice(0, 2 * wanted)) {
+  // By place, since an id holds a commit's hash, and a test's history has new ones each time.
+  for (const item of shuffled(items, seed, (each) => items.indexOf(each)).slice(0, 2 * wanted)) {
     if (seeded === wanted) break;
-    item.fault = await findFault(subject, item, FAULTS[seeded % FAULTS.length], seed);
+    item.fault = await findFault(
+      subject,
+      item,
+      FAULTS[seeded % FAULTS.length],
+      `${seed} ${items.indexOf(item)}`,
+    );
     if (!item.fault) continue;
     seeded += 1;
     item.paths = [...new Set([...item.paths, ...(await changedPaths(subject, item.to, item.fault.commit))])];
@@ -45,9 +51,7 @@ async function findFault(subject, item, { name, edit }, seed) {
     .map(({ groups }) => groups)
     .filter(({ path }) => isSourceFile(path) && !isTestOrExample(path));
   const isChanged = ({ path }) => Number(item.paths.includes(path));
-  const files = shuffled(sources, `${seed} ${item.id}`, ({ path }) => path).sort(
-    (a, b) => isChanged(b) - isChanged(a),
-  );
+  const files = shuffled(sources, seed, ({ path }) => path).sort((a, b) => isChanged(b) - isChanged(a));
 
   for (const file of files.slice(0, FILES_TRIED)) {
     const env = { ...subject.env, GIT_INDEX_FILE: join(subject.scratch, 'index') };

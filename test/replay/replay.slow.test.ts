@@ -39,7 +39,8 @@ test.each([[[]], [['--parallel']]])(
 );
 
 test('a replay finds the false green that keeping build output causes', async () => {
-  const { exitCode, all } = await replay({ keep: ['dist'] });
+  // This seed renames a file that was built before, so that its stale output hides the fault.
+  const { exitCode, all } = await replay({ keep: ['dist'] }, '--seed', '8');
 
   expect(exitCode, all).toBe(1);
   expect(all).toMatch(/False greens +[1-9]/);
