@@ -90,7 +90,9 @@ async function checkProject(flags: RunFlags, request: RunRequest, project: Proje
         'Leave it behind with --new.',
       );
     const mission = reread(inputs.resumed.mission, project.repository.root);
-    return prepare({ ...flags, mission }, request.cwd, request.env);
+    // Resumed without being named, it keeps even the limit that ended it.
+    const limits = flags.forgetFlags ? {} : inputs.resumed.run.limitFlags;
+    return prepare({ ...limits, ...flags, mission }, request.cwd, request.env);
   }
   const kept = inputs.resumed ? rememberedFlags(inputs.resumed, flags) : {};
   if (Object.keys(kept).length > 0)
