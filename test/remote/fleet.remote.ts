@@ -67,7 +67,7 @@ test('the fleet view shows a remote attempt by its host, and a kill reaches it',
   });
   await window.shows('No remote worker is here');
   const host = lend('box', ['--slot', 'build=5']);
-  await window.shows(/box 1 +a +1 +agent +thinking hard.* 4\.2k/);
+  await window.shows(/box 1 +#1 a Do a +1 +agent +thinking hard.* 4\.2k/);
   await window.shows(/build on box +1\/5/);
   expect((await project.status()).hosts).toEqual([{ name: 'box', workers: 1, busy: 1 }]);
 
