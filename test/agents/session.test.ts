@@ -31,7 +31,12 @@ test('a note that no hook took is not delivered, and a wrapper still reads the p
 
 test('a command finds each note as one line of its inbox', async () => {
   const result = await trySending(
-    { spec: { command: 'cat "$SUPERVISE_INBOX" > got', env: {} } },
+    {
+      spec: {
+        command: 'until [ -s "$SUPERVISE_INBOX" ]; do sleep 0.02; done; cat "$SUPERVISE_INBOX" > got',
+        env: {},
+      },
+    },
     'Use tabs,\r\n  not spaces.',
   );
 
