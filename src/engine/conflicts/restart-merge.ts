@@ -1,7 +1,7 @@
 import { listOf } from '../../base/text.js';
 import { listUnmerged, markResolved, takeVersion } from '../../git/conflicted-merge.js';
 import { fields, type Git } from '../../git/git.js';
-import { ManualMerge } from './manual-merge.js';
+import { ManualMerge, pathsOf } from './manual-merge.js';
 import { MergeInProgress } from './merge-in-progress.js';
 
 /**
@@ -22,19 +22,20 @@ export async function restartIfOvertaken(
     await git.run(['merge-base', ours, request.theirs]),
     request.theirs,
   );
-  const overtaken = [...new Set([...record.files.map((file) => file.path), ...incoming])].filter(isOvertaken);
+  const conflicted = record.files.map((file) => file.path);
+  const overtaken = [...new Set([...conflicted, ...incoming])].filter(isOvertaken);
   if (overtaken.length === 0) return undefined;
 
   const kept = await old.saveFiles();
   const open = new Set((await listUnmerged(old.worktree.git)).map((file) => file.path));
   // A rename is carried over whole or not at all.
   const redone = old.decisions
-    .map(({ files }) => files.map((file) => file.path))
+    .map(pathsOf)
     .filter((files) => files.some((file) => landed.has(file)))
     .flat();
-  const carried = [
-    ...new Set([...(await changedPaths(git, ours, kept)), ...record.files.map((file) => file.path)]),
-  ].filter((file) => !landed.has(file) && !redone.includes(file));
+  const carried = [...new Set([...(await changedPaths(git, ours, kept)), ...conflicted])].filter(
+    (file) => !landed.has(file) && !redone.includes(file),
+  );
   const present = new Set(fields(await git.run(['ls-tree', '-r', '-z', '--name-only', kept])));
 
   old.merge.remove();

@@ -161,8 +161,7 @@ export class FileSource implements PlanSource {
     const edit = (bytes: Uint8Array | undefined): Uint8Array | undefined => {
       if (!bytes || isCutShort(bytes, this.lastWhole)) amended = undefined;
       else amended = known?.tickIfKnown(bytes, amendments.ticks) ?? this.amendPlan(bytes, amendments);
-      if (bytes && amended && Buffer.compare(bytes, amended) !== 0 && context.hasCheckoutChanged?.())
-        amended = undefined;
+      if (amended && !sameBytes(bytes, amended) && context.hasCheckoutChanged?.()) amended = undefined;
       return amended;
     };
     const isWritten = editInPlace(path, edit, (file) => this.readFile(file));
