@@ -10,5 +10,8 @@ export const keeperOf = (project: Project) => lockHolder(join(project.root, '.gi
 export function killEngine(project: Project) {
   const { pid } = engineOf(project);
   process.kill(pid, 'SIGKILL');
-  return waitFor('another engine', () => engineOf(project)?.socket && engineOf(project).pid !== pid);
+  return waitFor('another engine', () => {
+    const engine = engineOf(project);
+    return engine?.socket && engine.pid !== pid && engine;
+  });
 }
