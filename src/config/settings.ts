@@ -5,7 +5,7 @@ import { type AgentSpec, SMALL_MODELS } from '../core/agents/agent-spec.js';
 import { type OptionalRole, ROLE_TRAITS } from '../core/agents/roles.js';
 import type { DriftPolicy, PushPolicy } from '../core/policy.js';
 import { detectCaches } from './detect/caches.js';
-import { nodeSetup } from './detect/node.js';
+import { detectSetup } from './detect/setup.js';
 import { readSettingsFile } from './file.js';
 import { checkFlags, type Flags } from './flags.js';
 import { type ChosenGates, checkedSlots, chooseGates, type Gate, requireKnownNeeds } from './gates.js';
@@ -117,7 +117,7 @@ export function loadSettings(root: string, flags: Flags, cwd: string): Settings 
       critic: juryOf(values.jury.critic, roles.critic),
     },
     limits: { ...values.limits, ...given.limits },
-    setup: values.setup === null ? undefined : (values.setup?.run ?? nodeSetup(root)),
+    setup: values.setup === null ? undefined : (values.setup?.run ?? detectSetup(root)?.run),
     setupInputs: values.setup?.inputs ?? [],
     keep: values.keep ?? detectCaches(root),
     slots: checkedSlots(file),

@@ -4,7 +4,7 @@ import { ADAPTERS } from '../../agents/adapters.js';
 import { oneLine } from '../../base/text.js';
 import { messageOf, NoPlanError, UserError } from '../../base/user-error.js';
 import { detectGates } from '../../config/detect/gates.js';
-import { nodeSetup } from '../../config/detect/node.js';
+import { detectSetup } from '../../config/detect/setup.js';
 import { settingsJsonSchema } from '../../config/json-schema.js';
 import { loadSettings } from '../../config/settings.js';
 import {
@@ -34,7 +34,7 @@ export async function init(): Promise<void> {
   const findings: Findings = {
     agents: AGENT_NAMES.filter((name) => findProgram(ADAPTERS[name].executable, env.PATH ?? '')),
     plan: plan.path,
-    setup: nodeSetup(root),
+    setup: detectSetup(root)?.run,
     gates: detectGates(root),
     envFiles: await untrackedUnder(repository, ['.env', '.env.local', '.env.test']),
   };
