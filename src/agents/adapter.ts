@@ -57,7 +57,7 @@ export interface ProjectFile {
 }
 
 /** Where an agent works, and with what environment. */
-export type Site = Pick<AgentRequest, 'cwd' | 'env' | 'checkouts'>;
+export type Site = Pick<AgentRequest, 'cwd' | 'top' | 'env' | 'checkouts'>;
 
 export interface SandboxJob {
   command: string[];

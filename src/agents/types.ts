@@ -39,6 +39,8 @@ export interface AgentRequest {
   role: Role;
   label: string;
   cwd: string;
+  /** The worktree's top, where `cwd` is a folder inside it. The agent may work in all of it. */
+  top?: string;
   prompt: string;
   /** A JSON Schema for the answer. It steers the CLIs that take one; the caller still validates. */
   schema?: object;

@@ -1,9 +1,12 @@
+import { relative } from 'node:path';
 import { digestOutput } from '../base/output-digest.js';
 import type { Failure } from '../core/attempts/outcome.js';
 import type { Ending, Job, Launcher } from '../process/types.js';
 
 /** The folder, environment and limits that a check runs with. The same for all the checks in one worktree. */
 export type JobSandbox = Pick<Job, 'label' | 'cwd' | 'env' | 'mounts' | 'limits' | 'signal'> & {
+  /** The worktree's top, where `cwd` is a folder inside it. */
+  top?: string;
   launcher: Launcher;
   /** A shell line, with its paths into the user's checkout changed to lead to this worktree. */
   redirect(line: string): string;
@@ -29,7 +32,7 @@ export type CheckResult = { slotWaitMs: number } & (
 );
 
 export async function runCheck(
-  { launcher, log, redirect, ...sandbox }: JobSandbox,
+  { launcher, log, redirect, top, ...sandbox }: JobSandbox,
   check: Check,
   onOutput?: (chunk: Buffer) => void,
 ): Promise<CheckResult> {
@@ -51,7 +54,8 @@ export async function runCheck(
   if (ending.how === 'aborted') return { verdict: 'cancelled', slotWaitMs };
   if (ending.how === 'exited' && ending.code === 0) return { verdict: 'passed', slotWaitMs };
   const reason = `${check.title} ${describeEnding(ending)}`;
-  const evidence = `$ ${check.run}\n${digestOutput(output.text().replaceAll(sandbox.cwd, '.'))}`;
+  const printed = output.text().replaceAll(sandbox.cwd, '.');
+  const evidence = `$ ${check.run}\n${digestOutput(top ? printed.replaceAll(top, relative(sandbox.cwd, top)) : printed)}`;
   log(`${reason}\n`);
   return {
     verdict: 'failed',

@@ -8,6 +8,8 @@ import { refuseEmptyKeys } from './empty-keys.js';
 import { type FileSettings, settingsSchema } from './schema.js';
 import { type KeyPath, keyName, readYaml, type YamlFile } from './yaml.js';
 
+export const SETTINGS_FILES = ['supervise.yaml', 'supervise.yml'] as const;
+
 const MAX_SETTINGS_BYTES = 1024 * 1024;
 
 export interface SettingsFile {
@@ -17,9 +19,9 @@ export interface SettingsFile {
   describe(key: KeyPath): string;
 }
 
-/** Reads the file that `--config` names, or else the repository's own, which need not exist. */
-export function readSettingsFile(root: string, config: string | undefined, cwd: string): SettingsFile {
-  const path = config === undefined ? usualFile(root) : resolve(cwd, config);
+/** Reads the file that `--config` names, or else the project's own, which need not exist. */
+export function readSettingsFile(folder: string, config: string | undefined, cwd: string): SettingsFile {
+  const path = config === undefined ? usualFile(folder) : resolve(cwd, config);
   const exists = existsSync(path);
   if (!exists && config !== undefined) {
     throw new UserError(
@@ -35,8 +37,8 @@ export function readSettingsFile(root: string, config: string | undefined, cwd: 
   return { path, values: result.data, describe: (key) => `${yaml.locate(key).place}: ${keyName(key)}` };
 }
 
-function usualFile(root: string): string {
-  const [yaml, yml] = [join(root, 'supervise.yaml'), join(root, 'supervise.yml')];
+function usualFile(folder: string): string {
+  const [yaml, yml] = [join(folder, SETTINGS_FILES[0]), join(folder, SETTINGS_FILES[1])];
   if (!existsSync(yml)) return yaml;
   if (!existsSync(yaml)) return yml;
   throw new UserError(

@@ -10,6 +10,7 @@ import { gitRemote, temporalAddress } from './remote.js';
 import {
   count,
   durationMs,
+  innerPath,
   list,
   orOff,
   scalar,
@@ -24,10 +25,6 @@ export const workerCount = count(0, 256);
 export const pathName = text('a path');
 export const branchName = scalar('a branch name', (typed) =>
   /^[^-\s\p{Cc}][^\s\p{Cc}]*$/u.test(typed) ? typed : undefined,
-);
-
-const innerPath = scalar('a path or glob inside the repository, from its top, such as .env', (typed) =>
-  typed === '' || /^\/|^~\/|(^|\/)\.\.(\/|$)|\0/.test(typed) ? undefined : typed,
 );
 
 const role = orOff(agentSchema).optional();
@@ -57,7 +54,14 @@ const gate = shorthand(
   }),
 );
 
-const setup = shorthand('run', section({ run: shellLine.optional(), inputs: list(innerPath).prefault([]) }));
+const setup = shorthand(
+  'run',
+  section({
+    run: shellLine.optional(),
+    inputs: list(innerPath).prefault([]),
+    share: list(innerPath).optional(),
+  }),
+);
 
 const webhook = scalar('an http or https URL', (typed) =>
   /^https?:\/\//i.test(typed) && URL.canParse(typed) ? typed : undefined,

@@ -1,14 +1,16 @@
 import { homedir } from 'node:os';
-import { basename, relative, resolve } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { UserError } from '../base/user-error.js';
 import { type AgentSpec, SMALL_MODELS } from '../core/agents/agent-spec.js';
 import { type OptionalRole, ROLE_TRAITS } from '../core/agents/roles.js';
 import type { DriftPolicy, PushPolicy } from '../core/policy.js';
 import { detectCaches } from './detect/caches.js';
+import type { DetectedSetup } from './detect/setup.js';
 import { detectSetup } from './detect/setup.js';
 import { readSettingsFile } from './file.js';
 import { checkFlags, type Flags } from './flags.js';
 import { type ChosenGates, checkedSlots, chooseGates, type Gate, requireKnownNeeds } from './gates.js';
+import { globFromTop, requireInsideRepository } from './inner-paths.js';
 import type { Limits } from './limit-table.js';
 import { chooseEscalation } from './other-agents.js';
 import { choosePublishing } from './publishing.js';
@@ -18,11 +20,12 @@ import type { FileSettings } from './schema.js';
 export type { Flags, Gate, Limits };
 
 export interface Settings extends ChosenGates {
+  /** Where the project is, and its commands start. Like every relative path here, it is from the repository's top, `.`. */
+  folder: string;
   /** The absolute path of the settings file, whether or not it exists. */
   file: string;
   /** Absolute. */
   plan?: string;
-  /** These three are relative to the repository's top. */
   specs: string;
   signs: string;
   prompts: string;
@@ -53,6 +56,8 @@ export interface Settings extends ChosenGates {
   setup?: string;
   /** Globs that the set-up depends on, beside those that are detected. */
   setupInputs: string[];
+  /** Globs of what the set-up makes once for all worktrees. */
+  setupShare: string[];
   /** Globs of the untracked paths that survive a worktree's reset. */
   keep: string[];
   copy: string[];
@@ -84,19 +89,26 @@ export interface Settings extends ChosenGates {
   limits: Limits;
 }
 
-/** Flags over the file over defaults. Paths in flags are relative to `cwd`, and those in the file to `root`. */
-export function loadSettings(root: string, flags: Flags, cwd: string): Settings {
+/** Flags over the file over defaults. Paths in flags are relative to `cwd`, and those in the file to `folder`. */
+export function loadSettings(root: string, flags: Flags, cwd: string, folder = '.'): Settings {
   const given = checkFlags(flags);
-  const file = readSettingsFile(root, given.config, cwd);
+  const project = join(root, folder);
+  const file = readSettingsFile(project, given.config, cwd);
   const { values } = file;
   requireKnownNeeds(file);
-  const absolute = (path: string): string => resolve(root, path.replace(/^~(?=\/|$)/, homedir));
+  requireInsideRepository(folder, file);
+  const absolute = (path: string): string => resolve(project, path.replace(/^~(?=\/|$)/, homedir));
   const fromRoot = (path: string): string => relative(root, absolute(path)) || '.';
+  const fromTop = (globs: string[]): string[] => globs.map((glob) => globFromTop(folder, glob));
+  const { gates, gatesFrom } = chooseGates(project, given.gates, values);
+  const setup = chooseSetup(project, values.setup);
   const agent = chooseAgent(given.agent, values.agent);
   const roles = chooseRoles(values.roles, agent);
   return {
     ...values,
-    ...chooseGates(root, given.gates, values),
+    folder,
+    gates: gates.map((gate) => (gate.paths ? { ...gate, paths: fromTop(gate.paths) } : gate)),
+    gatesFrom,
     file: file.path,
     knownFailures: flags.knownFailures ?? values.knownFailures,
     hold: flags.hold ?? values.hold,
@@ -117,9 +129,18 @@ export function loadSettings(root: string, flags: Flags, cwd: string): Settings 
       critic: juryOf(values.jury.critic, roles.critic),
     },
     limits: { ...values.limits, ...given.limits },
-    setup: values.setup === null ? undefined : (values.setup?.run ?? detectSetup(root)?.run),
-    setupInputs: values.setup?.inputs ?? [],
-    keep: values.keep ?? detectCaches(root),
+    setup: setup?.run,
+    setupInputs: fromTop(values.setup?.inputs ?? []),
+    setupShare: fromTop(setup?.share ?? []),
+    keep: fromTop(values.keep ?? detectCaches(project)),
+    copy: fromTop(values.copy),
+    protect: fromTop(values.protect),
+    lockFiles: Object.fromEntries(
+      Object.entries(values.lockFiles).map(([name, line]) => [
+        name.includes('/') ? fromRoot(name) : name,
+        line,
+      ]),
+    ),
     slots: checkedSlots(file),
     isolation: values.isolation ?? 'off',
     worktrees: values.worktrees && absolute(values.worktrees),
@@ -147,6 +168,15 @@ export function requireWorkers({ workers, temporal }: Settings): void {
 export function chooseAgent(flag: AgentSpec | undefined, file: AgentSpec): AgentSpec {
   const isSameCli = flag && 'use' in flag && 'use' in file && flag.use === file.use;
   return flag && !isSameCli ? flag : file;
+}
+
+/** Only a detected install is known to work in another folder, whether or not the file repeats its line. */
+function chooseSetup(project: string, given: FileSettings['setup']): DetectedSetup | undefined {
+  if (given === null) return undefined;
+  const detected = detectSetup(project);
+  const run = given?.run ?? detected?.run;
+  if (run === undefined) return undefined;
+  return { run, share: given?.share ?? (run === detected?.run ? detected.share : []) };
 }
 
 /** A number stands for that many runs of the role's own agent. */

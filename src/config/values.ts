@@ -30,6 +30,15 @@ export function text(expected: string): z.ZodType<string> {
 
 export const shellLine = text('a shell line (in quotes if it holds ": " or starts with a symbol)');
 
+export const INNER_PATH = 'a path or glob inside the repository, such as .env';
+
+/** It may start with `../`, which `requireInsideRepository` checks once the project's folder is known. */
+export const innerPath = scalar(INNER_PATH, (typed) =>
+  typed === '' || /^\/|^~\/|(^|\/)\.\.(\/|$)|\0/.test(typed.replace(/^!?(\.\.\/)+(?=.)/, ''))
+    ? undefined
+    : typed,
+);
+
 export const yesOrNo = scalar('true or false', (typed) =>
   /^(true|on|false|off)$/i.test(typed) ? /^(true|on)$/i.test(typed) : undefined,
 ).meta({ type: ['boolean', 'string'] });

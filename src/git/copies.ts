@@ -5,12 +5,15 @@ import type { Repository } from './repository.js';
 
 const INCLUDE_FILE = '.worktreeinclude';
 
-/** The untracked files that worktrees need: those under `patterns`, and those that `.worktreeinclude` lists. */
-export async function findCopies(repository: Repository, patterns: string[]): Promise<string[]> {
-  const hasList = existsSync(join(repository.root, INCLUDE_FILE));
-  const included = hasList
-    ? await untracked(repository, ['--ignored', `--exclude-from=${INCLUDE_FILE}`])
-    : [];
+/** The untracked files that worktrees need: those under `patterns`, and those that a `.worktreeinclude` lists. */
+export async function findCopies(
+  repository: Repository,
+  patterns: string[],
+  folder = '.',
+): Promise<string[]> {
+  const hasList = ['.', folder].some((each) => existsSync(join(repository.root, each, INCLUDE_FILE)));
+  const list = folder === '.' ? `--exclude-from=${INCLUDE_FILE}` : `--exclude-per-directory=${INCLUDE_FILE}`;
+  const included = hasList ? await untracked(repository, ['--ignored', list]) : [];
   const named = [...included, ...(await untrackedUnder(repository, patterns))];
   return [...new Set([...named, ...(await linkedFiles(repository, named))])];
 }

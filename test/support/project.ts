@@ -112,8 +112,12 @@ export class Project {
 
   /** Starts the built command. Await it for `exitCode`, `stdout`, `stderr` and `all`. */
   supervise(...args: string[]) {
+    return this.superviseIn('.', ...args);
+  }
+
+  superviseIn(folder: string, ...args: string[]) {
     const child = execa(process.execPath, [SUPERVISE, ...args], {
-      cwd: this.root,
+      cwd: join(this.root, folder),
       env: this.env,
       extendEnv: false,
       stdin: 'ignore',

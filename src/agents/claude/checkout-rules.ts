@@ -10,7 +10,7 @@ const settingsSchema = z.object({ permissions: z.object({ deny: rules, ask: rule
 type Rules = z.infer<typeof settingsSchema>['permissions'];
 
 /** The user's `deny` and `ask` rules that name a checkout by its full path, for the same paths in the worktree. */
-export function rulesOnCheckouts({ cwd, env, checkouts = [] }: Site): Rules {
+export function rulesOnCheckouts({ cwd, top = cwd, env, checkouts = [] }: Site): Rules {
   const home = env.HOME ?? homedir();
   const files = [
     join(env.CLAUDE_CONFIG_DIR || join(home, '.claude'), 'settings.json'),
@@ -21,7 +21,7 @@ export function rulesOnCheckouts({ cwd, env, checkouts = [] }: Site): Rules {
   const move = (rule: string): string[] => {
     const absolute = rule.replace('(~/', () => `(/${home}/`);
     const root = checkouts.find((path) => absolute.includes(`(/${path}/`));
-    return root === undefined ? [] : [absolute.replace(`(/${root}/`, () => `(/${cwd}/`)];
+    return root === undefined ? [] : [absolute.replace(`(/${root}/`, () => `(/${top}/`)];
   };
   const all = files.flatMap((file) => readJsonSettings(file, settingsSchema)?.permissions ?? []);
   return {

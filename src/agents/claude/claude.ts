@@ -73,6 +73,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
       // Only a worker's conversation is worth reopening.
       ...(role === 'worker' ? [] : ['--no-session-persistence']),
       ...flags,
+      ...(request.top === undefined ? [] : [`--add-dir=${request.top}`]),
       ...parentInstructionFlags(request),
       ...(Object.keys(settings).length > 0 ? ['--settings', JSON.stringify(settings)] : []),
       ...(spec.model ? [`--model=${spec.model}`] : []),

@@ -23,12 +23,12 @@ export type LocalSettings = z.infer<typeof settingsSchema>;
  * The user's own settings for the project, such as deny rules. A worktree has its own copy, unless they are in the main checkout
  * of a linked worktree that the user works in.
  */
-export function readLocalSettings({ cwd, checkouts = [] }: AgentRequest): LocalSettings {
+export function readLocalSettings({ cwd, top = cwd, checkouts = [] }: AgentRequest): LocalSettings {
   const file = checkouts.map((root) => join(root, FILE)).find(existsSync);
   if (file === undefined || existsSync(join(cwd, FILE))) return {};
   try {
     const anchor = (_: string, value: unknown): unknown =>
-      typeof value === 'string' ? value.replace(FROM_PROJECT, (start) => `${start}${cwd}/`) : value;
+      typeof value === 'string' ? value.replace(FROM_PROJECT, (start) => `${start}${top}/`) : value;
     return settingsSchema.parse(JSON.parse(cleanText(readFileSync(file)), anchor));
   } catch {
     // Claude also ignores a settings file that it cannot parse.

@@ -44,7 +44,7 @@ export function permissionsFor(request: AgentRequest, local: LocalSettings): Per
 
 /** All that the user's own Claude can do in the checkout, short of what their `deny` and `ask` rules name. */
 function writerPermissions(request: AgentRequest, local: LocalSettings): Permissions {
-  const { cwd, env, scratch, checkouts = [] } = request;
+  const { cwd, top = cwd, env, scratch, checkouts = [] } = request;
   const { mcpServers, disabledMcpServers, disabledMcpjsonServers } = readProjectState(checkouts, env);
   const servers = Object.entries(mcpServers).filter(([name]) => !disabledMcpServers.includes(name));
   // In a file, because a server's definition may hold a key.
@@ -52,7 +52,7 @@ function writerPermissions(request: AgentRequest, local: LocalSettings): Permiss
   if (servers.length > 0)
     writeFileSync(serversFile, JSON.stringify({ mcpServers: Object.fromEntries(servers) }), { mode: 0o600 });
 
-  const command = [process.execPath, APPROVAL_HOOK, cwd].map(shellQuote).join(' ');
+  const command = [process.execPath, APPROVAL_HOOK, top].map(shellQuote).join(' ');
   const approval = { hooks: [{ type: 'command', command, timeout: 30 }] };
   const declined = [
     ...(local.disabledMcpjsonServers ?? []),

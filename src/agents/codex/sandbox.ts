@@ -32,7 +32,7 @@ const SANDBOX_FLAG = /^(--sandbox|-s|--yolo|--dangerously-bypass-approvals-and-s
 
 /** Lets Codex write to its worktree, its own `.git` and temp folder, and the user's package caches. */
 export function openWriterSandbox(spec: CliSpec, site: Site): CodexSandbox {
-  const { cwd, checkouts = [] } = site;
+  const { cwd, top = cwd, checkouts = [] } = site;
   const env = { ...site.env, ...spec.env };
   const mode = modeOf(spec, site);
   // Codex refuses a flag that is given twice.
@@ -40,8 +40,8 @@ export function openWriterSandbox(spec: CliSpec, site: Site): CodexSandbox {
   if (mode === NO_SANDBOX) return { flags: modeFlags, env: {} };
 
   // Codex makes `.git` read-only unless it is named.
-  const gitFolders = [join(cwd, '.git')].filter((path) => existsSync(join(path, 'HEAD')));
-  const folders = [...gitFolders, ...openCaches(env, [cwd, ...checkouts])];
+  const gitFolders = [join(top, '.git')].filter((path) => existsSync(join(path, 'HEAD')));
+  const folders = [...(top === cwd ? [] : [top]), ...gitFolders, ...openCaches(env, [top, ...checkouts])];
   // Not in the scratch folder, whose path is too long for a socket.
   const temp = mkdtempSync(join(site.env.TMPDIR || tmpdir(), 'supervise-'));
   return {

@@ -7,7 +7,9 @@ import { readConfig } from './config.js';
  */
 export function trustFlags(site: Site, home: string): string[] {
   const level = trustLevel(site, home);
-  return level ? ['-c', `projects={${JSON.stringify(site.cwd)}={trust_level=${JSON.stringify(level)}}}`] : [];
+  return level
+    ? ['-c', `projects={${JSON.stringify(site.top ?? site.cwd)}={trust_level=${JSON.stringify(level)}}}`]
+    : [];
 }
 
 export function trustLevel({ checkouts = [] }: Site, home: string): string | undefined {

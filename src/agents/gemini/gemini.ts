@@ -59,6 +59,7 @@ function start(spec: CliSpec, request: AgentRequest): Invocation {
       ...['gemini', '--output-format=stream-json', '--skip-trust', `--admin-policy=${policy}`],
       ...(writes ? WRITER_FLAGS : READ_ONLY_FLAGS),
       ...promptFlags,
+      ...(request.top === undefined ? [] : [`--include-directories=${request.top}`]),
       ...(spec.model ? [`--model=${spec.model}`] : []),
       ...spec.args,
     ],

@@ -11,6 +11,8 @@ export interface AuditRequest {
   allow: string[];
   /** The shell lines of the gates and the goal. */
   gates: string[];
+  /** Where they start. Default: the repository's top. */
+  folder?: string;
   /** Literal values that must not land, and that no finding shows. */
   secrets: string[];
   /** Those of `secrets` that may land where the rule `secret` is allowed. */

@@ -22,7 +22,7 @@ export default async function audit(task: AuditTask): Promise<Finding[] | undefi
           : undefined;
     const gates = unread === undefined ? task.gates : [];
     const base = commitReader(task, task.base);
-    const steps = await followGates(gates, changes, base.read, base.list);
+    const steps = await followGates(gates, changes, base.read, base.list, task.folder);
     const untouchedTests = task.allow.includes('test-removal')
       ? []
       : await possibleDuplicates(task, changes, base);

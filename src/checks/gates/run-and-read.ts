@@ -1,5 +1,5 @@
 import { closeSync, mkdirSync, mkdtempSync, openSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { removeTreeSync } from '../../base/remove-tree.js';
 import type { Check, CheckResult, JobSandbox } from '../check.js';
 import { runCheck } from '../check.js';
@@ -26,7 +26,7 @@ export async function runAndRead(
   check: Check & Pick<GateSpec, 'results'>,
   { reader, scratch }: ReadingTools,
 ): Promise<ReadCheck> {
-  const { cwd } = sandbox;
+  const { cwd, top } = sandbox;
   const line = check.run;
   const folder = mkdtempSync(join(scratch, 'results-'));
   const [outputFile, reportDir] = [join(folder, 'output'), join(folder, 'reports')];
@@ -56,10 +56,21 @@ export async function runAndRead(
       startedAt,
       exitCode: exitCode ?? 1,
     };
-    const results = await reader.read(request);
+    const read = await reader.read(request);
+    const results = read && top !== undefined ? withPathsFromTop(read, relative(top, cwd)) : read;
     return { result, results: results && { ...results, isWhole: results.isWhole && exitCode !== undefined } };
   } finally {
     closeSync(descriptor);
     removeTreeSync(folder);
   }
+}
+
+/** Tests are named from where the gate starts, and their files are compared with git's paths. */
+function withPathsFromTop(results: TestResults, folder: string): TestResults {
+  const tests = results.tests.map((test) => ({
+    ...test,
+    file: test.file && join(folder, test.file),
+    mentions: test.mentions?.map((path) => join(folder, path)),
+  }));
+  return { ...results, tests };
 }

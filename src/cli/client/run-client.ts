@@ -92,10 +92,7 @@ export class RunClient extends RunFollower implements FleetClient {
   async take(item: string): Promise<string> {
     const project = await this.project();
     const taken = await takeItem(project, item);
-    const lines = [
-      ...describeTaken(taken, project.settings.setup),
-      'Leave this shell to go back to the fleet.',
-    ];
+    const lines = [...describeTaken(taken, project.settings), 'Leave this shell to go back to the fleet.'];
     console.log(stripControlCodes(lines.join('\n')));
     await this.runInTerminal(this.env.SHELL || 'sh', [], taken.path);
     this.poll();
@@ -120,6 +117,7 @@ export class RunClient extends RunFollower implements FleetClient {
       cwd: this.repository.root,
       env: this.env,
       flags: { config: this.state.run.gateFlags?.config },
+      folder: this.state.run.folder,
     });
   }
 

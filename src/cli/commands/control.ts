@@ -19,7 +19,7 @@ export async function control(command: Command): Promise<void> {
   if (command.name === 'stop') return stop(paths);
   if (command.name === 'answer') refuseBesideResolution(paths, command.item);
   const receipt = await (command.name === 'sign'
-    ? submitSign(paths, repository.root, command.text)
+    ? submitSign(paths, { root: repository.root, cwd: process.cwd() }, command.text)
     : sendOrJournal(paths, command));
   console.log(stripControlCodes(describeReceipt(receipt)));
 }

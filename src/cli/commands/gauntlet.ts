@@ -7,6 +7,7 @@ import { readGauntlet } from '../../config/gauntlet.js';
 import { gapItems } from '../../core/gauntlet/items.js';
 import { gauntletOf, progressOfPieces } from '../../core/gauntlet/progress.js';
 import { readState } from '../../engine/control/queries.js';
+import { findProjectFolder } from '../../engine/startup/project-folder.js';
 import { canonical, type Paths, within } from '../../engine/storage/paths.js';
 import { newPlan } from '../../plan/edit.js';
 import { currentRepository } from '../current-repository.js';
@@ -27,15 +28,19 @@ export async function gauntlet(
 ): Promise<number> {
   const { repository, paths } = await currentRepository();
   if (gaps) return printGaps(paths, typed);
-  const path = canonical(typed === undefined ? usualFile(repository.root) : resolve(typed));
+  const folder = join(repository.root, findProjectFolder(repository.root, process.cwd(), flags));
+  const path = canonical(typed === undefined ? usualFile([folder, repository.root]) : resolve(typed));
   const read = readGauntlet(path, oneLine(typed ?? relative(process.cwd(), path)));
   return run({ ...flags, mission: { ...read, file: within(repository.root, path) ?? path } });
 }
 
-function usualFile(root: string): string {
-  const [file, other] = USUAL_PLACES.filter((place) => existsSync(join(root, place)));
+function usualFile(folders: string[]): string {
+  const filesIn = (folder: string): string[] =>
+    USUAL_PLACES.filter((place) => existsSync(join(folder, place)));
+  const folder = folders.find((each) => filesIn(each).length > 0);
+  const [file, other] = folder === undefined ? [] : filesIn(folder);
   if (other) throw new UserError(`found both ${file} and ${other}`, 'Name one: supervise gauntlet FILE');
-  if (file) return join(root, file);
+  if (folder && file) return join(folder, file);
   throw new UserError(
     'found neither gauntlet.yaml nor plans/gauntlet.yaml',
     `Write one, or name another: supervise gauntlet FILE. There is an example in ${EXAMPLE}`,

@@ -36,13 +36,18 @@ export async function readItemWork(repository: Repository, state: State): Promis
 async function knownSecrets({ run }: State): Promise<string[]> {
   const env = inheritedEnvironment();
   try {
-    const project = await openProject({ cwd: process.cwd(), env, flags: { config: run.gateFlags?.config } });
+    const project = await openProject({
+      cwd: process.cwd(),
+      env,
+      flags: { config: run.gateFlags?.config },
+      folder: run.folder,
+    });
     const { repository, settings } = project;
     return secretValues({
       root: repository.root,
       settings,
       env,
-      copies: await findCopies(repository, settings.copy),
+      copies: await findCopies(repository, settings.copy, settings.folder),
     });
   } catch (error) {
     if (error instanceof UserError) return secretsAmong(env);

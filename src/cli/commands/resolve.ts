@@ -4,9 +4,8 @@ import type { State } from '../../core/state.js';
 import { findConflict, type PendingConflict, pendingConflicts } from '../../core/views/pending-conflicts.js';
 import { resolveWithSide } from '../../engine/conflicts/submit.js';
 import { requireState } from '../../engine/control/queries.js';
-import { openProject } from '../../engine/startup/project.js';
-import { inheritedEnvironment } from '../../process/environment.js';
 import { openConflictSession } from '../conflicts/session.js';
+import { projectOfRun } from '../project-of-run.js';
 import { hasTerminal, loadTui } from '../terminal/load-tui.js';
 import { describeReceipt } from '../terminal/receipt.js';
 
@@ -20,7 +19,7 @@ export async function resolve(
       "Say ours (the green line's side) or theirs (the item's).",
     );
   }
-  const project = await openProject({ cwd: process.cwd(), env: inheritedEnvironment(), flags: { config } });
+  const project = await projectOfRun(config);
   const state = requireState(project.paths);
   const pending =
     name === undefined

@@ -1,5 +1,6 @@
 import { loadSettings } from '../../config/settings.js';
 import { hasSupervisor } from '../../engine/control/liveness.js';
+import { findProjectFolder } from '../../engine/startup/project-folder.js';
 import { runUnderSlot } from '../../process/slot-command.js';
 import { prepareSlots } from '../../process/slots/files.js';
 import { currentRepository } from '../current-repository.js';
@@ -8,7 +9,8 @@ import { currentRepository } from '../current-repository.js';
 export async function slot(name: string, command: string[]): Promise<number> {
   const { repository, paths } = await currentRepository();
   if (!hasSupervisor(paths) && !process.env.SUPERVISE_SLOTS) {
-    prepareSlots(paths.jobs, loadSettings(repository.root, {}, process.cwd()).slots);
+    const [{ root }, cwd] = [repository, process.cwd()];
+    prepareSlots(paths.jobs, loadSettings(root, {}, cwd, findProjectFolder(root, cwd)).slots);
   }
   return runUnderSlot({ directory: paths.jobs, name, command });
 }

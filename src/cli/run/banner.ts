@@ -62,6 +62,7 @@ export function describeSetup(settings: Settings, bills: Bill[]): SetupRow[] {
     fallback && `at a usage limit or outage ${describe(fallback)}`,
   ];
   return [
+    ...(settings.folder === '.' ? [] : [row('folder', settings.folder)]),
     row('agent', agents.filter(Boolean).join('; ')),
     ...describeBills(bills).map((text) => row('billing', text)),
     row('gates', gatesFrom === 'detected' ? `${gateLines} (detected)` : gateLines),

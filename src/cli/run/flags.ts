@@ -16,6 +16,8 @@ export interface RunFlags extends Omit<Flags, 'noGates' | 'limits'> {
   forgetFlags?: boolean;
   /** Those of these flags that come from the unfinished run, for the banner. */
   remembered?: string;
+  /** The unfinished run's, where the command was typed in another. */
+  folder?: string;
   mission?: Mission;
   /** What it cost to make the plan for this run, which counts against its budget. */
   planningUsage?: Usage;

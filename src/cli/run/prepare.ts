@@ -4,16 +4,21 @@ import { reread } from '../../config/mission.js';
 import { fold } from '../../core/fold.js';
 import { describeSource } from '../../core/mission/mission.js';
 import { publishFlagsSchema } from '../../core/run/events.js';
+import { isUnderWay } from '../../core/run/queries.js';
 import { liveRestarter } from '../../engine/control/liveness.js';
 import { LockHeldError, lockHolder } from '../../engine/control/lock.js';
+import { readState } from '../../engine/control/queries.js';
+import { readFromStart } from '../../engine/journal/journal.js';
 import { inspectRun } from '../../engine/startup/inspect.js';
 import { repairIfDamaged } from '../../engine/startup/previous-supervisor.js';
 import {
   openProject,
   type Project,
+  projectPath,
   type RunRequest,
   requireSoundRepository,
 } from '../../engine/startup/project.js';
+import { isSetUpAsProject } from '../../engine/startup/project-folder.js';
 import { requireReadiness } from '../../engine/startup/readiness.js';
 import type { RunInputs } from '../../engine/startup/run-inputs.js';
 import type { Authorship } from '../../git/preflight.js';
@@ -52,6 +57,7 @@ export function requestOf(flags: RunFlags, cwd: string, env: Record<string, stri
       limits: limitFlagsAmong(flags),
       ...publishFlagsSchema.parse(flags),
     },
+    folder: flags.folder,
     isNew: flags.new === true,
     isDryRun: flags.dryRun,
     mission: flags.mission,
@@ -82,6 +88,8 @@ async function checkProject(flags: RunFlags, request: RunRequest, project: Proje
   if (holder && !flags.dryRun) throw new LockHeldError(holder);
   if (!flags.dryRun) await repairIfDamaged(project.repository, project.paths);
 
+  const folder = folderOfUnfinishedRun(project, request);
+  if (folder !== project.settings.folder) return prepare({ ...flags, folder }, request.cwd, request.env);
   const inputs = await inspectRun(project, request);
   if (inputs.resumed?.mission && !flags.mission) {
     if (flags.plan)
@@ -101,6 +109,19 @@ async function checkProject(flags: RunFlags, request: RunRequest, project: Proje
   const authorship = await requireReadiness(inputs, request);
   if (inputs.settings.temporal && !flags.dryRun) requireTemporal();
   return { flags, request, project, inputs, authorship, hasNothingToDo: hasNothingToDo(inputs) };
+}
+
+/** A run keeps its folder, from wherever it is resumed. Only another project's own folder is taken to mean otherwise. */
+function folderOfUnfinishedRun(project: Project, { isNew }: RunRequest): string {
+  const { folder } = project.settings;
+  if (isNew || (readFromStart(project.paths.journal, 'folder') ?? '.') === folder) return folder;
+  const state = readState(project.paths);
+  if (!state || !isUnderWay(state)) return folder;
+  if (folder === '.' || !isSetUpAsProject(projectPath(project))) return state.run.folder;
+  throw new UserError(
+    `an unfinished run works on ${state.run.folder === '.' ? "the repository's top" : state.run.folder}, and a repository has one run at a time`,
+    'Carry on with it from there, or leave it behind with --new.',
+  );
 }
 
 function hasNothingToDo(inputs: RunInputs): boolean {

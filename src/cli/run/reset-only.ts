@@ -12,7 +12,13 @@ import { serve } from './foreground.js';
 /** Runs a supervisor in this process that gates and lands a reset, and nothing else. */
 export async function runResetOnly(state: State, command: Command | undefined): Promise<void> {
   const flags = { ...state.run.gateFlags, plan: undefined, target: state.target.name, push: false as const };
-  const request = { cwd: process.cwd(), env: inheritedEnvironment(), flags, isNew: false };
+  const request = {
+    cwd: process.cwd(),
+    env: inheritedEnvironment(),
+    flags,
+    folder: state.run.folder,
+    isNew: false,
+  };
   const opened = await openProject(request);
   const project = { ...opened, settings: { ...opened.settings, plan: undefined } };
   await requireSoundRepository(project.repository);

@@ -61,6 +61,8 @@ export const runEvents = [
     target: identifier,
     /** Empty for a mission. */
     plan: identifier,
+    /** The project's, where that is not the repository's top. */
+    folder: identifier.optional(),
     mission: missionSchema.optional(),
     /** Where the green line starts. */
     base: identifier,

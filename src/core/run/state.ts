@@ -4,6 +4,8 @@ import { NO_USAGE, type Usage } from './usage.js';
 
 export interface RunState {
   id: string;
+  /** The project's, from the repository's top, which is `.`. */
+  folder: string;
   /** The commit at which the green line started. */
   base: string;
   startedAt: number;
@@ -28,9 +30,10 @@ export interface RunState {
   metered?: { agent: string; payer: string; usageBefore: Usage };
 }
 
-export function newRunState({ run, base, at }: EventOf<'run-started'>): RunState {
+export function newRunState({ run, folder = '.', base, at }: EventOf<'run-started'>): RunState {
   return {
     id: run,
+    folder,
     base,
     startedAt: at,
     aliveMs: 0,

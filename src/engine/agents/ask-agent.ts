@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { z } from 'zod';
 import { ADAPTERS } from '../../agents/adapters.js';
 import { inboxPath } from '../../agents/inbox-command.js';
@@ -59,13 +59,21 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
   if (spec !== question.spec) sandbox.log(`${name} stands in as the ${role}\n`);
   const scratch = join(paths.scratch, sandbox.label.replaceAll(' ', '-'));
   mkdirSync(scratch, { recursive: true });
-  const hiddenPaths = [sandbox.cwd, repository.root, planFiles.checkout ?? repository.root, paths.home];
+  const hiddenPaths = [
+    sandbox.top ?? sandbox.cwd,
+    repository.root,
+    planFiles.checkout ?? repository.root,
+    paths.home,
+  ];
   const transcript = new Transcript(context, sandbox.log, name, { role, attempt });
   const denials = new Denials(sandbox.cwd);
   const takeBackFiles = await lendAgentFiles(context, spec, worktree);
   const hookFile =
     question.laterNotes && 'use' in spec ? ADAPTERS[spec.use].inboxHookFile?.(inboxPath(scratch)) : undefined;
-  const takeBackHook = hookFile && worktree && lendOwnFile(worktree, hookFile);
+  const takeBackHook =
+    hookFile &&
+    worktree &&
+    lendOwnFile(worktree, { ...hookFile, path: join(settings.folder, hookFile.path) });
   const noteWork = (isFinished: boolean): void =>
     recorder.record({ type: 'agent-worked', agent: name, role, attempt, isFinished });
   const identify = (named?: { id: string; model?: string }): void => {
@@ -82,7 +90,7 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
       ...sandbox,
       spec,
       role,
-      prompt: question.prompt(join(repository.root, settings.prompts), hiddenPaths),
+      prompt: question.prompt(join(repository.root, settings.prompts), hiddenPaths) + describeFolder(sandbox),
       scratch,
       checkouts: worktree && checkoutsOf(repository),
       schema: question.schema && z.toJSONSchema(question.schema, { io: 'input' }),
@@ -139,4 +147,10 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
     takeBackFiles();
     transcript.flush();
   }
+}
+
+/** It follows every role's prompt, so that a project's own templates need not know of it. */
+function describeFolder({ cwd, top }: JobSandbox): string {
+  if (top === undefined) return '';
+  return `\nYou start in \`${relative(top, cwd)}\`, the folder of this project, and so do its checks. Paths in an item start there too. Every other path above starts from the repository's top, \`${relative(cwd, top)}\`.\n`;
 }

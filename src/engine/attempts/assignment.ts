@@ -1,4 +1,5 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { SETTINGS_FILES } from '../../config/file.js';
 import { type Assignment, assignmentFor } from '../../core/attempts/assignment.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import { fileOfMission } from '../../core/mission/mission.js';
@@ -25,8 +26,7 @@ function guardedPaths({ repository: { root }, settings, planFiles, recorder }: R
     missionFile && within(root, resolve(root, missionFile)),
     planFiles.planPath,
     within(root, settings.file),
-    'supervise.yaml',
-    'supervise.yml',
+    ...SETTINGS_FILES.flatMap((name) => [name, join(settings.folder, name)]),
     settings.signs,
     settings.prompts,
   ];

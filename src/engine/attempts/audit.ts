@@ -25,6 +25,7 @@ export async function auditAttempt(
           settings.goal?.until,
           settings.regression?.run,
         ].filter((line) => line !== undefined),
+        folder: settings.folder,
         // The commit's trailer holds the item's id, so no part of that can be kept secret.
         secrets: context.secrets.filter((value) => !attempt.item.includes(value)),
         allowableSecrets: allowableSecrets(repository.root, context.copies),

@@ -1,4 +1,5 @@
 // Commands to a run from another process. Nothing in this folder prints, and a refusal is a thrown UserError.
+
 import { UserError } from '../../base/user-error.js';
 import type { Command } from '../../core/run/commands.js';
 import { isUnderWay } from '../../core/run/queries.js';
@@ -8,6 +9,7 @@ import { hasSupervisor, liveRestarter, reachableHolder, stopRestarter, waitForRe
 import { lockHolder } from './lock.js';
 import { journalCommand, recordOffline } from './offline.js';
 import { readState } from './queries.js';
+import type { Place } from './signs-file.js';
 import { writeSign } from './signs-file.js';
 import { type Request, sendCommand } from './socket.js';
 
@@ -50,10 +52,10 @@ export async function sendNow(paths: Paths, request: Request): Promise<string> {
 }
 
 /** A new run starts a new journal, so between runs the sign goes into the signs file under `root`. */
-export async function submitSign(paths: Paths, root: string, text: string): Promise<Receipt> {
+export async function submitSign(paths: Paths, place: Place, text: string): Promise<Receipt> {
   const isBetweenRuns = !(await reachableHolder(paths)) && !isUnderWay(readState(paths));
   return isBetweenRuns
-    ? { deliveredTo: 'signs-file', reply: writeSign(root, text) }
+    ? { deliveredTo: 'signs-file', reply: writeSign(place, text) }
     : sendOrJournal(paths, { name: 'sign', text });
 }
 

@@ -29,6 +29,7 @@ export async function askAboutFiles<Value>(
   const blindSandbox: JobSandbox = {
     ...sandbox,
     cwd,
+    top: undefined,
     env: { ...Object.fromEntries(env), GIT_CEILING_DIRECTORIES: outer },
     mounts: [
       ...sandbox.mounts.map((mount) => ({ ...mount, writable: false })),

@@ -63,11 +63,12 @@ function parseLine(line: string, path: string): Recorded | undefined {
   return data && typeof value?.at === 'number' ? Object.assign(data, { at: value.at }) : undefined;
 }
 
-/** The branch that the first line names. It costs little, however long the journal is. */
-export function readTargetName(path: string): string | undefined {
+/** What the first line says of the run. It costs little, however long the journal is. */
+export function readFromStart(path: string, field: 'target' | 'folder'): string | undefined {
   const head = readFrom(path, 0, HEAD_BYTES).toString();
-  const name = /^\{"type":"run-started",[^\n]*?"target":("(?:[^"\\\p{Cc}]|\\["\\])*")/u.exec(head)?.[1];
-  return name && JSON.parse(name);
+  const pattern = String.raw`^\{"type":"run-started",[^\n]*?"${field}":("(?:[^"\\\p{Cc}]|\\["\\])*")`;
+  const value = new RegExp(pattern, 'u').exec(head)?.[1];
+  return value && JSON.parse(value);
 }
 
 /**

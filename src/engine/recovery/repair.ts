@@ -10,7 +10,7 @@ import { cutObjects, isWhole } from '../../git/damage.js';
 import { type Repository, readText } from '../../git/repository.js';
 import { bootId } from '../../process/boot.js';
 import { isFastForwardUnfinished, settleFastForward } from '../green-line/fast-forward.js';
-import { JournalWriter, readJournal, readTargetName } from '../journal/journal.js';
+import { JournalWriter, readFromStart, readJournal } from '../journal/journal.js';
 import type { Paths } from '../storage/paths.js';
 import { clearStaleLocks, fleetRefLocks } from './locks.js';
 import { dropRefsToLostObjects, restoreRefs, unreadableRefs } from './refs.js';
@@ -45,7 +45,9 @@ export function needsRepair(repository: Repository, paths: Paths): boolean {
 export function hasVisibleDamage(repository: Repository, paths: Paths): boolean {
   return (
     existsSync(paths.store) &&
-    unreadableRefs(repository, readTargetName(paths.journal)).length + damagedRecords(repository).length > 0
+    unreadableRefs(repository, readFromStart(paths.journal, 'target')).length +
+      damagedRecords(repository).length >
+      0
   );
 }
 
@@ -84,7 +86,7 @@ export function takeRepairNotes(paths: Paths): string[] {
 function findDamage(repository: Repository, paths: Paths): Damage {
   const lastStartMs = statSync(bootFile(paths), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const objects = cutObjects(repository, Math.min(lastStartMs, Date.now()) - WRITE_BACK_MS);
-  const refs = unreadableRefs(repository, readTargetName(paths.journal));
+  const refs = unreadableRefs(repository, readFromStart(paths.journal, 'target'));
   const records = damagedRecords(repository);
   const hasRestarted = (readText(bootFile(paths)) ?? bootId()) !== bootId();
   const isSeen = objects.length + refs.length + records.length > 0 || looksCutShort(paths.journal);

@@ -19,7 +19,9 @@ export async function checkSetupStaysInside(
   { tracked, outputs }: { tracked: string[]; outputs: Entry[] },
 ): Promise<CheckResult> {
   const link =
-    redirect.hidden.length > 0 ? undefined : await findLinkToSource(redirect, sandbox.cwd, outputs);
+    redirect.hidden.length > 0
+      ? undefined
+      : await findLinkToSource(redirect, sandbox.top ?? sandbox.cwd, outputs);
   if (link !== undefined) {
     const failure = {
       reason: `set-up made ${link}, which leads to the source in your checkout, so the gates would test that`,
@@ -34,8 +36,8 @@ export async function checkSetupStaysInside(
 }
 
 /** The active virtualenv is read-only, and a set-up that installs into it fails. */
-export function explainSetupFailure(result: CheckResult, { env, cwd }: JobSandbox): CheckResult {
-  const virtualenv = env.VIRTUAL_ENV && !isUnder(env.VIRTUAL_ENV, cwd) ? env.VIRTUAL_ENV : undefined;
+export function explainSetupFailure(result: CheckResult, { env, cwd, top = cwd }: JobSandbox): CheckResult {
+  const virtualenv = env.VIRTUAL_ENV && !isUnder(env.VIRTUAL_ENV, top) ? env.VIRTUAL_ENV : undefined;
   if (result.verdict !== 'failed' || !virtualenv) return result;
   const { evidence = '' } = result.failure;
   if (!evidence.includes(virtualenv) || !/Errno 30|read-only/i.test(evidence)) return result;

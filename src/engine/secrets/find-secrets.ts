@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { ADAPTERS } from '../../agents/adapters.js';
 import type { Settings } from '../../config/settings.js';
 import { configuredAgents } from '../agents/choose-agent.js';
@@ -30,9 +31,13 @@ export interface SecretSources {
 /** The values that no journal, log, report or notification may hold, nor a commit unless it is allowed to. */
 export function secretValues({ root, settings, env, copies }: SecretSources): string[] {
   // Agents are lent these two files, and their CLIs put what they hold in every command's environment.
-  const files = readEnvFiles(root, [...copies, '.gemini/.env']).map(({ variables }) => variables);
+  const folders = [...new Set(['.', settings.folder])];
+  const inSettings = folders.flatMap((folder) => textsInCliSettings(join(root, folder)));
+  const files = readEnvFiles(root, [...copies, ...folders.map((folder) => join(folder, '.gemini/.env'))]).map(
+    ({ variables }) => variables,
+  );
   const agents = configuredAgents(settings).map(({ spec }) => spec.env);
-  return [...new Set([env, ...agents, ...files, ...textsInCliSettings(root)].flatMap(secretsAmong))];
+  return [...new Set([env, ...agents, ...files, ...inSettings].flatMap(secretsAmong))];
 }
 
 /** The secrets that `allow` can let into a commit: a copied `.env` often holds defaults for development. No agent's key is one. */

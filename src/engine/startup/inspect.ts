@@ -16,6 +16,7 @@ import { PlanFiles } from '../plan/plan-files.js';
 import { choosePullRequestBranch } from '../publish/pr-branch.js';
 import { canonical, within } from '../storage/paths.js';
 import type { Project, RunRequest } from './project.js';
+import { projectPath } from './project.js';
 import type { RunInputs } from './run-inputs.js';
 
 /** `reopens` takes up even a run that was achieved. */
@@ -44,7 +45,7 @@ export async function inspectRun(
   if (resumed)
     requireSameRun(resumed, settings.target === pullRequestBranch?.base ? undefined : settings.target, plan);
   const target = pullRequestBranch ?? (await findTarget(repository, resumed?.target.name ?? settings.target));
-  const name = resumed?.plan.path ?? plan ?? planName(repository, findPlan(repository.root));
+  const name = resumed?.plan.path ?? plan ?? planName(repository, findPlan(projectPath(project)));
   const planFiles = new PlanFiles(repository, name, settings.signs);
   const branch: Branch | undefined =
     (await readBranches(repository, [target.name])).get(target.name) ?? pullRequestBranch;

@@ -13,7 +13,7 @@ import { recentSubjects } from '../../git/subjects.js';
 import { takesVersionFromTags } from '../../git/version-tags.js';
 import { billsFor, describeUnenforced } from '../agents/billing.js';
 import { openAgentContext } from '../agents/context.js';
-import { LOOP_NOTES } from '../attempts/work/notes.js';
+import { loopNotesIn } from '../attempts/work/notes.js';
 import type { RunContext } from '../context.js';
 import { assumeFastForward } from '../green-line/fast-forward.js';
 import { JournalWriter } from '../journal/journal.js';
@@ -80,7 +80,7 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
     subjects,
     auditor: new Auditor(),
     loadSettings() {
-      const now = underMission(loadSettings(repository.root, flags, cwd), inputs.mission);
+      const now = underMission(loadSettings(repository.root, flags, cwd, settings.folder), inputs.mission);
       return { ...now, gates: withRedactedNames(now.gates, redactor) };
     },
     policy: () =>
@@ -147,6 +147,8 @@ export async function findAllCopies({
   mission,
 }: Project & Partial<RunInputs>): Promise<Set<string>> {
   const specs = hasSpecsFolder(settings) ? await untrackedUnder(repository, [settings.specs]) : [];
-  const notes = modeOf({ mission }).hasOwnNotes ? await untrackedUnder(repository, LOOP_NOTES) : [];
-  return new Set([...(await findCopies(repository, settings.copy)), ...specs, ...notes]);
+  const notes = modeOf({ mission }).hasOwnNotes
+    ? await untrackedUnder(repository, loopNotesIn(settings.folder))
+    : [];
+  return new Set([...(await findCopies(repository, settings.copy, settings.folder)), ...specs, ...notes]);
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { prefixesOf } from '../../base/path-globs.js';
 import type { Worktree } from '../../git/worktree.js';
 import type { AgentContext } from '../agents/context.js';
-import { LOOP_NOTES } from '../attempts/work/notes.js';
+import { loopNotesIn } from '../attempts/work/notes.js';
 import type { Reads } from './access-times.js';
 import { copyInto, isTrueCopy } from './copies.js';
 import { type Checkout, whyStale } from './setup.js';
@@ -32,7 +32,7 @@ export async function clean(context: AgentContext, request: CleanRequest): Promi
   const { worktree, commit, keepsCopies } = request;
   const { repository, settings } = context;
   const untracked = { root: worktree.path, paths: request.untracked };
-  const keep = new Keep(keepsCopies ? [...settings.keep, ...LOOP_NOTES] : settings.keep);
+  const keep = new Keep(keepsCopies ? [...settings.keep, ...loopNotesIn(settings.folder)] : settings.keep);
   const copies = untrackedAmong(context.copies, request);
   const checkout = { worktree, commit, copies };
   const isCopy = ({ path }: Entry): boolean =>

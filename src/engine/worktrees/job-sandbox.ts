@@ -1,3 +1,6 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { prefixesOf } from '../../base/path-globs.js';
 import type { JobSandbox } from '../../checks/check.js';
 import type { Worktree } from '../../git/worktree.js';
 import type { Mount } from '../../process/types.js';
@@ -5,6 +8,7 @@ import type { AgentContext } from '../agents/context.js';
 import type { Redirect } from '../redirect/redirect.js';
 import { canonical } from '../storage/paths.js';
 import type { WorktreeLease } from './lease.js';
+import { statsOf } from './untracked.js';
 
 /** How a process in this worktree is contained. */
 export function sandboxFor(
@@ -24,7 +28,7 @@ export function sandboxFor(
       },
     },
     label: lease.label,
-    cwd: worktree.path,
+    ...startingFolder(worktree, context.settings.folder),
     env: {
       ...redirect.environment(worktree.path),
       ...lease.env,
@@ -36,6 +40,14 @@ export function sandboxFor(
     signal: lease.signal,
     log: (text) => lease.log.write(text),
   };
+}
+
+/** A new project's folder is in no commit yet. Where a commit has a file in its place, the job fails to start. */
+function startingFolder({ path }: Worktree, folder: string): Pick<JobSandbox, 'cwd' | 'top'> {
+  if (folder === '.') return { cwd: path };
+  const isBlocked = prefixesOf(folder).some((each) => statsOf(join(path, each))?.isDirectory() === false);
+  if (!isBlocked) mkdirSync(join(path, folder), { recursive: true });
+  return { cwd: join(path, folder), top: path };
 }
 
 /** A job may write to its own worktree, but not to the user's checkout or to another job's worktree. */

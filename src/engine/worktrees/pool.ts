@@ -65,13 +65,14 @@ export class Pool implements Provisioner {
   /** Saves what a worktree holds that is on no ref, and empties one whose files a power cut may have damaged. */
   private async reclaim({ path, keepsCopies }: WorktreeLease): Promise<void> {
     await this.warming.get(path);
-    const { repository, recorder, copies } = this.context;
+    const { repository, recorder, copies, settings } = this.context;
     const worktree = this.worktrees.get(path) ?? Worktree.find(repository, path);
     if (!worktree?.isIntact()) return;
     try {
       const warning = worktree.marks.lastWork()?.isSaved === false && (await rescueWork(worktree, copies));
       if (warning) recorder.warn(warning);
-      if (worktree.marks.isSuspect) await emptyWorktree(worktree, keepsCopies ? copies : undefined);
+      if (worktree.marks.isSuspect)
+        await emptyWorktree(worktree, keepsCopies ? { copies, folder: settings.folder } : undefined);
     } catch (error) {
       if (!isOfTheFiles(error)) throw error;
       this.replace(worktree, error);

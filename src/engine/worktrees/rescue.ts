@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { SAVED_REFS } from '../../git/refs.js';
 import { snapshot } from '../../git/snapshot.js';
 import type { Worktree } from '../../git/worktree.js';
-import { LOOP_NOTES } from '../attempts/work/notes.js';
+import { loopNotesIn } from '../attempts/work/notes.js';
 import { SetupRecord } from './setup-record.js';
 import { Keep, sweep } from './untracked.js';
 
@@ -29,14 +29,17 @@ export async function rescueWork(
   );
 }
 
-/** Leaves nothing that a later job could take for sound. With `loopCopies`, those and the loop's notes stay. */
-export async function emptyWorktree(worktree: Worktree, loopCopies?: Set<string>): Promise<void> {
+/** Leaves nothing that a later job could take for sound. A loop's copies and notes stay. */
+export async function emptyWorktree(
+  worktree: Worktree,
+  loop?: { copies: Set<string>; folder: string },
+): Promise<void> {
   const { path, gitDir, marks } = worktree;
   SetupRecord.remove(worktree);
   rmSync(join(gitDir, 'index'), { force: true });
-  const keep = new Keep(loopCopies ? LOOP_NOTES : []);
+  const keep = new Keep(loop ? loopNotesIn(loop.folder) : []);
   // With neither an index nor a `.git`, the worktree's record would be pruned by `git gc`.
-  const stays = new Set(['.git', ...(loopCopies ?? [])]);
+  const stays = new Set(['.git', ...(loop?.copies ?? [])]);
   await sweep({ root: path, paths: readdirSync(path) }, keep, (entry) => stays.has(entry.path));
   marks.isSuspect = false;
 }

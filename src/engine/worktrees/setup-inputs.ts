@@ -24,7 +24,7 @@ interface Difference {
 /** In words, the first difference between the two commits that the set-up may depend on, if there is one. */
 export async function changedInput(
   worktree: Worktree,
-  settings: Pick<Settings, 'setup' | 'setupInputs'>,
+  settings: Pick<Settings, 'setup' | 'setupInputs' | 'folder'>,
   before: { commit: string; reads?: Reads },
   commit: string,
 ): Promise<string | undefined> {
@@ -35,7 +35,7 @@ export async function changedInput(
   const isDeclared = pathMatcher(settings.setupInputs);
   const named = differences.find(({ path }) => isDeclared(path) || isManifest(path));
   if (named) return `${named.path} changed`;
-  if (before.reads) return findAmongReads(worktree, settings.setup ?? '', before.reads, differences);
+  if (before.reads) return findAmongReads(worktree, settings, before.reads, differences);
   // With reads unseen, any change may matter, unless the user has said which do.
   const [first] = settings.setupInputs.length > 0 ? [] : differences;
   return first && `${first.path} changed, and this file system does not record what it reads`;
@@ -43,7 +43,7 @@ export async function changedInput(
 
 function findAmongReads(
   worktree: Worktree,
-  line: string,
+  settings: Pick<Settings, 'setup' | 'folder'>,
   reads: Reads,
   differences: Difference[],
 ): string | undefined {
@@ -60,15 +60,15 @@ function findAmongReads(
 
   // A copy by hard link or reflink leaves no trace, but a shell names what it copies.
   const shellScripts = reads.files.filter((path) => /\.(ba)?sh$/.test(path));
-  const inShell = mentionedPaths(worktree.path, line, shellScripts);
+  const inShell = mentionedPaths(worktree.path, settings, shellScripts);
   const copied = differences.find(({ path }) => inShell?.has(path) ?? true);
   if (copied) return `${copied.path}, which it names, changed`;
   if (arrivals.length === 0) return undefined;
 
   // Nor does asking whether a file exists. Tools ask that of their settings files, beside what they read, and scripts
   // ask it of the paths that they name.
-  const visited = new Set(['.', ...reads.files.map(dirname)]);
-  const mentioned = mentionedPaths(worktree.path, line, reads.files);
+  const visited = new Set(['.', settings.folder, ...reads.files.map(dirname)]);
+  const mentioned = mentionedPaths(worktree.path, settings, reads.files);
   const sought = arrivals.find(
     ({ path }) =>
       (visited.has(dirname(path)) && /^\.|\.config\.|^config\./.test(basename(path))) ||
@@ -78,7 +78,11 @@ function findAmongReads(
 }
 
 /** Whatever looks like a path in the set-up's line or in a file that it read. Undefined if there is too much to read. */
-function mentionedPaths(root: string, line: string, files: string[]): Set<string> | undefined {
+function mentionedPaths(
+  root: string,
+  { setup = '', folder: start }: Pick<Settings, 'setup' | 'folder'>,
+  files: string[],
+): Set<string> | undefined {
   const scripts = files.flatMap((path) => {
     const stats = statsOf(join(root, path));
     // A lock file names the files of other packages.
@@ -92,10 +96,10 @@ function mentionedPaths(root: string, line: string, files: string[]): Set<string
     for (const word of new Set(text.match(/[\p{L}\p{N}_@.+/-]{1,200}/gu))) {
       // Its start may be a variable, as in `$DIR/schema.json`.
       for (const path of [word, word.slice(word.indexOf('/') + 1)].map((tail) => tail.replace(/\/+$/, '')))
-        paths.add(join('.', path)).add(join(folder, path));
+        paths.add(join(start, path)).add(join(folder, path));
     }
   };
-  collect(line, '.');
+  collect(setup, '.');
   for (const { path } of scripts) collect(readFileSync(join(root, path), 'utf8'), dirname(path));
   return paths;
 }

@@ -160,14 +160,18 @@ describe('submitSign', () => {
   test('writes to the signs file between runs', async () => {
     const { root, paths } = storeWith();
 
-    expect(await submitSign(paths, root, 'Use\ntabs')).toMatchObject({ deliveredTo: 'signs-file' });
+    expect(await submitSign(paths, { root, cwd: root }, 'Use\ntabs')).toMatchObject({
+      deliveredTo: 'signs-file',
+    });
     expect(readFileSync(join(root, 'plans/SIGNS.md'), 'utf8')).toContain('- Use tabs\n');
   });
 
   test('journals the sign for an unfinished run', async () => {
     const { root, paths } = storeWith(underWay());
 
-    expect(await submitSign(paths, root, 'Use tabs')).toMatchObject({ deliveredTo: 'journal' });
+    expect(await submitSign(paths, { root, cwd: root }, 'Use tabs')).toMatchObject({
+      deliveredTo: 'journal',
+    });
     expect(requireState(paths).plan.signs).toMatchObject([{ text: 'Use tabs' }]);
     expect(existsSync(join(root, 'plans/SIGNS.md'))).toBe(false);
   });
@@ -178,7 +182,7 @@ describe('submitSign', () => {
   ])('refuses an empty sign %s', async (_when, journal) => {
     const { root, paths } = storeWith(journal);
 
-    await expect(submitSign(paths, root, ' \n')).rejects.toThrow('the sign is empty');
+    await expect(submitSign(paths, { root, cwd: root }, ' \n')).rejects.toThrow('the sign is empty');
   });
 });
 

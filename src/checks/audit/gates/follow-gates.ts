@@ -21,6 +21,7 @@ export async function followGates(
   changes: FileChange[],
   readBase: CommitFiles['read'],
   listBase?: CommitFiles['list'],
+  folder?: string,
 ): Promise<GateSteps> {
   const changed = new Map(changes.map((change) => [change.path, change]));
   const unchanged = new Map<string, Promise<string | undefined>>();
@@ -36,7 +37,10 @@ export async function followGates(
       return unchanged.get(path);
     },
   });
-  const [was, now] = [await traceGates(gates, tree('before')), await traceGates(gates, tree('after'))];
+  const [was, now] = [
+    await traceGates(gates, tree('before'), folder),
+    await traceGates(gates, tree('after'), folder),
+  ];
   const before = was.flatMap(({ steps }) => steps);
   return {
     before,

@@ -36,7 +36,7 @@ export async function stepsOf(gates: string[], tree: CommitFiles): Promise<GateS
   return (await traceGates(gates, tree)).flatMap(({ steps }) => steps);
 }
 
-export async function traceGates(gates: string[], tree: CommitFiles): Promise<TracedGate[]> {
+export async function traceGates(gates: string[], tree: CommitFiles, folder = '.'): Promise<TracedGate[]> {
   let scriptsLeft = MAX_SCRIPTS;
 
   const follow = async (
@@ -84,7 +84,7 @@ export async function traceGates(gates: string[], tree: CommitFiles): Promise<Tr
   const traced: TracedGate[] = [];
   for (const text of gates) {
     const scripts: TracedScript[] = [];
-    traced.push({ ...(await follow({ text, path: '', line: 1, folder: '.' }, [], scripts)), scripts });
+    traced.push({ ...(await follow({ text, path: '', line: 1, folder }, [], scripts)), scripts });
   }
   return traced;
 }

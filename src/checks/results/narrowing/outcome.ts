@@ -29,5 +29,9 @@ export function outcomeOfNarrowRun(
 function isInside(other: TestCase, test: TestCase, name: string): boolean {
   if (other.name.startsWith(name) && /^( > |::)/.test(other.name.slice(name.length))) return true;
   // Some runners name no file for a test that passed.
-  return name === test.file && other.file === undefined && parseSelector(test.selector)?.titles.length === 0;
+  return (
+    `/${test.file}`.endsWith(`/${name}`) &&
+    other.file === undefined &&
+    parseSelector(test.selector)?.titles.length === 0
+  );
 }

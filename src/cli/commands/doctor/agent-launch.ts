@@ -33,14 +33,15 @@ export async function checkLaunch(
 /** Only the line's first command: it may make what the later ones run, or change the folder. */
 async function checkCommand(
   checkup: Checkup,
-  { repository }: AgentContext,
+  { repository, settings }: AgentContext,
   sandbox: JobSandbox,
   line: string,
 ): Promise<void> {
   const [program, script] = commandsOf(line)[0] ?? [];
   // A function that the line defines, or a PATH that it sets, cannot be known without running it.
   if (program === undefined || BUILTINS.includes(program) || /\(\)|\bPATH=/.test(line)) return;
-  const isTheirs = (path: string): boolean => statsOf(resolve(repository.root, path)) !== undefined;
+  const isTheirs = (path: string): boolean =>
+    statsOf(resolve(repository.root, settings.folder, path)) !== undefined;
   const passes = async (test: string, word: string): Promise<boolean> =>
     (await run(sandbox, 'the look-up', `${test} ${shellQuote(word)}`)).verdict !== 'failed';
   const fail = (path: string): void =>

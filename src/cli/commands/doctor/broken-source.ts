@@ -1,4 +1,4 @@
-import { basename, extname } from 'node:path';
+import { basename, extname, join, relative } from 'node:path';
 import { groupBy } from '../../../base/group-by.js';
 import { listOf } from '../../../base/text.js';
 import { isGenerated, isTestOrExample } from '../../../checks/audit/paths.js';
@@ -80,9 +80,18 @@ async function chooseSource(
   { settings }: AgentContext,
 ): Promise<{ mode: string; path: string }[]> {
   const commands = [settings.setup, ...settings.gates.map(({ run }) => run)].join('\n');
-  const listing = await git.run(['ls-tree', '-r', '-z', commit]);
+  const listing = await git.run([
+    '--literal-pathspecs',
+    'ls-tree',
+    '-r',
+    '-z',
+    commit,
+    '--',
+    settings.folder,
+  ]);
+  const inProject = (path: string): string => relative(settings.folder, path);
   const files = [...listing.matchAll(/(100\d+) blob \w+\t([^\0]+)/g)]
-    .map(([, mode = '', path = '']) => ({ mode, path }))
+    .map(([, mode = '', path = '']) => ({ mode, path: inProject(path) }))
     .filter(
       ({ path }) => isSourceFile(path) && !isTestOrExample(path) && !isGenerated(path) && !isManifest(path),
     )
@@ -95,5 +104,6 @@ async function chooseSource(
   );
   // Files at the top are often scripts, and lose a tie.
   const weight = (group: typeof files): number => group.length - (group[0]?.path.includes('/') ? 0 : 0.5);
-  return ([...groups.values()].sort((a, b) => weight(b) - weight(a))[0] ?? []).slice(0, MAX_FILES);
+  const [largest = []] = [...groups.values()].sort((a, b) => weight(b) - weight(a));
+  return largest.slice(0, MAX_FILES).map(({ mode, path }) => ({ mode, path: join(settings.folder, path) }));
 }

@@ -4,6 +4,7 @@ import type { Item } from '../../../core/plan/item.js';
 import type { Revision } from '../../../core/scheduler/events.js';
 import { readPlanFile } from '../../../engine/plan/read-known.js';
 import type { Project } from '../../../engine/startup/project.js';
+import { projectPath } from '../../../engine/startup/project.js';
 import { editInPlace } from '../../../engine/storage/files.js';
 import { editPlan, newPlan } from '../../../plan/edit.js';
 import { findPlan } from '../../../plan/find.js';
@@ -15,8 +16,8 @@ export function readPlanIfAny({ settings, repository }: Project): {
   name: string;
   items: Item[];
 } {
-  const path =
-    settings.plan ?? unlessNoPlan(() => findPlan(repository.root)) ?? join(repository.root, 'plans/plan.md');
+  const folder = projectPath({ repository, settings });
+  const path = settings.plan ?? unlessNoPlan(() => findPlan(folder)) ?? join(folder, 'plans/plan.md');
   const name = relative(repository.root, path);
   const bytes = readPlanFile(path, name);
   return { path, name, items: (bytes && unlessNoPlan(() => readPlan(bytes, name))?.items) ?? [] };

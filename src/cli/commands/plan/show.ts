@@ -1,8 +1,9 @@
-import { relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { UserError } from '../../../base/user-error.js';
 import type { Flags } from '../../../config/flags.js';
 import { loadSettings } from '../../../config/settings.js';
 import { readPlanFile } from '../../../engine/plan/read-known.js';
+import { findProjectFolder } from '../../../engine/startup/project-folder.js';
 import { openRepository } from '../../../git/repository.js';
 import { findPlan } from '../../../plan/find.js';
 import { readPlan } from '../../../plan/read.js';
@@ -17,7 +18,9 @@ export async function planShow({ json, plan: file, config }: Flags & { json?: bo
     (repository) => repository.root,
     () => cwd,
   );
-  const path = loadSettings(root, { plan: file, config }, cwd).plan ?? findPlan(root);
+  const flags = { plan: file, config };
+  const folder = findProjectFolder(root, cwd, flags);
+  const path = loadSettings(root, flags, cwd, folder).plan ?? findPlan(join(root, folder));
   const name = relative(root, path);
   const bytes = readPlanFile(path, name);
   if (!bytes)

@@ -1,14 +1,17 @@
 import { basename } from 'node:path';
+import { globFromTop } from '../../../config/inner-paths.js';
 import type { Item } from '../../../core/plan/item.js';
 
 /** A loop's agent keeps its own plan, which people often leave uncommitted. */
-export const LOOP_NOTES = ['*.md', 'progress.txt', 'prd.json', 'plans', '.ralph'];
+export function loopNotesIn(folder: string): string[] {
+  return ['*.md', 'progress.txt', 'prd.json', 'plans', '.ralph'].map((glob) => globFromTop(folder, glob));
+}
 
 /** Where agents are in the habit of telling the next one how far they got. */
 const NOTES = [
   /(^|\/)([\w-]+[-_.])?(progress|activity|scratchpad|handoff|worklog|learnings)([-_.][\w-]+)?\.(txt|md|log)$/i,
   /(^|\/)(NOTES|TODO|STATUS|AGENTS?|CLAUDE|GEMINI|IMPLEMENTATION_PLAN|@?fix_plan)\.md$/,
-  /^\.(ralph|ralphy|ralph-tui|agent)\//,
+  /(^|\/)\.(ralph|ralphy|ralph-tui|agent)\//,
 ];
 
 export function isNotes(path: string): boolean {
