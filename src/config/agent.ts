@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AGENT_NAMES, type AgentSpec } from '../core/agents/agent-spec.js';
-import { dollars, list, scalar, section, shellLine, shorthand, text } from './values.js';
+import { dollars, list, scalar, section, shellLine, shorthand, text, variables } from './values.js';
 
 export const agentName = scalar(`the name of an agent CLI (${AGENT_NAMES.join(', ')})`, (typed) =>
   AGENT_NAMES.find((name) => name === typed),
@@ -14,12 +14,6 @@ const prices = section({ input: price, output: price, cached: price.optional() }
   cached: typed.cached ?? typed.input,
 }));
 
-const env = z.record(
-  z.string().regex(/^[A-Za-z_]\w*$/),
-  z.string('text'),
-  '"NAME: value" pairs of variables',
-);
-
 export const agentSchema: z.ZodType<AgentSpec> = shorthand(
   'use',
   section({
@@ -27,7 +21,7 @@ export const agentSchema: z.ZodType<AgentSpec> = shorthand(
     command: shellLine.optional(),
     model: text('the name of a model').optional(),
     args: list(z.string('an argument')).optional(),
-    env: env.default(() => ({})),
+    env: variables.default(() => ({})),
     prices: prices.optional(),
   }).transform(({ use, command, model, args, ...options }, context): AgentSpec => {
     const refuse = (message: string): never => {

@@ -7,6 +7,7 @@ import { driftSchema } from './drift.js';
 import { limitsSchema } from './limits.js';
 import { escalateSchema, namedAgentsSchema } from './other-agents.js';
 import { gitRemote, temporalAddress } from './remote.js';
+import { servicesSchema } from './services.js';
 import {
   count,
   durationMs,
@@ -90,6 +91,7 @@ export const settingsSchema = section({
   setup: orOff(setup).optional(),
   keep: list(innerPath).optional(),
   copy: list(innerPath).prefault([]),
+  services: servicesSchema.prefault([]),
   gates: list(gate).optional(),
   precheck: shellLine.optional(),
   knownFailures: yesOrNo.default(false),

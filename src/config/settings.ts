@@ -16,6 +16,7 @@ import { chooseEscalation } from './other-agents.js';
 import { choosePublishing } from './publishing.js';
 import { chooseRemote, type RemoteSettings } from './remote.js';
 import type { FileSettings } from './schema.js';
+import type { Service } from './services.js';
 
 export type { Flags, Gate, Limits };
 
@@ -61,6 +62,7 @@ export interface Settings extends ChosenGates {
   /** Globs of the untracked paths that survive a worktree's reset. */
   keep: string[];
   copy: string[];
+  services: Service[];
   /** A cheap shell line that each attempt's work must pass before it is queued. */
   precheck?: string;
   /** Tests that fail at the start may go on failing. */

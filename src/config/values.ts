@@ -39,6 +39,12 @@ export const innerPath = scalar(INNER_PATH, (typed) =>
     : typed,
 );
 
+export const variables = z.record(
+  z.string().regex(/^[A-Za-z_]\w*$/),
+  z.string('text'),
+  '"NAME: value" pairs of variables',
+);
+
 export const yesOrNo = scalar('true or false', (typed) =>
   /^(true|on|false|off)$/i.test(typed) ? /^(true|on)$/i.test(typed) : undefined,
 ).meta({ type: ['boolean', 'string'] });

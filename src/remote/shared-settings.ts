@@ -27,6 +27,18 @@ export const sharedSettingsSchema = z.object({
   setupInputs: texts.default([]),
   setupShare: texts.default([]),
   keep: texts.default([]),
+  services: z
+    .array(
+      z.object({
+        name: z.string(),
+        run: z.string(),
+        ready: z.string().optional(),
+        stop: z.string().optional(),
+        env: z.record(z.string(), z.string()),
+        timeoutMs: z.number(),
+      }),
+    )
+    .default([]),
   precheck: z.string().optional(),
   gates: z.array(z.object({ name: z.string(), run: z.string(), slot: z.string(), timeoutMs: z.number() })),
   slots: z.record(z.string(), z.number()),

@@ -10,6 +10,8 @@ export interface WorkerFacts {
   instructions?: string;
   signs: readonly string[];
   gates: { name: string; run: string }[];
+  /** Those that run for this worktree, with the names of the variables that lead to them. */
+  services: { name: string; run: string; variables: string }[];
   /** Tests that may go on failing. */
   knownFailures: readonly string[];
   /** Examples of how the project words its commits. */
@@ -34,6 +36,7 @@ export const workerTemplate = definePrompt<Omit<WorkerFacts, 'hiddenPaths'>>('wo
   instructions: '',
   signs: [''],
   gates: [{ name: '', run: '' }],
+  services: [{ name: '', run: '', variables: '' }],
   knownFailures: [''],
   subjects: [''],
   guarded: [''],

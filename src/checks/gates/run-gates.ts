@@ -29,15 +29,14 @@ export interface GatesOutcome {
 }
 
 type Ended =
-  | { verdict: 'cancelled' }
-  | { verdict: 'red'; failure: GateFailure }
-  | {
-      verdict: 'green';
-      gate: GateSpec;
-      ms: number;
-      results?: TestResults;
-      tolerated?: { failing?: string[] };
-    };
+  { verdict: 'cancelled' } | { verdict: 'red'; failure: GateFailure } | ({ verdict: 'green' } & PassedGate);
+
+export interface PassedGate {
+  gate: Pick<GateSpec, 'name' | 'isExcused'>;
+  ms: number;
+  results?: TestResults;
+  tolerated?: { failing?: string[] };
+}
 
 /** Runs the gates, each on the commit's own files, and stops at the first failure that is not tolerated. */
 export async function runGates(
@@ -45,7 +44,7 @@ export async function runGates(
   gates: readonly GateSpec[],
   options: GateOptions,
 ): Promise<GatesOutcome> {
-  const passed: Extract<Ended, { verdict: 'green' }>[] = [];
+  const passed: PassedGate[] = [];
   const edits: string[] = [];
   const stages = stagesOf(gates);
   for (let stage = stages.shift(); stage; stage = stages.shift()) {
@@ -126,7 +125,7 @@ async function runGate(sandbox: JobSandbox, gate: GateSpec, options: GateOptions
   return { verdict: 'red', failure: canNarrow ? { ...failure, runner: results?.runner } : failure };
 }
 
-function greenOutcome(passed: Extract<Ended, { verdict: 'green' }>[]): GatesOutcome {
+export function greenOutcome(passed: PassedGate[]): GatesOutcome {
   const lists = passed.flatMap(({ gate, results }): TestList[] => {
     if (!results) return [];
     const tests = results.namesAll

@@ -51,7 +51,7 @@ export function formatSetupRow({ label, text }: SetupRow): string {
 }
 
 export function describeSetup(settings: Settings, bills: Bill[]): SetupRow[] {
-  const { agent, fallback, escalate, gates, gatesFrom, setup, keep } = settings;
+  const { agent, fallback, escalate, gates, gatesFrom, setup, services, keep } = settings;
   const gateLines = gates.map(({ run }) => run).join('; ') || 'none: nothing checks the work';
   const caches = keep.filter((glob) => !glob.startsWith('!'));
   const describe = (spec: AgentSpec): string =>
@@ -69,6 +69,7 @@ export function describeSetup(settings: Settings, bills: Bill[]): SetupRow[] {
     ...(settings.precheck === undefined ? [] : [row('precheck', settings.precheck)]),
     ...(settings.knownFailures ? [row('known', 'tests that fail at the start may go on failing')] : []),
     ...(setup === undefined ? [] : [row('set-up', setup)]),
+    ...(services.length > 0 ? [row('services', services.map(({ name }) => name).join(', '))] : []),
     ...(caches.length > 0 ? [row('keep', caches.join(', '))] : []),
     ...describePush(settings).map((text) => row('push', text)),
   ];

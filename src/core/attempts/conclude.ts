@@ -2,6 +2,7 @@ import { formatDuration, listOf, plural } from '../../base/text.js';
 import { blameAgent, describeFault, hasFault } from '../agents/blame.js';
 import type { Event } from '../events.js';
 import { excusedByOutage } from '../outage/refund.js';
+import { excuseServiceFailure } from '../outage/services.js';
 import { followUpEvents, followUpItems } from '../plan/follow-ups.js';
 import { findCycle } from '../plan/graph.js';
 import { isInPlan, prerequisites } from '../plan/queries.js';
@@ -46,7 +47,7 @@ export function concludeAttempt(state: State, attempt: Attempt, result: AttemptR
   const outcome =
     result.outcome.kind === 'blocked'
       ? checkBlock(state, itemState, attempt, result.outcome, added.items)
-      : excuseInOutage(state, itemState, result.outcome);
+      : excuseInOutage(state, itemState, excuseServiceFailure(state, attempt.item, result.outcome));
   return [
     ...(outcome.kind === 'failed' ? [] : followUpEvents(added, attempt.item)),
     end(outcome),

@@ -6,6 +6,7 @@ import { isHealthy, isLanding } from '../green-line/queries.js';
 import type { WorkerPlace } from '../hosts/placement.js';
 import { canRunRemotely, FreeWorkers, presentHosts } from '../hosts/placement.js';
 import { modeOf } from '../mission/modes.js';
+import { isServiceUnsettled } from '../outage/services.js';
 import { overlaps } from '../plan/path-overlap.js';
 import { awaitsOrder, currentStage, neededByStage, stageOf, unlandedPrerequisites } from '../plan/queries.js';
 import type { ItemState } from '../plan/state.js';
@@ -21,6 +22,7 @@ export function dispatch(state: State, now: number): Event[] {
     state.line.move?.kind === 'join' ||
     state.run.ending ||
     state.run.paused ||
+    isServiceUnsettled(state) ||
     now < (state.agents.holdOff?.until ?? 0)
   )
     return [];

@@ -4,6 +4,7 @@ import { suspicionOfRepeat } from '../blame/suspicion.js';
 import { noteFailure } from '../drift/tallies.js';
 import type { Event } from '../events.js';
 import { noteFailedCheck } from '../outage/refund.js';
+import { noteServiceFailure } from '../outage/services.js';
 import { rankBacklog, withdraw } from '../plan/fold.js';
 import type { MutableItemState } from '../plan/state.js';
 import { removeEntries } from '../queue/chain.js';
@@ -99,6 +100,7 @@ export const attemptReducers = {
     state.attempts.running.delete(id);
     if (isRefunded(outcome)) state.attempts.counted -= 1;
     noteFleetHealth(state, outcome, at);
+    noteServiceFailure(state, attempt.item, outcome);
     adjustThrottle(state, outcome, attempt.startedAt, at);
 
     const itemState = state.plan.items.get(attempt.item);

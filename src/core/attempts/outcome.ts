@@ -12,6 +12,9 @@ export const failureSchema = z.object({
 });
 export type Failure = Stored<typeof failureSchema>;
 
+/** One of the worktree's services did not start, or died. */
+const isServiceDown = z.boolean().optional();
+
 export const outcomeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('done') }),
   z.object({ kind: z.literal('no-change') }),
@@ -22,6 +25,7 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
     kind: z.literal('failed'),
     isTooBig: z.boolean().optional(),
     inCheck: z.boolean().optional(),
+    isServiceDown,
     fault: agentFaultSchema.optional(),
   }),
   /** A reset got as far as `ours`, where reverting the next commit conflicts. */
@@ -35,8 +39,8 @@ export const outcomeSchema = z.discriminatedUnion('kind', [
   }),
   /** Killed by a signal that we did not send. */
   failureSchema.extend({ kind: z.literal('signalled') }),
-  z.object({ kind: z.literal('interrupted'), reason: freeText }),
-  failureSchema.extend({ kind: z.literal('setup-failed') }),
+  z.object({ kind: z.literal('interrupted'), reason: freeText, isServiceDown }),
+  failureSchema.extend({ kind: z.literal('setup-failed'), isServiceDown }),
   /** The agent's service is busy or down, which holds off the fleet, or this one agent is down or at its usage limit. */
   z.object({
     kind: z.literal('unavailable'),

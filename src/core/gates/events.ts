@@ -45,6 +45,8 @@ export const gateFailureSchema = failureSchema.extend({
   /** The gate's. */
   name: identifier,
   inSetup: z.boolean(),
+  /** The cause is in no commit: a service, or a file that a worktree lacks. The remedy says more. */
+  isOutside: z.boolean().optional(),
   /** Absent where the output could not be read. Known failures are left out. */
   tests: z.array(failedTestSchema).optional(),
   /** The runner got to its end, and `tests` is all that failed. */

@@ -108,6 +108,7 @@ function recordPass(state: MutableState, { id, host, point }: GateRun, result: G
 
 /** A control's commit has passed before, so its verdict stands whatever happens now. */
 function recordControl(state: MutableState, run: GateRun, result: Finished, at: number): void {
+  state.outage.isServiceInDoubt = undefined;
   if (result.verdict === 'red') {
     const before = state.outage.failedControl;
     state.outage.failedControl = {

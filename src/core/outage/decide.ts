@@ -8,11 +8,13 @@ import { aliveMs } from '../run/clock.js';
 import type { State } from '../state.js';
 import { startControl } from './control.js';
 import { isParkedInDoubt } from './refund.js';
+import { awaitsServiceControl } from './services.js';
 import type { Outage } from './state.js';
 
 /** Declares an outage once the controls keep failing, and tries again with back-off until one passes. */
 export function decideOutage(state: State, now: number): Event[] {
   const { current, failedControl } = state.outage;
+  if (awaitsServiceControl(state) && !state.run.ending) return startControl(state);
   if (!failedControl) return current ? [{ type: 'outage-ended' }] : checkBeforeGivingUp(state);
   if (state.run.ending?.state === 'stopped') return [];
   const { failure, reds, endedAt, isRegression } = failedControl;

@@ -7,6 +7,7 @@ export const outageReducers = {
   'outage-started': (state, { failure }) => {
     const reds = state.outage.failedControl?.reds ?? 0;
     state.outage.current = { failure, commit: state.line.commit, aliveMs: state.run.aliveMs, reds };
+    state.agents.setupFailures = 0;
     refundFailedChecks(state);
     dropUnlanding(state);
     for (const entry of state.queue.waiting) entry.suspicion = undefined;

@@ -91,7 +91,10 @@ function nameOf({ commit, subject }: Culprit): string {
   return `${commit.slice(0, 7)} (${oneLine(subject, 80)})`;
 }
 
-function redBaseline({ reason, evidence, remedy, inSetup, tests }: GateFailure, hasBegun: boolean): End {
+function redBaseline(
+  { reason, evidence, remedy, inSetup, isOutside, tests }: GateFailure,
+  hasBegun: boolean,
+): End {
   const fix = 'Commit a fix, or have the fleet make them green first: supervise --fix-baseline';
   // The gate's own remedy says why its failing tests could not be taken as known.
   const offer =
@@ -107,7 +110,7 @@ function redBaseline({ reason, evidence, remedy, inSetup, tests }: GateFailure, 
         }
       : {
           reason: `the gates are red ${hasBegun ? 'on what has landed so far' : 'before any work'}: ${reason}`,
-          remedy: offer ? `${fix}\n${offer}` : fix,
+          remedy: isOutside ? remedy : [fix, offer].filter(Boolean).join('\n'),
         }),
   };
 }

@@ -27,6 +27,11 @@ export function promptFactsFor(
     guarded,
     specs: existsSync(join(worktree.path, settings.specs)) ? settings.specs : undefined,
     instructions: instructions.map((path) => cleanText(readFileSync(path))).join('\n\n') || undefined,
+    services: settings.services.map(({ name, run, env }) => ({
+      name,
+      run,
+      variables: Object.keys(env).join(', '),
+    })),
     gates: [
       ...(settings.precheck === undefined ? [] : [{ name: 'precheck', run: settings.precheck }]),
       ...settings.gates,

@@ -1,10 +1,10 @@
 import { workerPrompt } from '../../agents/prompts/worker.js';
-import { err, ok, type Result } from '../../base/result.js';
+import { ok, type Result } from '../../base/result.js';
 import { oneLine } from '../../base/text.js';
 import type { Assignment } from '../../core/attempts/assignment.js';
 import type { AttemptResult } from '../../core/attempts/conclude.js';
 import type { Claim } from '../../core/attempts/events.js';
-import { cancelledOutcome, judgeCrash } from '../../core/attempts/judge.js';
+import { judgeCrash } from '../../core/attempts/judge.js';
 import { type Failure, failureIn, type Outcome, type Unsuccessful } from '../../core/attempts/outcome.js';
 import type { Attempt } from '../../core/attempts/state.js';
 import type { Submission } from '../../core/owner/events.js';
@@ -18,6 +18,7 @@ import { LogFile } from '../storage/log-file.js';
 import { attemptLog } from '../storage/paths.js';
 import { locateWorktree, type WorktreeLease } from '../worktrees/lease.js';
 import type { PreparedWorktree, PrepareOptions, Provisioner } from '../worktrees/provisioner.js';
+import { AttemptWorktree } from './attempt-worktree.js';
 import { carryWork } from './carry-work.js';
 import { checkAttempt } from './checks.js';
 import { promptFactsFor } from './prompt-facts.js';
@@ -28,6 +29,7 @@ type AgentStep = (prepared: PreparedWorktree) => Promise<Result<Claim, Unsuccess
 /** One attempt, from a clean worktree to checked work on a ref. */
 export class AttemptRunner {
   private readonly lease: WorktreeLease;
+  private readonly worktree: AttemptWorktree;
   private slotWaitMs = 0;
 
   constructor(
@@ -56,6 +58,7 @@ export class AttemptRunner {
         SUPERVISE_WORKER: String(attempt.worker),
       },
     };
+    this.worktree = new AttemptWorktree(context, provisioner, attempt, this.lease);
   }
 
   /** `agentStep` takes the place of the worker agent. */
@@ -81,7 +84,7 @@ export class AttemptRunner {
 
   async report(work: Promise<Outcome>): Promise<AttemptResult> {
     try {
-      const outcome = await work;
+      const outcome = this.worktree.explain(await work.finally(() => this.worktree.stopServices()));
       const failure = failureIn(outcome);
       if (failure) this.lease.log.line(`Ended: ${oneLine(failure.reason, 1000)}`);
       return { outcome, slotWaitMs: this.slotWaitMs };
@@ -111,6 +114,7 @@ export class AttemptRunner {
       : await (agentStep ? agentStep(prepared.value) : this.runWorker(prepared.value, carried));
     if (claim.ok)
       context.recorder.record({ type: 'agent-finished', attempt: attempt.id, claim: claim.value });
+    await this.worktree.stopServices();
     const unsaved = await this.save(worktree, earlier);
     if (!claim.ok) return claim.error;
     return unsaved ? { kind: 'failed', ...unsaved } : this.check(claim.value);
@@ -149,16 +153,8 @@ export class AttemptRunner {
     return judgeCrash(attempt);
   }
 
-  private async prepare(
-    commit: string,
-    options?: PrepareOptions,
-  ): Promise<Result<PreparedWorktree, Unsuccessful>> {
-    const { setup, worktree, sandbox } = await this.provisioner.prepare(this.lease, commit, options);
-    if (this.lease.signal.aborted) return err(cancelledOutcome(this.attempt));
-    // A broken set-up may be the very thing that a fix item is there to fix.
-    if (setup.verdict !== 'failed' || this.assignment().isFix) return ok({ worktree, sandbox });
-    // A set-up that fails on the attempt's own commit is the attempt's fault.
-    return err({ kind: commit === this.attempt.base ? 'setup-failed' : 'failed', ...setup.failure });
+  private prepare(commit: string, options?: PrepareOptions): Promise<Result<PreparedWorktree, Unsuccessful>> {
+    return this.worktree.prepare(commit, { ...options, isFix: this.assignment().isFix === true });
   }
 
   private async runWorker(

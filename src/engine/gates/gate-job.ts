@@ -16,6 +16,8 @@ export const gateJobSchema = z.object({
   checks: z.array(gateSpecSchema),
   /** With no gates, the line is still set up once, so that a broken set-up shows before any agent starts. */
   triesSetup: z.boolean(),
+  /** Nothing has passed yet, so a failure may be for want of something that only the user's checkout has. */
+  isBaseline: z.boolean().optional(),
   /** In a brand-new checkout, with no cache and no earlier set-up. */
   isFresh: z.boolean().optional(),
 });
@@ -25,6 +27,7 @@ export type GateJob = Stored<typeof gateJobSchema>;
 
 export function gateJobFor(context: RunContext, run: GateRequest): GateJob {
   const { state } = context.recorder;
+  const { setup, services } = context.settings;
   const isFresh = needsFreshCheckout(state, run);
   const checks = checksFor(context, run.purpose).map((check) => ({
     ...check,
@@ -37,7 +40,8 @@ export function gateJobFor(context: RunContext, run: GateRequest): GateJob {
     id: run.id,
     commit: run.point.commit,
     checks,
-    triesSetup: context.settings.setup !== undefined && run.items.length === 0,
+    triesSetup: (setup !== undefined || services.length > 0) && run.items.length === 0,
+    isBaseline: state.gates.passedAt === undefined && run.items.length === 0 && run.purpose !== 'goal',
     isFresh,
   };
 }

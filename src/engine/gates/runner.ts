@@ -1,12 +1,14 @@
 import { firstFree } from '../../base/first-free.js';
 import { unlessEmpty } from '../../base/unless-empty.js';
+import type { JobSandbox } from '../../checks/check.js';
 import type { GateOptions, GatesOutcome } from '../../checks/gates/run-gates.js';
 import { describeEdits, runGates } from '../../checks/gates/run-gates.js';
 import { runNarrow } from '../../checks/gates/run-narrow.js';
-import type { GateResult, NarrowResult, TestSelection } from '../../core/gates/events.js';
+import type { GateFailure, GateResult, NarrowResult, TestSelection } from '../../core/gates/events.js';
 import { SETUP } from '../../core/gates/events.js';
 import { nameOfGateRun } from '../../core/hosts/placement.js';
 import type { AgentContext } from '../agents/context.js';
+import { withServices } from '../services/services.js';
 import { LogFile } from '../storage/log-file.js';
 import { gateLog } from '../storage/paths.js';
 import { locateWorktree } from '../worktrees/lease.js';
@@ -14,6 +16,7 @@ import type { ProvisionedWorktree, Provisioner } from '../worktrees/provisioner.
 import { restoreTrackedFiles } from '../worktrees/restore.js';
 import { GateChanges } from './changes.js';
 import type { GateJob } from './gate-job.js';
+import { explainMissing } from './missing.js';
 
 const MAX_REUSED_NAMES = 10;
 
@@ -33,35 +36,68 @@ export class GateRunner {
     this.changes = new GateChanges(context.repository.git);
   }
 
-  async run(job: GateJob, signal: AbortSignal): Promise<GatesOutcome> {
-    const { commit, checks, triesSetup } = job;
+  /** `onSetUp` is called once the set-up has passed. */
+  async run(job: GateJob, signal: AbortSignal, onSetUp?: () => void): Promise<GatesOutcome> {
+    const { checks, triesSetup } = job;
     const only = (result: GateResult): GatesOutcome => ({ result, lists: [] });
     if (checks.length === 0 && !triesSetup) return only({ verdict: 'green' });
-    return this.inCheckout(job, signal, async ({ sandbox, setup, reused }, options) => {
+    return this.inCheckout(job, signal, async (prepared, options) => {
+      const { setup, sandbox } = prepared;
       if (setup.verdict === 'cancelled') return only({ verdict: 'cancelled' });
       if (setup.verdict === 'failed')
-        return only({ verdict: 'red', failure: { ...setup.failure, name: SETUP, inSetup: true } });
+        return only(this.red(job, sandbox, { ...setup.failure, name: SETUP, inSetup: true }));
+      onSetUp?.();
 
-      const due = await this.changes.due(checks, commit);
-      const skipped = checks.filter((gate) => !due.includes(gate)).map(({ name }) => name);
-      for (const name of skipped) sandbox.log(`Skipping gate ${name}: nothing under its paths has changed\n`);
-      const { result, lists } = await runGates(sandbox, due, options);
-      if (result.verdict !== 'green') return only(result);
-      const exceptions = {
-        reused: unlessEmpty(checks.length > 0 ? reused.slice(0, MAX_REUSED_NAMES) : []),
-        skipped: unlessEmpty(skipped),
-        partial: unlessEmpty(await this.changes.partial(due, commit)),
-      };
-      return { result: { ...result, ...exceptions }, lists };
+      return withServices(this.context, prepared, async (services) => {
+        const outcome = await this.runDue(job, { ...prepared, sandbox: services.sandbox }, options);
+        if (outcome.result.verdict === 'red') await services.probe();
+        // Even after a pass: with our own server gone, the tests may have reached another's.
+        if (services.failure && !signal.aborted) return only({ verdict: 'red', failure: services.failure });
+        return outcome.result.verdict === 'red'
+          ? only(this.red(job, sandbox, outcome.result.failure))
+          : outcome;
+      });
     });
   }
 
   /** Undefined if it was cancelled. */
   runNarrow(job: GateJob, only: TestSelection, signal: AbortSignal): Promise<NarrowResult | undefined> {
-    return this.inCheckout(job, signal, async ({ sandbox, setup }, options) => {
-      if (setup.verdict === 'passed') return runNarrow(sandbox, job.checks, only, options);
-      return setup.verdict === 'failed' ? { passed: [] } : undefined;
+    return this.inCheckout(job, signal, async (prepared, options) => {
+      const { verdict } = prepared.setup;
+      if (verdict !== 'passed') return verdict === 'failed' ? { passed: [] } : undefined;
+      return withServices(this.context, prepared, async (services) => {
+        const result = await runNarrow(services.sandbox, job.checks, only, options);
+        if (result?.failure) await services.probe();
+        return services.failure && !signal.aborted ? { passed: [] } : result;
+      });
     });
+  }
+
+  private async runDue(
+    { checks, commit }: GateJob,
+    { sandbox, reused }: ProvisionedWorktree,
+    options: GateOptions,
+  ): Promise<GatesOutcome> {
+    const due = await this.changes.due(checks, commit);
+    const skipped = checks.filter((gate) => !due.includes(gate)).map(({ name }) => name);
+    for (const name of skipped) sandbox.log(`Skipping gate ${name}: nothing under its paths has changed\n`);
+    const { result, lists } = await runGates(sandbox, due, options);
+    if (result.verdict !== 'green') return { result, lists: [] };
+    const exceptions = {
+      reused: unlessEmpty(checks.length > 0 ? reused.slice(0, MAX_REUSED_NAMES) : []),
+      skipped: unlessEmpty(skipped),
+      partial: unlessEmpty(await this.changes.partial(due, commit)),
+    };
+    return { result: { ...result, ...exceptions }, lists };
+  }
+
+  private red({ isBaseline }: GateJob, sandbox: JobSandbox, failure: GateFailure): GateResult {
+    const hasRemedy = failure.inSetup && failure.remedy !== undefined;
+    const remedy = isBaseline && !hasRemedy ? explainMissing(this.context, sandbox, failure) : undefined;
+    return {
+      verdict: 'red',
+      failure: remedy === undefined ? failure : { ...failure, remedy, isOutside: true },
+    };
   }
 
   private async inCheckout<Value>(

@@ -11,7 +11,8 @@ import { askUntilValid, type ValidatedQuestion } from '../agents/ask-until-valid
 import type { AgentContext } from '../agents/context.js';
 
 /** What a shell or a package manager leaves in the environment to say which project it was in. */
-const PROJECT_VARIABLE = /^(OLDPWD|INIT_CWD|npm_(package_|config_local_prefix|lifecycle_).*)$/;
+const PROJECT_VARIABLE =
+  /^(OLDPWD|INIT_CWD|COMPOSE_PROJECT_NAME|npm_(package_|config_local_prefix|lifecycle_).*)$/;
 
 /**
  * Asks an agent about some files, in a new folder that holds nothing else. The folder is in the system's
@@ -33,6 +34,7 @@ export async function askAboutFiles<Value>(
     env: { ...Object.fromEntries(env), GIT_CEILING_DIRECTORIES: outer },
     mounts: [
       ...sandbox.mounts.map((mount) => ({ ...mount, writable: false })),
+      { path: sandbox.top ?? sandbox.cwd, writable: false },
       { path: outer, writable: true },
     ],
   };

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
+import type { Failure } from '../../core/attempts/outcome.js';
 import type { Event } from '../../core/events.js';
 import { haltForChangedBar } from '../../core/gauntlet/bar.js';
 import { concludeRound, dropTrial, interruptTrial } from '../../core/gauntlet/conclude.js';
 import type { Trial } from '../../core/gauntlet/events.js';
 import { gauntletOf } from '../../core/gauntlet/progress.js';
 import type { RunContext } from '../context.js';
+import { withServices } from '../services/services.js';
 import { requireDiskSpace } from '../storage/disk.js';
 import { LogFile } from '../storage/log-file.js';
 import { trialLog } from '../storage/paths.js';
@@ -35,12 +37,23 @@ export async function runTrial(
       log,
       signal,
     };
-    const { sandbox, setup } = await provisioner.prepare(lease, trial.commit);
+    const prepared = await provisioner.prepare(lease, trial.commit);
     const barFolder = join(paths.store, 'bars', piece.id);
+    const drop = (failure: Failure): Event[] => dropTrial(state, trial, { kind: 'failed', ...failure });
     const events =
-      setup.verdict === 'failed'
-        ? dropTrial(state, trial, { kind: 'failed', ...setup.failure })
-        : await pinOrJudge({ context, gauntlet, piece, trial, sandbox, barFolder });
+      prepared.setup.verdict === 'failed'
+        ? drop(prepared.setup.failure)
+        : await withServices(context, prepared, async (services) => {
+            const judged = await pinOrJudge({
+              context,
+              gauntlet,
+              piece,
+              trial,
+              sandbox: services.sandbox,
+              barFolder,
+            });
+            return services.failure ? drop(services.failure) : judged;
+          });
     // A command that failed on a full disk says nothing about the piece.
     requireDiskSpace(paths);
     recorder.record(...(signal.aborted ? interruptTrial(state, trial) : events));

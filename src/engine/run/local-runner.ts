@@ -9,14 +9,15 @@ import { readAssignment } from '../attempts/assignment.js';
 import { AttemptRunner } from '../attempts/runner.js';
 import { resolveConflict, resolvedNote } from '../conflicts/resolver.js';
 import type { RunContext } from '../context.js';
+import { takeDoctorsVerdict } from '../gates/doctors-verdict.js';
 import { gateJobFor, narrowJobFor } from '../gates/gate-job.js';
 import { GateRunner } from '../gates/runner.js';
 import type { TestLists } from '../gates/test-lists.js';
 import { runLoopIteration } from '../mission/loop-iteration.js';
 import { revertLandings } from '../repair/revert.js';
-import { locateWorktree } from '../worktrees/lease.js';
 import type { Pool } from '../worktrees/pool.js';
 import type { GateOutcome, GateRequest, Runner } from './runner.js';
+import type { WarmUp } from './warm-up.js';
 
 /** Runs attempts and gates on the supervisor's own machine. */
 export class LocalRunner implements Runner {
@@ -26,6 +27,7 @@ export class LocalRunner implements Runner {
     private readonly context: RunContext,
     private readonly pool: Pool,
     testLists: TestLists,
+    private readonly warmUp: WarmUp,
   ) {
     this.gates = new GateRunner(context, pool, (gate) => testLists.passedOnLine(gate));
   }
@@ -59,26 +61,16 @@ export class LocalRunner implements Runner {
     return this.runnerFor(attempt, itemState, signal).recover();
   }
 
-  gate(gate: GateRequest, signal: AbortSignal): Promise<GateOutcome> {
-    return this.gates.run(gateJobFor(this.context, gate), signal);
+  async gate(gate: GateRequest, signal: AbortSignal): Promise<GateOutcome> {
+    const { context } = this;
+    const job = gateJobFor(context, gate);
+    const reused = job.isBaseline && gate.purpose === 'line' && (await takeDoctorsVerdict(context, job));
+    return reused || this.gates.run(job, signal, () => this.warmUp.setUp());
   }
 
   /** Undefined if it was cancelled. */
   narrowRun(run: GateRequest, only: TestSelection, signal: AbortSignal): Promise<NarrowResult | undefined> {
     return this.gates.runNarrow(narrowJobFor(this.context, run, only), only, signal);
-  }
-
-  /** Makes the workers' worktrees while they wait for the first gate run. */
-  async warm(): Promise<void> {
-    const { paths, recorder, settings } = this.context;
-    const { line } = recorder.state;
-    const { backlog } = recorder.state.plan;
-    const workers = Array.from({ length: Math.min(settings.workers, backlog.size) }, (_, index) => index + 1);
-    await Promise.all(
-      workers.map((number) =>
-        this.pool.warm(locateWorktree(paths, { kind: 'worker', number }).path, line.commit),
-      ),
-    );
   }
 
   private runnerFor(attempt: Attempt, itemState: ItemState, signal: AbortSignal): AttemptRunner {

@@ -23,10 +23,12 @@ import { requireDiskSpace } from '../storage/disk.js';
 import { followEdits } from '../watch/live-edits.js';
 import { SpecsWatch } from '../watch/specs.js';
 import { Pool } from '../worktrees/pool.js';
+import { removeSpareWorktrees } from '../worktrees/spare.js';
 import { LocalRunner } from './local-runner.js';
 import type { Hosts, Runner } from './runner.js';
 import { StepLoop } from './step-loop.js';
 import { Tasks } from './tasks.js';
+import { WarmUp } from './warm-up.js';
 
 /** Back-offs and the run's time limit come due with no event to announce them. */
 const TICK_MS = 200;
@@ -37,6 +39,7 @@ export class Supervisor {
   private readonly tasks = new Tasks();
   private readonly steps = new StepLoop(this.tasks, () => this.step());
   private readonly pool: Pool;
+  private readonly warmUp: WarmUp;
   private readonly local: LocalRunner;
   private readonly testLists: TestLists;
   private readonly builder: CandidateBuilder;
@@ -78,7 +81,8 @@ export class Supervisor {
   ) {
     this.pool = new Pool(context);
     this.testLists = new TestLists(context);
-    this.local = new LocalRunner(context, this.pool, this.testLists);
+    this.warmUp = new WarmUp(context, this.pool, this.tasks);
+    this.local = new LocalRunner(context, this.pool, this.testLists, this.warmUp);
     this.builder = new CandidateBuilder(context);
     this.lineWriter = new GreenLineWriter(context, greenBranch);
   }
@@ -117,6 +121,7 @@ export class Supervisor {
       for (const timer of timers) clearInterval(timer);
       await Promise.all([notifier.close(), watcher.close(), this.context.auditor.close()]);
     }
+    if (recorder.state.run.ended?.state === 'achieved') await removeSpareWorktrees(this.context);
     return recorder.state.run.ended ?? { state: 'stopped', reason: 'the supervisor stopped' };
   }
 
@@ -194,7 +199,7 @@ export class Supervisor {
       recorder.record(...concludeGate(recorder.state, id, result));
       this.testLists.followLine();
     }, `gate ${id}`);
-    if (recorder.state.attempts.lastId === 0) this.tasks.start(() => this.local.warm());
+    this.warmUp.checkOut();
   }
 
   private runNarrow(id: number): void {

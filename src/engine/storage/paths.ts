@@ -16,6 +16,8 @@ export interface Paths {
   gates: string;
   /** Where the user resolves conflicts, and works on items that they took. */
   conflicts: string;
+  /** What a set-up made, kept to be copied to the other worktrees. */
+  installs: string;
   jobs: string;
   scratch: string;
 }
@@ -36,6 +38,7 @@ export function pathsFor(commonDir: string, env: NodeJS.ProcessEnv, worktrees?: 
     workers: worktrees ? canonical(worktrees) : join(home, 'workers'),
     gates: join(home, 'gates'),
     conflicts: join(home, 'conflicts'),
+    installs: join(home, 'installs'),
     jobs: join(home, 'jobs'),
     scratch: join(home, 'scratch'),
   };

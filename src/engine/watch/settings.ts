@@ -17,6 +17,7 @@ const FIXED = [
   'precheck',
   'knownFailures',
   'copy',
+  'services',
   'heavy',
   'protect',
   'allow',

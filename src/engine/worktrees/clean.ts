@@ -44,7 +44,7 @@ export async function clean(context: AgentContext, request: CleanRequest): Promi
   };
 
   const record = SetupRecord.read(worktree);
-  let reason = record && (await whyStale(context, checkout, record));
+  let reason = record && (await whyStale(context, checkout, record.facts));
   if (record && reason === undefined) {
     const unseen = new Map(record.outputs);
     const kept = await sweep(untracked, keep, (entry) => {

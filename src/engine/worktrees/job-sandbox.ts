@@ -1,12 +1,14 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { prefixesOf } from '../../base/path-globs.js';
+import { basename, dirname, join } from 'node:path';
+import { isUnder, prefixesOf } from '../../base/path-globs.js';
 import type { JobSandbox } from '../../checks/check.js';
+import { serviceVariables } from '../../config/services.js';
 import type { Worktree } from '../../git/worktree.js';
 import type { Mount } from '../../process/types.js';
 import type { AgentContext } from '../agents/context.js';
 import type { Redirect } from '../redirect/redirect.js';
 import { canonical } from '../storage/paths.js';
+import { foldersIn } from './foreign-pool.js';
 import type { WorktreeLease } from './lease.js';
 import { statsOf } from './untracked.js';
 
@@ -18,6 +20,7 @@ export function sandboxFor(
   redirect: Redirect,
 ): JobSandbox {
   const { silenceMs, attemptTimeMs, outputBytes, memoryBytes, processes } = context.settings.limits;
+  const port = context.settings.ports + lease.portOffset;
   return {
     launcher: {
       ...context.launcher,
@@ -32,7 +35,9 @@ export function sandboxFor(
     env: {
       ...redirect.environment(worktree.path),
       ...lease.env,
-      SUPERVISE_PORT: String(context.settings.ports + lease.portOffset),
+      ...serviceVariables(context.settings.services, port),
+      SUPERVISE_PORT: String(port),
+      COMPOSE_PROJECT_NAME: composeName(context, worktree),
     },
     mounts: mountsOf(context, worktree, redirect),
     redirect: (line) => redirect.line(line, worktree.path),
@@ -40,6 +45,11 @@ export function sandboxFor(
     signal: lease.signal,
     log: (text) => lease.log.write(text),
   };
+}
+
+/** Compose would name it after the folder, which other worktrees and other repositories' fleets share. */
+function composeName({ paths }: AgentContext, { path }: Worktree): string {
+  return `supervise-${basename(paths.home)}-${basename(path)}`.toLowerCase().replace(/[^a-z\d_-]+/g, '-');
 }
 
 /** A new project's folder is in no commit yet. Where a commit has a file in its place, the job fails to start. */
@@ -52,15 +62,29 @@ function startingFolder({ path }: Worktree, folder: string): Pick<JobSandbox, 'c
 
 /** A job may write to its own worktree, but not to the user's checkout or to another job's worktree. */
 function mountsOf(context: AgentContext, worktree: Worktree, redirect: Redirect): Mount[] {
-  const { repository, paths, planFiles, env } = context;
+  const { repository, paths, planFiles, settings, env } = context;
   // A package that one job installed there would serve all the gates, though no commit asks for it.
   const theirs = [planFiles.checkout, repository.commonDir, env.VIRTUAL_ENV]
     .filter((path) => path !== undefined)
     .filter((path) => !redirect.isInView(canonical(path)));
-  const readOnly = [...new Set([...theirs, paths.workers, paths.gates])];
+  const outside = [...redirect.mounts(worktree.path), ...[...new Set(theirs)].map(readOnly)];
+  const [own, pools] = [dirname(worktree.path), [paths.workers, paths.gates]];
+  // A hard link cannot cross mounts, so a package manager would copy its store into a worktree that is one.
+  const mustLink = settings.setup !== undefined && !outside.some(({ path }) => isUnder(own, canonical(path)));
+  const fleet = mustLink
+    ? [
+        ...pools.filter((pool) => pool !== own),
+        ...foldersIn(own).filter((path) => path !== worktree.path),
+      ].map(readOnly)
+    : [...pools.map(readOnly), { path: worktree.path, writable: true }];
   return [
-    ...redirect.mounts(worktree.path),
-    ...readOnly.map((path) => ({ path, writable: false })),
-    ...[worktree.path, paths.scratch].map((path) => ({ path, writable: true })),
+    ...outside,
+    ...(settings.setupShare.length > 0 ? [readOnly(paths.installs)] : []),
+    ...fleet,
+    { path: paths.scratch, writable: true },
   ];
+}
+
+function readOnly(path: string): Mount {
+  return { path, writable: false };
 }

@@ -71,7 +71,7 @@ export async function findLeftovers(
     }),
   );
   const history = [paths.logs, pastFolder(paths)].map((path) => folder(path, { isHistory: true }));
-  const rest = [paths.jobs, paths.scratch, paths.cache].map((path) => folder(path));
+  const rest = [paths.installs, paths.jobs, paths.scratch, paths.cache].map((path) => folder(path));
   const folders = [...worktrees, ...rest, ...history, folder(paths.journal, { isNeeded, isHistory: true })];
   return [
     ...folders.filter(({ name }) => existsSync(name)),

@@ -10,33 +10,47 @@ import { rereadRefs } from '../../git/job-refs.js';
 import { linkedWorktrees } from '../../git/repository.js';
 import { Worktree } from '../../git/worktree.js';
 import type { AgentContext } from '../agents/context.js';
+import { Installs } from '../installs/installs.js';
 import { Redirect } from '../redirect/redirect.js';
 import { isDiskFull } from '../storage/disk.js';
-import { type Cleaned, clean } from './clean.js';
+import { clean } from './clean.js';
 import { sandboxFor } from './job-sandbox.js';
 import type { WorktreeLease } from './lease.js';
+import { PASSED, provideSetup } from './provide-setup.js';
 import type { PreparedWorktree, PrepareOptions, ProvisionedWorktree, Provisioner } from './provisioner.js';
 import { emptyWorktree, rescueWork } from './rescue.js';
-import { runSetup } from './setup.js';
 import { Keep, sweep } from './untracked.js';
+import { Warming } from './warming.js';
 
-const PASSED: CheckResult = { verdict: 'passed', slotWaitMs: 0 };
 const KEEP_NOTHING = new Keep([]);
 
 /** One worktree for each worker and each gate slot, made on first use and reset for each later one. */
 export class Pool implements Provisioner {
   private readonly worktrees = new Map<string, Worktree>();
-  private readonly warming = new Map<string, Promise<unknown>>();
+  private readonly warming = new Warming();
   private redirect: Promise<Redirect> | undefined;
 
-  constructor(private readonly context: AgentContext) {}
+  private readonly installs: Installs;
+
+  constructor(private readonly context: AgentContext) {
+    this.installs = new Installs(context);
+  }
 
   async prepare(
     lease: WorktreeLease,
     commit: string,
     options: PrepareOptions = {},
   ): Promise<ProvisionedWorktree> {
-    const { context } = this;
+    await this.warming.wait(lease.path, lease.signal);
+    return this.provision(lease, commit, options);
+  }
+
+  private async provision(
+    lease: WorktreeLease,
+    commit: string,
+    options: PrepareOptions,
+  ): Promise<ProvisionedWorktree> {
+    const { context, installs } = this;
     await this.reclaim(lease);
     if (options.isFresh) await this.remove(lease.path);
     const cleaned = await this.reset(lease.path, commit, async (worktree, untracked) => {
@@ -53,10 +67,21 @@ export class Pool implements Provisioner {
     const line = context.settings.setup;
     if (line === undefined || record || options.skipsSetup)
       return { worktree, sandbox, setup: PASSED, record, reused: record ? [REUSED_SETUP, ...kept] : kept };
-    return this.setUp(lease, cleaned, line, sandbox);
+    const job = {
+      ...options,
+      line,
+      sandbox,
+      installs,
+      redirect: await this.openRedirect(),
+      keepsCopies: lease.keepsCopies,
+    };
+    const { result: setup, record: made, isCopy } = await provideSetup(context, cleaned, job);
+    const reused = isCopy ? [REUSED_SETUP, ...kept] : kept;
+    return { worktree, sandbox: await this.sandboxFor(lease, worktree), setup, record: made, reused };
   }
 
   async checkOut(lease: WorktreeLease, commit: string): Promise<PreparedWorktree> {
+    await this.warming.wait(lease.path, lease.signal);
     await this.reclaim(lease);
     const worktree = await this.resetWithoutSetup(lease.path, commit);
     return { worktree, sandbox: await this.sandboxFor(lease, worktree) };
@@ -64,7 +89,6 @@ export class Pool implements Provisioner {
 
   /** Saves what a worktree holds that is on no ref, and empties one whose files a power cut may have damaged. */
   private async reclaim({ path, keepsCopies }: WorktreeLease): Promise<void> {
-    await this.warming.get(path);
     const { repository, recorder, copies, settings } = this.context;
     const worktree = this.worktrees.get(path) ?? Worktree.find(repository, path);
     if (!worktree?.isIntact()) return;
@@ -104,12 +128,20 @@ export class Pool implements Provisioner {
       if (dirname(path) === paths.workers) jobRepository.updateRefs(refs);
   }
 
-  /** Makes a worktree that is about to be needed, unless it exists. If that fails, its first use says why. */
-  async warm(path: string, commit: string): Promise<void> {
-    if (existsSync(path) || this.warming.has(path)) return;
-    const made = this.resetWithoutSetup(path, commit).catch(() => {});
-    this.warming.set(path, made);
-    await made;
+  /** Makes a worktree that is about to be needed, unless it exists. */
+  warm(path: string, commit: string, signal: AbortSignal): Promise<void> {
+    return this.warming.add(
+      path,
+      signal,
+      async () => existsSync(path) || this.resetWithoutSetup(path, commit),
+    );
+  }
+
+  /** Sets up a worktree that is about to be needed. */
+  warmSetup(lease: WorktreeLease, commit: string): Promise<void> {
+    return this.warming.add(lease.path, lease.signal, (signal) =>
+      this.provision({ ...lease, signal }, commit, {}),
+    );
   }
 
   retire(worktree: Worktree): string {
@@ -124,7 +156,6 @@ export class Pool implements Provisioner {
   /** Deletes a worktree that holds no unsaved work, and git's record of it. */
   async remove(path: string): Promise<void> {
     const { repository } = this.context;
-    await this.warming.get(path);
     this.worktrees.delete(path);
     await sweep({ root: dirname(path), paths: [basename(path)] }, KEEP_NOTHING, () => false).catch((error) =>
       // What is left, such as a file of root's from a container, is moved aside when the path is next used.
@@ -136,32 +167,12 @@ export class Pool implements Provisioner {
     });
   }
 
-  private async setUp(
-    lease: WorktreeLease,
-    cleaned: Cleaned,
-    line: string,
-    sandbox: JobSandbox,
-  ): Promise<ProvisionedWorktree> {
-    const { worktree, kept, stale } = cleaned;
-    if (stale) sandbox.log(`The set-up runs again, as ${stale.reason}\n`);
-    const redirect = await this.openRedirect();
-    const earlierReads = kept.length > 0 ? stale?.reads : undefined;
-    const { result, record } = await runSetup(this.context, cleaned, {
-      line,
-      site: sandbox,
-      redirect,
-      earlierReads,
-    });
-    return { worktree, sandbox: await this.sandboxFor(lease, worktree), setup: result, record, reused: kept };
-  }
-
   /** Checks out `commit` and lets `finish` deal with the untracked paths. A worktree that resists is replaced. */
   private async reset<Value>(
     path: string,
     commit: string,
     finish: (worktree: Worktree, untracked: string[]) => Promise<Value>,
   ): Promise<Value> {
-    await this.warming.get(path);
     const { repository } = this.context;
     const use = async (worktree: Worktree): Promise<Value> => {
       this.worktrees.set(path, worktree);

@@ -8,7 +8,7 @@ import { stampOf, statsOf } from './untracked.js';
 const paths = z.array(z.string());
 const stamps = z.array(z.tuple([z.string(), z.string()]));
 
-const recordSchema = z.object({
+export const setupFactsSchema = z.object({
   /** A digest of all that the set-up depends on outside the tree. */
   key: z.string(),
   commit: z.string(),
@@ -26,7 +26,7 @@ const recordSchema = z.object({
   changedCopies: paths,
 });
 
-export type SetupFacts = z.infer<typeof recordSchema>;
+export type SetupFacts = z.infer<typeof setupFactsSchema>;
 
 /** What the set-up last did in a worktree. It is kept in the worktree's git folder, and lasts as long as that does. */
 export class SetupRecord {
@@ -42,7 +42,7 @@ export class SetupRecord {
   static read(worktree: Worktree): SetupRecord | undefined {
     try {
       const text = readFileSync(join(folderOf(worktree), 'record.json'), 'utf8');
-      return new SetupRecord(worktree, recordSchema.parse(JSON.parse(text)));
+      return new SetupRecord(worktree, setupFactsSchema.parse(JSON.parse(text)));
     } catch {
       return undefined;
     }
@@ -91,7 +91,7 @@ function folderOf({ gitDir }: Worktree): string {
 }
 
 /** A file that is missing is deleted at `to` as well. A submodule is left alone. */
-function copyEntry(from: string, to: string): void {
+export function copyEntry(from: string, to: string): void {
   if ([from, to].some((path) => statsOf(path)?.isDirectory())) return;
   rmSync(to, { force: true });
   if (statsOf(from)) cpSync(from, to, { verbatimSymlinks: true });

@@ -9,6 +9,7 @@ import { checkSetupStaysInside, explainSetupFailure } from '../redirect/setup-ch
 import { type Reads, watchReads } from './access-times.js';
 import { isTrueCopy } from './copies.js';
 import { changedInput } from './setup-inputs.js';
+import type { SetupFacts } from './setup-record.js';
 import { SetupRecord } from './setup-record.js';
 import { Keep, listEntries, stampOf, statsOf } from './untracked.js';
 
@@ -24,7 +25,7 @@ export interface Checkout {
 export async function whyStale(
   context: AgentContext,
   checkout: Checkout,
-  { facts }: SetupRecord,
+  facts: Omit<SetupFacts, 'outputs'>,
 ): Promise<string | undefined> {
   const { worktree, commit } = checkout;
   if (!facts.isReusable)
@@ -98,14 +99,25 @@ function postdateIndex({ jobGitDir }: Worktree): void {
 }
 
 function keyOf({ settings, env }: AgentContext, { worktree, copies }: Checkout): string {
-  const { setup, keep, ports } = settings;
-  const gitConfig = readFileSync(join(worktree.jobGitDir, 'config'), 'utf8');
+  const { folder, setup, keep, ports, services } = settings;
+  const gitConfig = readFileSync(join(worktree.jobGitDir, 'config'), 'utf8').replaceAll(worktree.path, '');
   return createHash('sha256')
-    .update(JSON.stringify([setup, keep, ports, [...copies].sort(), env.PATH, gitConfig]))
+    .update(
+      JSON.stringify([
+        folder,
+        setup,
+        keep,
+        ports,
+        services.map(({ env }) => env),
+        [...copies].sort(),
+        env.PATH,
+        gitConfig,
+      ]),
+    )
     .digest('hex');
 }
 
-function stampOfOriginal({ repository }: AgentContext, path: string): string {
+export function stampOfOriginal({ repository }: AgentContext, path: string): string {
   const stats = statsOf(join(repository.root, path));
   return stats ? `${stats.mode} ${stats.size} ${stats.mtimeMs}` : 'missing';
 }

@@ -40,6 +40,12 @@ const work: AttemptSteps = function* (supervisor, attempt) {
   yield world.random.between(10, 200);
   if (isAborted(supervisor, attempt)) return cancelledOutcome(attempt);
   if (world.injects('outcomes', 0.05)) return { kind: 'setup-failed', reason: 'set-up failed' };
+  if (world.injects('outcomes', 0.03))
+    return {
+      kind: world.random.pick(['setup-failed', 'failed']),
+      reason: 'service db died',
+      isServiceDown: true,
+    };
   supervisor.record({ type: 'agent-started', attempt: id, worktree: `worker-${attempt.worker}` });
   const unreviewed = finishedWork(supervisor, attempt);
   if (unreviewed) {

@@ -6,6 +6,7 @@ import { runCheck } from '../../../checks/check.js';
 import { isSourceFile } from '../../../checks/source-files.js';
 import { isManifest } from '../../../config/manifests.js';
 import type { AgentContext } from '../../../engine/agents/context.js';
+import { withServices } from '../../../engine/services/services.js';
 import type { ProvisionedWorktree } from '../../../engine/worktrees/provisioner.js';
 import { restoreTrackedFiles } from '../../../engine/worktrees/restore.js';
 import { writeObject } from '../../../git/blobs.js';
@@ -53,12 +54,16 @@ export async function proveGatesCanFail(
   if (prepared.setup.verdict === 'failed') return checkup.pass('can fail', `${what}, the set-up fails`);
 
   const [red, green]: [string[], string[]] = [[], []];
-  for (const gate of settings.gates) {
-    const { verdict } = await runCheck(prepared.sandbox, { ...gate, title: gate.name });
-    if (verdict === 'cancelled') return;
-    (verdict === 'failed' ? red : green).push(gate.name);
-    await restoreTrackedFiles(prepared);
-  }
+  await withServices(context, prepared, async (services) => {
+    for (const gate of settings.gates) {
+      const { verdict } = await runCheck(services.sandbox, { ...gate, title: gate.name });
+      if (verdict === 'cancelled') break;
+      (verdict === 'failed' ? red : green).push(gate.name);
+      await restoreTrackedFiles(prepared);
+    }
+    if (services.failure) red.push(services.failure.name);
+  });
+  if (prepared.sandbox.signal.aborted) return;
   if (red.length > 0) {
     const rest = green.length > 0 ? `; still green: ${listOf(green)}` : '';
     return checkup.pass('can fail', `${what}, red: ${listOf(red)}${rest}`);

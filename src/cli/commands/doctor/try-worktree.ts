@@ -1,25 +1,22 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatDuration, listOf, plural } from '../../../base/text.js';
-import { type CheckResult, runCheck } from '../../../checks/check.js';
-import { runAndRead } from '../../../checks/gates/run-and-read.js';
-import { describeEdits } from '../../../checks/gates/run-gates.js';
-import type { TestResults } from '../../../checks/results/test-results.js';
+import { runCheck } from '../../../checks/check.js';
 import type { AgentContext } from '../../../engine/agents/context.js';
-import { GateChanges } from '../../../engine/gates/changes.js';
+import { forgetDoctorsVerdict } from '../../../engine/gates/doctors-verdict.js';
+import { explainMissing } from '../../../engine/gates/missing.js';
+import { withServices } from '../../../engine/services/services.js';
 import { LogFile, olderHalf } from '../../../engine/storage/log-file.js';
 import { locateWorktree } from '../../../engine/worktrees/lease.js';
 import { Pool } from '../../../engine/worktrees/pool.js';
 import type { ProvisionedWorktree } from '../../../engine/worktrees/provisioner.js';
-import { restoreTrackedFiles } from '../../../engine/worktrees/restore.js';
 import { checkLaunch } from './agent-launch.js';
 import type { AgentInUse } from './agents.js';
 import { proveGatesCanFail } from './broken-source.js';
 import type { Checkup } from './checkup.js';
 import { checkLive } from './live.js';
-
-const IGNORED_FILES =
-  'A new worktree has no ignored files: have "setup" make those that it needs, or list them under "copy"';
+import type { Report } from './try-gates.js';
+import { IGNORED_FILES, tryGates } from './try-gates.js';
 
 interface Trial {
   commit: string;
@@ -40,10 +37,11 @@ export async function tryWorktree(
   const { path, portOffset } = locateWorktree(paths, { kind: 'doctor' });
   const logPath = join(paths.store, 'doctor.log');
   for (const old of [logPath, olderHalf(logPath)]) rmSync(old, { force: true });
+  forgetDoctorsVerdict(paths);
   const log = new LogFile(logPath, settings.limits.logBytes);
 
   let startedAt = performance.now();
-  const report = (label: string, line: string, result: CheckResult, remedy: string): boolean => {
+  const report: Report = (label, line, result, remedy) => {
     const took = formatDuration(performance.now() - startedAt);
     startedAt = performance.now();
     if (result.verdict === 'passed') checkup.pass(label, `${line} (${took})`);
@@ -57,8 +55,17 @@ export async function tryWorktree(
   try {
     const lease = { label: 'doctor', path, portOffset, log, signal };
     const prepared = await pool.prepare(lease, commit, { isFresh: true });
+    const missing =
+      prepared.setup.verdict === 'failed'
+        ? explainMissing(context, prepared.sandbox, prepared.setup.failure)
+        : undefined;
     if (
-      !report('set-up', settings.setup ?? 'none needed', prepared.setup, `Correct "setup". ${IGNORED_FILES}.`)
+      !report(
+        'set-up',
+        settings.setup ?? 'none needed',
+        prepared.setup,
+        missing ?? `Correct "setup". ${IGNORED_FILES}.`,
+      )
     )
       return checkup.note(
         'gates',
@@ -75,40 +82,13 @@ export async function tryWorktree(
     for (const agent of agents) await checkLaunch(checkup, context, prepared.sandbox, agent);
     startedAt = performance.now();
 
+    const areGreen = await tryGates(checkup, context, prepared, { commit, report });
     if (settings.precheck !== undefined) {
       const check = { title: 'precheck', run: settings.precheck, timeoutMs: settings.limits.gateTimeMs };
-      report(
-        'precheck',
-        check.run,
-        await runCheck(prepared.sandbox, check),
-        'Commit a fix, or correct "precheck".',
+      const result = await withServices(context, await pool.prepare(lease, commit), ({ sandbox }) =>
+        runCheck(sandbox, check),
       );
-      await restoreTrackedFiles(prepared);
-    }
-    const envFor = await new GateChanges(context.repository.git).environment(commit);
-    const tools = { reader: context.resultsReader, scratch: paths.scratch };
-    let areGreen = settings.gates.length > 0;
-    for (const gate of settings.gates) {
-      const { result, results } = await runAndRead(
-        prepared.sandbox,
-        { ...gate, title: gate.name, env: envFor(gate) },
-        tools,
-      );
-      const areKnown = result.verdict === 'failed' && results?.isWhole === true && results.counts.failed > 0;
-      const flags = areKnown ? '--fix-baseline or --known-failures' : '--fix-baseline';
-      if (areKnown && settings.knownFailures) checkup.pass('gate', `${gate.run}, but for its known failures`);
-      else report('gate', gate.run, result, `Commit a fix, or run with ${flags}. ${IGNORED_FILES}.`);
-      if (results) checkup.pass('results', describeResults(results));
-      if (results?.runner === 'go' && !results.namesAll)
-        checkup.note(
-          'results',
-          'go test counts packages, so a test that vanishes is not seen',
-          'Add -v to it.',
-        );
-      areGreen &&= result.verdict === 'passed';
-      const edited = await restoreTrackedFiles(prepared);
-      if (edited.length > 0)
-        checkup.note('gate', describeEdits(gate.name, edited), 'Make it check rather than fix.');
+      report('precheck', check.run, result, 'Commit a fix, or correct "precheck".');
     }
     if (areGreen)
       await proveGatesCanFail(checkup, context, { commit, prepare: (to) => pool.prepare(lease, to) });
@@ -142,8 +122,4 @@ function describeInputs(
       'List what it depends on under "setup.inputs", or keep the worktrees on a mount without noatime.',
     );
   }
-}
-
-function describeResults({ runner, counts: { passed, failed, skipped } }: TestResults): string {
-  return `read as ${runner}: ${passed} passed, ${failed} failed, ${skipped} skipped`;
 }
