@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -56,11 +56,10 @@ async function expectDemoToRun(command: string) {
   expect(demo.stdout).toMatch(/(\d+) of \1 items landed/);
 }
 
-// `npm install --global` cannot take the URL itself: npm then leaves out the tools that build the package.
-test('runs the demo when installed globally from `npm pack`, which leaves Temporal out', async () => {
-  const [tarballs, prefix] = [folder('tarballs'), folder('global')];
-  await npm(tarballs, 'pack', url);
-  await npm(scratch, 'install', '--global', '--prefix', prefix, join(tarballs, readdirSync(tarballs)[0]));
+// npm packs the package on the way, so this covers the tarball too.
+test('runs the demo when installed globally from a git URL, which leaves Temporal out', async () => {
+  const prefix = folder('global');
+  await npm(scratch, 'install', '--global', '--install-links', '--prefix', prefix, url);
   await expectDemoToRun(join(prefix, 'bin/supervise'));
 
   expect(existsSync(join(prefix, 'lib/node_modules/supervise/node_modules/@temporalio'))).toBe(false);

@@ -71,7 +71,7 @@ function planOf(items, parallel) {
 
 /** Only what decides how work is checked is taken from the project: a replay never pushes, notifies or asks a model. */
 function settingsOf(
-  { tags, setup, setupInputs, keep, copy, gates, slots, batch, isolation, limits },
+  { tags, setup, setupInputs, setupShare, services, keep, copy, gates, slots, batch, isolation, limits },
   patches,
   workers,
 ) {
@@ -79,7 +79,8 @@ function settingsOf(
     workers,
     tags,
     agent: { command: `sh ${shellQuote(path('agent.sh'))} ${shellQuote(patches)}` },
-    setup: setup === undefined ? 'off' : { run: setup, inputs: setupInputs },
+    setup: setup === undefined ? 'off' : { run: setup, inputs: setupInputs, share: setupShare },
+    services: services.map(({ timeoutMs, ...service }) => ({ ...service, timeout: `${timeoutMs}ms` })),
     gates: gates.map(({ name, run, slot, timeoutMs }) => ({ name, run, slot, timeout: `${timeoutMs}ms` })),
     keep,
     copy,

@@ -2,11 +2,13 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { UserError } from '../../dist/base/user-error.js';
+import { serviceVariables } from '../../dist/config/services.js';
 import { loadSettings, requireGates } from '../../dist/config/settings.js';
 import { copyInto } from '../../dist/engine/worktrees/copies.js';
 import { findCopies } from '../../dist/git/copies.js';
 import { openRepository } from '../../dist/git/repository.js';
 import { inheritedEnvironment } from '../../dist/process/environment.js';
+import { besideServices } from './services.mjs';
 
 /** The repository that is replayed, as a scratch clone. The original is only read. */
 export class Subject {
@@ -34,7 +36,7 @@ export class Subject {
       scratch,
       env,
       root: join(scratch, 'project'),
-      settings: { ...loaded, setup: setup ?? loaded.setup },
+      settings: setup === undefined ? loaded : { ...loaded, setup, setupShare: [] },
       original: original.root,
       copies: await findCopies(original, loaded.copy),
       tip: await original.git.commitOf('HEAD'),
@@ -78,13 +80,23 @@ export class Subject {
     try {
       await this.git(['clone', '--quiet', '--no-checkout', '--', this.root, cwd]);
       await this.checkOut(cwd, ['--detach', commit]);
-      for (const line of [settings.setup ?? [], settings.gates.map(({ run }) => run)].flat()) {
-        const options = { cwd, env: { ...env, PWD: cwd }, extendEnv: false, stdin: 'ignore', all: true };
-        const timeout = settings.limits.gateTimeMs;
-        const { failed, all } = await execa('sh', ['-c', line], { ...options, timeout, reject: false });
-        if (failed) return { line, output: all.slice(-2000) };
-      }
-      return undefined;
+      const { setup, services, gates, ports } = settings;
+      const own = { ...serviceVariables(services, ports), SUPERVISE_PORT: String(ports), PWD: cwd };
+      const options = { cwd, env: { ...env, ...own }, extendEnv: false, stdin: 'ignore', all: true };
+      const firstFailure = async (lines) => {
+        for (const line of lines) {
+          const timeout = settings.limits.gateTimeMs;
+          const { failed, all } = await execa('sh', ['-c', line], { ...options, timeout, reject: false });
+          if (failed) return { line, output: all.slice(-2000) };
+        }
+        return undefined;
+      };
+      return (
+        (await firstFailure([setup ?? []].flat())) ??
+        (await besideServices(services, { scratch: this.scratch, options }, () =>
+          firstFailure(gates.map(({ run }) => run)),
+        ))
+      );
     } finally {
       rmSync(cwd, { recursive: true, force: true });
       freshClones.count += 1;
