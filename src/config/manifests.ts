@@ -6,6 +6,12 @@ const MANIFESTS = {
   go: 'go.{mod,sum,work,work.sum}',
   python:
     'pyproject.toml setup.{py,cfg} {uv,poetry,pdm}.lock Pipfile Pipfile.lock *requirements*.{txt,in} requirements/*.{txt,in}',
+  maven: 'pom.xml',
+  gradle: '{build,settings}.gradle{,.kts} gradle.{properties,lockfile} libs.versions.toml',
+  cmake: 'CMakeLists.txt CMakePresets.json vcpkg.json conanfile.{txt,py}',
+  dotnet: '*.{sln,slnx,csproj,fsproj,vbproj} Directory.{Build,Packages}.props packages.lock.json global.json',
+  ruby: 'Gemfile Gemfile.lock *.gemspec',
+  php: 'composer.{json,lock}',
   make: '{GNUm,M,m}akefile',
 };
 

@@ -57,7 +57,14 @@ const gate = shorthand(
   }),
 );
 
-const setup = shorthand('run', section({ run: shellLine.optional(), inputs: list(innerPath).prefault([]) }));
+const setup = shorthand(
+  'run',
+  section({
+    run: shellLine.optional(),
+    inputs: list(innerPath).prefault([]),
+    share: list(innerPath).optional(),
+  }),
+);
 
 const webhook = scalar('an http or https URL', (typed) =>
   /^https?:\/\//i.test(typed) && URL.canParse(typed) ? typed : undefined,

@@ -1,52 +1,17 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { execaSync } from 'execa';
-import { z } from 'zod';
-import { oneLine } from '../../base/text.js';
-import { messageOf, UserError } from '../../base/user-error.js';
+import { relative } from 'node:path';
+import { shellQuote } from '../../base/text.js';
 import type { GateEntry } from '../schema.js';
-import { projectFile } from './project-file.js';
-
-interface Manager {
-  name: string;
-  lockFiles: string[];
-  frozenInstall: string;
-  locklessInstall?: string;
-}
-
-const NPM: Manager = {
-  name: 'npm',
-  lockFiles: ['package-lock.json', 'npm-shrinkwrap.json'],
-  frozenInstall: 'npm ci',
-  locklessInstall: 'npm install --no-package-lock',
-};
-const MANAGERS: Manager[] = [
-  {
-    name: 'pnpm',
-    lockFiles: ['pnpm-lock.yaml'],
-    frozenInstall: 'pnpm install --frozen-lockfile',
-    locklessInstall: 'pnpm install --no-lockfile',
-  },
-  {
-    name: 'yarn',
-    lockFiles: ['yarn.lock'],
-    frozenInstall: 'yarn install --frozen-lockfile',
-    locklessInstall: 'yarn install --no-lockfile',
-  },
-  {
-    name: 'bun',
-    lockFiles: ['bun.lock', 'bun.lockb'],
-    frozenInstall: 'bun install --frozen-lockfile',
-    locklessInstall: 'bun install --no-save',
-  },
-  NPM,
-];
-/** Yarn 2 and later can't install without writing a lock file. */
-const MODERN_YARN: Manager = {
-  name: 'yarn',
-  lockFiles: ['yarn.lock'],
-  frozenInstall: 'yarn install --immutable',
-};
+import type { DetectedSetup, Ecosystem } from './ecosystem.js';
+import {
+  dependenciesOf,
+  hasScript,
+  type Manager,
+  managerOf,
+  type Package,
+  readPackage,
+} from './node-package.js';
+import { enclosingWorkspace, inMembers, isWorkspace, membersOf, neededMembers } from './node-workspace.js';
+import { reachesWorktrees } from './project-file.js';
 
 const CHECKS = [
   {
@@ -58,82 +23,71 @@ const CHECKS = [
   { name: 'test', slot: 'test', scripts: ['test'] },
 ];
 
-const table = z.record(z.string(), z.unknown()).catch({});
-const packageSchema = z.object({
-  packageManager: z.string().catch(''),
-  scripts: table,
-  dependencies: table,
-  devDependencies: table,
-  optionalDependencies: table,
-  workspaces: z.unknown().optional(),
-});
-type Package = z.infer<typeof packageSchema>;
-
-export function nodeGates(root: string): GateEntry[] {
-  const manifest = readPackage(root);
+/** The checks among the package's own scripts. */
+export function nodeGates(folder: string): GateEntry[] {
+  const manifest = readPackage(folder);
   if (!manifest) return [];
-  const manager = managerOf(root, manifest).name;
+  const { manager } = installPlace(folder, manifest);
   return CHECKS.flatMap(({ name, slot, scripts }) => {
-    const script = scripts.find((candidate) => isRealScript(manifest.scripts[candidate]));
-    if (!script) return [];
-    // `bun test` is bun's own runner, not the script.
-    const isShort = script === 'test' && manager !== 'bun';
-    return { name, slot, run: isShort ? `${manager} test` : `${manager} run ${script}` };
+    const script = scripts.find((candidate) => hasScript(manifest, candidate));
+    return script ? { name, slot, run: scriptLine(manager, script) } : [];
   });
 }
 
 /** The install for a project with dependencies. It changes no lock file, which would land with an item. */
-export function nodeSetup(root: string): string | undefined {
-  const manifest = readPackage(root);
-  if (!manifest || !hasDependencies(root, manifest)) return undefined;
-  const manager = managerOf(root, manifest);
-  return reachesWorktrees(root, manager.lockFiles) ? manager.frozenInstall : manager.locklessInstall;
+export function nodeSetup(folder: string): DetectedSetup | undefined {
+  const manifest = readPackage(folder);
+  if (!manifest) return undefined;
+  const { top, topManifest, manager } = installPlace(folder, manifest);
+  if (!isWorkspace(top, topManifest) && dependenciesOf(manifest).length === 0) return undefined;
+  const run = reachesWorktrees(top, manager.lockFiles) ? manager.frozenInstall : manager.locklessInstall;
+  if (run === undefined) return undefined;
+  // A member's install also fills the top's `node_modules`, which no glob inside the member can name.
+  return top === folder
+    ? { run, share: ['**/node_modules'] }
+    : { run: `cd ${relative(folder, top)} && ${run}`, share: [] };
 }
 
-function readPackage(root: string): Package | undefined {
-  const text = projectFile(root, 'package.json');
-  if (text === undefined) return undefined;
-  try {
-    return packageSchema.parse(JSON.parse(text));
-  } catch (error) {
-    throw new UserError(
-      `package.json: not a valid JSON object: ${oneLine(messageOf(error))}`,
-      'Repair it, or set "gates" and "setup" in supervise.yaml so that they need not be detected.',
-    );
-  }
+/** Adds what a workspace needs: its build, since members import each other's output, and its members' checks. */
+export function nodeProject(folder: string): Ecosystem | undefined {
+  const manifest = readPackage(folder);
+  if (!manifest) return undefined;
+  const { top, topManifest, manager } = installPlace(folder, manifest);
+  const members = membersOf(top, topManifest);
+  const lineFor = (scripts: string[]): string | undefined => {
+    const own = scripts.find((script) => hasScript(manifest, script));
+    if (own) return scriptLine(manager, own);
+    if (top !== folder) return undefined;
+    return scripts.map((script) => inMembers(manager, members, script)).find(Boolean);
+  };
+  const needed = top === folder ? [] : neededMembers(members, manifest);
+  const buildOfNeeded = inMembers(manager, needed, 'build', true);
+  const testBuilds = /\bbuild\b/.test(`${manifest.scripts.pretest} ${manifest.scripts.test}`);
+  const build =
+    top === folder
+      ? members.length > 0 && !testBuilds && lineFor(['build'])
+      : buildOfNeeded && `cd ${shellQuote(relative(folder, top))} && ${buildOfNeeded}`;
+  const gates = [
+    { name: 'build', slot: 'build', run: build },
+    ...CHECKS.map(({ name, slot, scripts }) => ({ name, slot, run: lineFor(scripts) })),
+  ];
+  return {
+    name: 'node',
+    gates: gates.flatMap(({ name, slot, run }) => (run ? { name, slot, run } : [])),
+    setup: nodeSetup(folder),
+  };
 }
 
-function managerOf(root: string, { packageManager }: Package): Manager {
-  const has = (name: string): boolean => existsSync(join(root, name));
-  const manager =
-    MANAGERS.find(({ name }) => packageManager.startsWith(`${name}@`)) ??
-    MANAGERS.find(({ lockFiles }) => lockFiles.some(has)) ??
-    NPM;
-  const isModern = /^yarn@(?!1\.)/.test(packageManager) || has('.yarnrc.yml');
-  return manager.name === 'yarn' && isModern ? MODERN_YARN : manager;
+/** Where the lock file belongs: at the top of the workspace that the package is a member of, or else beside it. */
+function installPlace(
+  folder: string,
+  manifest: Package,
+): { top: string; topManifest: Package; manager: Manager } {
+  const { top, topManifest } = enclosingWorkspace(folder) ?? { top: folder, topManifest: manifest };
+  return { top, topManifest, manager: managerOf(top, topManifest) };
 }
 
-function isRealScript(script: unknown): boolean {
-  return typeof script === 'string' && script.trim() !== '' && !script.includes('no test specified');
-}
-
-function hasDependencies(root: string, manifest: Package): boolean {
-  const { dependencies, devDependencies, optionalDependencies, workspaces } = manifest;
-  const isWorkspace = workspaces !== undefined || existsSync(join(root, 'pnpm-workspace.yaml'));
-  return (
-    isWorkspace || Object.keys({ ...dependencies, ...devDependencies, ...optionalDependencies }).length > 0
-  );
-}
-
-/** A lock file that git doesn't track is absent from worktrees, where a frozen install would then fail. */
-function reachesWorktrees(root: string, lockFiles: string[]): boolean {
-  const present = lockFiles.filter((name) => existsSync(join(root, name)));
-  if (present.length === 0) return false;
-  const untracked = execaSync('git', ['ls-files', '--others', '--', ...present], {
-    cwd: root,
-    lines: true,
-    reject: false,
-    timeout: 10_000,
-  });
-  return untracked.failed || untracked.stdout.length < present.length;
+function scriptLine({ name }: Manager, script: string): string {
+  // `bun test` is bun's own runner, not the script.
+  return script === 'test' && name !== 'bun' ? `${name} test` : `${name} run ${script}`;
 }
