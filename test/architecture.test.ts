@@ -17,12 +17,13 @@ const MAY_IMPORT = {
   process: ['core'],
   agents: ['core', 'process'],
   checks: FOUNDATIONS,
+  ci: ['config', 'checks'],
   engine: [...FOUNDATIONS, 'checks'],
   remote: [...FOUNDATIONS, 'checks', 'engine'],
   temporal: ['remote'],
   report: ['core'],
   tui: ['core', 'report'],
-  cli: [...FOUNDATIONS, 'checks', 'engine', 'remote', 'report', 'tui'],
+  cli: [...FOUNDATIONS, 'checks', 'ci', 'engine', 'remote', 'report', 'tui'],
 };
 
 const NOT_FOR_THE_CORE = [

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { ADAPTERS } from '../../agents/adapters.js';
-import { oneLine } from '../../base/text.js';
+import { listOf, oneLine } from '../../base/text.js';
 import { messageOf, NoPlanError, UserError } from '../../base/user-error.js';
-import { detectGates } from '../../config/detect/gates.js';
+import { type Proposal, propose } from '../../ci/propose.js';
 import { detectSetup } from '../../config/detect/setup.js';
 import { settingsJsonSchema } from '../../config/json-schema.js';
 import { loadSettings } from '../../config/settings.js';
@@ -17,52 +17,90 @@ import {
 import { AGENT_NAMES } from '../../core/agents/agent-spec.js';
 import { readIfPresent } from '../../engine/storage/files.js';
 import { untrackedUnder } from '../../git/copies.js';
+import { fields } from '../../git/git.js';
 import { openRepository } from '../../git/repository.js';
 import { findPlan } from '../../plan/find.js';
 import { inheritedEnvironment } from '../../process/environment.js';
 import { findProgram } from '../../process/find-program.js';
 
 const STARTER_PLAN_FILE = 'plans/plan.md';
+const MAX_LEFT_OUT = 200;
 
 /** Writes the files that a project lacks. It launches no agent, and replaces nothing. */
 export async function init(): Promise<void> {
   const env = inheritedEnvironment();
   const repository = await openRepository(process.cwd(), env);
   const { root } = repository;
-  const settingsFile = ['supervise.yaml', 'supervise.yml'].find((name) => existsSync(join(root, name)));
-  const plan = detectPlan(root, settingsFile !== undefined);
+  const folder = root;
+  const settingsFile = ['supervise.yaml', 'supervise.yml'].find((name) => existsSync(join(folder, name)));
+  const plan = detectPlan(folder, settingsFile !== undefined);
+  const isInstalled = (program: string): boolean => findProgram(program, env.PATH ?? '') !== undefined;
+  const tracked = fields(await repository.git.run(['ls-files', '-z']));
+  const proposal = await propose({ top: root, folder, tracked, isInstalled });
   const findings: Findings = {
-    agents: AGENT_NAMES.filter((name) => findProgram(ADAPTERS[name].executable, env.PATH ?? '')),
+    agents: AGENT_NAMES.filter((name) => isInstalled(ADAPTERS[name].executable)),
     plan: plan.path,
-    setup: detectSetup(root)?.run,
-    gates: detectGates(root),
+    setup: setupToWrite(proposal, folder),
+    gates: proposal.gates,
+    services: proposal.services,
     envFiles: await untrackedUnder(repository, ['.env', '.env.local', '.env.test']),
   };
 
   say('agents', findings.agents.join(', ') || `none on the PATH. To get one: ${ADAPTERS.claude.install}`);
-  say('set-up', findings.setup ?? 'none found');
-  say('gates', findings.gates.map(({ run }) => run).join('; ') || 'none found. Name one under "gates"');
+  sayProposal(proposal);
   const precheck = suggestPrecheck(findings.gates);
   if (precheck)
     say('tip', `if \`${precheck}\` is quick, make it the "precheck", which catches slips before the queue`);
   say('plan', plan.description);
   console.log();
 
-  create(root, settingsFile ?? 'supervise.yaml', starterSettings(findings));
-  if (readIfPresent(join(root, settingsFile ?? 'supervise.yaml'))?.includes(SCHEMA_FILE))
-    create(root, SCHEMA_FILE, settingsJsonSchema());
-  if (plan.isMissing) create(root, STARTER_PLAN_FILE, STARTER_PLAN);
+  create(folder, settingsFile ?? 'supervise.yaml', starterSettings(findings));
+  if (readIfPresent(join(folder, settingsFile ?? 'supervise.yaml'))?.includes(SCHEMA_FILE))
+    create(folder, SCHEMA_FILE, settingsJsonSchema());
+  if (plan.isMissing) create(folder, STARTER_PLAN_FILE, STARTER_PLAN);
   const first = plan.isMissing ? `Add items to ${STARTER_PLAN_FILE}. Then check` : 'Check';
   console.log(`\n${first} it all with: supervise doctor\nStart the fleet with: supervise`);
 }
 
+/** A run knows what the detected line can share, so only another line needs to say. */
+function setupToWrite({ setup }: Proposal, folder: string): Findings['setup'] {
+  if (!setup) return undefined;
+  const { run, share } = setup;
+  return share.length > 0 && run !== detectSetup(folder)?.run ? { run, share } : { run };
+}
+
+function sayProposal({ setup, gates, services, leftOut }: Proposal): void {
+  const sayOrigin = (origins: string[]): void =>
+    say('', origins.length > 0 ? `from ${listOf(origins, 2)}` : "detected from the project's files", 2);
+  say('set-up', setup?.run ?? 'none found');
+  if (setup) sayOrigin(setup.origins);
+  if (gates.length === 0) say('gates', 'none found. Name one under "gates"');
+  for (const [at, { run, origin }] of gates.entries()) {
+    say(at === 0 ? 'gates' : '', run);
+    if (at === gates.length - 1 || gates[at + 1]?.origin !== origin) sayOrigin(origin ? [origin] : []);
+  }
+  for (const { name, image, origin } of services)
+    say(
+      'service',
+      `${name} (${image}) runs beside ${origin}. Its gates may fail until you set "services": supervise.yaml has a suggestion`,
+    );
+  for (const [at, { origin, what, reason }] of leftOut.slice(0, MAX_LEFT_OUT).entries())
+    say(
+      at === 0 ? 'left out' : '',
+      what
+        ? `${oneLine(what, 80)} (${origin}): ${oneLine(reason, 160)}`
+        : `${origin}: ${oneLine(reason, 160)}`,
+    );
+  if (leftOut.length > MAX_LEFT_OUT) say('', `and ${leftOut.length - MAX_LEFT_OUT} more`);
+}
+
 function detectPlan(
-  root: string,
+  folder: string,
   hasSettings: boolean,
 ): { path?: string; description: string; isMissing?: true } {
   try {
-    const named = hasSettings ? loadSettings(root, {}, root).plan : undefined;
-    const path = relative(root, named ?? findPlan(root));
+    const named = hasSettings ? loadSettings(folder, {}, folder).plan : undefined;
+    const path = relative(folder, named ?? findPlan(folder));
     return { path, description: path };
   } catch (error) {
     if (error instanceof NoPlanError)
@@ -72,8 +110,8 @@ function detectPlan(
   }
 }
 
-function create(root: string, name: string, text: string): void {
-  const path = join(root, name);
+function create(folder: string, name: string, text: string): void {
+  const path = join(folder, name);
   const shown = relative(process.cwd(), path);
   try {
     mkdirSync(dirname(path), { recursive: true });
@@ -90,6 +128,6 @@ function create(root: string, name: string, text: string): void {
   }
 }
 
-function say(label: string, text: string): void {
-  console.log(`${label.padEnd(6)}  ${oneLine(text, 400)}`);
+function say(label: string, text: string, indent = 0): void {
+  console.log(`${label.padEnd(8 + indent)}  ${oneLine(text, 400)}`);
 }
