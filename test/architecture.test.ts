@@ -17,7 +17,7 @@ const MAY_IMPORT = {
   process: ['core'],
   agents: ['core', 'process'],
   checks: FOUNDATIONS,
-  ci: ['config', 'checks'],
+  ci: ['config', 'git', 'checks'],
   engine: [...FOUNDATIONS, 'checks'],
   remote: [...FOUNDATIONS, 'checks', 'engine'],
   temporal: ['remote'],

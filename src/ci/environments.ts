@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { CREATE_VIRTUALENV, POETRY_IN_PROJECT } from '../config/detect/python-install.js';
 import { BUNDLE_INSTALL } from '../config/detect/ruby.js';
 import { ecosystemOf } from './commands/programs.js';
-import type { Piece } from './script/split.js';
+import type { Piece } from './script/piece.js';
 import type { Taken } from './select.js';
 
 /** These bring an environment of their own, or name the one that they use. */
@@ -14,7 +14,15 @@ export function withOwnEnvironments(taken: Taken[], home: string): Taken[] {
   const pip = taken.find(
     ({ pieces, traced }) => traced.some(({ effect }) => effect === 'pip') && pieces.some(isBare),
   );
-  const adjusted = taken.map((each) => (pip ? inVirtualenv(each, virtualenv) : each)).map(keptInside);
+  // CI may have had uv or Poetry install for the whole machine, and then call the tools by their bare names.
+  const managed = taken.find(
+    ({ kind, pieces }) =>
+      kind === 'install' && /^(uv sync|poetry (install|sync))/.test(pieces.at(-1)?.text ?? ''),
+  );
+  const active = pip ? virtualenv : managed && posix.join(managed.pieces.at(-1)?.folder ?? home, '.venv');
+  const adjusted = taken
+    .map((each) => (active && (pip || each.kind !== 'install') ? inVirtualenv(each, active) : each))
+    .map(keptInside);
   const model = pip?.pieces[0];
   if (!pip || !model) return adjusted;
   const create = {

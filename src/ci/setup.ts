@@ -4,12 +4,17 @@ import type { DetectedSetup, Ecosystem, EcosystemName } from '../config/detect/e
 import { joinSetups } from '../config/detect/ecosystem.js';
 import { ecosystemOf } from './commands/programs.js';
 import { lineOf } from './script/line.js';
-import type { Piece } from './script/split.js';
+import type { Piece } from './script/piece.js';
 import type { Taken } from './select.js';
 
 /** Installers that make the output match one list exactly, so that a second run would undo the first. */
 const REPLACES = /^(npm|pnpm|yarn|bun|composer)$/;
 const SHARED: Partial<Record<EcosystemName, string[]>> = { node: ['**/node_modules'], php: ['vendor'] };
+
+export interface ProposedSetup extends DetectedSetup {
+  /** The CI jobs that it was taken from. Empty if all of it was detected. */
+  origins: string[];
+}
 
 export function ecosystemsOf({ traced }: Taken): EcosystemName[] {
   return traced.flatMap(({ words: [program = ''] }) => ecosystemOf(program) ?? []);
@@ -21,7 +26,7 @@ export function chooseSetup(
   detected: Ecosystem[],
   home: string,
   hasDetectedGates: boolean,
-): (DetectedSetup & { origins: string[] }) | undefined {
+): ProposedSetup | undefined {
   const seen = new Set<string>();
   const setups: DetectedSetup[] = [];
   const origins = new Set<string>();

@@ -11,7 +11,7 @@ const WORDS: [Check, RegExp][] = [
     'lint',
     /^(\w*lint\w*|checks?|checking|typecheck\w*|types?|typing|tsc|mypy|verify|validate|vet|clippy|style|analy[sz]e|analysis)$/,
   ],
-  ['build', /^(build|compile|bundle|assemble|generate|gen|codegen|configure|dist)$/],
+  ['build', /^((pre)?(build|compile)|bundle|assemble|generate|gen|codegen|configure|prepare|dist)$/],
 ];
 
 /** What the name of a script, a target or a step says that it does. */
@@ -25,7 +25,18 @@ export function effectOfName(name: string): Check | 'publish' | 'rewrite' | unde
     word === 'release' && check !== undefined && !words.includes('and');
   const text = words.join(' ').replace(/\bpre (commit|push)\b/g, '');
   if (text.split(' ').some((word) => PUBLISHING.test(word) && !isMode(word))) return 'publish';
+  if (isForSettingUp(name)) return undefined;
   return check ?? (words.some((word) => /^(fmt|format|tidy)$/.test(word)) ? 'rewrite' : undefined);
+}
+
+/** `test:setup` and `start-test-server` are no tests. */
+export function isForSettingUp(name: string): boolean {
+  const text = wordsOf(name).join(' ');
+  return (
+    /\b(set ?up|install|bootstrap|deps|dependencies|download|fetch|seed|migrate|start|serve|watch|wait|clean|cleanup)\b/.test(
+      text,
+    ) && !/\band\b/.test(text)
+  );
 }
 
 /** A job such as `test-and-deploy` is read step by step instead. */

@@ -11,7 +11,7 @@ const TABLE: [Effect, string[]][] = [
   [
     'nothing',
     [
-      String.raw`\S+ (--version|-version|--help)$`,
+      String.raw`\S+ (--version|-version|-V|--help)$`,
       '(node|npm|pnpm|yarn|php|ruby|mvn) -v$',
       '(go|dotnet) (version|env|--info)',
       '(pip3?|uv pip) (list|freeze|show)',
@@ -83,7 +83,7 @@ const TABLE: [Effect, string[]][] = [
     'assert',
     [
       'git (diff|diff-index|diff-files) (.* )?(--exit-code|--quiet)',
-      '(\\[|test|diff|cmp|false|exit [1-9]\\d*)',
+      '(\\[|test|diff|cmp|false|exit [1-9]\\d*|coverage report)',
     ],
   ],
   [
@@ -124,7 +124,7 @@ const TABLE: [Effect, string[]][] = [
     'lint',
     [
       '((vue-)?tsc|tsgo|tsd|biome|xo|standard|knip|attw|svelte-check|flow|cspell|syncpack|sherif|depcheck|size-limit|dprint check)',
-      '(ruff|flake8|mypy|(based)?pyright|pyflakes|pycodestyle|pydocstyle|bandit|codespell|pre-commit run|prek run|coverage report|twine check)',
+      '(ruff|flake8|mypy|(based)?pyright|pyflakes|pycodestyle|pydocstyle|bandit|codespell|pre-commit run|prek run|twine check)',
       '(cargo (clippy|check|deny|hack|machete)|cargo-deny|go vet|go mod verify|staticcheck|typos|shellcheck|cppcheck|clang-tidy)',
       '(rubocop|standardrb|brakeman|phpstan|psalm|phpcs|php -l|composer validate|mvnw? (.* )?(\\S+:check|validate))',
     ],
@@ -145,7 +145,7 @@ const TABLE: [Effect, string[]][] = [
       '(pwd|ls|cat|head|tail|date|env|printenv|which|command|type|uname|nproc|df|du|free|id|whoami|tree|dirname|basename|realpath|readlink)',
       '(grep|egrep|sort|uniq|wc|cut|tr|awk|jq|read|find(?!.* -(exec|execdir|delete))|sed(?!.* -i))',
       'git (status|log|diff|show|rev-parse|ls-files|describe|grep)',
-      '(go list|coverage (xml|html|json|lcov|combine|erase))',
+      '(go list|rustup (show|toolchain list)|coverage (xml|html|json|lcov|combine|erase))',
     ],
   ],
 ];

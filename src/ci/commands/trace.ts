@@ -10,8 +10,8 @@ import { commandsOf } from '../../checks/audit/gates/shell.js';
 import { asList, isMapping } from '../yaml-file.js';
 import { CHECKS, type Effect, FORBIDDEN } from './effect.js';
 import { programName, withoutLaunchers } from './launchers.js';
-import { effectOfName } from './names.js';
 import { effectOfProgram } from './programs.js';
+import { effectByNames, NAMES_NO_TASK, TASK_RUNNER } from './tasks.js';
 
 /** One command that a script leads to. */
 export interface Traced {
@@ -27,45 +27,6 @@ export interface Traced {
 const MAX_DEPTH = 10;
 const MAX_SCRIPTS = 3000;
 
-/** Programs whose arguments name tasks that the project defines, with what each does when none is named. */
-const TASK_RUNNERS = new Map<string, Effect>([
-  ...[
-    'npm',
-    'pnpm',
-    'yarn',
-    'bun',
-    'turbo',
-    'nx',
-    'lerna',
-    'run-s',
-    'run-p',
-    'npm-run-all',
-    'npm-run-all2',
-  ].map((name) => [name, 'unknown'] as const),
-  ...[
-    'just',
-    'task',
-    'mage',
-    'composer',
-    'gradle',
-    'gradlew',
-    'rails',
-    'hatch',
-    'poe',
-    'invoke',
-    'gulp',
-    'grunt',
-    'sbt',
-    'mise',
-  ].map((name) => [name, 'unknown'] as const),
-  ['make', 'build'],
-  ['gmake', 'build'],
-  ['rake', 'test'],
-  ['tox', 'test'],
-  ['nox', 'test'],
-]);
-const NAMES_NO_TASK =
-  /^(-[CFfwxpj]|--(prefix|dir|cwd|directory|filter|workspace|exclude|projects?|base|head|scope)|workspace)$/;
 const INTERPRETER = /^(node|tsx|ts-node|zx|bun|ruby|perl|(ba|da|z)?sh|source|\.)$/;
 /** A command line in a script that is not shell, as one string or as a list of words. */
 const PUBLISHING_CALL =
@@ -100,7 +61,9 @@ export function traceScript(script: string, folder: string, files: CommitFiles):
     const isFile = first.includes('/') && !/^(gradlew|mvnw|configure)$/.test(words[0] ?? '');
     const called = isFile ? await calleesOf([first, ...args], cwd, files) : undefined;
     const known = called ? undefined : effectOfProgram(words);
-    if (known) return [{ effect: known === 'prepare' && isOutside(given.at(-1)) ? 'machine' : known, words }];
+    const written = /^(rm|rimraf|mv|mkdir)$/.test(words[0] ?? '') ? given.slice(1) : given.slice(-1);
+    const leavesProject = written.some((path) => isOutside(path) || posix.join(cwd, path).startsWith('..'));
+    if (known) return [{ effect: known === 'prepare' && leavesProject ? 'machine' : known, words }];
 
     const callees =
       called ??
@@ -115,8 +78,12 @@ export function traceScript(script: string, folder: string, files: CommitFiles):
     if (source !== undefined && callees.length === 0 && PUBLISHING_CALL.test(source))
       return [{ effect: 'publish', words }];
 
-    const isOwn = source !== undefined || TASK_RUNNERS.has(words[0] ?? '');
-    const named = effectByNames(words, source === undefined ? undefined : file, inner);
+    const isOwn = source !== undefined || TASK_RUNNER.test(words[0] ?? '');
+    const named = effectByNames(
+      words,
+      source === undefined ? undefined : file,
+      inner.map(({ effect }) => effect),
+    );
     if (
       named === undefined &&
       inner.length === 0 &&
@@ -165,50 +132,6 @@ function withName(named: Effect | undefined, words: string[], inner: Traced[]): 
     { effect: named, words },
     ...inner.map((each): Traced => (isVague(each) ? { ...each, effect: 'nothing' } : each)),
   ];
-}
-
-function effectByNames(
-  [program = '', ...rest]: string[],
-  file: string | undefined,
-  inner: Traced[],
-): Effect | undefined {
-  const args = rest.includes('--') ? rest.slice(0, rest.indexOf('--')) : rest;
-  const operands = args
-    .filter((_, at) => !NAMES_NO_TASK.test(args[at - 1] ?? ''))
-    .map((word) => word.replace(/^--targets?=/, ''))
-    .filter((word) => !/^-|=|^\d+$|^\$/.test(word));
-  const byDefault = TASK_RUNNERS.get(program);
-  // Of any other program only the subcommand counts, as in `mix test`, or the file that it is.
-  const names = byDefault
-    ? operands
-    : [
-        ...(file ? [posix.basename(file)] : []),
-        ...operands.filter((word) => /^[a-z][\w:-]*$/.test(word)).slice(0, 2),
-      ];
-  const effects = names.map((name) =>
-    (/^(g?make|gradlew?)$/.test(program) && name === 'check') ||
-    (/^gradlew?$/.test(program) && name === 'build' && !args.includes('-x'))
-      ? 'test'
-      : effectOfName(name),
-  );
-  if (effects.includes('publish') || (!byDefault && effectOfName(program) === 'publish')) return 'publish';
-  const installsDependencies = inner.some(({ effect }) => effect === 'install' || effect === 'pip');
-  if (/^g?make$/.test(program) && names.includes('install') && !installsDependencies) return 'machine';
-
-  const isSubcommand = (at: number): boolean =>
-    byDefault !== undefined ||
-    file !== undefined ||
-    (at === 0 &&
-      /^(test|lint|check|build|compile|generate|typecheck|analy[sz]e|validate)$/.test(names[0] ?? ''));
-  const meant = effects.filter((_, at) => isSubcommand(at));
-  const named = [...CHECKS, 'rewrite' as const].find((effect) => meant.includes(effect));
-  if (named) return named;
-  if (/^(tox|nox)$/.test(program))
-    return operands.every((word) => /^(run|r|run-parallel|p|py\S*|3\.\d+)$/.test(word)) ? 'test' : undefined;
-  if (byDefault && byDefault !== 'unknown' && names.every((name) => /^(all|default)$/.test(name)))
-    return byDefault;
-  if (file && /(^|\/)(tests?|spec)\//.test(file)) return 'test';
-  return /lint/.test(program) && program !== 'commitlint' ? 'lint' : undefined;
 }
 
 /** A task runner such as turbo is given several scripts at once, and the audit's reader follows only the first. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isUnder } from '../../base/path-globs.js';
-import type { Piece } from './split.js';
+import type { Piece } from './piece.js';
 
 const FOLDER_OPTION =
   /^((?:npm|pnpm|yarn|make|go|uv|poetry)\b.*?) (?:-C|--prefix|--dir|--cwd|--directory)[ =]([\w./-]+)(?= |$)/;

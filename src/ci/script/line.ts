@@ -1,11 +1,8 @@
 import { posix } from 'node:path';
 import { shellQuote } from '../../base/text.js';
-import { unresolvedIn } from '../unresolved.js';
-import { CI_FOLDER, type Piece } from './split.js';
-
-/** Variables that are about CI's log, its caches or its choice of tools. They are set only for a command that reads them. */
-const FOR_CI_ONLY =
-  /COLOU?R|(^|_)VERSIONS?$|CACHE|_HOME$|TELEMETRY|NOLOGO|^(GIT|GITHUB|GH|DOCKER|ACTIONS|TURBO|NX|FF|SAST|DEBIAN)_|^(HOME|TERM|GOPATH|GOBIN|RUSTC_WRAPPER|CARGO_INCREMENTAL|UV_SYSTEM_PYTHON|UV_PYTHON|(CMAKE_\w+_LAUNCHER))$/;
+import type { Piece } from './piece.js';
+import { CI_FOLDER } from './split.js';
+import { variablesOf } from './variables.js';
 
 /** Commands of one job as one line for `sh`, to be run in `home`, a folder given from the repository's top. */
 export function lineOf(pieces: Piece[], home: string): string {
@@ -42,14 +39,4 @@ export function lineOf(pieces: Piece[], home: string): string {
     }
   }
   return parts.join(' && ');
-}
-
-function variablesOf({ env, reads }: Piece): [string, string][] {
-  const values = Object.values(env).join(' ');
-  return Object.entries(env).filter(([name, value]) => {
-    if (!/^[A-Za-z_]\w*$/.test(name) || unresolvedIn(value) || /\p{Cc}/u.test(value.replace(/[\n\t]/g, '')))
-      return false;
-    if (reads.includes(name) || new RegExp(`\\$\\{?${name}\\b`).test(values)) return true;
-    return value !== '' && !FOR_CI_ONLY.test(name) && (name !== 'PATH' || /\$\{?PATH/.test(value));
-  });
 }

@@ -1,28 +1,12 @@
 import { posix } from 'node:path';
-import { type Command, forEachChild, type If, parse, type Statement, type SyntaxNode } from 'unbash';
+import { type Command, parse, type Statement, type SyntaxNode } from 'unbash';
 import { shellQuote, stripControlCodes } from '../../base/text.js';
 import { isOutside } from '../commands/trace.js';
 import type { Step } from '../job.js';
 import { markUnresolved, unresolvedIn } from '../unresolved.js';
-
-/** One command of a step's script, with all that the commands before it have set. */
-export interface Piece {
-  text: string;
-  /** From the repository's top. */
-  folder: string;
-  env: Record<string, string>;
-  /** The virtualenv that is active, from the repository's top. */
-  virtualenv?: string;
-  /** The variables that it reads. */
-  reads: string[];
-  /** One program with its arguments, before which variables can be set. */
-  isSimple: boolean;
-  needsBash: boolean;
-  writes?: 'inside' | 'outside';
-  refusal?: string;
-  /** It is a whole script that could not be split. */
-  isUnreadable?: boolean;
-}
+import type { Piece } from './piece.js';
+import { descendants, isPlain, knownBranch, readsOf, withPlainValues } from './syntax.js';
+import { withValues } from './variables.js';
 
 /** What a step leaves for the later ones of its job. */
 export interface JobState {
@@ -30,6 +14,9 @@ export interface JobState {
   virtualenv?: string;
 }
 
+type Shell = Pick<Piece, 'folder' | 'env' | 'unexported' | 'virtualenv'>;
+
+export const IN_BACKGROUND = 'it runs in the background';
 export const CI_FOLDER = /\$\{?(?:GITHUB_WORKSPACE|CI_PROJECT_DIR)\b\}?/g;
 const ALWAYS_SET = /^(HOME|PATH|PWD|USER|TMPDIR|GITHUB_WORKSPACE|CI_PROJECT_DIR|\d+)$/;
 const BASH_ONLY =
@@ -39,7 +26,12 @@ const MAX_CHARACTERS = 20_000;
 /** The commands of a step, one by one. `cd`, `export` and the like are applied instead of listed. */
 export function splitStep(step: Step, job: JobState): Piece[] {
   const source = step.script.replaceAll('\r\n', '\n');
-  const shell = { folder: step.folder, env: { ...job.env, ...step.env }, virtualenv: job.virtualenv };
+  const shell: Shell = {
+    folder: step.folder,
+    env: { ...job.env, ...step.env },
+    unexported: [],
+    virtualenv: job.virtualenv,
+  };
   const whole = (refusal: string): Piece[] => [
     { ...shell, text: source, reads: [], isSimple: false, needsBash: false, isUnreadable: true, refusal },
   ];
@@ -49,9 +41,7 @@ export function splitStep(step: Step, job: JobState): Piece[] {
 
   const inStatements = (statements: readonly Statement[]): Piece[] =>
     statements.flatMap((statement) =>
-      statement.background
-        ? { ...pieceOf(statement), refusal: 'it runs in the background' }
-        : inNode(statement.command),
+      statement.background ? { ...pieceOf(statement), refusal: IN_BACKGROUND } : inNode(statement.command),
     );
   const inNode = (node: SyntaxNode): Piece[] => {
     if (
@@ -88,8 +78,12 @@ export function splitStep(step: Step, job: JobState): Piece[] {
     const text = args.join(' ');
     const target = command.redirects[0]?.type === 'Redirect' ? command.redirects[0].target?.value : undefined;
     if (name === undefined || name === 'export') {
-      for (const node of [...command.prefix, ...command.args])
+      for (const node of [...command.prefix, ...command.args]) {
+        const variable = node.type === 'Assignment' ? node.name : source.slice(node.pos, node.end);
+        if (name === 'export') shell.unexported = shell.unexported.filter((each) => each !== variable);
+        else if (!(variable in shell.env) && !ALWAYS_SET.test(variable)) shell.unexported.push(variable);
         if (node.type === 'Assignment') assign(node.name, node.value);
+      }
     } else if (name === 'cd' || name === 'pushd') {
       if (name === 'pushd') pushed.push(shell.folder);
       shell.folder = pathFrom(shell.folder, text);
@@ -105,18 +99,18 @@ export function splitStep(step: Step, job: JobState): Piece[] {
     return true;
   };
   const assign = (name: string, value: SyntaxNode): void => {
-    const text = source.slice(value.pos, value.end);
+    const text = withPlainValues(value, source, shell.env);
     const isComputed = /\$\((?!nproc\)|pwd\))|`/.test(text) || value.type === 'ArrayValue';
     const isKnown = readsOf(value).every(
-      (read) => ALWAYS_SET.test(read) || (read !== name && read in shell.env),
+      (read) =>
+        ALWAYS_SET.test(read) ||
+        (read in shell.env && (read !== name || isPlain(shell.env[read]))) ||
+        text.includes(`{${read}:-`),
     );
     shell.env[name] = isComputed || !isKnown ? markUnresolved(name) : text;
   };
   const pathFrom = (folder: string, given: string): string => {
-    const path = given.replace(
-      /\$\{?(\w+)\}?/g,
-      (match, name: string) => shell.env[name]?.replace(/['"]/g, '') ?? match,
-    );
+    const path = withValues(given, shell.env);
     const inner = path.replace(CI_FOLDER, '.').replace(/^(\$PWD|\$\(pwd\))/, '.');
     if (/[$`*]|^[/~-]|^$/.test(inner)) return markUnresolved(given || 'the folder');
     return posix.join(path.search(CI_FOLDER) === 0 ? '.' : folder, inner, '.');
@@ -124,12 +118,18 @@ export function splitStep(step: Step, job: JobState): Piece[] {
 
   const pieceOf = (node: SyntaxNode): Piece => {
     const nodes = descendants(node);
-    const written = source.slice(node.pos, node.end);
+    const isLoop = nodes.some(
+      ({ type }) => type === 'For' || (type === 'Assignment' && node.type !== 'Command'),
+    );
+    const written = withPlainValues(node, source, isLoop ? {} : shell.env);
     const text = /'[^']*\\\n[^']*'/.test(written) ? written : written.replace(/[ \t]+\\\n\s*/g, ' ');
     const assigned = nodes.flatMap((each) =>
       each.type === 'Assignment' ? each.name : each.type === 'For' ? each.name.value : [],
     );
-    const reads = readsOf(node).filter((name) => !assigned.includes(name) || name in shell.env);
+    const reads = readsOf(node).filter(
+      (name) =>
+        (!assigned.includes(name) || name in shell.env) && new RegExp(`\\$\\{?[#!]?${name}\\b`).test(text),
+    );
     const unset = reads.find(
       (name) =>
         !(name in shell.env) &&
@@ -162,39 +162,4 @@ export function splitStep(step: Step, job: JobState): Piece[] {
     if (error instanceof RangeError) return whole('it is nested too deep');
     throw error;
   }
-}
-
-/** The branch that runs, where filling in the matrix has left only constants to compare. */
-function knownBranch(node: If): readonly Statement[] | undefined {
-  for (const { clause, then } of [node, ...node.elif]) {
-    const words = descendants(clause).flatMap((each) => (each.type === 'Word' ? each.value : []));
-    const operator = descendants(clause).find((each) => each.type === 'TestBinary')?.operator;
-    const [left, sign, right, ...rest] = operator
-      ? [words[0], operator, ...words.slice(1)]
-      : words[0] === '['
-        ? words.slice(1, -1)
-        : [];
-    if (!/^(==?|!=)$/.test(sign ?? '') || rest.length > 0 || /[$`*«]/.test(`${left}${right}`))
-      return undefined;
-    if ((left === right) === (sign !== '!=')) return then.commands;
-  }
-  return node.else?.commands ?? [];
-}
-
-function readsOf(node: SyntaxNode): string[] {
-  return descendants(node)
-    .flatMap((each) =>
-      each.type === 'SimpleExpansion'
-        ? each.text.slice(1)
-        : each.type === 'ParameterExpansion'
-          ? each.parameter
-          : [],
-    )
-    .filter((name) => /^\w+$/.test(name));
-}
-
-function descendants(node: SyntaxNode): SyntaxNode[] {
-  const found = [node];
-  for (const each of found) forEachChild(each, (child) => void found.push(child));
-  return found;
 }

@@ -17,7 +17,7 @@ import {
 import { AGENT_NAMES } from '../../core/agents/agent-spec.js';
 import { readIfPresent } from '../../engine/storage/files.js';
 import { untrackedUnder } from '../../git/copies.js';
-import { fields } from '../../git/git.js';
+
 import { openRepository } from '../../git/repository.js';
 import { findPlan } from '../../plan/find.js';
 import { inheritedEnvironment } from '../../process/environment.js';
@@ -35,8 +35,8 @@ export async function init(): Promise<void> {
   const settingsFile = ['supervise.yaml', 'supervise.yml'].find((name) => existsSync(join(folder, name)));
   const plan = detectPlan(folder, settingsFile !== undefined);
   const isInstalled = (program: string): boolean => findProgram(program, env.PATH ?? '') !== undefined;
-  const tracked = fields(await repository.git.run(['ls-files', '-z']));
-  const proposal = await propose({ top: root, folder, tracked, isInstalled });
+
+  const proposal = await propose({ top: root, folder, git: repository.git, isInstalled });
   const findings: Findings = {
     agents: AGENT_NAMES.filter((name) => isInstalled(ADAPTERS[name].executable)),
     plan: plan.path,

@@ -7,7 +7,8 @@ import { hasFile, namesIn, projectFile } from './project-file.js';
 
 const ENABLES_TESTS = /^[^#\n]*\b(enable_testing\s*\(|include\s*\(\s*CTest\b)/im;
 /** An option that leaves the tests out unless it is turned on. */
-const TESTS_OFF = /^\s*option\s*\(\s*((?:\w+_)?TEST(?:S|ING)?)\s+"[^"]*"\s*(?:OFF\s*)?\)/gim;
+const TESTS_OFF =
+  /^\s*option\s*\(\s*((?:[A-Z\d]+_)?(?:(?:BUILD|ENABLE|WITH)_(?:\w+_)?)?TEST(?:S|ING)?)\s+"[^"]*"\s*(?:OFF\s*)?\)/gim;
 
 const presetList = z
   .array(

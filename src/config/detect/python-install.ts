@@ -103,7 +103,7 @@ function requirementsFiles(folder: string): string[] {
   ];
   return paths.filter((path) => {
     if (!/requirements.*\.txt$/.test(path)) return false;
-    const purpose = path.replace(/[-_.]?requirements[-_./]?|\.txt$/g, '');
+    const purpose = path.replace(/\.txt$/, '').replace(/[-_.]?requirements[-_./]?/, '');
     return purpose === '' || purpose === 'base' || FOR_CHECKS.test(purpose);
   });
 }
