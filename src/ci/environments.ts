@@ -67,6 +67,7 @@ function keptInside(taken: Taken): Taken {
   const pieces = taken.pieces.flatMap((piece): Piece[] => {
     if (/^poetry (install|sync)/.test(piece.text))
       return [{ ...piece, text: `${POETRY_IN_PROJECT} ${piece.text}` }];
+    if (/^pipenv /.test(piece.text)) return [{ ...piece, text: `PIPENV_VENV_IN_PROJECT=1 ${piece.text}` }];
     if (!/^bundle( install|$)/.test(piece.text) || /--(path|deployment)/.test(piece.text)) return [piece];
     return [{ ...piece, text: BUNDLE_INSTALL.replace('bundle install', () => piece.text) }];
   });

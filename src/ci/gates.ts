@@ -42,7 +42,7 @@ export async function vetDetected(
     const traced = await traceScript(gate.run, home, files);
     const forbidden = forbiddenIn(traced);
     // The project's only tests are better than none, even if they start a container.
-    if (forbidden && forbidden.effect !== 'container')
+    if (forbidden?.effect === 'publish' || forbidden?.effect === 'machine')
       leftOut.push({
         origin: 'detected',
         what: gate.run,

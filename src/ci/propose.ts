@@ -75,7 +75,7 @@ async function surroundingsOf({ top, folder, git, isInstalled }: Place): Promise
         .map(posix.dirname),
     },
     home: relative(top, folder) || '.',
-    hasFolder: (path) => hasFile(top, path),
+    hasPath: (path) => hasFile(top, path),
     isInstalled,
   };
 }

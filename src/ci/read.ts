@@ -1,7 +1,9 @@
+import { ecosystemOf } from './commands/programs.js';
 import { withOwnEnvironments } from './environments.js';
 import { readGitHub } from './github/workflows.js';
 import { readGitLab } from './gitlab/jobs.js';
 import { type LeftOut, originOf, type Trigger } from './job.js';
+import { TOOLCHAIN } from './refusal.js';
 import { isTest, type Selection, selectFrom } from './select.js';
 import type { Surroundings } from './surroundings.js';
 
@@ -38,6 +40,7 @@ async function read(top: string, trigger: Trigger, surroundings: Surroundings): 
   for (const selection of selections) {
     const origin = originOf(selection.job);
     const configuration = configurationOf(selection);
+    const absent = selection === main ? undefined : absentProgram(selection, surroundings);
     // Gates share one worktree, where a second configuration would meet the first one's cache.
     if (configuration && configuration !== (configuring && configurationOf(configuring))) {
       reading.leftOut.push({ origin, reason: 'it builds a configuration that no gate tests' });
@@ -46,6 +49,8 @@ async function read(top: string, trigger: Trigger, surroundings: Surroundings): 
         origin,
         reason: `its tests follow a command that is left out: ${selection.lacks}`,
       });
+    } else if (absent) {
+      reading.leftOut.push({ origin, reason: `it needs ${absent}, which is not on the PATH` });
     } else {
       reading.leftOut.push(...selection.leftOut);
       const taken = withOwnEnvironments(selection.taken, surroundings.home);
@@ -53,6 +58,20 @@ async function read(top: string, trigger: Trigger, surroundings: Surroundings): 
     }
   }
   return reading;
+}
+
+/** A program that a job takes from its runner's image, and that this machine lacks. */
+function absentProgram({ taken }: Selection, { isInstalled }: Surroundings): string | undefined {
+  if (taken.some(({ kind }) => kind === 'install')) return undefined;
+  const programs = taken.map(
+    ({ pieces }) => /^[\w.-]+(?= |$)/.exec(pieces.findLast(({ isSimple }) => isSimple)?.text ?? '')?.[0],
+  );
+  const isAbsent = (program?: string): boolean =>
+    program !== undefined &&
+    !TOOLCHAIN.test(program) &&
+    ecosystemOf(program) === undefined &&
+    !isInstalled(program);
+  return programs.every(isAbsent) ? programs[0] : undefined;
 }
 
 /** The commands with which a job configures a native build. */

@@ -2,9 +2,8 @@ import { type Command, commandsOfJob } from './command.js';
 import { CHECKS, type Check } from './commands/effect.js';
 import type { Traced } from './commands/trace.js';
 import { type Job, type LeftOut, originOf } from './job.js';
-import { type Earlier, refusalOf } from './refusal.js';
+import { changesConditions, type Earlier, refusalOf } from './refusal.js';
 import type { Piece } from './script/piece.js';
-import { IN_BACKGROUND } from './script/split.js';
 import type { Surroundings } from './surroundings.js';
 
 /** A command that is taken, with those that only serve it. */
@@ -86,13 +85,4 @@ function group(commands: Earlier[], origin: string): Taken[] {
 
 function isRewrite({ effect }: Command): boolean {
   return effect === 'rewrite';
-}
-
-function changesConditions({ effect, step, piece }: Command): boolean {
-  return (
-    !step.refusal &&
-    (effect === 'upgrade' ||
-      piece.refusal === IN_BACKGROUND ||
-      (effect === 'container' && /\b(up|run|start)\b/.test(piece.text)))
-  );
 }

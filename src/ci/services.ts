@@ -77,10 +77,16 @@ export function suggestService(
   const port = index === 0 ? PORT : `$((SUPERVISE_PORT + ${index}))`;
   const recipe = RECIPES.find(({ image }) => image.test(service.image));
   if (!recipe) return { name, run: `START ${name} ON PORT ${port}`, ready: `EXIT 0 ONCE ${name} ANSWERS` };
-  const suggested = recipe.suggest(port, service.env);
+
   const own = Object.entries(env)
     .filter(([variable, value]) => locates(service, variable, value) && /^\w+$/.test(variable))
     .map(([variable, value]) => [variable, relocated(variable, unquoted(value), port)]);
+  // The database that the steps connect to, which a step of CI's may have created.
+  const database = own.map(([, value]) => /\/\/.*\/(\w+)(\?|$)/.exec(value ?? '')?.[1]).find(Boolean);
+  const suggested = recipe.suggest(port, {
+    ...service.env,
+    ...(database && { POSTGRES_DB: database, MYSQL_DATABASE: database }),
+  });
   return { name, ...suggested, ...(own.length > 0 && { env: Object.fromEntries(own) }) };
 }
 

@@ -5,6 +5,6 @@ export interface Surroundings {
   files: CommitFiles;
   /** The project's folder, from the repository's top. */
   home: string;
-  hasFolder(path: string): boolean;
+  hasPath(path: string): boolean;
   isInstalled(program: string): boolean;
 }

@@ -16,6 +16,8 @@ export type Effect =
   | 'pip'
   | 'upgrade'
   | 'container'
+  /** Needs or chooses a compiler other than the usual one. */
+  | 'toolchain'
   | 'machine'
   | 'publish'
   | 'unknown';
@@ -25,6 +27,7 @@ export const FORBIDDEN = new Map<Effect, string>([
   ['publish', 'it uploads, publishes or deploys'],
   ['machine', 'it installs or writes outside the project'],
   ['container', 'it needs containers'],
+  ['toolchain', 'it needs another toolchain'],
 ]);
 
 /** A command that does several counts as the first of these. */

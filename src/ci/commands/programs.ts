@@ -36,6 +36,13 @@ const TABLE: [Effect, string[]][] = [
     ],
   ],
   [
+    'toolchain',
+    [
+      'rustup (target add|(default|override set) (nightly|beta)\\S*)',
+      'cargo (\\+(?!stable)\\S+|miri|(.* )?(-Z\\S*|--target[= ](?!x86_64-unknown-linux-gnu)\\S+))',
+    ],
+  ],
+  [
     'machine',
     [
       '(sudo|su|doas|apt|apt-get|add-apt-repository|dpkg|apk|yum|dnf|pacman|zypper|brew|snap|choco|conda|mamba|micromamba|systemctl|service)',
@@ -71,14 +78,11 @@ const TABLE: [Effect, string[]][] = [
     'upgrade',
     [
       `${NODE}${OPTIONS} (install|i|add|remove|uninstall|update|up|upgrade)`,
-      '(composer (require|remove|config)|cargo (update|add)|go get|bundle (update|add)|(uv|poetry) (add|update)|pip3? uninstall)',
+      '(composer (require|remove|config)|cargo (update|add)|go get|bundle (update|add)|(uv|poetry) (add|update)|(uv )?pip3? uninstall)',
     ],
   ],
   // Their verdict changes with the outside world, and not with the commit.
-  [
-    'unknown',
-    [`(${NODE}|cargo|composer|bundle) (audit|outdated)`, 'cargo (\\+(?!stable)\\S+|miri|fuzz|bench)'],
-  ],
+  ['unknown', [`(${NODE}|cargo|composer|bundle) (audit|outdated)`, 'cargo (fuzz|bench)']],
   [
     'assert',
     [
@@ -145,7 +149,7 @@ const TABLE: [Effect, string[]][] = [
       '(pwd|ls|cat|head|tail|date|env|printenv|which|command|type|uname|nproc|df|du|free|id|whoami|tree|dirname|basename|realpath|readlink)',
       '(grep|egrep|sort|uniq|wc|cut|tr|awk|jq|read|find(?!.* -(exec|execdir|delete))|sed(?!.* -i))',
       'git (status|log|diff|show|rev-parse|ls-files|describe|grep)',
-      '(go list|rustup (show|toolchain list)|coverage (xml|html|json|lcov|combine|erase))',
+      '(go list|rustup (show|toolchain list|default$)|coverage (xml|html|json|lcov|combine|erase))',
     ],
   ],
 ];

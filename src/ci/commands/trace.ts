@@ -127,10 +127,14 @@ function withName(named: Effect | undefined, words: string[], inner: Traced[]): 
   if (FORBIDDEN.has(named)) return [{ effect: named, words }];
   const isVague = ({ effect }: Traced): boolean => effect === 'unknown' || effect === 'upgrade';
   const hasCheck = inner.some(({ effect }) => CHECKS.some((check) => check === effect));
-  if (hasCheck && !inner.some(isVague)) return [{ effect: 'nothing', words }, ...inner];
+  // A build often checks the types on its way.
+  const parts = inner.map(
+    (each): Traced => (named === 'build' && each.effect === 'lint' ? { ...each, effect: named } : each),
+  );
+  if (hasCheck && !inner.some(isVague)) return [{ effect: 'nothing', words }, ...parts];
   return [
     { effect: named, words },
-    ...inner.map((each): Traced => (isVague(each) ? { ...each, effect: 'nothing' } : each)),
+    ...parts.map((each): Traced => (isVague(each) ? { ...each, effect: 'nothing' } : each)),
   ];
 }
 

@@ -60,6 +60,7 @@ export function jobRefusalBy(uses: string, inputs: Inputs): string | undefined {
   const isNightly = /toolchain/.test(name) && /nightly|beta/.test(`${uses} ${inputs.toolchain}`);
   if (isNightly || SPECIAL_TOOLCHAIN.test(name)) return `it needs the toolchain from ${uses}`;
   if (name.startsWith('github/codeql-action/init')) return 'it builds only for a code scanner';
+  if (name.startsWith('autofix-ci/')) return 'it commits fixes';
   const isOtherRepository = name === 'actions/checkout' && /^[\w.-]+\/[\w.-]+$/.test(inputs.repository ?? '');
   return isOtherRepository ? 'it checks out another repository' : undefined;
 }

@@ -70,7 +70,7 @@ function conditionLookup(context: Context, isFork: boolean): Lookup {
     const [space, id = '', field] = path;
     const name = path.join('.');
     if (/^(needs|steps)$/.test(space ?? '') && field === 'outputs' && context.pathFilters.includes(id))
-      return 'true';
+      return String(!/skip|only/i.test(path[3] ?? ''));
     if (isFork && name === 'github.repository') return 'other/project';
     return facts.has(name) ? facts.get(name) : lookUp(path, context);
   };

@@ -95,7 +95,7 @@ export function splitStep(step: Step, job: JobState): Piece[] {
       if (variable) job.env[variable] = /[$`]/.test(value) ? markUnresolved(variable) : shellQuote(value);
     } else if (name === 'echo' && /^\$\{?GITHUB_PATH\b/.test(target ?? '')) {
       if (/venv\/bin$/.test(text)) job.virtualenv = pathFrom(shell.folder, `${text}/..`);
-    } else return false;
+    } else return name === 'echo' && /^\$\{?GITHUB_/.test(target ?? '');
     return true;
   };
   const assign = (name: string, value: SyntaxNode): void => {
@@ -122,7 +122,9 @@ export function splitStep(step: Step, job: JobState): Piece[] {
       ({ type }) => type === 'For' || (type === 'Assignment' && node.type !== 'Command'),
     );
     const written = withPlainValues(node, source, isLoop ? {} : shell.env);
-    const text = /'[^']*\\\n[^']*'/.test(written) ? written : written.replace(/[ \t]+\\\n\s*/g, ' ');
+    const text = nodes.some((each) => each.type === 'SingleQuoted' && each.text.includes('\n'))
+      ? written
+      : written.replace(/[ \t]+\\\n\s*/g, ' ');
     const assigned = nodes.flatMap((each) =>
       each.type === 'Assignment' ? each.name : each.type === 'For' ? each.name.value : [],
     );

@@ -4,7 +4,7 @@ import type { Piece } from './piece.js';
 const REFERENCE = /\$\{(\w+)\}|\$(\w+)/g;
 /** Variables that are about CI's log, its caches or its choice of tools. They are set only for a command that reads them. */
 const FOR_CI_ONLY =
-  /COLOU?R|^(NODE|PYTHON|GO|RUBY|JAVA|PHP|DOTNET|RUST|PNPM|POETRY|UV)_VERSIONS?$|CACHE_?(DIR|FOLDER|PATH)?$|_cache$|_HOME$|TELEMETRY|NOLOGO|^(GIT|GITHUB|GH|DOCKER|ACTIONS|TURBO|NX|FF|SAST|DEBIAN)_|^(HOME|TERM|GOPATH|GOBIN|RUSTC_WRAPPER|CARGO_INCREMENTAL|UV_SYSTEM_PYTHON|UV_PYTHON|CMAKE_\w+_LAUNCHER)$/;
+  /COLOU?R|^(NODE|PYTHON|GO|RUBY|JAVA|PHP|DOTNET|RUST|PNPM|POETRY|UV)_VERSIONS?$|CACHE_?(DIR|FOLDER|PATH)?$|_cache$|_HOME$|TELEMETRY|NOLOGO|^(GIT|GITHUB|GH|DOCKER|ACTIONS|TURBO|NX|FF|SAST|DEBIAN)_|^(HOME|TERM|GOPATH|GOBIN|RUSTC_WRAPPER|CARGO_INCREMENTAL|UV_SYSTEM_PYTHON|UV_PYTHON\w*|GOPROXY|PLAYWRIGHT_BROWSERS_PATH|CMAKE_\w+_LAUNCHER)$/;
 /** Variables that tools and frameworks read, so that the project's files need not name them. */
 const READ_BY_TOOLS =
   /FLAGS$|_(OPTS|OPTIONS|ARGS|ENV|URL)$|^(CI|CC|CXX|TZ|LANG|PATH|GO[A-Z\d]+|(PG|PYTHON|RUST|TOX)\w+|(CGO|CARGO|NODE|PYTEST|CTEST|CMAKE|RAILS|DJANGO|SPRING|BUNDLE|DOTNET|ASPNETCORE|LC|LD|DB)_\w+)$/;
@@ -27,7 +27,9 @@ export function variablesOf({ env, reads, unexported, text, isSimple }: Piece): 
     ([name, value]) => /^[A-Za-z_]\w*$/.test(name) && !unresolvedIn(value) && !/[^\P{Cc}\n\t]/u.test(value),
   );
   const isPassedOn = (name: string, value: string): boolean =>
-    value !== '' && !(isSimple && HANDLES_FILES.test(text)) && !unexported.includes(name) &&
+    value !== '' &&
+    !(isSimple && HANDLES_FILES.test(text)) &&
+    !unexported.includes(name) &&
     !FOR_CI_ONLY.test(name) &&
     (name !== 'PATH' || /\$\{?PATH/.test(value));
   const needed = new Set([
