@@ -27,7 +27,11 @@ const RECIPES: Recipe[] = [
       return {
         run: `initdb -D ${DATA} -U ${user} -A trust && exec postgres -D ${DATA} -p ${port} -k ''`,
         ready: `psql ${client} -d ${database} -c '' || createdb ${client} ${database}`,
-        env: { DATABASE_URL: `postgres://${user}@127.0.0.1:${port}/${database}` },
+        env: {
+          DATABASE_URL: `postgres://${user}@127.0.0.1:${port}/${database}`,
+          PGHOST: '127.0.0.1',
+          PGPORT: port,
+        },
       };
     },
   },
@@ -87,7 +91,11 @@ export function suggestService(
     ...service.env,
     ...(database && { POSTGRES_DB: database, MYSQL_DATABASE: database }),
   });
-  return { name, ...suggested, ...(own.length > 0 && { env: Object.fromEntries(own) }) };
+  // CI can leave the port to the client's default, and a worktree can't.
+  const ports = own.flatMap(([variable = '']) =>
+    variable.endsWith('HOST') ? [[variable.replace(/HOST$/, 'PORT'), port]] : [],
+  );
+  return { name, ...suggested, env: { ...suggested.env, ...Object.fromEntries([...ports, ...own]) } };
 }
 
 /** Whether a variable says where one of CI's services is. Set in a gate's line, it would hide the worktree's own. */

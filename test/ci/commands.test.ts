@@ -90,7 +90,7 @@ test.each([
     'a folder that the job makes is entered',
     ['mkdir out && cd out\ncmake ..\nmake -j2\nctest'],
     undefined,
-    ['mkdir out && cd out && cmake ..', 'cd out && make -j2', 'cd out && ctest'],
+    ['mkdir -p out && cd out && cmake ..', 'cd out && make -j2', 'cd out && ctest'],
   ],
   [
     'a formatter counts only with its comparison',

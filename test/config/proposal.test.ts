@@ -62,6 +62,7 @@ test.each([
     ['bundle config set --local path vendor/bundle && bundle install'],
   ],
   [php, ['vendor/bin/phpunit'], ['composer install --no-interaction']],
+  [{ ...pytest, 'pyproject.toml': '[project]\ndependencies = []' }, ['python3 -m pytest'], []],
   [{ 'Cargo.toml': '[workspace]\ndefault-members = ["a"]' }, ['cargo test'], []],
   [{ 'go.work': 'use (\n\t./a\n)', 'a/go.mod': '' }, ['go vet ./a/...', 'go test ./a/...'], []],
   [

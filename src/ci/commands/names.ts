@@ -32,6 +32,7 @@ export function effectOfName(name: string): Check | 'publish' | 'rewrite' | unde
 /** `test:setup` and `start-test-server` are no tests. */
 export function isForSettingUp(name: string): boolean {
   const text = wordsOf(name).join(' ');
+  if (/^(lint|check) /.test(text)) return false;
   return (
     /\b(set ?up|install|bootstrap|deps|dependencies|download|fetch|seed|migrate|start|serve|watch|wait|clean|cleanup)\b/.test(
       text,

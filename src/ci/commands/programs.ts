@@ -3,8 +3,8 @@ import type { Effect } from './effect.js';
 
 const NODE = '(npm|pnpm|yarn|bun)';
 /** Options before a subcommand, with the values of those that take one. */
-const OPTIONS = String.raw`( (-[CFwc]|--(prefix|dir|cwd|filter|workspace|directory|project|working-dir)) \S+| -\S+)*`;
-const ONLY_OPTIONS = String.raw`( (--(prefix|dir|cwd|filter|workspace|cache|cache-folder|store-dir|network-timeout|omit|include|loglevel)|-[CFw]) \S+| -\S+)*$`;
+const OPTIONS = String.raw`( (-[CFwc]|--(prefix|dir|cwd|filter|workspace|directory|project|working-dir)) [^-\s]\S*| -\S+)*`;
+const ONLY_OPTIONS = String.raw`( (--(prefix|dir|cwd|filter|workspace|cache|cache-folder|store-dir|network-timeout|omit|include|loglevel)|-[CFw]) [^-\s]\S*| -\S+)*$`;
 
 /** The first pattern that a command starts with decides. A pattern ends at the end of a word. */
 const TABLE: [Effect, string[]][] = [

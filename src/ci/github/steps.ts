@@ -14,6 +14,8 @@ export interface StepScope {
   defaults: RunDefaults;
   /** The composite actions that are being read, so that none includes itself. */
   actions: string[];
+  /** How many more workflows and actions may be opened, since each can call many others. */
+  budget: { files: number };
 }
 
 const MAX_NESTED_ACTIONS = 4;
@@ -75,7 +77,12 @@ function readStep(step: WorkflowStep, scope: StepScope): Step[] {
 }
 
 function compositeSteps(folder: string, given: Record<string, string>, scope: StepScope): Step[] | undefined {
-  if (scope.actions.includes(folder) || scope.actions.length >= MAX_NESTED_ACTIONS) return undefined;
+  if (
+    scope.actions.includes(folder) ||
+    scope.actions.length >= MAX_NESTED_ACTIONS ||
+    --scope.budget.files < 0
+  )
+    return undefined;
   const file = ['action.yml', 'action.yaml']
     .map((name) => readYamlFile(scope.top, `${folder}/${name}`))
     .find(({ ok }) => ok);
@@ -87,7 +94,7 @@ function compositeSteps(folder: string, given: Record<string, string>, scope: St
   ]);
   const inputs = { ...resolveAll(Object.fromEntries(defaults), scope.context), ...given };
   return readSteps(action.runs.steps, {
-    top: scope.top,
+    ...scope,
     context: { ...scope.context, inputs, actionFolder: folder },
     defaults: {},
     actions: [...scope.actions, folder],

@@ -17,10 +17,11 @@ import {
   type WorkflowJob,
   workflowSchema,
 } from './schema.js';
-import { mayFail, readSteps, resolveAll } from './steps.js';
+import { mayFail, readSteps, resolveAll, type StepScope } from './steps.js';
 
 const FOLDER = '.github/workflows';
 const MAX_NESTED_WORKFLOWS = 4;
+const MAX_CALLED_FILES = 500;
 const MAX_JOBS = 1000;
 
 const names = z
@@ -33,13 +34,14 @@ interface Reading extends Pipeline {
   top: string;
   /** The workflow that is being read, after those that call it. */
   files: string[];
+  budget: StepScope['budget'];
 }
 
 /** The Linux jobs of the workflows that check a change, each after those that it needs. */
 export function readGitHub(top: string, trigger: Trigger): Pipeline {
   const pipeline: Pipeline = { jobs: [], leftOut: [] };
   for (const name of namesIn(join(top, FOLDER)).filter((each) => /\.ya?ml$/.test(each))) {
-    const reading = { ...pipeline, top, files: [`${FOLDER}/${name}`] };
+    const reading = { ...pipeline, top, budget: { files: MAX_CALLED_FILES }, files: [`${FOLDER}/${name}`] };
     const workflow = openWorkflow(reading);
     if (!workflow) continue;
     const event = eventOf(workflow.on, trigger);
@@ -115,7 +117,13 @@ function readJob(
   for (const context of chosen.map(contextOf)) {
     if (job.uses === undefined) {
       const defaults = { ...workflow.defaults, ...job.defaults };
-      const steps = readSteps(job.steps, { top: reading.top, context, defaults, actions: [] });
+      const steps = readSteps(job.steps, {
+        top: reading.top,
+        budget: reading.budget,
+        context,
+        defaults,
+        actions: [],
+      });
       reading.jobs.push({
         file: reading.files.at(-1) ?? '',
         name,
@@ -126,7 +134,11 @@ function readJob(
     }
     const called = posix.join(job.uses, '.');
     if (!job.uses.startsWith('./')) return `it calls ${job.uses}, in another repository`;
-    if (reading.files.includes(called) || reading.files.length > MAX_NESTED_WORKFLOWS)
+    if (
+      reading.files.includes(called) ||
+      reading.files.length > MAX_NESTED_WORKFLOWS ||
+      --reading.budget.files < 0
+    )
       return 'its calls are nested too deep';
     callWorkflow(job, context, { ...reading, files: [...reading.files, called] });
   }

@@ -10,6 +10,8 @@ import { asList, isMapping, type Mapping, mapping, scalar } from '../yaml-file.j
 import { MAIN_FILE, readConfiguration } from './configuration.js';
 import { matchesOf, matchingRule, pipelinesFor, refsSchema, rulesSchema, type Variables } from './rules.js';
 
+const MAX_NESTED_VARIABLES = 3;
+const MAX_REFERENCES = 20;
 const INHERITED = ['before_script', 'services', 'tags'];
 const NOT_JOBS =
   /^(\.|(default|stages|types|variables|workflow|image|services|cache|before_script|after_script)$)/;
@@ -161,8 +163,13 @@ function instancesOf(file: string, name: string, job: GitLabJob): Job[] {
 /** GitLab expands other variables in a value. Those that it alone sets become marks. */
 function expand(name: string, variables: Variables, outer: string[] = []): string {
   if (name === 'CI_PROJECT_DIR') return '$CI_PROJECT_DIR';
-  const value =
-    Object.hasOwn(variables, name) && !outer.includes(name) && outer.length < 3 ? variables[name] : undefined;
+  const value = Object.hasOwn(variables, name) ? variables[name] : undefined;
+  if (
+    outer.includes(name) ||
+    outer.length >= MAX_NESTED_VARIABLES ||
+    (value?.split('$').length ?? 0) > MAX_REFERENCES
+  )
+    return markUnresolved(name);
   return (
     value?.replace(/\$\{(\w+)\}|\$(\w+)/g, (_, braced?: string, bare = '') =>
       expand(braced ?? bare, variables, [...outer, name]),

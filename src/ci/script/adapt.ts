@@ -12,6 +12,8 @@ export function adapted(
 ): Piece {
   if (!piece.isSimple) return piece;
   let { text, folder } = piece;
+  // An agent runs a gate's line more than once in the same worktree.
+  text = text.replace(/^mkdir (?!-)/, 'mkdir -p ');
   // `verify` is the phase before `install`, which would write to a repository that all worktrees share.
   if (/^(\S*\/)?mvnw? /.test(text)) text = text.replace(/ install(?= |$)/, ' verify');
   if (piece.virtualenv === undefined && !isInstalled('python') && isInstalled('python3'))

@@ -82,7 +82,7 @@ function sayProposal({ setup, gates, services, leftOut }: Proposal): void {
   for (const { name, image, origin } of services)
     say(
       'service',
-      `${name} (${image}) runs beside ${origin}. Its gates may fail until you set "services": supervise.yaml has a suggestion`,
+      `${name} (${image}) runs beside ${origin}. Its gates may fail until you set "services", as new settings suggest in a comment`,
     );
   for (const [at, { origin, what, reason }] of leftOut.slice(0, MAX_LEFT_OUT).entries())
     say(

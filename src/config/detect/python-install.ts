@@ -66,7 +66,7 @@ export function pythonInstall(
 
   const files = requirementsFiles(folder);
   const isPackage = hasFile(folder, 'setup.py') || Boolean(pyproject.project ?? pyproject['build-system']);
-  if (!isPackage && files.length === 0) return undefined;
+  if (files.length === 0 && !(isPackage && needsInstall(folder, pyproject))) return undefined;
   // pip reads groups only from version 25.1, so their packages are named one by one.
   const grouped = groups
     .flatMap((name) => pyproject['dependency-groups'][name])
@@ -94,6 +94,18 @@ export function isUvMember(folder: string): boolean {
     const members = readPyproject(top).tool?.uv?.workspace?.members ?? [];
     return members.length > 0 && picomatch.isMatch(relative(top, folder), members);
   });
+}
+
+/** A package with no dependencies is tested where it lies, unless it is under `src`. */
+function needsInstall(folder: string, { project, 'dependency-groups': groups }: Pyproject): boolean {
+  const lists = [
+    project?.dependencies ?? [],
+    Object.keys({ ...project?.['optional-dependencies'], ...groups }),
+  ];
+  const isDeclaredElsewhere = ['setup.py', 'setup.cfg'].some((name) =>
+    /(install|extras)_require/.test(projectFile(folder, name) ?? ''),
+  );
+  return lists.flat().length > 0 || isDeclaredElsewhere || hasFile(folder, 'src');
 }
 
 function requirementsFiles(folder: string): string[] {
