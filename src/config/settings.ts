@@ -103,7 +103,7 @@ export function loadSettings(root: string, flags: Flags, cwd: string, folder = '
   const fromRoot = (path: string): string => relative(root, absolute(path)) || '.';
   const fromTop = (globs: string[]): string[] => globs.map((glob) => globFromTop(folder, glob));
   const { gates, gatesFrom } = chooseGates(project, given.gates, values);
-  const setup = chooseSetup(project, values.setup);
+  const setup = chooseSetup(project, values.setup, gatesFrom === 'detected');
   const agent = chooseAgent(given.agent, values.agent);
   const roles = chooseRoles(values.roles, agent);
   return {
@@ -173,9 +173,13 @@ export function chooseAgent(flag: AgentSpec | undefined, file: AgentSpec): Agent
 }
 
 /** Only a detected install is known to work in another folder, whether or not the file repeats its line. */
-function chooseSetup(project: string, given: FileSettings['setup']): DetectedSetup | undefined {
+function chooseSetup(
+  project: string,
+  given: FileSettings['setup'],
+  areGatesDetected: boolean,
+): DetectedSetup | undefined {
   if (given === null) return undefined;
-  const detected = detectSetup(project);
+  const detected = detectSetup(project, areGatesDetected || given?.run !== undefined);
   const run = given?.run ?? detected?.run;
   if (run === undefined) return undefined;
   return { run, share: given?.share ?? (run === detected?.run ? detected.share : []) };

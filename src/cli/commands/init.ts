@@ -1,10 +1,12 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { ADAPTERS } from '../../agents/adapters.js';
 import { listOf, oneLine } from '../../base/text.js';
 import { messageOf, NoPlanError, UserError } from '../../base/user-error.js';
 import { type Proposal, propose } from '../../ci/propose.js';
 import { detectSetup } from '../../config/detect/setup.js';
+import { SETTINGS_FILES } from '../../config/file.js';
+import { globFromTop } from '../../config/inner-paths.js';
 import { settingsJsonSchema } from '../../config/json-schema.js';
 import { loadSettings } from '../../config/settings.js';
 import {
@@ -15,7 +17,9 @@ import {
   suggestPrecheck,
 } from '../../config/starter.js';
 import { AGENT_NAMES } from '../../core/agents/agent-spec.js';
+import { findProjectFolder } from '../../engine/startup/project-folder.js';
 import { readIfPresent } from '../../engine/storage/files.js';
+import { canonical } from '../../engine/storage/paths.js';
 import { untrackedUnder } from '../../git/copies.js';
 
 import { openRepository } from '../../git/repository.js';
@@ -24,16 +28,20 @@ import { inheritedEnvironment } from '../../process/environment.js';
 import { findProgram } from '../../process/find-program.js';
 
 const STARTER_PLAN_FILE = 'plans/plan.md';
+const ENV_FILES = ['.env', '.env.local', '.env.test'];
 const MAX_LEFT_OUT = 200;
 
 /** Writes the files that a project lacks. It launches no agent, and replaces nothing. */
-export async function init(): Promise<void> {
+export async function init({ here }: { here?: boolean }): Promise<void> {
   const env = inheritedEnvironment();
   const repository = await openRepository(process.cwd(), env);
   const { root } = repository;
-  const folder = root;
-  const settingsFile = ['supervise.yaml', 'supervise.yml'].find((name) => existsSync(join(folder, name)));
-  const plan = detectPlan(folder, settingsFile !== undefined);
+  const inside = here
+    ? relative(root, canonical(process.cwd())) || '.'
+    : findProjectFolder(root, process.cwd());
+  const folder = join(root, inside);
+  const settingsFile = SETTINGS_FILES.find((name) => existsSync(join(folder, name)));
+  const plan = detectPlan(root, inside, settingsFile !== undefined);
   const isInstalled = (program: string): boolean => findProgram(program, env.PATH ?? '') !== undefined;
 
   const proposal = await propose({ top: root, folder, git: repository.git, isInstalled });
@@ -43,9 +51,17 @@ export async function init(): Promise<void> {
     setup: setupToWrite(proposal, folder),
     gates: proposal.gates,
     services: proposal.services,
-    envFiles: await untrackedUnder(repository, ['.env', '.env.local', '.env.test']),
+    envFiles: (
+      await untrackedUnder(
+        repository,
+        ENV_FILES.map((name) => globFromTop(inside, name)),
+      )
+    ).map((path) => basename(path)),
   };
 
+  if (inside !== '.') say('folder', inside);
+  else if (canonical(process.cwd()) !== root)
+    say('folder', "the repository's top. For a project in this folder alone: supervise init --here");
   say('agents', findings.agents.join(', ') || `none on the PATH. To get one: ${ADAPTERS.claude.install}`);
   sayProposal(proposal);
   const precheck = suggestPrecheck(findings.gates);
@@ -95,11 +111,13 @@ function sayProposal({ setup, gates, services, leftOut }: Proposal): void {
 }
 
 function detectPlan(
-  folder: string,
+  root: string,
+  inside: string,
   hasSettings: boolean,
 ): { path?: string; description: string; isMissing?: true } {
+  const folder = join(root, inside);
   try {
-    const named = hasSettings ? loadSettings(folder, {}, folder).plan : undefined;
+    const named = hasSettings ? loadSettings(root, {}, folder, inside).plan : undefined;
     const path = relative(folder, named ?? findPlan(folder));
     return { path, description: path };
   } catch (error) {

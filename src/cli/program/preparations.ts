@@ -15,7 +15,8 @@ export function addPreparations(program: Command): void {
   program
     .command('init')
     .description('write settings for this project, and a plan where there is none; overwrites nothing')
-    .action(async () => (await import('../commands/init.js')).init());
+    .option('--here', "take this folder for the project, whatever the repository's top has")
+    .action(async (flags) => (await import('../commands/init.js')).init(flags));
 
   program
     .command('doctor')

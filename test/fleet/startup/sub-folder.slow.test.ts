@@ -80,3 +80,14 @@ test('a project that no commit holds yet gets its folder', async () => {
   expect(await project.superviseIn('new')).toMatchObject({ exitCode: 0 });
   expect(project.git('show', 'main:new/first.txt')).toBe('first');
 });
+
+test("init in a sub-folder writes that project's settings, unless the top has its own", async () => {
+  const project = createProject({ files: { 'api/go.mod': 'module api', 'api/PLAN.md': planOf('a') } });
+  expect((await project.superviseIn('api', 'init')).stdout).toContain('supervise init --here');
+  expect(project.has('api/supervise.yaml')).toBe(false);
+
+  project.git('rm', '-r', '--quiet', 'supervise.yaml', 'plans');
+  await project.superviseIn('api', 'init');
+  expect(project.read('api/supervise.yaml')).toMatch(/^plan: PLAN.md$.*go test/ms);
+  expect([project.has('supervise.yaml'), project.has('plans')]).toEqual([false, false]);
+});

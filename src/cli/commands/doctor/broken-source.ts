@@ -107,8 +107,9 @@ async function chooseSource(
     unnamed.length > 0 ? unnamed : files,
     ({ path }) => `${path.includes('/') ? path.split('/')[0] : '.'} ${extname(path)}`,
   );
-  // Files at the top are often scripts, and lose a tie.
-  const weight = (group: typeof files): number => group.length - (group[0]?.path.includes('/') ? 0 : 0.5);
+  // Shell scripts are seldom what the gates test. Files at the top are often scripts too, and lose a tie.
+  const weight = ([first, ...rest]: typeof files): number =>
+    /\.(ba|z)?sh$/.test(first?.path ?? '') ? 0 : rest.length + (first?.path.includes('/') ? 1 : 0.5);
   const [largest = []] = [...groups.values()].sort((a, b) => weight(b) - weight(a));
   return largest.slice(0, MAX_FILES).map(({ mode, path }) => ({ mode, path: join(settings.folder, path) }));
 }
