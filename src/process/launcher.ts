@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UserError } from '../base/user-error.js';
 import { probeIsolation } from './bubblewrap.js';
-import { jobIdPrefix, marksFolder, newJobId } from './marks.js';
+import { jobIdPrefix, marksFolder, newJobId, OWNERS_JOB } from './marks.js';
 import type { JobMonitor } from './monitor.js';
 import { runJob } from './run-job.js';
 import { openShims } from './shims.js';
@@ -41,7 +41,7 @@ export async function openLauncher(options: LauncherOptions): Promise<Launcher> 
       if (job.slot !== undefined) requireSlot(context.slotsFolder, job.slot);
       const jobId = newJobId(prefix);
       const markFile = join(context.marksFolder, jobId);
-      writeFileSync(markFile, '');
+      writeFileSync(markFile, job.actsForOwner ? OWNERS_JOB : '');
       try {
         return await runJob(job, jobId, context, monitors);
       } finally {

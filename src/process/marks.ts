@@ -6,6 +6,9 @@ import { createHash, randomBytes } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 
+/** What the mark file of a job that acts for the owner holds. Any other is empty. */
+export const OWNERS_JOB = 'owner';
+
 /** What every job id of a directory starts with, so that finding orphans needs no record that a crash could lose. */
 export function jobIdPrefix(directory: string): string {
   return `${createHash('sha256').update(realpathSync(directory)).digest('hex').slice(0, 16)}-`;

@@ -49,6 +49,8 @@ export interface Job {
   limits: JobLimits;
   /** For an agent, which goes on when one of its commands is ended. */
   commands?: CommandRules;
+  /** It runs a line of the owner's and no agent's code, so it may give the commands that are theirs alone. */
+  actsForOwner?: boolean;
   /** The first, gentle signal. Default: SIGTERM. */
   stopSignal?: NodeJS.Signals;
   /** Stops the job. */

@@ -8,6 +8,7 @@ import type { State } from '../../core/state.js';
 import type { Repository } from '../../git/repository.js';
 import { openLauncher } from '../../process/launcher.js';
 import type { Launcher } from '../../process/types.js';
+import { recordJobsFolder } from '../control/caller.js';
 import type { Recorder } from '../journal/recorder.js';
 import type { PlanFiles } from '../plan/plan-files.js';
 import { secretValues } from '../secrets/find-secrets.js';
@@ -58,6 +59,7 @@ export async function openAgentContext(
 ): Promise<Omit<AgentContext, 'recorder'>> {
   const { repository, settings, paths } = project;
   await makeFolders(project);
+  recordJobsFolder(paths);
   const secrets = secretValues({ root: repository.root, settings, env, copies });
   const redactor = new Redactor(secrets);
   settings.gates = withRedactedNames(settings.gates, redactor);

@@ -5,6 +5,7 @@ import type { Command } from '../../core/run/commands.js';
 import { isUnderWay } from '../../core/run/queries.js';
 import { activeGoal } from '../../core/views/goal.js';
 import type { Paths } from '../storage/paths.js';
+import { refuseOwnersAct } from './caller.js';
 import { hasSupervisor, liveRestarter, reachableHolder, stopRestarter, waitForRelease } from './liveness.js';
 import { lockHolder } from './lock.js';
 import { journalCommand, recordOffline } from './offline.js';
@@ -29,14 +30,7 @@ export interface StopReceipt {
 
 /** Sends a command to the live supervisor. With none, journals it for the next. */
 export async function sendOrJournal(paths: Paths, command: Command): Promise<Receipt> {
-  if ('allow' in command && command.allow.length > 0 && process.env.SUPERVISE_ROLE) {
-    throw new UserError(
-      'an agent may not turn off an audit rule',
-      'Ask the owner, by ending with the outcome "question".',
-    );
-  }
-  if (['accept', 'submit', 'take'].includes(command.name) && process.env.SUPERVISE_ROLE)
-    throw new UserError(`an agent may not ${command.name} work`, "That is the owner's to do.");
+  await refuseOwnersAct(paths, command);
   const holder = await reachableHolder(paths);
   return holder
     ? { deliveredTo: 'supervisor', reply: await sendCommand(holder.socket, command) }
@@ -45,6 +39,7 @@ export async function sendOrJournal(paths: Paths, command: Command): Promise<Rec
 
 /** Unlike `sendOrJournal`, it neither waits for a supervisor nor journals, so a screen gets its reply at once. */
 export async function sendNow(paths: Paths, request: Request): Promise<string> {
+  await refuseOwnersAct(paths, request);
   const socket = lockHolder(paths.store)?.socket;
   if (socket !== undefined) return sendCommand(socket, request);
   if (request.name === 'stop' && stopRestarter(paths)) return 'Stopping.';

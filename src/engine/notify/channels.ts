@@ -26,6 +26,7 @@ export async function runCommand(
       env: { ...env, ...variables },
       input: { file: inputFile },
       mounts: [],
+      actsForOwner: true,
       // The launcher's own clock stops while a job waits for a slot, so the signal is the real limit.
       limits: { timeMs: 2 * timeMs, outputBytes, memoryBytes, processes },
       signal: AbortSignal.timeout(timeMs),

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { UserError } from '../../../src/base/user-error.js';
 import type { Command } from '../../../src/core/run/commands.js';
 import { NOTHING_LIVE } from '../../../src/core/views/live.js';
@@ -21,6 +21,12 @@ import { type Paths, pathsFor } from '../../../src/engine/storage/paths.js';
 import { identify } from '../../../src/process/identity.js';
 import { scratchFolder } from '../../agents/harness.js';
 import { Journal } from '../../report/journal.js';
+
+// A fleet's agent may be running these tests.
+beforeEach(() => {
+  vi.stubEnv('SUPERVISE_ROLE', undefined);
+  return () => void vi.unstubAllEnvs();
+});
 
 const underWay = () => new Journal(['a', 'b']).add('item-skipped', { item: 'b' });
 
@@ -125,14 +131,16 @@ describe('sendOrJournal', () => {
     expect(existsSync(paths.store)).toBe(false);
   });
 
-  test('does not let an agent turn off an audit rule', async () => {
+  test('does not let an agent turn off an audit rule, or speak for the owner', async () => {
     const { paths } = storeWith(underWay());
     const received = await liveSupervisor(paths);
     vi.stubEnv('SUPERVISE_ROLE', 'worker');
-    onTestFinished(() => void vi.unstubAllEnvs());
 
     const retry = (allow: string[]) => sendOrJournal(paths, { name: 'retry', item: 'a', allow });
     await expect(retry(['secret'])).rejects.toThrow('an agent may not');
+    const answer: Command = { name: 'answer', item: 'a', text: 'Yes' };
+    await expect(sendOrJournal(paths, answer)).rejects.toThrow('an agent may not answer');
+    await expect(sendNow(paths, { name: 'approve' })).rejects.toThrow('an agent may not approve');
     await retry([]);
     expect(received).toEqual([{ name: 'retry', item: 'a', allow: [] }]);
   });
