@@ -40,16 +40,20 @@ export function explainFailure(error: unknown): unknown {
 
 /** Prints the failure, and returns the exit code. */
 export function reportFailure(cause: unknown): number {
+  const { text, exitCode } = describeFailure(cause);
+  console.error(stripControlCodes(text));
+  return exitCode;
+}
+
+export function describeFailure(cause: unknown): { text: string; exitCode: number } {
   const error = explainFailure(cause);
-  if (error instanceof UserError) {
-    console.error(stripControlCodes(`supervise: ${error.problem}\n${error.remedy}`));
-    return EXIT.cannotStart;
-  }
+  if (error instanceof UserError)
+    return { text: `supervise: ${error.problem}\n${error.remedy}`, exitCode: EXIT.cannotStart };
   const detail = error instanceof Error ? error.stack : String(error);
-  console.error(
-    stripControlCodes(`supervise: internal error. Nothing is lost: the same command carries on.\n${detail}`),
-  );
-  return EXIT.internalError;
+  return {
+    text: `supervise: internal error. Nothing is lost: the same command carries on.\n${detail}`,
+    exitCode: EXIT.internalError,
+  };
 }
 
 /** Node names the system call in such an error, and libraries keep that error as the `cause` of theirs. */

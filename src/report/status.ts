@@ -78,7 +78,8 @@ export function statusOf(state: State, isAlive: boolean): Status {
 const MAX_ID_COLUMNS = 32;
 const MAX_ITEM_NEEDS = 5;
 
-export function statusText(state: State, isAlive: boolean): string {
+/** `needsFirst` is for a reader who may get only the start of a long list. */
+export function statusText(state: State, isAlive: boolean, { needsFirst = false } = {}): string {
   const status = statusOf(state, isAlive);
   const width = Math.min(
     MAX_ID_COLUMNS,
@@ -88,6 +89,7 @@ export function statusText(state: State, isAlive: boolean): string {
     const note = reason ?? (commit && shortId(commit));
     return `${where.padEnd(7)}  ${oneLine(id).padEnd(width)}  ${oneLine(title, 60)}${note ? `  (${oneLine(note, 300)})` : ''}`;
   });
+  const needs = needLines(needsYou(state));
   return [
     oneLine(
       `${describeSource(state)} → ${state.target.name}: ${status.state}${status.reason ? ` (${status.reason})` : ''}`,
@@ -97,10 +99,11 @@ export function statusText(state: State, isAlive: boolean): string {
     ...publishingLines(state),
     ...(status.hosts ?? []).map(hostLine),
     ...(status.waits ?? []).map((wait) => oneLine(wait, 400)),
+    ...(needsFirst ? needs : []),
     '',
     ...(status.pieces ? [...pieceLines(state), ''] : []),
     ...rows,
-    ...needLines(needsYou(state)),
+    ...(needsFirst ? [] : needs),
   ].join('\n');
 }
 

@@ -11,15 +11,19 @@ import { currentRepository } from '../current-repository.js';
 import { describeReceipt } from '../terminal/receipt.js';
 import { readPlanIfAny, writePlan } from './plan/plan-file.js';
 
+type AddFlags = Pick<Flags, 'plan' | 'config'>;
+
+export async function add(text: string, flags: AddFlags): Promise<void> {
+  console.log(stripControlCodes(await addItem(text, flags)));
+}
+
 /** A run that is under way commits the item to the plan itself. Between runs it is written into the file. */
-export async function add(text: string, flags: Pick<Flags, 'plan' | 'config'>): Promise<void> {
+export async function addItem(text: string, flags: AddFlags): Promise<string> {
   const { paths } = await currentRepository();
   const isRunning = isRunAlive(paths) || isUnderWay(readState(paths));
-  const reply =
-    isRunning && flags.plan === undefined
-      ? describeReceipt(await sendOrJournal(paths, { name: 'add', text }))
-      : await addToFile(text, flags);
-  console.log(stripControlCodes(reply));
+  return isRunning && flags.plan === undefined
+    ? describeReceipt(await sendOrJournal(paths, { name: 'add', text }))
+    : addToFile(text, flags);
 }
 
 async function addToFile(text: string, flags: Flags): Promise<string> {

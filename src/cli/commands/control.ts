@@ -15,13 +15,18 @@ import { describeReceipt } from '../terminal/receipt.js';
 
 /** Every command that only tells the run something: `pause`, `retry`, `sign` and the like. */
 export async function control(command: Command): Promise<void> {
+  if (command.name === 'stop') await stop((await currentRepository()).paths);
+  else console.log(stripControlCodes(await deliverCommand(command)));
+}
+
+/** Returns the reply for the user. */
+export async function deliverCommand(command: Exclude<Command, { name: 'stop' }>): Promise<string> {
   const { repository, paths } = await currentRepository();
-  if (command.name === 'stop') return stop(paths);
   if (command.name === 'answer') refuseBesideResolution(paths, command.item);
   const receipt = await (command.name === 'sign'
     ? submitSign(paths, { root: repository.root, cwd: process.cwd() }, command.text)
     : sendOrJournal(paths, command));
-  console.log(stripControlCodes(describeReceipt(receipt)));
+  return describeReceipt(receipt);
 }
 
 /** An answer has a conflicted item redone, which would pass over the choices that the user has made. */

@@ -1,6 +1,6 @@
 import { oneLine, stripControlCodes } from '../../base/text.js';
 import { findAttempts, findItem } from '../../core/plan/find-item.js';
-import { attemptDiff, itemDiff, worktreeDiff } from '../../engine/attempts/diff.js';
+import { attemptDiff, type DiffOptions, itemDiff, worktreeDiff } from '../../engine/attempts/diff.js';
 import { requireState } from '../../engine/control/queries.js';
 import { findTakenFolder } from '../../engine/owner/taken-folder.js';
 import { indent, linesOf } from '../../report/terminal/layout.js';
@@ -12,11 +12,31 @@ import { showLines } from '../terminal/pager.js';
 
 const MAX_SHOWN_BYTES = 16 * 1024 * 1024;
 
-export async function diff(name: string, flags: ViewFlags & { attempt?: string }): Promise<void> {
+interface DiffFlags extends ViewFlags {
+  attempt?: string;
+}
+
+export async function diff(name: string, flags: DiffFlags): Promise<void> {
+  const { patch, whenEmpty } = await readDiff(
+    name,
+    flags,
+    isForPeople() ? { maxBytes: MAX_SHOWN_BYTES } : {},
+  );
+  if (!patch?.length) console.error(whenEmpty);
+  else if (isForPeople())
+    await showLines(indent(linesOf(patch.toString(), diffTone), 0, outputColumns()), flags);
+  // A terminal that shows no colour still obeys escape codes.
+  else process.stdout.write(process.stdout.isTTY ? stripControlCodes(patch.toString()) : patch);
+}
+
+export async function readDiff(
+  name: string,
+  flags: DiffFlags,
+  options: DiffOptions,
+): Promise<{ patch: Buffer | undefined; whenEmpty: string }> {
   const { repository, paths } = await currentRepository(flags.run);
   const state = requireState(paths);
   const itemState = findItem(state, name);
-  const options = isForPeople() ? { maxBytes: MAX_SHOWN_BYTES } : {};
   const attempt = flags.attempt === undefined ? undefined : findAttempts(itemState, flags.attempt)[0];
   const taken = await findTakenFolder(repository, paths, state, itemState);
   let patch: Buffer | undefined;
@@ -24,12 +44,6 @@ export async function diff(name: string, flags: ViewFlags & { attempt?: string }
   else if (taken && itemState.parked?.kind === 'taken')
     patch = await worktreeDiff(taken.worktree, taken.base, options);
   else patch = await itemDiff(repository, state, itemState, options);
-  if (!patch?.length)
-    console.error(
-      `${oneLine(itemState.item.id)} has changed nothing${itemState.status === 'landed' ? '' : ' yet'}.`,
-    );
-  else if (isForPeople())
-    await showLines(indent(linesOf(patch.toString(), diffTone), 0, outputColumns()), flags);
-  // A terminal that shows no colour still obeys escape codes.
-  else process.stdout.write(process.stdout.isTTY ? stripControlCodes(patch.toString()) : patch);
+  const yet = itemState.status === 'landed' ? '' : ' yet';
+  return { patch, whenEmpty: `${oneLine(itemState.item.id)} has changed nothing${yet}.` };
 }

@@ -2,13 +2,10 @@ import pLimit from 'p-limit';
 import { UserError } from '../../base/user-error.js';
 import type { State } from '../../core/state.js';
 import { itemDiff } from '../../engine/attempts/diff.js';
-import { secretsAmong, secretValues } from '../../engine/secrets/find-secrets.js';
 import { Redactor } from '../../engine/secrets/redactor.js';
-import { openProject } from '../../engine/startup/project.js';
-import { findCopies } from '../../git/copies.js';
 import type { Repository } from '../../git/repository.js';
-import { inheritedEnvironment } from '../../process/environment.js';
 import type { ItemWork } from '../../report/morning/html/items.js';
+import { knownSecrets } from '../known-secrets.js';
 
 const MAX_DIFF_BYTES = 100_000;
 const MAX_DIFFS = 200;
@@ -16,6 +13,7 @@ const AT_ONCE = 4;
 
 /** The items that had an attempt, those that have not landed first, with as many diffs as a page can bear. */
 export async function readItemWork(repository: Repository, state: State): Promise<ItemWork[]> {
+  // Diffs come from git and not from the journal, so nothing has redacted them yet.
   const redactor = new Redactor(await knownSecrets(state));
   const items = [...state.plan.items.values()]
     .filter(({ attempts }) => attempts.length > 0)
@@ -30,27 +28,4 @@ export async function readItemWork(repository: Repository, state: State): Promis
       throw error;
     }
   });
-}
-
-/** Diffs come from git and not from the journal, so nothing has redacted them yet. Broken settings hide no report. */
-async function knownSecrets({ run }: State): Promise<string[]> {
-  const env = inheritedEnvironment();
-  try {
-    const project = await openProject({
-      cwd: process.cwd(),
-      env,
-      flags: { config: run.gateFlags?.config },
-      folder: run.folder,
-    });
-    const { repository, settings } = project;
-    return secretValues({
-      root: repository.root,
-      settings,
-      env,
-      copies: await findCopies(repository, settings.copy, settings.folder),
-    });
-  } catch (error) {
-    if (error instanceof UserError) return secretsAmong(env);
-    throw error;
-  }
 }

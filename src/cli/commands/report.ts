@@ -4,10 +4,13 @@ import { assetPath } from '../../base/asset-path.js';
 import { listOf, oneLine } from '../../base/text.js';
 import { messageOf, UserError } from '../../base/user-error.js';
 import type { End } from '../../core/run/events.js';
+import type { State } from '../../core/state.js';
 import { readWithLiveness } from '../../engine/control/liveness.js';
 import { noRunError } from '../../engine/control/queries.js';
 import { readJournal } from '../../engine/journal/journal.js';
 import type { Project } from '../../engine/startup/project.js';
+import type { Repository } from '../../git/repository.js';
+import type { Report } from '../../report/morning/document.js';
 import { historyOf } from '../../report/morning/history.js';
 import { toHtml } from '../../report/morning/html/html.js';
 import { toMarkdown } from '../../report/morning/markdown/markdown.js';
@@ -22,22 +25,34 @@ import { readItemWork } from './report-diffs.js';
 const STYLE_SHEET = assetPath('src/report/morning/html/page.css');
 
 export async function report({ html, ...flags }: ViewFlags & { html?: string }): Promise<void> {
-  const { repository, paths } = await currentRepository(flags.run);
-  const [{ events, damaged }, isAlive] = readWithLiveness(paths, () => readJournal(paths.journal));
-  const history = historyOf(events, isAlive ? Date.now() : undefined);
-  if (!history) throw noRunError();
-  if (damaged.length > 0) {
-    console.error(
-      `Warning: ${oneLine(paths.journal)}: skipped the unreadable line ${listOf(damaged.map(String))}`,
-    );
-  }
-
-  const content = morningReport(history, basename(repository.root));
+  const { repository, state, content, warning } = await readReport(flags);
+  if (warning) console.error(warning);
   if (html !== undefined) {
-    const items = await readItemWork(repository, history.state);
+    const items = await readItemWork(repository, state);
     writePage(html, toHtml(content, readFileSync(STYLE_SHEET, 'utf8'), items));
   } else if (isForPeople()) await showLines(toTerminal(content, outputColumns()), flags);
   else process.stdout.write(toMarkdown(content));
+}
+
+interface ReadReport {
+  repository: Repository;
+  state: State;
+  content: Report;
+  /** Says what the report may lack. */
+  warning?: string;
+}
+
+export async function readReport({ run }: ViewFlags): Promise<ReadReport> {
+  const { repository, paths } = await currentRepository(run);
+  const [{ events, damaged }, isAlive] = readWithLiveness(paths, () => readJournal(paths.journal));
+  const history = historyOf(events, isAlive ? Date.now() : undefined);
+  if (!history) throw noRunError();
+  const warning =
+    damaged.length > 0
+      ? `Warning: ${oneLine(paths.journal)}: skipped the unreadable line ${listOf(damaged.map(String))}`
+      : undefined;
+  const content = morningReport(history, basename(repository.root));
+  return { repository, state: history.state, content, warning };
 }
 
 /**

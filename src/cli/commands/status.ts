@@ -11,7 +11,7 @@ import { isForPeople, outputColumns } from '../terminal/output.js';
 
 type Format = 'json' | 'text';
 
-const NO_RUN_TEXT = 'No run yet. Start one with: supervise';
+export const NO_RUN_TEXT = 'No run yet. Start one with: supervise';
 const NO_RUN: Status = { state: 'stopped', reason: 'no run yet', items: [] };
 
 export async function status({ json, ...flags }: ViewFlags & { json?: boolean }): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { UserError } from '../../base/user-error.js';
 import type { Command as ControlCommand } from '../../core/run/commands.js';
+import { retryCommand } from '../retry-command.js';
 import { collect } from '../run/options.js';
 import { withExamples } from './examples.js';
 
@@ -20,11 +20,7 @@ export function addItemControls(program: Command): void {
   add('retry [item]', 'give an item its attempts back')
     .option('--all', 'every item that is parked for its failures')
     .option('--allow <rule>', 'an audit rule that this item may break; repeatable', collect)
-    .action((item, { all = false, allow = [] }) => {
-      if (all === (item !== undefined))
-        throw new UserError('retry takes one item, or --all', 'For example: supervise retry 3');
-      return send(all ? { name: 'retry-all', allow } : { name: 'retry', item, allow });
-    });
+    .action((item, flags) => send(retryCommand(item, flags)));
   add('skip <item>', 'leave an item undone in this run').action((item) => send({ name: 'skip', item }));
   add('kill <item>', "end an item's running attempt").action((item) => send({ name: 'kill', item }));
   add('resolve [item]', 'settle a conflict that the agents could not')

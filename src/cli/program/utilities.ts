@@ -18,6 +18,14 @@ export function addUtilities(program: Command): void {
     .option('--yes', 'remove everything: also work that has not landed, and the unfinished run')
     .action(async (options) => (await import('../commands/clean.js')).clean(options));
 
+  const mcp = program
+    .command('mcp')
+    .description('serve the fleet to your own chat agent, as an MCP server on standard input and output')
+    .option('--project <folder>', "the project's folder (default: the current one)")
+    .option('--config <file>', 'the settings file, from that folder (default: supervise.yaml)')
+    .action(async (options) => (await import('../mcp/server.js')).serveMcp(options, program.version() ?? ''));
+  withExamples(mcp, 'mcp --project ~/code/shop');
+
   const completion = program
     .command('completion')
     .description('print the completion script for a shell')

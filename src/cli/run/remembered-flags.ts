@@ -47,7 +47,7 @@ export function describeFlags(flags: RunFlags): string {
   return words.join(' ');
 }
 
-function flagOf(name: string): string {
+export function flagOf(name: string): string {
   const limit = LIMITS_WITH_FLAGS.find(({ setting }) => setting === name);
   return limit?.flag ?? `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }

@@ -20,23 +20,29 @@ export interface LogFlags extends ViewFlags {
 }
 
 export async function logs(name: string | undefined, flags: LogFlags): Promise<void> {
+  if (!flags.follow) return showLines(await readLogs(name, flags), flags);
+  const feed = await openFeed(name, flags);
+  return name === undefined ? followProgress(feed) : followSections(feed, subjectOf(feed, name, flags));
+}
+
+/** The run's progress so far, or the logs of what `name` names. */
+export async function readLogs(name: string | undefined, flags: LogFlags): Promise<Line[]> {
+  const feed = await openFeed(name, flags);
+  if (name === undefined) return feed.readProgress();
+  const subject = subjectOf(feed, name, flags);
+  const sections = subject.sections();
+  return sections.length > 0 ? sections.flatMap(sectionLines) : linesOf(subject.whenEmpty);
+}
+
+async function openFeed(name: string | undefined, flags: LogFlags): Promise<JournalFeed> {
   const { paths } = await currentRepository(flags.run);
   if (name === undefined && flags.attempt !== undefined)
     throw new UserError('--attempt needs an item', 'For example: supervise logs 3 --attempt 2');
-  const feed = new JournalFeed(paths);
-  if (name === undefined) {
-    if (flags.follow) await followProgress(feed);
-    else await showLines(feed.readProgress(), flags);
-    return;
-  }
-  feed.readProgress();
-  const subject = subjectOf(feed, name, flags);
-  if (flags.follow) return followSections(feed, subject);
-  const sections = subject.sections();
-  await showLines(sections.length > 0 ? sections.flatMap(sectionLines) : linesOf(subject.whenEmpty), flags);
+  return new JournalFeed(paths);
 }
 
 function subjectOf(feed: JournalFeed, name: string, flags: LogFlags): LogSubject {
+  feed.readProgress();
   const { paths, events, state } = feed;
   if (name === 'scheduler' && !state.plan.items.has(name))
     return {
