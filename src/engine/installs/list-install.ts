@@ -42,16 +42,7 @@ export async function listInstall(
     const isStored = isInStore(stats);
     const content = isStored && isShared(path) ? undefined : contentOf(worktree, entry);
     if (!isShared(path) && isParticular(content, setup)) return err(path);
-    const isBound = content?.includes(worktree.path) && !content.includes(0);
-    const kind = stats.isDirectory()
-      ? 'folder'
-      : stats.isSymbolicLink()
-        ? 'symlink'
-        : isBound
-          ? 'bound'
-          : isStored
-            ? 'linked'
-            : 'file';
+    const kind = kindOf(stats, content?.includes(worktree.path) === true && !content.includes(0), isStored);
     files.push({ path, kind, mode: stats.mode, size: stats.size, mtimeMs: stats.mtimeMs });
   }
   const edit = facts.edits.find((path) => {
@@ -59,6 +50,13 @@ export async function listInstall(
     return stats && isParticular(contentOf(worktree, { path, stats }), setup);
   });
   return edit === undefined ? ok(files) : err(edit);
+}
+
+function kindOf(stats: Stats, namesWorktree: boolean, isStored: boolean): InstalledFile['kind'] {
+  if (stats.isDirectory()) return 'folder';
+  if (stats.isSymbolicLink()) return 'symlink';
+  if (namesWorktree) return 'bound';
+  return isStored ? 'linked' : 'file';
 }
 
 /** A kept cache that the set-up did not write to is no part of it. Sockets and pipes are left out too. */

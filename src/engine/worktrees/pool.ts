@@ -29,7 +29,6 @@ export class Pool implements Provisioner {
   private readonly worktrees = new Map<string, Worktree>();
   private readonly warming = new Warming();
   private redirect: Promise<Redirect> | undefined;
-
   private readonly installs: Installs;
 
   constructor(private readonly context: AgentContext) {
