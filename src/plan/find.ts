@@ -1,10 +1,12 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { groupBy } from '../base/group-by.js';
 import { oneLine } from '../base/text.js';
 import { messageOf, NoPlanError, UserError } from '../base/user-error.js';
+import type { Certainty } from './format.js';
 import { MAX_PLAN_BYTES } from './limits.js';
+import { BACKLOG_MD_REMEDY } from './markdown/backlog-md.js';
 import { parsePlan } from './parse.js';
 
 const USUAL_PLACES = [
@@ -32,7 +34,14 @@ const USUAL_PLACES = [
   'tasks.yaml',
   'tasks.yml',
   '.beads/issues.jsonl',
+  '_bmad-output/implementation-artifacts/sprint-status.yaml',
+  '_bmad-output/sprint-status.yaml',
+  'docs/*/sprint-status.yaml',
+  'docs/sprint-status.yaml',
+  '.bmad-ephemeral/sprint-status.yaml',
+  'sprint-status.yaml',
 ];
+const BACKLOG_MD_TASKS = ['backlog/tasks/*.md', '.backlog/tasks/*.md'];
 const NEVER_A_PLAN = /(^|\/)(SIGNS|README)\.md$/i;
 
 /** The absolute path of the one file in the usual places that holds items. */
@@ -41,11 +50,18 @@ export function findPlan(root: string): string {
     (path) => !NEVER_A_PLAN.test(path) && isFile(join(root, path)),
   );
   const byContent = groupBy(candidates, (path) => classifyFile(root, path));
-  const found = byContent.get('plan') ?? byContent.get('list') ?? [];
+  const found = byContent.get('sure') ?? byContent.get('likely') ?? byContent.get('weak') ?? [];
   // A link and its target are one plan.
   const plans = new Map(found.map((path) => [realpathSync(join(root, path)), path]));
   const [plan, ...others] = plans.values();
   if (plan === undefined) {
+    const [task] = BACKLOG_MD_TASKS.flatMap((pattern) => expand(root, pattern));
+    if (task !== undefined) {
+      throw new NoPlanError(
+        `no plan found. ${oneLine(dirname(task))} holds tasks of Backlog.md, and a plan with a file for each task can't be run`,
+        BACKLOG_MD_REMEDY,
+      );
+    }
     const empty = candidates.length > 0 ? `\nThese hold no items: ${joinPaths(candidates)}.` : '';
     throw new NoPlanError(
       `no plan found. Looked for ${USUAL_PLACES.join(', ')}.${empty}`,
@@ -95,15 +111,15 @@ function isFile(path: string): boolean {
 }
 
 /** A broken or oversized file counts as a plan, so that `readPlan` names it in an error instead of skipping it. */
-function classifyFile(root: string, path: string): 'plan' | 'list' | 'nothing' {
+function classifyFile(root: string, path: string): Certainty | 'nothing' {
   const file = join(root, path);
   try {
-    if (statSync(file).size > MAX_PLAN_BYTES) return 'plan';
-    const { entries, isWeakMatch } = parsePlan(readFileSync(file), path);
+    if (statSync(file).size > MAX_PLAN_BYTES) return 'sure';
+    const { entries, certainty = 'sure' } = parsePlan(readFileSync(file), path);
     if (entries.length === 0) return 'nothing';
-    return isWeakMatch ? 'list' : 'plan';
+    return certainty;
   } catch (error) {
-    if (error instanceof UserError) return 'plan';
+    if (error instanceof UserError) return 'sure';
     throw new UserError(
       `${oneLine(path)}: can't be read: ${messageOf(error)}`,
       'Make it readable, or name your plan with --plan FILE.',

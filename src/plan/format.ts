@@ -12,12 +12,15 @@ export interface PlanDocument {
   declaresOrder: boolean;
   /** The format has no ids, so an added item is known by its title. */
   lacksIds?: boolean;
-  /** Ordinary notes would parse this way too, so `findPlan` picks the file only if there is no better one. */
-  isWeakMatch?: boolean;
+  /** `sure` if unset. */
+  certainty?: Certainty;
   warnings: string[];
   append(items: Item[]): TextEdit[];
   remove(entries: PlanEntry[]): TextEdit[];
 }
+
+/** How clearly a file is meant as a plan. Ordinary notes parse as `weak` ones. `findPlan` takes the clearest. */
+export type Certainty = 'sure' | 'likely' | 'weak';
 
 /** An item as the file states it, with its location. Lines count from 0. */
 export interface PlanEntry {

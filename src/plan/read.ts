@@ -8,6 +8,7 @@ import { fileAndLine, type PlanEntry } from './format.js';
 import { isValidId, validId } from './ids.js';
 import { resolveStageConflicts } from './order.js';
 import { parsePlan } from './parse.js';
+import { splitTag } from './tag.js';
 
 export interface Plan {
   format: string;
@@ -22,9 +23,10 @@ export interface Plan {
 const MAX_CYCLE_IDS_SHOWN = 12;
 const MAX_WARNINGS = 50;
 
-/** Reads and checks a plan. `path` is only for messages. */
-export function readPlan(bytes: Uint8Array, path: string): Plan {
-  const { format, entries, declaresOrder, warnings } = parsePlan(bytes, path);
+/** Reads and checks a plan. `name` is its path, for messages, and may end in a tag. */
+export function readPlan(bytes: Uint8Array, name: string): Plan {
+  const { format, entries, declaresOrder, warnings } = parsePlan(bytes, name);
+  const { path } = splitTag(name);
   if (entries.length === 0) {
     throw new NoPlanError(
       [`${fileAndLine(path, 0)}: the plan has no items`, ...limitWarnings(warnings)].join('\n'),

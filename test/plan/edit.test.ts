@@ -84,8 +84,9 @@ test('added text stays text', () => {
         const before = save(text);
         const add = [newItem({ id: 'new', title, detail }), newItem({ id: 'next', title: 'Next' })];
         const after = edit(before, { add });
-        expect(read(after)).toEqual([
-          ...read(before),
+        const unstaged = (bytes) => read(bytes).map(({ stage, ...item }) => item);
+        expect(unstaged(after)).toEqual([
+          ...unstaged(before),
           newItem({ id: 'new', title: expect.any(String), detail: expect.any(String) }),
           add[1],
         ]);
@@ -161,7 +162,7 @@ test.each([
     'replaces in place under the same id',
     '1. [ ] a\n   old\n2. [ ] b\n',
     { replace: [{ was: named('a'), item: newItem({ id: 'z', title: 'New', after: ['b', 'unknown'] }) }] },
-    '1. [ ] New\n   - id: a\n   - after: b\n2. [ ] b\n',
+    '1. [ ] New\n   - id: a\n   - Depends on: b\n2. [ ] b\n',
   ],
   [
     'adds an item under the title of a removed one',

@@ -25,6 +25,9 @@ test.each([
   ['.taskmaster/tasks/tasks.json', 'taskmaster'],
   ['tasks.yaml', 'ralphy'],
   ['.beads/issues.jsonl', 'beads'],
+  ['_bmad-output/implementation-artifacts/sprint-status.yaml', 'bmad'],
+  ['docs/sprint-artifacts/sprint-status.yaml', 'bmad'],
+  ['PLAN.md', 'statusTable'],
 ])('finds %s beside notes and files of other tools', (path, sample) => {
   const root = project({
     [path]: SAMPLES[sample].text,
@@ -38,6 +41,13 @@ test('a bare list is the plan when nothing else is, and a PRD beside its prd.jso
   expect(findPlan(project({ 'TODO.md': '- Lexer' }))).toMatch(/TODO.md$/);
   expect(() => findPlan(project({ 'PRD.md': SAMPLES.stories.text, 'prd.json': SAMPLES.prd.text }))).toThrow(
     'several plans: PRD.md, prd.json',
+  );
+});
+
+test('a checklist wins over a status table, and Backlog.md is named', () => {
+  expect(findPlan(project({ 'TODO.md': ITEM, 'PLAN.md': SAMPLES.statusTable.text }))).toMatch(/TODO.md$/);
+  expect(() => findPlan(project({ 'backlog/tasks/task-1 - Tags.md': '' }))).toThrow(
+    'backlog/tasks holds tasks of Backlog.md',
   );
 });
 

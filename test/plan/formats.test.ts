@@ -21,6 +21,8 @@ const hostile = fc.string({
       '- ',
       '[ ] ',
       '### ',
+      '|',
+      '-->',
       '#',
       '`',
       '```',
@@ -53,7 +55,7 @@ const hostile = fc.string({
 const MARKS =
   /(?<=[-*] \[).(?=\])| \[(?:DONE|TODO)\]|,?\s*"?(?:passes|completed)"?:(?:\s?(?:true|false))?|(?<="status":\s?)"[\w-]+"|,(?= \/\/)/g;
 
-describe.each(Object.entries(SAMPLES))('%s', (name, { text, format, items: expected }) => {
+describe.each(Object.entries(SAMPLES))('%s', (name, { text, format, items: expected, marks = MARKS }) => {
   const path = name.startsWith('ralphy') ? 'tasks.yaml' : 'plan';
   const read = (bytes) => readPlan(bytes, path).items;
   const items = read(Buffer.from(text));
@@ -105,7 +107,7 @@ describe.each(Object.entries(SAMPLES))('%s', (name, { text, format, items: expec
             chosen.includes(item) ? { ...item, done, skipped: done ? undefined : item.skipped } : item,
           ),
         );
-        expect(clean(after).replace(MARKS, '')).toBe(clean(before).replace(MARKS, ''));
+        expect(clean(after).replace(marks, '')).toBe(clean(before).replace(marks, ''));
         if (save !== SAVED.nonBreakingSpaces && save !== SAVED.tabs)
           expect(after).toEqual(save(clean(after)));
       }),

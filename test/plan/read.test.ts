@@ -64,9 +64,7 @@ test('leaves out boxes in fences and comments, and says so', () => {
   const text =
     '````\n```\n- [ ] no\n````\n- [ ] a\n<!--\n\n- [ ] no\n-->\n- [x](link)\n- [2026-01-29] no\n- [ ] b';
   expect(titles(text)).toEqual(['a', 'b']);
-  expect(plan(text).warnings).toEqual([
-    expect.stringContaining('plan.md:3: this box and 1 more are not items'),
-  ]);
+  expect(plan(text).warnings).toEqual([expect.stringMatching(/^plan.md:3: .* is not an item.* line 8\.$/)]);
 });
 
 test('two spaces nest under a number', () => {

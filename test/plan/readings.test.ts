@@ -23,7 +23,7 @@ test.each([
   [
     'numbered boxes under numbered sections',
     '## 1. A\n- [ ] 1.1 a\n## 2. B\n- [ ] 2.1 b',
-    ['1.1', '2.1'],
+    ['1.1 1', '2.1 2'],
     [],
   ],
   ['boxes in one of many chapters', '## 1. A\n## 2. B\n## 3. Work\n- [ ] a', ['a'], []],
@@ -37,7 +37,7 @@ test.each([
     'badly nested fences',
     '```markdown\n```sh\nls\n```\n- [ ] no\n```\n- [ ] a\n- [ ] None',
     ['a'],
-    [/:5: this box and 1 more are not items/],
+    [/:5: "- \[ \] no" is not an item.* line 8\./],
   ],
   ['open boxes under COMPLETE', '## Setup [COMPLETE]\n- [ ] a', ['a'], [/:2: .* count as open/]],
   [
@@ -100,6 +100,7 @@ test('says which plans declare their order', () => {
     'stories',
     'numberedHeadings',
     'taskBullets',
+    'statusTable',
     'ralphTui',
     'taskmaster',
     'beads',
@@ -120,7 +121,7 @@ test('a failing test is written and ticked with the task that makes it pass', ()
 
 test.each([
   ['# Plan\n\nNot yet planned.\n\n- Run the planner', /:1: the plan has no items/],
-  ['- [ ] None\n\n## Ideas\n- Later', /no items\n.*:1: this box is not an item/],
+  ['- [ ] None\n\n## Ideas\n- Later', /no items\n.*:1: "- \[ \] None" is not an item/],
   ['```json\n{"userStories": []}\n```', /no items\n.*remove the fence/],
   ['{"name": "x"}', /no items\n.*no "userStories" list/],
   ['{"userStories": [\n{"title": "A"}\n{"title": "B"}]}', /:3: the plan is not valid JSON: comma expected/],
@@ -128,6 +129,8 @@ test.each([
   ['{"userStories": [\n{"passes": false}]}', /:2: this item has no title/],
   ['{"userStories": [\n{"id": "a", "dependsOn": ["z"]}]}', /:2: "a" comes after "z"/],
   [`{"tasks": ${'['.repeat(50_000)}`, /nested more than 100 deep/],
+  ['---\nid: task-7\ntitle: Tags\nstatus: Done\n---\n- A note', /:1: this is a task of Backlog.md/],
+  ['development_status:\n  1-1-tags: [a]', /:2: this story has no status/],
   ['tasks:\n  - title: A\n  - title: B: C', /:3: the plan is not valid YAML/],
   ['{"id": "a", "title": "A"}\n{"id": "b", "ti', /:2: the plan is not valid JSON/],
 ])('refuses case %#', (text, message) => {
@@ -175,8 +178,8 @@ test.each([
 test.each(['DONE', '✅', 'Ends in -', 'Task 1: x'])('the title %j is no mark or label', (title) => {
   const item = newItem({ id: '2', title });
   const added = edited('### 1. A\n', { add: [item] });
-  expect(plan(added).items[1]).toEqual(item);
-  expect(plan(edited(added, { tick: [item] })).items[1]).toEqual({ ...item, done: true });
+  expect(plan(added).items[1]).toEqual({ ...item, stage: 2 });
+  expect(plan(edited(added, { tick: [item] })).items[1]).toEqual({ ...item, stage: 2, done: true });
 });
 
 test('refuses an edit after which other items would be read', () => {

@@ -1,4 +1,7 @@
-/** One small plan in each format. `items` gives each as `id[state] stage <after`, in the order that it is read. */
+/**
+ * One small plan in each format. `items` gives each as `id[state] stage <after`, in the order that it is read.
+ * `marks` matches a format's own way to show what is done.
+ */
 export const SAMPLES = {
   phases: {
     format: 'markdown',
@@ -123,7 +126,7 @@ As a user, I want to find notes.
   },
   numberedHeadings: {
     format: 'markdown-headings',
-    items: ['1[x] 1', '2[x] 1 <1', '3 1', '4 2 <2,3', '5 2 <1,4'],
+    items: ['1[x] 1', '2[x] 1 <1', '3 2', '4 3 <2,3', '5 3 <1,4'],
     text: `# Tasks
 
 ## Phase 1
@@ -152,7 +155,7 @@ As a user, I want to find notes.
   },
   taskBullets: {
     format: 'markdown-bullets',
-    items: ['1[x]', '2', '3 <2'],
+    items: ['1[x] 1', '2 2', '3 2 <2'],
     text: `- A remark
 - **Task 1:** Lexer [COMPLETE]
 - **Task 2: Parser**
@@ -164,6 +167,90 @@ As a user, I want to find notes.
     format: 'markdown-bullets',
     items: ['lexer[x]', 'parser', 'printer', 'readme[x]'],
     text: `# To do\n\n- Lexer - DONE\n- Parser\n- Printer\n\n## Done\n\n- Readme\n\n## Notes\n\n- Be brief\n`,
+  },
+  otherMarks: {
+    marks: /(?<=^- )(?:\[\w*!? ?\]|[⏳✅])| \[TODO\]/gmu,
+    format: 'markdown',
+    items: ['schema[x]', 'store', 'search', 'export', 'sync[x]', 'share'],
+    text: '- [x] Schema\n- [!] Store\n- ⏳ Search\n- [WIP] Export\n- ✅ Sync\n- [] Share\n',
+  },
+  wholePhases: {
+    format: 'markdown-headings',
+    items: ['fase-1[x] 1', 'fase-2 2', 'fase-3 3'],
+    text: `# Notas
+
+## Fase 1: Esquema
+- Hecho en 4f2a1c
+
+## Fase 2: Guardar
+**Estado:** En curso
+
+## Fase 3: Buscar
+Por etiqueta.
+`,
+  },
+  statusTable: {
+    marks: /✅ Done|⬜ Pending|🚧 In progress|Deferred|pending|done/gu,
+    format: 'markdown-table',
+    items: ['1[x] 1', '2 1 <1', '3 1 <1,2', '4[skipped] 1', '5 2'],
+    text: `# Notes app
+
+## Phase 1
+
+| # | Task | Status | Depends on | Owner |
+|---|------|:------:|---|---|
+| 1 | Schema | ✅ Done | - | Ann |
+| 2 | **Store** | 🚧 In progress (half) | 1 | |
+| 3 | Search \\| sort | | 1, 2 | |
+| 4 | Sync | Deferred | | |
+
+## Phase 2
+
+Id | Task | Status
+-|-|-
+5 | Share | pending
+
+## Rules
+
+- Take the next row
+`,
+  },
+  summaryTable: {
+    marks: /Done|Pending/g,
+    format: 'markdown-headings',
+    items: ['1[x] 1', '2 2', '3 3'],
+    text: `| Task | Status |
+|---|---|
+| 1. Schema | Done |
+| 2. Store | Pending |
+| 3. Search | Pending |
+
+### Task 1: Schema
+
+### Task 2: Store
+Keep them on disk.
+
+### Task 3: Search
+`,
+  },
+  bmad: {
+    marks: /done|backlog|ready-for-dev|deferred/g,
+    format: 'bmad',
+    items: ['1-1-schema[x] 1', '1-2-store-notes 2', '2-1-search 3', '2-2-sync[skipped] 4'],
+    text: `# kept
+story_location: {project-root}/stories
+
+development_status:
+  epic-1: in-progress
+  1-1-schema: done
+  1-2-store-notes: ready-for-dev # next
+  epic-1-retrospective: optional
+
+  epic-2: backlog
+  2-1-search: "backlog"
+  2-2-sync: deferred
+owner: kept
+`,
   },
   prd: {
     format: 'prd-json',

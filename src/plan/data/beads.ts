@@ -12,6 +12,7 @@ import {
   type JsonTable,
   paragraphs,
   parseRow,
+  type Row,
   type RowItem,
   type RowValues,
   readTable,
@@ -56,6 +57,7 @@ export function readBeads(lines: string[], path: string): PlanDocument | undefin
   const afterOf = dependencyFinder(issues, work);
   const tasks = work.map((issue): RowItem => {
     const { row, id, title, description, design, acceptance_criteria: criteria, notes, status } = issue;
+    const skipped = skipReason(issue);
     const edges =
       isObject(row.data) && Array.isArray(row.data.dependencies)
         ? (row.data.dependencies as RowValues[])
@@ -73,7 +75,7 @@ export function readBeads(lines: string[], path: string): PlanDocument | undefin
         ),
         done: status === 'closed',
         after: afterOf(issue),
-        ...((status === 'deferred' || status === 'pinned') && { skipped: `it is ${status}` }),
+        ...(skipped && { skipped }),
       },
       mark: (isDone) => ({ status: isDone ? 'closed' : 'open' }),
       withDetail: (detail) => ({
@@ -106,12 +108,14 @@ export function readBeads(lines: string[], path: string): PlanDocument | undefin
   return {
     format: 'beads',
     declaresOrder: tasks.some(({ fields }) => fields.after?.length),
-    warnings: work.flatMap((issue) => {
-      const unknown = dependencyIds(issue, 'blocks').filter((id) => !issueIds.has(id));
-      return unknown.length > 0
-        ? `${fileAndLine(path, issue.row.line)}: ${oneLine(listOf(unknown))} is not in this file, so nothing waits for it.`
-        : [];
-    }),
+    warnings: work
+      .flatMap((issue) => {
+        const unknown = dependencyIds(issue, 'blocks').filter((id) => !issueIds.has(id));
+        return unknown.length > 0
+          ? `${fileAndLine(path, issue.row.line)}: ${oneLine(listOf(unknown))} is not in this file, so nothing waits for it.`
+          : [];
+      })
+      .concat(emptyEpicWarnings(issues, path)),
     ...readTable(
       table,
       tasks,
@@ -127,6 +131,26 @@ export function readBeads(lines: string[], path: string): PlanDocument | undefin
       path,
     ),
   };
+}
+
+/** A gate waits for something outside the code, and a milestone only marks a point. */
+function skipReason({ status, issue_type: type }: Issue): string | undefined {
+  if (status === 'closed') return undefined;
+  if (type === 'gate' || type === 'milestone') return `it is a ${type}`;
+  return ['deferred', 'pinned', 'blocked'].includes(status) ? `it is ${status}` : undefined;
+}
+
+function emptyEpicWarnings(issues: (Issue & { row: Row })[], path: string): string[] {
+  const parents = new Set(issues.flatMap((issue) => dependencyIds(issue, 'parent-child')));
+  return issues
+    .filter(
+      ({ id, issue_type, status }) =>
+        issue_type === 'epic' && !/^(?:closed|tombstone)$/.test(status) && !parents.has(id),
+    )
+    .map(
+      ({ id, row }) =>
+        `${fileAndLine(path, row.line)}: the epic "${oneLine(id, 60)}" is open and has no children. It will not be worked.`,
+    );
 }
 
 function isIssue(line: string): boolean {

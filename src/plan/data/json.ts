@@ -1,23 +1,32 @@
-import { listOf, oneLine } from '../../base/text.js';
+import type { Node } from 'jsonc-parser';
 import { UserError } from '../../base/user-error.js';
 import { fileAndLine, type PlanDocument } from '../format.js';
 import { requireBoundedJson } from '../limits.js';
+import { DEFAULT_TAG } from '../tag.js';
 import { jsonTable, parseJson, propertyOf } from './json-table.js';
 import { OffsetText } from './offset-text.js';
 import { readPrd } from './prd.js';
 import { readRalphy } from './ralphy.js';
 import { anyRowHas } from './table.js';
 import { readTaskmaster } from './taskmaster.js';
+import { fallbackTag, readTag, tagsOf, unknownTag } from './taskmaster-tags.js';
 
 const STARTS_AS_JSON = /^(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:\[\s*)?\{\s*(?:["'}/]|\w+\s*:|$)/;
 const SAMPLE_LINES = 1000;
 
-/** A plan that is one JSON document, or undefined if the file isn't JSON. */
-export function readJson(lines: string[], path: string): PlanDocument | undefined {
-  if (!STARTS_AS_JSON.test(lines.slice(0, SAMPLE_LINES).join('\n').slice(0, 100_000))) return undefined;
-  const source = new OffsetText(lines);
-  requireBoundedJson(source, path);
-  const root = parseJson(source, { start: 0, end: source.text.length }, path);
+interface JsonPlan {
+  source: OffsetText;
+  root: Node;
+  /** Its items are at the top, and not under tags. */
+  hasOwnList: boolean;
+}
+
+/** A plan that is one JSON document, or undefined if the file isn't JSON. `tagName` chooses among Taskmaster's tags. */
+export function readJson(lines: string[], path: string, tagName?: string): PlanDocument | undefined {
+  const json = parseJsonPlan(lines, path);
+  if (!json) return undefined;
+  const { source, root, hasOwnList } = json;
+  if (hasOwnList && tagName !== undefined && tagName !== DEFAULT_TAG) throw unknownTag([], tagName, path);
 
   const stories = propertyOf(root, 'userStories');
   if (stories?.type === 'array') return readPrd(jsonTable(source, stories, path), path);
@@ -34,18 +43,23 @@ export function readJson(lines: string[], path: string): PlanDocument | undefine
     return isTaskmaster ? readTaskmaster(table, path) : readRalphy(table, path);
   }
 
-  const tags = (root.type === 'object' ? (root.children ?? []) : []).flatMap(({ children = [] }) => {
-    const list = propertyOf(children[1], 'tasks');
-    return list?.type === 'array' ? { name: oneLine(String(children[0]?.value), 60), list } : [];
-  });
-  const used = tags.filter(({ list }) => list.children?.length);
-  const tag = used.find(({ name }) => name === 'master') ?? used[0] ?? tags[0];
-  if (!tag) return unknownJson(path);
-  const document = readTaskmaster(jsonTable(source, tag.list, path), path);
-  const others = used.filter((other) => other !== tag).map(({ name }) => `"${name}"`);
-  if (others.length === 0) return document;
-  const warning = `${fileAndLine(path, source.lineAt(tag.list.offset))}: the tag "${tag.name}" was read, and not ${listOf(others)}.`;
-  return { ...document, warnings: [warning, ...document.warnings] };
+  const tags = tagsOf(root);
+  const tag = tagName === undefined ? fallbackTag(tags) : tags.find(({ name }) => name === tagName);
+  if (tag) return readTag(source, tags, tag, path);
+  if (tagName !== undefined) throw unknownTag(tags, tagName, path);
+  return unknownJson(path);
+}
+
+export function parseJsonPlan(lines: string[], path: string): JsonPlan | undefined {
+  if (!STARTS_AS_JSON.test(lines.slice(0, SAMPLE_LINES).join('\n').slice(0, 100_000))) return undefined;
+  const source = new OffsetText(lines);
+  requireBoundedJson(source, path);
+  const root = parseJson(source, { start: 0, end: source.text.length }, path);
+  return {
+    source,
+    root,
+    hasOwnList: ['userStories', 'tasks'].some((key) => propertyOf(root, key)?.type === 'array'),
+  };
 }
 
 function unknownJson(path: string): PlanDocument {

@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import type { PlanDocument } from '../format.js';
+import { listOf, oneLine } from '../../base/text.js';
+import { fileAndLine, type PlanDocument } from '../format.js';
+import { statusOf } from '../status/status.js';
 import { rankOf } from './priority.js';
 import {
   isObject,
@@ -72,7 +74,12 @@ export function readTaskmaster(table: JsonTable, path: string): PlanDocument {
   return {
     format: 'taskmaster',
     declaresOrder: all.some(({ dependencies }) => dependencies.length > 0),
-    warnings: [],
+    warnings: all.flatMap(({ row, title, status, subtasks }) => {
+      const open = (subtasks ?? []).filter((subtask) => statusOf(subtask.status)?.state === 'open');
+      if (!DONE.test(status) || open.length === 0) return [];
+      const titles = listOf(open.map((subtask) => `"${oneLine(subtask.title, 40)}"`));
+      return `${fileAndLine(path, row.line)}: "${oneLine(title, 40)}" is marked done over open subtasks: ${titles}. It counts as done.`;
+    }),
     ...readTable(
       table,
       tasks,

@@ -2,7 +2,8 @@ import type { Item } from '../../core/plan/item.js';
 import type { TextEdit } from '../format.js';
 import { insertAfter, isBlank, replaceInLine } from '../text-edits.js';
 import { indentOf, topLevelBlocks } from './blocks.js';
-import type { ItemBlock, Outline } from './outline.js';
+import type { ItemBlock } from './item-block.js';
+import type { Outline } from './outline.js';
 import type { Section } from './sections.js';
 import { labelText } from './title.js';
 import { itemLines } from './write.js';
@@ -14,16 +15,23 @@ export function appendItems(
   items: Item[],
   keepsPhases: boolean,
 ): TextEdit {
-  const { blocks, shape, lastSection } = outline;
+  const { shape, sections } = outline;
+  const listed = outline.blocks.filter(({ ownSection }) => !ownSection);
+  const blocks = listed.length > 0 ? listed : outline.blocks;
   const last = blocks.findLast(({ section }) => !closedSection(section));
   const model = last ?? blocks.at(-1);
   const modelLine = (model && lines[model.start]) ?? '';
   const bullet = /^\s*([-*+])/.exec(modelLine)?.[1] ?? '-';
   const margin = last ? ' '.repeat(indentOf(modelLine)) : '';
-  const nextLabel = labelGenerator(blocks, items);
+  const nextLabel = labelGenerator(listed, items);
   const added = items.flatMap((item, at) => {
     const { text, name } = nextLabel(item);
-    const box = shape === 'boxes' || model?.box ? `[${item.done ? 'x' : ' '}] ` : item.done ? '[DONE] ' : '';
+    const box =
+      (shape === 'boxes' && !model?.depth) || model?.box
+        ? `[${item.done ? 'x' : ' '}] `
+        : item.done
+          ? '[DONE] '
+          : '';
     const layout = { bullet, keepsPhases, showsId: name === item.id };
     if (!model?.depth)
       return itemLines(item, { ...layout, lead: `${margin}${bullet} ${box}${text}`, indent: `${margin}  ` });
@@ -43,15 +51,15 @@ export function appendItems(
   const endsInOpenBlock =
     topLevelBlocks([...lines, '', '- probe']).bullets.at(-1)?.start !== lines.length + 1;
   if (endsInOpenBlock) return replaceInLine(0, 0, 0, `${text}\n\n`);
-  const closed = closedSection(lastSection);
+  const closed = closedSection(sections.at(-1));
   const heading = closed ? `${'#'.repeat(Math.min(closed.depth, 2))} More tasks\n\n` : '';
   return insertAfter(lines, lastWritten, `\n\n${heading}${text}`);
 }
 
 /** The outermost optional, completed or criteria section around `section`. New items must go outside it. */
 function closedSection(section: Section | undefined): Section | undefined {
-  const { optional, completed, criteria } = section?.within ?? {};
-  const closed = optional ?? completed ?? criteria;
+  const { optional, manual, completed, criteria } = section?.within ?? {};
+  const closed = optional ?? manual ?? completed ?? criteria;
   return closed && (closedSection(closed.parent) ?? closed);
 }
 

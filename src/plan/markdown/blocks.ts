@@ -7,6 +7,7 @@ export interface TopLevelBlocks {
   bullets: LineRange[];
   /** The numbers of the lines that are headings or prose. */
   textLines: number[];
+  tables: LineRange[];
 }
 
 export function topLevelBlocks(lines: string[]): TopLevelBlocks {
@@ -16,6 +17,7 @@ export function topLevelBlocks(lines: string[]): TopLevelBlocks {
 
   const bullets: LineRange[] = [];
   const textLines: number[] = [];
+  const tables: LineRange[] = [];
   const isNested = (start: number): boolean => start < (bullets.at(-1)?.end ?? 0);
   let line = 0;
   let counted = 0;
@@ -23,7 +25,11 @@ export function topLevelBlocks(lines: string[]): TopLevelBlocks {
     const offset = text.length - charactersLeft;
     line += countLineEnds(text.slice(counted, offset));
     counted = offset;
-    if (!list && !isNested(line)) textLines.push(line);
+    if (!list && !isNested(line) && line >= (tables.at(-1)?.end ?? 0)) {
+      const end = tableEnd(lines, line);
+      if (end === undefined) textLines.push(line);
+      else tables.push({ start: line, end });
+    }
     let start = line;
     for (const { raw } of list?.items ?? []) {
       if (!isNested(start))
@@ -31,7 +37,7 @@ export function topLevelBlocks(lines: string[]): TopLevelBlocks {
       start += countLineEnds(raw);
     }
   }
-  return { bullets, textLines };
+  return { bullets, textLines, tables };
 }
 
 /** The lines without the indentation that they share. Unindented ones continue a paragraph, and don't count. */
@@ -68,6 +74,16 @@ function endOf(lines: string[], start: number, markdownEnd: number): number {
   return end;
 }
 
+/** Where the table that starts at this line ends, if one does. */
+function tableEnd(lines: string[], start: number): number | undefined {
+  const rule = lines[start + 1] ?? '';
+  if (!rule.includes('|') || !rule.includes('-') || /[^\s|:-]/.test(rule) || !lines[start]?.includes('|'))
+    return undefined;
+  let end = start + 2;
+  while (lines[end]?.includes('|') && !/^\s*(?:[-*+]|#+)\s/.test(lines[end] ?? '')) end++;
+  return end;
+}
+
 function countLineEnds(text: string): number {
   return text.split('\n').length - 1;
 }
@@ -97,6 +113,11 @@ class BlockFinder extends Tokenizer {
     const raw = rest.slice(0, rest.indexOf('\n') + 1 || rest.length);
     this.found.push({ charactersLeft: rest.length });
     return { type: 'paragraph', raw, text: '', tokens: this.lexer.inline('') };
+  }
+
+  /** A table comes as lines of prose, and `tableEnd` finds its extent. */
+  override table(): undefined {
+    return undefined;
   }
 
   override lheading(): undefined {

@@ -1,3 +1,4 @@
+import { listOf, oneLine } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
 import { slug } from '../../core/plan/item.js';
 import { fileAndLine, type TextEdit } from '../format.js';
@@ -88,6 +89,15 @@ export function dependencyResolver(
       });
     return { ...mention, parts };
   };
+}
+
+export function dependencyWarnings(mentions: ProseDependency[], path: string): string[] {
+  return mentions.flatMap(({ line, parts }) => {
+    const unknown = parts.filter(({ ids }) => !ids).map(({ text }) => `"${oneLine(text, 60)}"`);
+    return unknown.length > 0
+      ? `${fileAndLine(path, line)}: no item goes by ${listOf(unknown)}, so nothing waits for it.`
+      : [];
+  });
 }
 
 /** Rewords a dependency in prose so that it no longer names the `gone` items. */

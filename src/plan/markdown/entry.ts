@@ -39,24 +39,26 @@ export function taskEntry(
       ...(stage !== undefined && { stage }),
       ...(skipped && !done && { skipped }),
     },
-    mark: (isDone) => parts.filter(({ mark }) => mark.isDone !== isDone).map(({ mark }) => mark.set(isDone)),
+    mark: (isDone) =>
+      parts.filter(({ mark }) => mark.isDone !== isDone).flatMap(({ mark }) => mark.set(isDone)),
     rewrite(item) {
       // An open item with no box needs "[TODO]" in a completed section, or it would be read as done.
       const reopened = !block.box && block.section?.within.completed ? '[TODO] ' : '';
+      const mark = block.isAmongBoxes ? '[ ] ' : reopened;
       const lead =
-        head.slice(0, block.column) + reopened + (block.label ? labelText(block.label) : '') + task.tags;
+        head.slice(0, block.column) + mark + (block.label ? labelText(block.label) : '') + task.tags;
       const next = itemLines(item, {
         lead,
         indent,
         bullet,
         keepsPhases,
-        showsId: task.label === id && !body.explicitId,
+        showsId: task.label === id && !body.explicitId && !block.ownSection,
       });
       const gap = own.end < block.end ? [''] : [];
       return [...removeTasks(lines, tests), replaceLines(lines, own.start, own.end, [...next, ...gap])];
     },
     writeId: (writtenId) =>
-      writtenId === task.label
+      writtenId === task.label && !block.ownSection
         ? []
         : [
             insertAfter(

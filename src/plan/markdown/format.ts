@@ -2,24 +2,33 @@ import { groupBy } from '../../base/group-by.js';
 import { linePastLimit, MAX_ITEMS, type PlanDocument, tooManyItems } from '../format.js';
 import { idAssigner } from '../ids.js';
 import { requireBoundedMarkdown } from '../limits.js';
-import { stagesByKey } from '../order.js';
-import { replaceInLine } from '../text-edits.js';
 import { appendItems } from './append.js';
+import { refuseBacklogTask } from './backlog-md.js';
 import { dependencyResolver } from './dependencies.js';
-import { removeTasks, taskEntry } from './entry.js';
+import { taskEntry } from './entry.js';
+import type { ItemBlock } from './item-block.js';
 import { kiroStages, withSubtasks } from './kiro.js';
-import { type ItemBlock, type Outline, outlineOf } from './outline.js';
+import { type Outline, outlineOf } from './outline.js';
+import { removeItems } from './remove.js';
 import { foldFailingTests, specKitStages } from './spec-kit.js';
+import { impliedStages, placementOf } from './stages.js';
+import { readStatusTables } from './table/format.js';
+import { rowsBySection } from './table/links.js';
 import { type MarkdownTask, readTask } from './task.js';
 import { readingWarnings } from './warnings.js';
 
 const STARTS_OF_ITEMS = [/(?:[-*+]|\d+[.)])\s+\[.\]/, /#+ /, /(?:[-*+]|\d+[.)])\s/];
 
-/** Any Markdown plan: the own syntax, spec-kit, Kiro, and lists of headings or bullets. */
+/** Any Markdown plan: the own syntax, spec-kit, Kiro, status tables, and lists of headings or bullets. */
 export function readMarkdown(lines: string[], path: string): PlanDocument {
   const outline = withoutDoubtfulLabels(outlineWithinLimit(lines, path));
+  if (!outline.blocks.some(({ box }) => box)) refuseBacklogTask(lines, path);
+  if (outline.shape === 'table') return readStatusTables(lines, outline, path);
   const format = formatOf(outline);
-  const all = outline.blocks.map((block) => readTask(lines, block, path));
+  const rows = new Map(
+    [...rowsBySection(outline.tables, outline.sections)].map(([{ line }, row]) => [line, row]),
+  );
+  const all = outline.blocks.map((block) => readTask(lines, block, rows, path));
   const tasks = format === 'spec-kit' ? foldFailingTests(all, lines) : all;
   const ids = idsOf(tasks);
   const resolve = dependencyResolver(
@@ -33,7 +42,12 @@ export function readMarkdown(lines: string[], path: string): PlanDocument {
     format === 'kiro'
       ? kiroStages(tasks, lines, path)
       : {
-          stages: format === 'spec-kit' ? specKitStages(tasks) : hasAfterField ? [] : phaseStages(tasks),
+          stages:
+            format === 'spec-kit'
+              ? specKitStages(tasks)
+              : hasAfterField
+                ? []
+                : impliedStages(tasks.map(placementOf)),
           warnings: [],
         };
   const keepsPhases = stages.length > 0 && !hasAfterField;
@@ -44,30 +58,13 @@ export function readMarkdown(lines: string[], path: string): PlanDocument {
   return {
     format,
     entries,
-    isWeakMatch: outline.isWeakMatch,
+    certainty: outline.certainty,
     declaresOrder:
       hasAfterField ||
       all.some(({ mentions }) => mentions.some(({ parts }) => parts.some((part) => part.ids))),
     warnings: [...readingWarnings(lines, outline, tasks, format, path), ...warnings],
     append: (items) => [appendItems(lines, outline, items, keepsPhases)],
-    remove(gone) {
-      const starts = new Set(gone.map(({ line }) => line));
-      const edits = removeTasks(
-        lines,
-        tasks.filter(({ block }) => starts.has(block.start)),
-      );
-      if (gone.length < tasks.length || !outline.hasOtherCandidates) return edits;
-      // Leave a placeholder box: with none, the file's notes would be read as items.
-      return [
-        replaceInLine(
-          edits[0]?.from.line ?? 0,
-          edits[0]?.from.column ?? 0,
-          0,
-          `${edits[0]?.from.column ? '\n' : ''}- [ ] None\n`,
-        ),
-        ...edits,
-      ];
-    },
+    remove: (gone) => removeItems(lines, outline, tasks, entries, gone),
   };
 }
 
@@ -90,13 +87,17 @@ function outlineWithinLimit(lines: string[], path: string): Outline {
 function withoutDoubtfulLabels(outline: Outline): Outline {
   const { blocks } = outline;
   const isBare = ({ label }: ItemBlock): boolean => label?.kind === 'number' && !label.isBold;
-  const settled = isMostly(blocks, ({ label }) => label !== undefined)
+  const settled = isMostly(
+    blocks.filter(({ ownSection }) => !ownSection),
+    ({ label }) => label !== undefined,
+  )
     ? blocks
     : blocks.map((block) => (isBare(block) ? { ...block, label: undefined } : block));
   return { ...outline, blocks: outline.shape === 'boxes' ? withSubtasks(settled) : settled };
 }
 
-function formatOf({ shape, blocks }: Outline): string {
+function formatOf({ shape, blocks: all }: Outline): string {
+  const blocks = all.filter(({ box }) => box);
   if (shape !== 'boxes') return `markdown-${shape}`;
   if (isMostly(blocks, ({ label }) => label?.kind === 'serial')) return 'spec-kit';
   const isKiroTask = ({ label }: ItemBlock): boolean =>
@@ -153,10 +154,4 @@ function dependencyFinder(
       ]),
     ];
   };
-}
-
-/** Each phase is a stage, and so is each run of tasks before, between or after the phases. */
-function phaseStages(tasks: MarkdownTask[]): number[] {
-  const phases = tasks.map(({ block }) => block.section?.within.phase ?? 'none');
-  return new Set(phases).size > 1 ? stagesByKey(phases) : [];
 }

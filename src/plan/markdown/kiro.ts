@@ -2,7 +2,7 @@ import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { fileAndLine } from '../format.js';
 import { stagesByKey } from '../order.js';
-import type { ItemBlock } from './outline.js';
+import type { ItemBlock } from './item-block.js';
 import type { MarkdownTask } from './task.js';
 
 const numbers = z.array(z.union([z.string(), z.number()]));

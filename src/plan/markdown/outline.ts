@@ -1,82 +1,104 @@
 import { groupBy } from '../../base/group-by.js';
 import { MAX_ITEMS } from '../format.js';
-import { isBlank, type LineRange } from '../text-edits.js';
 import { topLevelBlocks } from './blocks.js';
+import { statusOnLine } from './body-status.js';
+import { withDetailBullets, withMarkedBullets } from './bullets.js';
+import { betterChoice, type Choice } from './choice.js';
 import { blankFrontMatterAndInnerFences } from './code.js';
-import { BOX, marksIn } from './marks.js';
-import { DEEPEST_HEADING, type Section, sectionFinder, sectionsOf } from './sections.js';
-import { type Label, labelOf } from './title.js';
+import { bulletBlock, hasFields, headingBlock, type ItemBlock, sectionsHolding } from './item-block.js';
+import { isPlaceholder } from './placeholder.js';
+import { phasesWithoutItems, sectionsOfSteps, sectionsWithId, withSections } from './section-items.js';
+import { isHeading, type Section, sectionFinder, sectionsOf } from './sections.js';
+import { type StatusTable, statusTables } from './table/find.js';
 
-/** A bullet or heading that may be an item, with the lines that belong to it. */
-export interface ItemBlock extends LineRange {
-  /** Its first line, from `column` on: after the bullet, the hashes and the box. */
-  text: string;
-  column: number;
-  box?: { column: number; mark: string; isStarred: boolean };
-  label?: Label;
-  /** Set for a heading. */
-  depth?: number;
-  section?: Section;
-}
-
-export interface Outline {
-  shape: 'boxes' | 'headings' | 'bullets';
-  blocks: ItemBlock[];
-  isWeakMatch: boolean;
+export interface Outline extends Choice {
   /** If every item were removed, other bullets or headings would be read as items. */
   hasOtherCandidates: boolean;
-  lastSection?: Section;
+  sections: Section[];
+  /** Every top-level list entry. */
+  bullets: ItemBlock[];
+  tables: StatusTable[];
 }
 
-const PLACEHOLDER =
-  /^[(_*]*(?:none(?: yet)?|nothing(?: yet)?|n\/a|tbd|no (?:tasks|items)(?: yet)?|not (?:yet )?planned(?: yet)?)[.)_*]*$/i;
 const STUB = /\bnot yet planned\b|\bnot planned yet\b|\bno (?:tasks|items|plan) yet\b/i;
-const OWN_FIELD = /^\s+[-*+]\s+(?:id|after|touches|verify):/;
 
-/** Decides what the items are: boxes, labelled headings or plain bullets. */
+/** Decides what the items are: boxes, labelled headings, whole sections, the rows of a table or plain bullets. */
 export function outlineOf(lines: string[]): Outline {
-  const { bullets, textLines } = topLevelBlocks(blankFrontMatterAndInnerFences(lines));
+  const {
+    bullets: spans,
+    textLines,
+    tables: tableSpans,
+  } = topLevelBlocks(blankFrontMatterAndInnerFences(lines));
   const sections = sectionsOf(lines, textLines);
   const sectionAt = sectionFinder(sections);
-  const all = bullets.map((span) => bulletBlock(lines, span, sectionAt(span.start)));
-  const hasFields = ({ start, end }: ItemBlock): boolean =>
-    lines.slice(start, end).some((line) => OWN_FIELD.test(line));
-  const tasks = all.filter(
+  const bullets = spans.map((span) => bulletBlock(lines, span, sectionAt(span.start)));
+  const tables = statusTables(lines, tableSpans, sections);
+  const headings = labelledHeadings(lines, sections);
+  const isStub = (): boolean => textLines.some((line) => STUB.test(lines[line] ?? ''));
+
+  const listed = listedItems(lines, bullets, headings, isStub);
+  const { shape, blocks, certainty } = betterChoice(lines, sections, tables, listed) ?? listed;
+  const all = shape === 'table' ? [] : withWholeSections(lines, sections, { shape, blocks, certainty });
+  return {
+    shape: shape === 'bullets' && all.every(({ depth }) => depth) ? 'headings' : shape,
+    blocks: all.slice(0, MAX_ITEMS + 1),
+    certainty,
+    hasOtherCandidates: headings.length + bullets.length + tables.length > all.length,
+    sections,
+    bullets,
+    tables,
+  };
+}
+
+/** The items by the plan's boxes, labels and bullets alone. */
+function listedItems(
+  lines: string[],
+  all: ItemBlock[],
+  headings: ItemBlock[],
+  isStub: () => boolean,
+): Choice {
+  const headingLines = new Set(headings.map(({ start }) => start));
+  const isStatusOfHeading = ({ section, start }: ItemBlock): boolean =>
+    headingLines.has(section?.line ?? -1) && statusOnLine(lines[start] ?? '') !== undefined;
+  const entries = all.filter((block) => !isStatusOfHeading(block));
+  const tasks = entries.filter(
     (block) =>
-      !(block.section?.within.criteria || PLACEHOLDER.test(block.text) || block.text === '') ||
-      hasFields(block),
+      !(block.section?.within.criteria || isPlaceholder(block.text) || block.text === '') ||
+      hasFields(lines, block),
   );
   const boxes = tasks.filter(({ box }) => box);
-  const headings = labelledHeadings(lines, sections);
-  const outline = (shape: Outline['shape'], blocks: ItemBlock[], isWeakMatch = false): Outline => ({
-    shape,
-    blocks: blocks.slice(0, MAX_ITEMS + 1),
-    isWeakMatch,
-    hasOtherCandidates: headings.length + all.length > blocks.length,
-    lastSection: sections.at(-1),
-  });
+  const allBoxes = entries.filter(({ box }) => box);
 
   const isNumbered = headings[0]?.label?.kind === 'number';
-  const hasAnyBox = all.some(({ box }) => box);
-  const boxesStandAlone = boxes.some(hasFields) || (isNumbered && boxes.some(({ label }) => label));
-  if (
-    !boxesStandAlone &&
-    headingsAreItems(
-      headings,
-      boxes,
-      all.filter(({ box }) => box),
-    )
-  ) {
-    return outline('headings', headings, isNumbered && !hasAnyBox);
+  const boxesStandAlone =
+    boxes.some((box) => hasFields(lines, box)) || (isNumbered && boxes.some(({ label }) => label));
+  if (!boxesStandAlone && headingsAreItems(headings, boxes, allBoxes)) {
+    const isWeak = isNumbered && !all.some(({ box }) => box);
+    return { shape: 'headings', blocks: headings, certainty: isWeak ? 'weak' : 'sure' };
   }
-  if (boxes.length > 0) return outline('boxes', boxes);
+  if (boxes.length > 0) return { shape: 'boxes', blocks: withMarkedBullets(lines, tasks), certainty: 'sure' };
   const labelled = tasks.filter(({ label }) => label?.kind === 'task');
-  if (labelled.length > 0) return outline('bullets', labelled);
-  if (hasAnyBox || textLines.some((line) => STUB.test(lines[line] ?? ''))) return outline('boxes', []);
-  const plain = tasks.filter(
-    ({ section, text }) => !section?.within.notes && !/^\[\d{4}-\d\d-\d\d/.test(text),
+  if (labelled.length > 0) return { shape: 'bullets', blocks: labelled, certainty: 'sure' };
+  if (isStub()) return { shape: 'boxes', blocks: [], certainty: 'sure' };
+  const plain = withDetailBullets(
+    lines,
+    tasks.filter(({ section, text }) => !section?.within.notes && !/^\[\d{4}-\d\d-\d\d/.test(text)),
   );
-  return plain.length > 0 ? outline('bullets', plain, true) : outline('boxes', []);
+  if (plain.length > 0 && allBoxes.length === 0)
+    return { shape: 'bullets', blocks: plain, certainty: 'weak' };
+  const isEmptied = allBoxes.some(({ text, section }) => isPlaceholder(text) && !section?.within.criteria);
+  return { shape: 'boxes', blocks: [], certainty: isEmptied ? 'sure' : 'weak' };
+}
+
+function withWholeSections(lines: string[], sections: Section[], { shape, blocks }: Choice): ItemBlock[] {
+  const holders = sectionsHolding(shape === 'bullets' ? [] : blocks);
+  const whole = withSections(lines, blocks, [
+    ...sectionsWithId(lines, sections).filter((section) => !holders.has(section)),
+    ...(shape === 'boxes' ? sectionsOfSteps(lines, sections, blocks) : []),
+  ]);
+  // spec-kit's last phases may be instructions for the reader.
+  const isSpecKit = blocks.some(({ label }) => label?.kind === 'serial');
+  return isSpecKit ? whole : withSections(lines, whole, phasesWithoutItems(lines, sections, whole));
 }
 
 /** Headings are the items unless the boxes are mostly elsewhere, or under only a few numbered chapters. */
@@ -88,51 +110,28 @@ function headingsAreItems(headings: ItemBlock[], taskBoxes: ItemBlock[], allBoxe
     return over ? [over.line] : [];
   };
   if (headings.length === 0) return false;
+  const isNumbered = headings[0]?.label?.kind === 'number';
   const below = allBoxes.flatMap(headingOver);
-  const elsewhere = taskBoxes.length - taskBoxes.flatMap(headingOver).length;
-  if (elsewhere > below.length) return false;
-  if (headings[0]?.label?.kind !== 'number' || allBoxes.length === 0) return true;
+  const elsewhere = taskBoxes.filter(
+    (block) => headingOver(block).length === 0 && (isNumbered || !block.section?.within.checklist),
+  );
+  const isHistory = ({ box, section }: ItemBlock): boolean =>
+    box?.isDone === true && section?.within.completed !== undefined;
+  if (!isNumbered && below.length === 0 && elsewhere.every(isHistory)) return true;
+  if (elsewhere.length > below.length) return false;
+  if (!isNumbered || allBoxes.length === 0) return true;
   return taskBoxes.length === 0
-    ? !allBoxes.some(({ text }) => PLACEHOLDER.test(text))
+    ? !allBoxes.some(({ text }) => isPlaceholder(text))
     : headings.length > 1 && new Set(below).size * 2 >= headings.length;
 }
 
 /** The labelled headings of one depth. Named labels outrank bare numbers, which chapters have too. */
 function labelledHeadings(lines: string[], sections: Section[]): ItemBlock[] {
   const labelled = sections
-    .filter(({ depth, line }) => depth <= DEEPEST_HEADING && lines[line]?.trimStart().startsWith('#'))
+    .filter((section) => isHeading(lines, section))
     .map((section) => headingBlock(lines, section))
     .filter(({ label }) => label);
   const named = labelled.filter(({ label }) => label?.kind !== 'number');
   const byDepth = [...groupBy(named.length > 0 ? named : labelled, ({ depth }) => depth).values()];
   return byDepth.sort((a, b) => b.length - a.length)[0] ?? [];
-}
-
-function bulletBlock(lines: string[], span: LineRange, section: Section | undefined): ItemBlock {
-  const line = lines[span.start]?.trimEnd() ?? '';
-  const column = /^\s*\S+\s*/.exec(line)?.[0].length ?? 0;
-  const text = /^\[[ xX]?\]$/.test(line.slice(column)) ? '' : line.slice(column);
-  return { ...span, section, ...headOf(line, column, text) };
-}
-
-function headingBlock(lines: string[], { line, depth, column, text, parent, end }: Section): ItemBlock {
-  let last = end - 1;
-  while (
-    last > line &&
-    (isBlank(lines[last]) || (/^-{3,}\s*$/.test(lines[last] ?? '') && isBlank(lines[last - 1])))
-  )
-    last--;
-  return { start: line, end: last + 1, depth, section: parent, ...headOf(lines[line] ?? '', column, text) };
-}
-
-function headOf(
-  line: string,
-  column: number,
-  text: string,
-): Pick<ItemBlock, 'text' | 'column' | 'box' | 'label'> {
-  const [lead, beforeMark, mark, star] = BOX.exec(line) ?? [];
-  if (!lead || !beforeMark || !mark) return { text, column, label: labelOf(marksIn(text).text) };
-  const title = text.slice(lead.length - column);
-  const box = { column: beforeMark.length, mark, isStarred: star !== undefined };
-  return { text: title, column: lead.length, box, label: labelOf(title) };
 }

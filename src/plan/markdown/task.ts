@@ -1,12 +1,14 @@
-import { fileAndLine } from '../format.js';
 import type { LineRange } from '../text-edits.js';
 import { dedent, indentOf } from './blocks.js';
+import { boxOf } from './box.js';
 import { withoutCode } from './code.js';
 import { type ProseDependency, proseDependenciesIn } from './dependencies.js';
 import { type ItemBody, readFields } from './fields.js';
+import type { ItemBlock } from './item-block.js';
 import { withoutFence } from './literal.js';
-import { BOX, bodySaysDone, boxMark, type DoneMark, marksIn, wordMark } from './marks.js';
-import type { ItemBlock } from './outline.js';
+import { type DoneMark, marksIn } from './marks.js';
+import { skipReason } from './sections.js';
+import { type RowsByLine, taskMark } from './task-mark.js';
 import { DEPENDS_ASIDE, TAGS, unquoteTitle } from './title.js';
 
 /** A block that was taken as an item. */
@@ -34,7 +36,7 @@ export interface MarkdownTask {
 /** An unindented line that doesn't start a sentence continues the title. */
 const CONTINUATION = /^[\p{Ll}\p{Lo}(]|^`(?!``)/u;
 
-export function readTask(lines: string[], block: ItemBlock, path: string): MarkdownTask {
+export function readTask(lines: string[], block: ItemBlock, rows: RowsByLine, path: string): MarkdownTask {
   const { start, end, box, label, section } = block;
   const isHeading = block.depth !== undefined;
   let bodyStart = start + 1;
@@ -44,12 +46,13 @@ export function readTask(lines: string[], block: ItemBlock, path: string): Markd
     !isHeading &&
     ownEnd > bodyStart &&
     /^[^\s-]/.test(lines[ownEnd - 1] ?? '') &&
-    !BOX.test(lines[ownEnd - 1] ?? '')
+    !boxOf(lines[ownEnd - 1] ?? '') &&
+    !/^[*+]\s|^\d+[.)]\s/.test(lines[ownEnd - 1] ?? '')
   )
     ownEnd--;
 
   const indented = lines.slice(bodyStart, end);
-  const hasFlushSubtasks = indented.some((line) => BOX.test(line) && indentOf(line) === 0);
+  const hasFlushSubtasks = indented.some((line) => boxOf(line) && indentOf(line) === 0);
   const below = isHeading ? indented : hasFlushSubtasks ? withFlushSubtasks(indented) : dedent(indented);
   const prose = withoutCode(below);
   const body = readFields(below, bodyStart, path);
@@ -63,22 +66,11 @@ export function readTask(lines: string[], block: ItemBlock, path: string): Markd
   const title = unquoteTitle(written);
   const hasAside = title === written && label !== undefined && DEPENDS_ASIDE.test(block.text);
 
-  const completed = section?.within.completed;
-  const mark = box
-    ? boxMark(start, box.column, box.mark)
-    : wordMark(start, block.column, block.text, completed !== undefined || bodySaysDone(prose));
-  const optional = section?.within.optional;
-  const skipped = optional
-    ? `it is under "${optional.text}"`
-    : box?.isStarred
-      ? 'it is marked optional'
-      : undefined;
-  // Our own tick adds "[DONE]" and leaves the criteria's boxes open, so that case gets no warning.
-  const isContradicted =
-    !box &&
-    mark.isDone &&
-    !block.text.endsWith('[DONE]') &&
-    prose.some((line) => BOX.exec(line)?.[2] === ' ');
+  const { mark, warnings, skipped: skippedByStatus } = taskMark(lines, block, below, bodyStart, rows, path);
+  const skipped =
+    skippedByStatus ??
+    skipReason((!body.explicitId && block.ownSection) || section) ??
+    (box?.isStarred ? 'it is marked optional' : undefined);
   return {
     block,
     title: (hasAside && title.replace(DEPENDS_ASIDE, '').replace(/ {2,}/g, ' ').trim()) || title,
@@ -93,12 +85,7 @@ export function readTask(lines: string[], block: ItemBlock, path: string): Markd
     body,
     mentions: proseDependenciesIn(lines, hasAside ? start : undefined, prose, bodyStart),
     tests: [],
-    warnings: [
-      ...body.warnings,
-      ...(isContradicted
-        ? [`${fileAndLine(path, start)}: this item is marked done over open boxes. It counts as done.`]
-        : []),
-    ],
+    warnings: [...body.warnings, ...warnings],
   };
 }
 
@@ -112,7 +99,7 @@ export function detailOf({ below, bodyStart }: MarkdownTask, taken: LineRange[])
 
 /** Only the parent's own lines lose their indentation: the rest belong to its unindented subtasks. */
 function withFlushSubtasks(lines: string[]): string[] {
-  const first = lines.findIndex((line) => BOX.test(line) && indentOf(line) === 0);
+  const first = lines.findIndex((line) => boxOf(line) && indentOf(line) === 0);
   return dedent(lines).map((line, at) =>
     at > first && line && indentOf(lines[at] ?? '') > 0 ? `  ${line}` : line,
   );

@@ -1,11 +1,14 @@
+import { titleSaysDone, titleSaysOpen } from '../status/in-title.js';
 import { codeSpan, withoutCodeSpan } from './literal.js';
 import { marksIn } from './marks.js';
 
 export interface Label {
-  /** `task`: "Task 3:". `code`: "US-001:". `serial`: spec-kit's "T012". `number`: "2." or "2.1". */
-  kind: 'task' | 'code' | 'serial' | 'number';
+  /** `task`: "Task 3:". `code`: "US-001:". `serial`: spec-kit's "T012". `number`: "2." or "2.1". `phase`: "Phase 2:". */
+  kind: 'task' | 'code' | 'serial' | 'number' | 'phase';
   name: string;
   isBold: boolean;
+  /** A phase's label, as it is written. */
+  lead?: string;
   /** The title after it. */
   rest: string;
 }
@@ -35,11 +38,12 @@ export function labelOf(text: string): Label | undefined {
 }
 
 /** A label as it is written before a title. */
-export function labelText({ kind, name, isBold }: Label): string {
+export function labelText({ kind, name, isBold, lead = '' }: Label): string {
   const text = {
     task: `Task ${name}:`,
     code: `${name}:`,
     serial: name,
+    phase: lead.trimEnd(),
     number: name.includes('.') ? name : `${name}.`,
   }[kind];
   return isBold ? `**${text}** ` : `${text} `;
@@ -59,6 +63,8 @@ function needsQuotes(title: string): boolean {
   return (
     labelOf(title) !== undefined ||
     marksIn(title).text !== title ||
+    titleSaysDone(`1. Title: ${title}`) ||
+    titleSaysOpen(title) ||
     // The title must also read back unchanged between a label and a "[DONE]".
     marksIn(`1. ${title} [DONE]`).text !== `1. ${title}` ||
     /^(?:\[|\*\*|[-–—]\s)|#$/.test(title) ||

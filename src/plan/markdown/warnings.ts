@@ -1,10 +1,13 @@
 import { groupBy } from '../../base/group-by.js';
 import { listOf, oneLine, plural } from '../../base/text.js';
 import { fileAndLine } from '../format.js';
+import { lineWarnings } from '../line-warnings.js';
+import { boxOf } from './box.js';
+import { dependencyWarnings } from './dependencies.js';
+import { openWorkWarnings } from './open-work.js';
 import type { Outline } from './outline.js';
+import { isCommitStep } from './section-items.js';
 import type { MarkdownTask } from './task.js';
-
-const ANYTHING_LIKE_A_BOX = /^[\s>]*(?:[-*+]|\d+[.)])\s*\[[ xX~/-]{0,2}\](?![([])/;
 
 /** Warns wherever the file is ambiguous, and says which interpretation was used. */
 export function readingWarnings(
@@ -19,13 +22,35 @@ export function readingWarnings(
   const openInCompleted = tasks.filter(
     ({ block, mark }) => block.box && !mark.isDone && block.section?.within.completed,
   );
-  const oddMarks = format === 'kiro' ? [] : tasks.filter(({ block }) => /[~/-]/.test(block.box?.mark ?? ''));
+  const open = tasks.filter(({ mark }) => !mark.isDone);
+  const usualMarks = format === 'kiro' ? /^[ ~/-]$/ : /^ $/;
+  const oddMarks = open.filter(({ block }) => block.box && !usualMarks.test(block.box.mark));
+  const isMixed = outline.shape === 'boxes' || outline.blocks.some(({ ownSection }) => !ownSection);
+  const startsOf = (some: MarkdownTask[]): number[] => some.map(({ block }) => block.start);
+  const items = tasks
+    .flatMap((task) => [task, ...task.tests])
+    .map(({ block, mark }) => ({ ...block, isDone: mark.isDone }));
   const repeats = [...groupBy(tasks, ({ label }) => label)].flatMap(([label, same]) =>
     label ? same.slice(1, 2) : [],
   );
   return [
     ...once(tasks, () => shapeWarning(lines, outline)).filter(() => outline.shape !== 'boxes'),
-    ...tasks.flatMap((task) => [...task.warnings, ...mentionWarnings(task, path)]),
+    ...openWorkWarnings(lines, outline, items, path),
+    ...lineWarnings(
+      lines,
+      startsOf(open.filter(({ block }) => block.ownSection && isMixed)),
+      'is one item, with all that is below it.',
+      path,
+      1,
+    ),
+    ...lineWarnings(
+      lines,
+      startsOf(open.filter(({ block }) => block.box && isCommitStep(block))),
+      'looks like a step of another item, but counts as an item. Indent it to make it a step.',
+      path,
+      1,
+    ),
+    ...tasks.flatMap((task) => [...task.warnings, ...dependencyWarnings(task.mentions, path)]),
     ...[...groupBy(openInCompleted, ({ block }) => block.section?.within.completed)].flatMap(
       ([section, open]) =>
         once(
@@ -33,7 +58,9 @@ export function readingWarnings(
           () => `"${oneLine(section?.text ?? '')}" reads as done, but holds open boxes. They count as open.`,
         ),
     ),
-    ...once(oddMarks, ({ block }) => `"[${block.box?.mark}]" counts as open.`),
+    ...[...groupBy(oddMarks, ({ block }) => block.box?.mark)].flatMap(([mark, same]) =>
+      once(same, () => `"[${oneLine(mark ?? '')}]" counts as open.`),
+    ),
     ...repeats.flatMap((task) =>
       once([task], () => `"${task.label}" is used again. A dependency on it means the first.`),
     ),
@@ -47,7 +74,6 @@ export function readingWarnings(
           )}.`,
       ),
     ),
-    ...strayBoxWarnings(lines, outline, path),
     ...(tasks.length === 0 && lines[0]?.startsWith('```')
       ? [
           `${fileAndLine(path, 0)}: the file starts with a code fence. If the plan is inside it, remove the fence.`,
@@ -57,29 +83,8 @@ export function readingWarnings(
 }
 
 function shapeWarning(lines: string[], { shape, blocks }: Outline): string {
-  const hasBoxes = blocks.some(({ start, end }) =>
-    lines.slice(start + 1, end).some((line) => ANYTHING_LIKE_A_BOX.test(line)),
-  );
-  const subject = plural(blocks.length, shape === 'headings' ? 'labelled heading' : 'bullet');
+  const hasBoxes = blocks.some(({ start, end }) => lines.slice(start + 1, end).some((line) => boxOf(line)));
+  const heading = blocks.every(({ ownSection }) => ownSection) ? 'section' : 'labelled heading';
+  const subject = plural(blocks.length, shape === 'headings' ? heading : 'bullet');
   return `the items were taken from ${subject}${hasBoxes ? ', and the boxes below them as criteria' : ', as no box is one'}.`;
-}
-
-function mentionWarnings({ mentions }: MarkdownTask, path: string): string[] {
-  return mentions.flatMap(({ line, parts }) => {
-    const unknown = parts.filter(({ ids }) => !ids).map(({ text }) => `"${oneLine(text, 60)}"`);
-    return unknown.length > 0
-      ? `${fileAndLine(path, line)}: no item goes by ${listOf(unknown)}, so nothing waits for it.`
-      : [];
-  });
-}
-
-function strayBoxWarnings(lines: string[], { blocks }: Outline, path: string): string[] {
-  const isStray = lines.map((line) => ANYTHING_LIKE_A_BOX.test(line));
-  for (const { start, end } of blocks) isStray.fill(false, start, end);
-  const count = isStray.filter(Boolean).length;
-  if (count === 0) return [];
-  const subject = count === 1 ? 'this box is not an item' : `this box and ${count - 1} more are not items`;
-  return [
-    `${fileAndLine(path, isStray.indexOf(true))}: ${subject}. Boxes in code, comments, quotes, nested lists and lists of criteria are left out, as are placeholders.`,
-  ];
 }

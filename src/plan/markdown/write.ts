@@ -1,9 +1,9 @@
 import { plainSpaces } from '../../base/encoding.js';
 import { shellQuote, stripControlCodes, toSingleLine } from '../../base/text.js';
 import type { Item } from '../../core/plan/item.js';
+import { statusOnLine, statusValue } from './body-status.js';
 import { DEPENDS_LINE } from './dependencies.js';
 import { codeSpan, fenced } from './literal.js';
-import { STATUS_LINE } from './marks.js';
 import { isFailingTest } from './spec-kit.js';
 import { quoteTitle } from './title.js';
 
@@ -46,7 +46,11 @@ function detailLines(detail: string): string[] {
     .split('\n')
     .every(
       (line) =>
-        PLAIN_LINE.test(line) && !DEPENDS_LINE.test(line) && !STATUS_LINE.test(line) && !line.endsWith(':'),
+        PLAIN_LINE.test(line) &&
+        !DEPENDS_LINE.test(line) &&
+        statusValue(line) === undefined &&
+        !statusOnLine(line) &&
+        !line.endsWith(':'),
     );
   return ['', ...(isPlain ? text : fenced(text)).split('\n')];
 }
