@@ -52,7 +52,7 @@ export function initialState(start: EventOf<'run-started'>): MutableState {
   return {
     run: newRunState(start),
     policy: POLICY_BEFORE_A_SUPERVISOR,
-    plan: newPlanState(start.plan),
+    plan: { ...newPlanState(start.plan), ...(start.planTag !== undefined && { tag: start.planTag }) },
     attempts: { byId: new Map(), running: new Map(), lastId: 0, counted: 0 },
     agents: newAgentsState(),
     hosts: new Map(),

@@ -33,7 +33,7 @@ export async function run(
   if (!prepared) return EXIT.achieved;
   if (flags.dryRun) return dryRun(prepared, display);
   if (prepared.hasNothingToDo) {
-    display.say(`Nothing to do: every item in ${prepared.inputs.planFiles.plan} is ticked.`);
+    display.say(`Nothing to do: every item in ${prepared.inputs.planFiles.source.name} is ticked.`);
     return EXIT.achieved;
   }
   const isInteractive = hasTerminal() && !flags.plain && !flags.json;
@@ -59,7 +59,7 @@ async function dryRun({ inputs, request: { env } }: PreparedRun, display: Displa
   const bills = billsFor({ root: repository.root, settings, env, copies }, plan.items);
   const work = inputs.mission
     ? `It would work on ${nameOfMission(inputs.mission)}.`
-    : planText(inputs.planFiles.plan, plan);
+    : planText(inputs.planFiles.source.name, plan);
   const rows = [...describeSetup(settings, bills), ...describeCalls(settings, inputs.mission)];
   display.say([...rows.map(formatSetupRow), '', work].join('\n'));
   return EXIT.achieved;

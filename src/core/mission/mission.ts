@@ -8,7 +8,7 @@ export type MissionStep = Event[] | { achieved: string } | undefined;
 
 /** What a run works from, for a heading. */
 export function describeSource({ mission, plan }: Pick<State, 'mission' | 'plan'>): string {
-  return mission ? nameOfMission(mission) : plan.path;
+  return mission ? nameOfMission(mission) : [plan.path, plan.tag ?? []].flat().join('#');
 }
 
 export function nameOfMission(mission: Mission): string {

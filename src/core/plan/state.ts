@@ -10,6 +10,8 @@ import type { Item } from './item.js';
 export interface PlanState {
   /** The plan file, from the repository's top or absolute. Empty for a mission. */
   path: string;
+  /** The Taskmaster tag that the run works on, unless that is the file's default. */
+  tag?: string;
   /** In file order, then the fleet's own additions. */
   items: Map<string, MutableItemState>;
   /** The items that have not landed, in the order of dispatch. */

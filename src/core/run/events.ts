@@ -61,6 +61,8 @@ export const runEvents = [
     target: identifier,
     /** Empty for a mission. */
     plan: identifier,
+    /** The Taskmaster tag that the run works on, unless that is the file's default. */
+    planTag: identifier.optional(),
     mission: missionSchema.optional(),
     /** Where the green line starts. */
     base: identifier,

@@ -7,9 +7,11 @@ import type { ItemName } from '../../core/scheduler/events.js';
 import type { State } from '../../core/state.js';
 import { readBlob, sameBytes } from '../../git/blobs.js';
 import type { Repository } from '../../git/repository.js';
+import { chooseTag } from '../../plan/choose-tag.js';
 import { editPlan } from '../../plan/edit.js';
 import { keepIds } from '../../plan/identity.js';
 import { type Plan, readPlan } from '../../plan/read.js';
+import { splitTag } from '../../plan/tag.js';
 import { editInPlace } from '../storage/files.js';
 import { watchFiles } from '../watch/file-watcher.js';
 import { Beads } from './beads.js';
@@ -23,6 +25,8 @@ const REMEMBERED_VERSIONS = 4;
 
 /** A plan file. It belongs to the user, and the supervisor amends it item by item. */
 export class FileSource implements PlanSource {
+  private readonly path: string;
+  private isTagChosen = false;
   private readonly beads = new Beads();
   /** Of the plan as it was last read. */
   private format: string | undefined;
@@ -37,8 +41,10 @@ export class FileSource implements PlanSource {
 
   constructor(
     private readonly repository: Repository,
-    private readonly path: string,
-  ) {}
+    public name: string,
+  ) {
+    this.path = splitTag(name).path;
+  }
 
   /** Reads the user's working file, or the target's version where nobody has that checked out. */
   async read(target: TargetLocation, state: State | undefined): Promise<Plan> {
@@ -55,14 +61,15 @@ export class FileSource implements PlanSource {
       );
     if (isCutShort(bytes, this.lastWhole))
       throw new UserError(`${this.path} breaks off as if it were half saved`, 'Save it again.');
+    const warnings = this.settleTag(bytes, state);
     const changes = [...(state?.plan.changes.values() ?? [])];
     this.noteRewordings(bytes, changes);
     const plan =
       changes.length > 0
-        ? readPlan(this.amendPlan(bytes, { changes, ticks: [] }), this.path)
+        ? readPlan(this.amendPlan(bytes, { changes, ticks: [] }), this.name)
         : this.parse(bytes, state ? landedAmendments(state).ticks : []);
     this.lastWhole = bytes;
-    return plan;
+    return warnings.length > 0 ? { ...plan, warnings: [...warnings, ...plan.warnings] } : plan;
   }
 
   identify(current: Item[], plan: Plan): Item[] {
@@ -101,6 +108,15 @@ export class FileSource implements PlanSource {
     return watchFiles(root, [{ paths, onChange }], onError);
   }
 
+  /** Only a new run asks `state.json`. One that is resumed has the tag from its journal. */
+  private settleTag(bytes: Uint8Array, state: State | undefined): string[] {
+    if (this.isTagChosen || state) return [];
+    const { name, warnings } = chooseTag(this.repository.root, this.name, bytes);
+    this.name = name;
+    this.isTagChosen = true;
+    return warnings;
+  }
+
   private readFile(path: string): Uint8Array | undefined {
     return readKnown(path, [this.lastWhole, ...this.recentPlans]);
   }
@@ -108,7 +124,7 @@ export class FileSource implements PlanSource {
   /** Skips the parse if the bytes differ from the last parsed ones only by the run's own ticks. */
   private parse(bytes: Uint8Array, ticks: readonly Item[]): Plan {
     if (!this.lastParsed?.tickIfKnown(bytes, ticks)) {
-      this.lastParsed = new ParsedVersion(bytes, readPlan(bytes, this.path), (version, added) =>
+      this.lastParsed = new ParsedVersion(bytes, readPlan(bytes, this.name), (version, added) =>
         this.amendCommitted(version, { changes: [], ticks: added }),
       );
     }
@@ -121,7 +137,7 @@ export class FileSource implements PlanSource {
     // A change that has landed may have reached the file through git, and is not the user's rewording.
     const landed = changes.filter(({ hasLanded }) => hasLanded);
     const earlier = [this.lastWhole, this.amendPlan(this.lastWhole, { changes: landed, ticks: [] })];
-    const reworded = rewordedItems(bytes, earlier, this.path);
+    const reworded = rewordedItems(bytes, earlier, this.name);
     for (const { id, replace, remove } of revising) {
       const names = [...replace.map(({ was }) => was), ...remove];
       for (const name of names)
@@ -140,7 +156,7 @@ export class FileSource implements PlanSource {
     let amended = this.recentPlans.find((recent) => sameBytes(recent, bytes)) ?? bytes;
     for (const { id: change, add, replace, remove, untick } of changes) {
       const stands = ({ id }: ItemName): boolean => !this.skippedEdits.has(`${change} ${id}`);
-      amended = editPlan(amended, this.path, {
+      amended = editPlan(amended, this.name, {
         add: add.map(linked),
         replace: replace
           .filter(({ was }) => stands(was))
@@ -149,7 +165,7 @@ export class FileSource implements PlanSource {
         untick: untick.map(named),
       });
     }
-    amended = editPlan(amended, this.path, { tick: ticks.map(named) });
+    amended = editPlan(amended, this.name, { tick: ticks.map(named) });
     this.recentPlans = [amended, ...this.recentPlans].slice(0, REMEMBERED_VERSIONS);
     return amended;
   }

@@ -39,7 +39,9 @@ export async function mergeWithPlanFiles(
     if (!our || !their) continue;
     const versions: Versions = [our.bytes, old?.bytes ?? new Uint8Array(), their.bytes];
     const bytes =
-      path === planFiles.planPath ? await mergePlans(git, versions, path) : await mergeText(git, versions);
+      path === planFiles.planPath
+        ? await mergePlans(git, versions, planFiles.source.name)
+        : await mergeText(git, versions);
     if (bytes) files.set(path, { mode: our.mode, bytes });
   }
   return { tree, files, conflicts: conflicts.filter((path) => !files.has(path)) };

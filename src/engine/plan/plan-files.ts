@@ -8,6 +8,7 @@ import type { Branch } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import type { Plan } from '../../plan/read.js';
 import { appendSigns, readSigns } from '../../plan/signs.js';
+import { DEFAULT_TAG, splitTag } from '../../plan/tag.js';
 import { editInPlace, readIfPresent } from '../storage/files.js';
 import { FileSource } from './file-source.js';
 import { type ApplyContext, NO_PLAN_SOURCE, type PlanSource } from './source.js';
@@ -16,6 +17,8 @@ import { workingFile } from './working-file.js';
 /** The plan and the signs of a run. */
 export class PlanFiles {
   readonly source: PlanSource;
+  /** The plan's path, without a tag. Empty for a mission. */
+  readonly plan: string;
   /** The plan's path in the repository, unless it lies outside. */
   readonly planPath: string | undefined;
   /** The folder that has the target checked out. */
@@ -25,12 +28,23 @@ export class PlanFiles {
 
   constructor(
     private readonly repository: Repository,
-    /** Empty for a mission. */
-    readonly plan: string,
+    name: string,
     readonly signsPath: string,
   ) {
-    this.source = plan === '' ? NO_PLAN_SOURCE : new FileSource(repository, plan);
+    const plan = splitTag(name).path;
+    this.plan = plan;
+    this.source = plan === '' ? NO_PLAN_SOURCE : new FileSource(repository, name);
     this.planPath = plan === '' || isAbsolute(plan) ? undefined : plan;
+  }
+
+  /** The Taskmaster tag, once the plan has been read. */
+  get tag(): string | undefined {
+    return splitTag(this.source.name).tag;
+  }
+
+  /** Whether that run worked on this plan, and on this tag of it. */
+  isPlanOf({ plan }: State): boolean {
+    return plan.path === this.plan && (plan.tag ?? DEFAULT_TAG) === (this.tag ?? DEFAULT_TAG);
   }
 
   read(target: Branch | undefined, state: State | undefined): Promise<Plan> {

@@ -6,6 +6,8 @@ import type { TargetLocation } from './working-file.js';
 
 /** Where a run's items come from, and where the fleet says what became of them. */
 export interface PlanSource {
+  /** The path, with the Taskmaster tag if there is one. The first reading settles the tag. */
+  readonly name: string;
   /** The items as they will be once the run's changes, which are still on their way, have arrived. Throws a UserError. */
   read(target: TargetLocation, state: State | undefined): Promise<Plan>;
   /** The plan's items, under the ids that the run has for them. A new title need not make a new item. */
@@ -30,6 +32,7 @@ export interface ApplyContext {
 
 /** A mission has no plan: its items live in the journal alone. */
 export const NO_PLAN_SOURCE: PlanSource = {
+  name: '',
   read: async () => ({ format: 'none', items: [], explicitIds: [], declaresOrder: true, warnings: [] }),
   identify: () => [],
   apply: async () => true,

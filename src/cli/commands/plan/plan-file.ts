@@ -1,8 +1,8 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { NoPlanError, UserError } from '../../../base/user-error.js';
 import type { Item } from '../../../core/plan/item.js';
 import type { Revision } from '../../../core/scheduler/events.js';
-import { readPlanFile } from '../../../engine/plan/read-known.js';
+import { openPlanFile } from '../../../engine/plan/open-file.js';
 import type { Project } from '../../../engine/startup/project.js';
 import { editInPlace } from '../../../engine/storage/files.js';
 import { editPlan, newPlan } from '../../../plan/edit.js';
@@ -15,10 +15,10 @@ export function readPlanIfAny({ settings, repository }: Project): {
   name: string;
   items: Item[];
 } {
-  const path =
-    settings.plan ?? unlessNoPlan(() => findPlan(repository.root)) ?? join(repository.root, 'plans/plan.md');
-  const name = relative(repository.root, path);
-  const bytes = readPlanFile(path, name);
+  const { path, name, bytes } = openPlanFile(
+    repository.root,
+    settings.plan ?? unlessNoPlan(() => findPlan(repository.root)) ?? join(repository.root, 'plans/plan.md'),
+  );
   return { path, name, items: (bytes && unlessNoPlan(() => readPlan(bytes, name))?.items) ?? [] };
 }
 

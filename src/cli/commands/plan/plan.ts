@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { schedulerPrompt } from '../../../agents/prompts/scheduler.js';
 import { closestMatch } from '../../../base/did-you-mean.js';
 import { oneLine, stripControlCodes } from '../../../base/text.js';
@@ -84,7 +84,7 @@ export async function planFirst(
     if (answer === 'y') break;
     if (answer !== 'e') return void display.say('The plan is kept. To run it: supervise');
     await openInEditor(made.path);
-    display.say(viewOf(project, made.path));
+    display.say(viewOf(made.path, made.name));
   }
   return made?.usage;
 }
@@ -94,7 +94,7 @@ async function makePlan(
   env: Record<string, string>,
   wish: string,
   say: (text: string) => void,
-): Promise<{ path: string; usage: Usage } | undefined> {
+): Promise<{ path: string; name: string; usage: Usage } | undefined> {
   const { settings, repository } = project;
   const { path, name, items: existing } = readPlanIfAny(project);
   const open = existing.filter((item) => !item.done && item.skipped === undefined);
@@ -137,12 +137,11 @@ async function makePlan(
   writePlan(path, name, revision);
   if (backup) say(`The plan as it was is kept as ${backup}`);
   if (existing.length > 0) say(['', ...revisionLines(revision)].join('\n') || 'The plan stays as it is.');
-  say(`\n${viewOf(project, path)}`);
-  return { path, usage };
+  say(`\n${viewOf(path, name)}`);
+  return { path, name, usage };
 }
 
-function viewOf({ repository }: Project, path: string): string {
-  const name = relative(repository.root, path);
+function viewOf(path: string, name: string): string {
   return planText(name, readPlan(readIfPresent(path) ?? new Uint8Array(), name));
 }
 

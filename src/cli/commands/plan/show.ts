@@ -1,8 +1,7 @@
-import { relative } from 'node:path';
 import { UserError } from '../../../base/user-error.js';
 import type { Flags } from '../../../config/flags.js';
 import { loadSettings } from '../../../config/settings.js';
-import { readPlanFile } from '../../../engine/plan/read-known.js';
+import { openPlanFile } from '../../../engine/plan/open-file.js';
 import { openRepository } from '../../../git/repository.js';
 import { findPlan } from '../../../plan/find.js';
 import { readPlan } from '../../../plan/read.js';
@@ -17,12 +16,14 @@ export async function planShow({ json, plan: file, config }: Flags & { json?: bo
     (repository) => repository.root,
     () => cwd,
   );
-  const path = loadSettings(root, { plan: file, config }, cwd).plan ?? findPlan(root);
-  const name = relative(root, path);
-  const bytes = readPlanFile(path, name);
+  const { name, bytes, warnings } = openPlanFile(
+    root,
+    loadSettings(root, { plan: file, config }, cwd).plan ?? findPlan(root),
+  );
   if (!bytes)
     throw new UserError(`the plan ${name} does not exist`, 'Name the file that holds it with --plan.');
-  const plan = readPlan(bytes, name);
+  const read = readPlan(bytes, name);
+  const plan = { ...read, warnings: [...warnings, ...read.warnings] };
   console.log(
     json
       ? toJson({ format: plan.format, items: withImpliedOrder(plan.items), warnings: plan.warnings })
