@@ -137,7 +137,7 @@ async function refuseRedoOnOtherBranch(
   if (
     !last?.run.keptFlags?.target ||
     last.target.name === target.name ||
-    last.plan.path !== planFiles.plan ||
+    !planFiles.isPlanOf(last) ||
     last.policy.push?.pr
   )
     return;

@@ -11,6 +11,7 @@ import { findTarget } from '../../git/preflight.js';
 import { type Branch, readBranches } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import { findPlan } from '../../plan/find.js';
+import { namesSamePlan, splitTag, withTag } from '../../plan/tag.js';
 import { readJournal } from '../journal/journal.js';
 import { PlanFiles } from '../plan/plan-files.js';
 import { choosePullRequestBranch } from '../publish/pr-branch.js';
@@ -44,7 +45,9 @@ export async function inspectRun(
   if (resumed)
     requireSameRun(resumed, settings.target === pullRequestBranch?.base ? undefined : settings.target, plan);
   const target = pullRequestBranch ?? (await findTarget(repository, resumed?.target.name ?? settings.target));
-  const name = resumed?.plan.path ?? plan ?? planName(repository, findPlan(repository.root));
+  const name = resumed
+    ? withTag(resumed.plan.path, resumed.plan.tag)
+    : (plan ?? planName(repository, findPlan(repository.root)));
   const planFiles = new PlanFiles(repository, name, settings.signs);
   const branch: Branch | undefined =
     (await readBranches(repository, [target.name])).get(target.name) ?? pullRequestBranch;
@@ -70,7 +73,7 @@ export async function inspectRun(
 function isOnlyToPublish(inputs: RunInputs, last: State | undefined): boolean {
   const { settings, resumed, mission, target, planFiles, plan, pullRequestBranch } = inputs;
   if (settings.push === undefined || resumed || mission || pullRequestBranch?.pendingStep) return false;
-  if (last?.run.ended?.state !== 'achieved' || last.plan.path !== planFiles.plan) return false;
+  if (last?.run.ended?.state !== 'achieved' || !planFiles.isPlanOf(last)) return false;
   const isUnchanged = last.target.name === target.name && last.line.commit === target.commit;
   return isUnchanged && plan.items.every((item) => item.done || item.skipped !== undefined);
 }
@@ -84,7 +87,8 @@ function requireSameMission(run: State, wanted: Mission): void {
 }
 
 function requireSameRun(run: State, target: string | undefined, plan: string | undefined): void {
-  if ((target ?? run.target.name) === run.target.name && (plan ?? run.plan.path) === run.plan.path) return;
+  if ((target ?? run.target.name) === run.target.name && namesSamePlan(plan ?? run.plan.path, run.plan))
+    return;
   throw new UserError(
     `an unfinished run takes ${describeSource(run)} to ${run.target.name}, and a run keeps its plan and target`,
     'Name those to carry on with it, or leave it behind with --new.',
@@ -92,10 +96,11 @@ function requireSameRun(run: State, target: string | undefined, plan: string | u
 }
 
 /** From the repository's top, or absolute for a plan that is kept elsewhere. */
-function planName({ root }: Repository, path: string): string {
+function planName({ root }: Repository, name: string): string {
+  const { path, tag } = splitTag(name);
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError(`the plan ${path} is a folder`, 'Name the file that holds the checklist.');
   }
   const real = canonical(path);
-  return within(root, real) ?? real;
+  return withTag(within(root, real) ?? real, tag);
 }

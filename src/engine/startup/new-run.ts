@@ -33,6 +33,7 @@ export async function beginRun(
     run: new Date(at).toISOString().replace(/[-:.Z]/g, ''),
     target: target.name,
     plan: planFiles.plan,
+    planTag: planFiles.tag,
     mission: inputs.mission,
     base,
     key: await keyOf(writer, base),
