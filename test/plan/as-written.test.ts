@@ -37,6 +37,11 @@ test.each([
     ['tags', 'buy[skipped]'],
   ],
   ['signs in a section of their own', '## Server\n- [x] a\n## Client\n- ✅ b\n- ⬜ c', ['a[x]', 'b[x]', 'c']],
+  [
+    'a table with notes on some phases',
+    '| Phase | Status |\n|-|-|\n| 1. A | done |\n| 2. B | done |\n| 3. C | todo |\n\n## Phase 1: A\n- x\n## Phase 2: B\n- y',
+    ['1[x] 1', '2[x] 2', '3 3'],
+  ],
   ['a legend', '- [ ] a\n## Legend\n- [!] Stuck\n- [x] Over', ['a']],
   [
     'a table of services',
@@ -172,6 +177,14 @@ test.each([
 ])('a tick turns the cell %j into %j', (before, after) => {
   const table = (cell) => `| Task | Status |\n|-|-|\n| Tags |  ${cell}  |\n`;
   expect(ticked(table(before))).toBe(table(after));
+});
+
+test('a phase is ticked in the table that sums it up, and removed with its row', () => {
+  const text =
+    '| Phase | Status |\n|-|-|\n| 1. A | todo |\n| 2. B | todo |\n\n## Phase 1: A\n- x\n## Phase 2: B\n- y\n';
+  expect(ticked(text)).toBe(text.replaceAll('todo', 'done'));
+  const removed = edited(text, { remove: [{ id: 'phase-1', title: 'A' }] });
+  expect([read(removed), removed.includes('| 1.')]).toEqual([['phase-2'], false]);
 });
 
 test('a phase that loses its last item does not become one', () => {

@@ -9,8 +9,9 @@ import {
   withSections,
 } from './section-items.js';
 import type { Section } from './sections.js';
-import { namesTasks, type StatusTable } from './table/find.js';
+import { namesTasks, type StatusRow, type StatusTable } from './table/find.js';
 import { rowsBySection } from './table/links.js';
+import { rowName } from './table/row-name.js';
 
 /** What a plan's items are. */
 export interface Choice {
@@ -19,6 +20,8 @@ export interface Choice {
   blocks: ItemBlock[];
   certainty: Certainty;
 }
+
+const TABLE: Choice = { shape: 'table', blocks: [], certainty: 'likely' };
 
 /** Whole sections or a status table, where what is `listed` is only chapters, notes or a closing checklist. */
 export function betterChoice(
@@ -45,9 +48,8 @@ export function betterChoice(
   const phasesHaveRows = phases.some((phase) => rows.has(phase));
   const headingsHaveRows = [...rows.keys()].some(({ line }) => starts.has(line));
   if (shape === 'headings' && (phasesHoldItems || headingsHaveRows)) return undefined;
-  if (phasesHaveRows) return asItems(phases);
-  if (tablesAreThePlan(tables, blocks, phasesHoldItems))
-    return { shape: 'table', blocks: [], certainty: 'likely' };
+  if (phasesHaveRows) return listsMore(rows) ? TABLE : asItems(phases);
+  if (tablesAreThePlan(tables, blocks, phasesHoldItems)) return TABLE;
   if (shape === 'headings') {
     // The numbered headings are a design's chapters, and one of them has the phases.
     const chapters = new Set(phases.map(({ parent }) => parent));
@@ -59,6 +61,13 @@ export function betterChoice(
   if (stated.length > 0 && (phases.length === 0 || areInPhases)) return asItems(stated);
   const arePhasesItems = phases.length > 0 && (!phasesHoldItems || bulletsAreDetail(lines, phases, blocks));
   return arePhasesItems ? asItems(phases) : undefined;
+}
+
+/** Whether the table also numbers phases that have no section. The sections are then only notes on some rows. */
+function listsMore(rows: Map<Section, StatusRow>): boolean {
+  const linked = new Set(rows.values());
+  const tables = new Set([...rows].flatMap(([section, { table }]) => (section.ordinal ? table : [])));
+  return [...tables].some((table) => table.rows.some((row) => !linked.has(row) && rowName(row).ordinal));
 }
 
 function isCheck(lines: string[], block: ItemBlock): boolean {

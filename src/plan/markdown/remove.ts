@@ -1,9 +1,10 @@
 import type { PlanEntry, TextEdit } from '../format.js';
-import { insertAfter, replaceInLine } from '../text-edits.js';
+import { insertAfter, removeLines, replaceInLine } from '../text-edits.js';
 import { removeTasks } from './entry.js';
 import { sectionsHolding } from './item-block.js';
 import type { Outline } from './outline.js';
 import { describesWork } from './section-items.js';
+import { rowsBySection } from './table/links.js';
 import type { MarkdownTask } from './task.js';
 
 /** Takes items out so that what is left reads as before. `entries` are those of `tasks`, in the same order. */
@@ -16,8 +17,12 @@ export function removeItems(
 ): TextEdit[] {
   const starts = new Set(gone.map(({ line }) => line));
   const leaving = tasks.filter(({ block }) => starts.has(block.start));
+  const rows = [...rowsBySection(outline.tables, outline.sections)].flatMap(([section, { line }]) =>
+    starts.has(section.line) ? { start: line, end: line + 1 } : [],
+  );
   const edits = [
     ...removeTasks(lines, leaving),
+    ...removeLines(lines, rows),
     ...closeEmptiedPhases(lines, tasks, leaving),
     ...keepLastSection(tasks, entries, starts),
   ];
