@@ -63,6 +63,8 @@ export const runEvents = [
     plan: identifier,
     /** The project's, where that is not the repository's top. */
     folder: identifier.optional(),
+    /** The Taskmaster tag that the run works on, unless that is the file's default. */
+    planTag: identifier.optional(),
     mission: missionSchema.optional(),
     /** Where the green line starts. */
     base: identifier,
