@@ -1,8 +1,8 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { UserError } from '../../../base/user-error.js';
 import type { Flags } from '../../../config/flags.js';
 import { loadSettings } from '../../../config/settings.js';
-import { readPlanFile } from '../../../engine/plan/read-known.js';
+import { openPlanFile } from '../../../engine/plan/open-file.js';
 import { findProjectFolder } from '../../../engine/startup/project-folder.js';
 import { openRepository } from '../../../git/repository.js';
 import { findPlan } from '../../../plan/find.js';
@@ -20,12 +20,14 @@ export async function planShow({ json, plan: file, config }: Flags & { json?: bo
   );
   const flags = { plan: file, config };
   const folder = findProjectFolder(root, cwd, flags);
-  const path = loadSettings(root, flags, cwd, folder).plan ?? findPlan(join(root, folder));
-  const name = relative(root, path);
-  const bytes = readPlanFile(path, name);
+  const { name, bytes, warnings } = openPlanFile(
+    root,
+    loadSettings(root, flags, cwd, folder).plan ?? findPlan(join(root, folder)),
+  );
   if (!bytes)
     throw new UserError(`the plan ${name} does not exist`, 'Name the file that holds it with --plan.');
-  const plan = readPlan(bytes, name);
+  const read = readPlan(bytes, name);
+  const plan = { ...read, warnings: [...warnings, ...read.warnings] };
   console.log(
     json
       ? toJson({ format: plan.format, items: withImpliedOrder(plan.items), warnings: plan.warnings })
