@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { AgentSpec, Prices } from '../core/agents/agent-spec.js';
 import type { Stop } from '../core/attempts/stop-reason.js';
 import type { Reporting } from '../core/run/reporting.js';
@@ -5,6 +6,7 @@ import type { Exit } from '../process/types.js';
 import type { AgentEvent, AgentRequest, AgentResult } from './types.js';
 
 export type CliSpec = Extract<AgentSpec, { use: string }>;
+export type AcpSpec = Extract<AgentSpec, { acp: string }>;
 export type Environment = Record<string, string | undefined>;
 
 export interface Billing {
@@ -80,8 +82,22 @@ export interface Invocation {
   shellTools?: string[];
   /** What standard input holds instead of the prompt, which then reaches the CLI in another way. */
   input?: string;
+  /** Takes the place of standard input. */
+  dialogue?: Dialogue;
+  maxLineCharacters?: number;
   /** Called once the agent is gone. */
   cleanUp?(): void;
+}
+
+/** Our side of a conversation with an agent that reads requests while it runs. The reader gets the agent's side. */
+export interface Dialogue {
+  readonly input: Readable;
+  /** Settles once the agent is no longer needed, or is gone. */
+  run(report: (events: AgentEvent[]) => void): Promise<void>;
+  /** Asks the agent to stop. `run` settles within seconds, whatever the agent does. */
+  cancel(): void;
+  /** The agent is gone, and all its output has been read. */
+  close(): void;
 }
 
 /** Turns what one launch prints into events. */

@@ -7,10 +7,13 @@ export class LineSplitter {
   private readonly decoder = new StringDecoder('utf8');
   private line = '';
 
-  constructor(private readonly onLine: (line: string) => void) {}
+  constructor(
+    private readonly onLine: (line: string) => void,
+    private readonly maxCharacters = MAX_LINE_CHARACTERS,
+  ) {}
 
   write(chunk: Buffer): void {
-    if (this.line.length >= MAX_LINE_CHARACTERS && !chunk.includes('\n')) return;
+    if (this.line.length >= this.maxCharacters && !chunk.includes('\n')) return;
     const [first = '', ...rest] = this.decoder.write(chunk).split('\n');
     this.append(first);
     for (const piece of rest) {
@@ -25,7 +28,7 @@ export class LineSplitter {
   }
 
   private append(piece: string): void {
-    this.line += piece.slice(0, MAX_LINE_CHARACTERS - this.line.length);
+    this.line += piece.slice(0, this.maxCharacters - this.line.length);
   }
 
   private flush(): void {

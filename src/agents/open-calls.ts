@@ -29,7 +29,9 @@ export class OpenCalls {
   }
 
   observe(event: AgentEvent): void {
-    if (event.type === 'tool-result') this.open = this.open.filter(({ id }) => id !== event.id);
+    // A call may be reported again, with more of its input.
+    if (event.type === 'tool-result' || event.type === 'tool-call')
+      this.open = this.open.filter(({ id }) => id !== event.id);
     if (event.type === 'tool-call' && this.invocation.shellTools?.includes(event.name))
       this.open = [...this.open, { id: event.id, timeoutMs: event.timeoutMs }].slice(-MAX_OPEN_CALLS);
   }

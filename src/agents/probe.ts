@@ -2,6 +2,7 @@ import { UserError } from '../base/user-error.js';
 import type { AgentSpec } from '../core/agents/agent-spec.js';
 import type { Reporting } from '../core/run/reporting.js';
 import { findProgram } from '../process/find-program.js';
+import { ACP_BILLING } from './acp/traits.js';
 import type { Billing, Environment } from './adapter.js';
 import { ADAPTERS } from './adapters.js';
 
@@ -12,7 +13,7 @@ export function requireAgent(spec: AgentSpec, env: Environment): void {
 }
 
 export function missingAgent(spec: AgentSpec, env: Environment): UserError | undefined {
-  if ('command' in spec) return undefined;
+  if (!('use' in spec)) return undefined;
   const { executable, install } = ADAPTERS[spec.use];
   if (findProgram(executable, spec.env.PATH ?? env.PATH ?? '')) return undefined;
   return new UserError(
@@ -23,11 +24,12 @@ export function missingAgent(spec: AgentSpec, env: Environment): UserError | und
 
 /** Who pays for this agent's tokens. It names variables, never their values. */
 export function billingOf(spec: AgentSpec, env: Environment, root?: string): Billing {
+  if ('acp' in spec) return ACP_BILLING;
   if ('command' in spec) return { metered: true, description: 'whatever the command reports' };
   return ADAPTERS[spec.use].billing({ env: { ...env, ...spec.env }, args: spec.args, root });
 }
 
 export function reportingOf(spec: AgentSpec): Omit<Reporting, 'agent'> {
-  if ('command' in spec) return { tokens: 'maybe', cost: 'maybe' };
+  if (!('use' in spec)) return { tokens: 'maybe', cost: 'maybe' };
   return { tokens: 'yes', cost: spec.prices ? 'yes' : ADAPTERS[spec.use].reportsCost };
 }

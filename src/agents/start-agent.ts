@@ -1,10 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Stop } from '../core/attempts/stop-reason.js';
-import type { Exit } from '../process/types.js';
+import type { Exit, Job } from '../process/types.js';
 import type { Invocation } from './adapter.js';
 import { ADAPTERS } from './adapters.js';
 import { startCommand } from './command.js';
+import { runDialogue } from './dialogue.js';
 import { Inbox } from './inbox.js';
 import { inboxPath } from './inbox-command.js';
 import { LineSplitter } from './lines.js';
@@ -48,14 +49,20 @@ export function startAgent(request: AgentRequest): AgentSession {
     SUPERVISE_PROMPT_FILE: promptFile,
     SUPERVISE_ENDED_CALLS: join(request.scratch, 'ended-calls'),
   };
-  const invocation =
-    'command' in spec ? startCommand(spec, env) : ADAPTERS[spec.use].start(spec, { ...request, env });
-
-  const inputFile = invocation.input === undefined ? promptFile : join(request.scratch, `${role}-input.md`);
-  if (invocation.input !== undefined) writeFileSync(inputFile, invocation.input, { mode: 0o600 });
   const halt = new AbortController();
+  const launch = (invocation: Invocation): Promise<AgentResult> => {
+    const inputFile = invocation.input === undefined ? promptFile : join(request.scratch, `${role}-input.md`);
+    if (invocation.input !== undefined) writeFileSync(inputFile, invocation.input, { mode: 0o600 });
+    return runToResult({ invocation, inputFile, halt }, request);
+  };
+  const running =
+    'acp' in spec
+      ? import('./acp/acp.js').then(({ startAcp }) => launch(startAcp(spec, { ...request, env })))
+      : launch(
+          'command' in spec ? startCommand(spec, env) : ADAPTERS[spec.use].start(spec, { ...request, env }),
+        );
   let isOver = false;
-  const result = runToResult({ invocation, inputFile, halt }, request).finally(() => {
+  const result = running.finally(() => {
     isOver = true;
   });
   return {
@@ -98,7 +105,7 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
     }
     halt.abort();
   });
-  const { reader } = invocation;
+  const { reader, dialogue } = invocation;
   const calls = new OpenCalls(invocation, request);
   const report = (events: AgentEvent[]): boolean => {
     for (const event of events) {
@@ -112,15 +119,28 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
   };
   const poll = (): boolean => report(reader.poll?.() ?? []);
   const splitterFor = (stream: 'stdout' | 'stderr'): LineSplitter =>
-    new LineSplitter((line) => void report(reader.read(line, stream)));
+    new LineSplitter((line) => void report(reader.read(line, stream)), invocation.maxLineCharacters);
   const splitters = { stdout: splitterFor('stdout'), stderr: splitterFor('stderr') };
+  const flush = (): void => {
+    splitters.stdout.end();
+    splitters.stderr.end();
+  };
+  // A dialogue, too, reports from timers and callbacks.
+  const reportOrHalt = (events: AgentEvent[]): void => {
+    try {
+      report(events);
+    } catch (error) {
+      errors.push(error);
+      halt.abort();
+    }
+  };
 
   // Not AbortSignal.any: on Node 20 it leaks an entry in the long-lived signal for every attempt.
   const abort = (): void => halt.abort();
   request.signal.addEventListener('abort', abort);
   if (request.signal.aborted) abort();
   try {
-    const exit = await request.launcher.run({
+    const job: Job = {
       label: request.label,
       command: invocation.command,
       cwd: request.cwd,
@@ -134,9 +154,11 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
       onOutput: (chunk, stream) => splitters[stream].write(chunk),
       poll,
       onStop: reportStop,
-    });
-    splitters.stdout.end();
-    splitters.stderr.end();
+    };
+    const exit = await (dialogue
+      ? runDialogue(request.launcher, job, dialogue, { report: reportOrHalt, flush })
+      : request.launcher.run(job));
+    flush();
     poll();
     if (errors.length > 0) throw errors[0];
     return firstStop ? { how: 'stopped', stop: firstStop, slotWaitMs: exit.slotWaitMs } : exit;

@@ -23,8 +23,8 @@ export type AgentEvent =
   | { type: 'denial'; tool: string; input: string }
   /** What was spent since the last such event. A cost below zero corrects earlier estimates. */
   | { type: 'usage'; usage: Usage }
-  /** The CLI's own id for this conversation, and the model where it names one. */
-  | { type: 'session'; id: string; model?: string }
+  /** The CLI's own id for this conversation, and the model where it names one. An ACP agent names its `program`. */
+  | { type: 'session'; id: string; model?: string; program?: string }
   /** The CLI says that its tokens now cost money. `payer` is what they are billed to. */
   | { type: 'metered'; payer: string }
   /** `shouldStop`: the CLI would go on retrying, so it is stopped. */
@@ -42,6 +42,8 @@ export interface AgentRequest {
   /** The worktree's top, where `cwd` is a folder inside it. The agent may work in all of it. */
   top?: string;
   prompt: string;
+  /** For an ACP agent: open a session, but send no prompt. The result's message then names the agent. */
+  connectsOnly?: boolean;
   /** A JSON Schema for the answer. It steers the CLIs that take one; the caller still validates. */
   schema?: object;
   /** A private, existing folder outside the worktree, for the prompt file. */
@@ -76,4 +78,6 @@ export interface AgentResult {
   answer?: unknown;
   /** Read this before `exit`: a CLI that we stopped over a bad key has the exit `aborted`. */
   error?: AgentError;
+  /** What the user should know of this agent. Each continues a sentence that starts with its name. */
+  warnings?: string[];
 }

@@ -31,7 +31,7 @@ export function chooseEscalation(file: Choices, agent: AgentSpec, place: string)
   if (agent !== file.agent) return undefined;
   if ('use' in agent) return { ...agent, model: escalate };
   throw new UserError(
-    `${place}: "${oneLine(escalate)}" reads as a model, but the agent is a command`,
-    'Give a whole agent, such as {command: LINE} or {use: claude, model: opus}.',
+    `${place}: "${oneLine(escalate)}" reads as a model, but the agent is ${'acp' in agent ? 'an ACP line' : 'a command'}`,
+    `Give a whole agent, such as {${'acp' in agent ? 'acp' : 'command'}: LINE} or {use: claude, model: opus}.`,
   );
 }

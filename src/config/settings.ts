@@ -197,6 +197,7 @@ function chooseRoles(given: FileSettings['roles'], agent: AgentSpec): Settings['
   for (const [role, { usesSmallModel }] of ROLE_TRAITS) {
     const spec = given[role];
     if (spec) roles[role] = spec;
+    else if (spec === undefined && 'acp' in agent) roles[role] = agent;
     else if (spec === undefined && 'use' in agent)
       roles[role] = usesSmallModel ? { ...agent, model: SMALL_MODELS[agent.use] ?? agent.model } : agent;
   }

@@ -57,7 +57,7 @@ export function starterSettings({ agents, plan, setup, gates, services, envFiles
     '',
     plan === undefined ? '# plan: plans/plan.md' : `plan: ${inline(plan)}`,
     'workers: 4',
-    `agent: ${agent} # or {use: ${agent}, model: NAME}, or {command: "SHELL LINE"}`,
+    `agent: ${agent} # or {use: ${agent}, model: NAME}, {acp: "SHELL LINE"} or {command: "SHELL LINE"}`,
     ...(other ? [`# fallback: ${other} # takes over at a usage limit`] : []),
     '',
     '# Runs in each new worktree, and again when a file that it read has changed.',

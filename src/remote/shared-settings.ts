@@ -14,6 +14,7 @@ const options = {
 const agent = z.union([
   z.object({ ...options, use: z.enum(AGENT_NAMES), model: z.string().optional(), args: texts }),
   z.object({ ...options, command: z.string() }),
+  z.object({ ...options, acp: z.string() }),
 ]);
 
 export const sharedSettingsSchema = z.object({

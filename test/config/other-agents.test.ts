@@ -3,13 +3,33 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { loadSettings } from '../../src/config/settings.js';
+import { shareSettings } from '../../src/remote/shared-settings.js';
 
-function escalation(text: string, flags = {}) {
+function load(text: string, flags = {}) {
   const root = mkdtempSync(join(tmpdir(), 'supervise-test-'));
   onTestFinished(() => rmSync(root, { recursive: true }));
   writeFileSync(join(root, 'supervise.yaml'), text);
-  return loadSettings(root, flags, root).escalate;
+  return loadSettings(root, flags, root);
 }
+
+const escalation = (text: string, flags = {}) => load(text, flags).escalate;
+
+test('an ACP line serves wherever an agent is named, also on a remote host', () => {
+  const settings = load(`
+agent: {acp: a, env: {MODE: fast, API_KEY: sk-0123456789abcdef}}
+agents: {other: {acp: b}}
+fallback: {acp: c}
+escalate: {acp: d}
+roles: {scheduler: {acp: e}}
+jury: {reviewer: [{acp: f}, claude]}`);
+  expect(settings.roles).toMatchObject({ scheduler: { acp: 'e' }, resolver: { acp: 'a' } });
+
+  const shared = shareSettings(settings);
+  expect(shared.agent).toEqual({ acp: 'a', env: { MODE: 'fast' } });
+  expect([shared.agents.other, shared.fallback, shared.escalate, shared.reviewers[0]]).toEqual(
+    ['b', 'c', 'd', 'f'].map((acp) => ({ acp, env: {} })),
+  );
+});
 
 test.each([
   ['agent: {use: claude, args: [-x]}\nescalate: opus', { use: 'claude', model: 'opus', args: ['-x'] }],

@@ -4,7 +4,7 @@ import { findProgram } from '../../src/process/find-program.js';
 import { scratchFolder } from '../agents/harness.js';
 import { writeStandInInhibitors } from '../support/stand-in-inhibitors.mjs';
 import { claude } from './clis/claude.js';
-import type { Cli } from './clis/cli.js';
+import type { Program } from './clis/cli.js';
 import { codex } from './clis/codex.js';
 import { gemini } from './clis/gemini.js';
 import { opencode } from './clis/opencode.js';
@@ -18,7 +18,7 @@ const readJson = (path: string) => JSON.parse(readFileSync(join(import.meta.dirn
  * A model server, and the whole environment in which these pinned CLIs talk to it.
  * Nothing is inherited, so no test can reach a real account, its settings or another copy of a CLI.
  */
-export async function pinned(clis: Cli[], script: Script) {
+export async function pinned(clis: Program[], script: Script) {
   const server = await startModelServer(script);
   const root = scratchFolder();
   const [bin, home, temp] = ['bin', 'home', 'tmp'].map((name) => join(root, name));

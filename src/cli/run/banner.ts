@@ -10,6 +10,7 @@ import { describeUnpriced, uncounted } from '../../core/run/reporting.js';
 import type { SetupRow } from '../../core/views/live.js';
 import { type Bill, billsFor } from '../../engine/agents/billing.js';
 import { nameOfAgent } from '../../engine/agents/choose-agent.js';
+import { describeUnheldReaders } from '../../engine/agents/unheld-readers.js';
 import type { RunContext } from '../../engine/context.js';
 import { expectedCalls } from '../../engine/gauntlet/critics.js';
 import type { Launcher } from '../../process/types.js';
@@ -55,9 +56,11 @@ export function describeSetup(settings: Settings, bills: Bill[]): SetupRow[] {
   const gateLines = gates.map(({ run }) => run).join('; ') || 'none: nothing checks the work';
   const caches = keep.filter((glob) => !glob.startsWith('!'));
   const describe = (spec: AgentSpec): string =>
-    nameOfAgent(settings, spec) + ('command' in spec ? `: ${oneLine(spec.command, 60)}` : '');
+    nameOfAgent(settings, spec) +
+    ('use' in spec ? '' : `: ${oneLine('acp' in spec ? spec.acp : spec.command, 60)}`);
+  const unheld = describeUnheldReaders(settings);
   const agents = [
-    'command' in agent ? oneLine(agent.command, 100) : nameOfAgent(settings, agent),
+    'command' in agent ? oneLine(agent.command, 100) : describe(agent),
     escalate && `after a failure ${describe(escalate)}`,
     fallback && `at a usage limit or outage ${describe(fallback)}`,
   ];
@@ -65,6 +68,7 @@ export function describeSetup(settings: Settings, bills: Bill[]): SetupRow[] {
     ...(settings.folder === '.' ? [] : [row('folder', settings.folder)]),
     row('agent', agents.filter(Boolean).join('; ')),
     ...describeBills(bills).map((text) => row('billing', text)),
+    ...(unheld ? [row('roles', unheld)] : []),
     row('gates', gatesFrom === 'detected' ? `${gateLines} (detected)` : gateLines),
     ...(settings.precheck === undefined ? [] : [row('precheck', settings.precheck)]),
     ...(settings.knownFailures ? [row('known', 'tests that fail at the start may go on failing')] : []),

@@ -13,9 +13,11 @@ interface AgentOptions {
   prices?: Prices;
 }
 
-/** Which program plays a role: a CLI that we have an adapter for, or a shell line. */
+/** Which program plays a role: a CLI that we have an adapter for, a shell line, or one that speaks ACP. */
 export type AgentSpec =
-  (AgentOptions & { use: AgentName; model?: string; args: string[] }) | (AgentOptions & { command: string });
+  | (AgentOptions & { use: AgentName; model?: string; args: string[] })
+  | (AgentOptions & { command: string })
+  | (AgentOptions & { acp: string });
 
 /** A cheap model that every account of the CLI has: the reviewer's default. */
 export const SMALL_MODELS: Partial<Record<AgentName, string>> = { claude: 'haiku', gemini: 'flash' };

@@ -35,7 +35,9 @@ export const claimSchema = z.object({
 export type Claim = Stored<typeof claimSchema>;
 
 const agentIdentitySchema = z.object({
-  cli: z.enum(AGENT_NAMES),
+  cli: z.enum([...AGENT_NAMES, 'acp']),
+  /** What an ACP agent calls itself. */
+  program: freeText.optional(),
   model: freeText.optional(),
   /** The CLI's own id for the conversation, by which the user can reopen it. */
   session: identifier.optional(),

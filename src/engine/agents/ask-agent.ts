@@ -10,6 +10,7 @@ import type { AgentSpec } from '../../core/agents/agent-spec.js';
 import type { AgentFault } from '../../core/agents/fault.js';
 import type { Role } from '../../core/agents/roles.js';
 import { mayWrite } from '../../core/agents/roles.js';
+import type { AgentIdentity } from '../../core/attempts/events.js';
 import { checkoutsOf } from '../../git/repository.js';
 import { fingerprint } from '../../git/snapshot.js';
 import type { Worktree } from '../../git/worktree.js';
@@ -40,6 +41,8 @@ export interface AgentQuestion {
   attempt?: number;
   /** For a worker: the user's notes that its prompt lacks, oldest first. */
   laterNotes?(): readonly string[];
+  /** As in `AgentRequest`. */
+  connectsOnly?: boolean;
 }
 
 export interface Reply extends AgentResult {
@@ -76,10 +79,13 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
     lendOwnFile(worktree, { ...hookFile, path: join(settings.folder, hookFile.path) });
   const noteWork = (isFinished: boolean): void =>
     recorder.record({ type: 'agent-worked', agent: name, role, attempt, isFinished });
-  const identify = (named?: { id: string; model?: string }): void => {
+  const identify = (named?: { id: string; model?: string; program?: string }): void => {
     if (role !== 'worker' || attempt === undefined || 'command' in spec) return;
     const takesNotes = !hookFile || takeBackHook !== undefined;
-    const agent = { cli: spec.use, model: named?.model ?? spec.model, session: named?.id, takesNotes };
+    const agent: AgentIdentity =
+      'acp' in spec
+        ? { cli: 'acp', program: named?.program, model: named?.model, takesNotes }
+        : { cli: spec.use, model: named?.model ?? spec.model, session: named?.id, takesNotes };
     recorder.record({ type: 'agent-identified', attempt, agent });
   };
   identify();
@@ -91,6 +97,7 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
       spec,
       role,
       prompt: question.prompt(join(repository.root, settings.prompts), hiddenPaths) + describeFolder(sandbox),
+      connectsOnly: question.connectsOnly,
       scratch,
       checkouts: worktree && checkoutsOf(repository),
       schema: question.schema && z.toJSONSchema(question.schema, { io: 'input' }),
@@ -120,6 +127,7 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
     const denied =
       mayWrite(role) && denials.describe(`${sandbox.env.SUPERVISE_ITEM ?? sandbox.label}: the ${role}`, spec);
     if (denied) recorder.warn(denied);
+    for (const warning of result.warnings ?? []) warnOnce(context, `The agent ${name} ${warning}`);
     if (result.error?.kind === 'usage-limit')
       recorder.record({ type: 'agent-limited', agent: name, resetsAt: result.error.resetsAt });
     const output = result.error?.message ?? transcript.lastLines(FAULT_LINES).slice(-MAX_FAULT_CHARACTERS);
@@ -147,6 +155,12 @@ export async function askAgent(context: AgentContext, question: AgentQuestion): 
     takeBackFiles();
     transcript.flush();
   }
+}
+
+function warnOnce({ agentWarnings, recorder }: AgentContext, text: string): void {
+  if (agentWarnings.has(text)) return;
+  agentWarnings.add(text);
+  recorder.warn(text);
 }
 
 /** It follows every role's prompt, so that a project's own templates need not know of it. */

@@ -9,7 +9,7 @@ import { ROLE_TRAITS } from '../../core/agents/roles.js';
 import type { Item } from '../../core/plan/item.js';
 import type { JobLimits } from '../../process/limit-checks.js';
 
-/** A CLI that we have an adapter for prints within seconds. A shell command may print nothing until it is done. */
+/** A CLI or an ACP agent prints within seconds. A shell command may print nothing until it is done. */
 const CLI_STARTUP_MS = 2 * 60_000;
 
 /** Equal specs are one agent, with one name, one bill and one usage limit. */
@@ -87,7 +87,7 @@ function nameAgents(settings: Settings, others: AgentSpec[]): NamedAgent[] {
   ]) {
     if (!spec || named.some((other) => isDeepStrictEqual(other.spec, spec))) continue;
     const given = Object.keys(agents).find((name) => isDeepStrictEqual(agents[name], spec));
-    const label = given ?? ('use' in spec ? [spec.use, spec.model].filter(Boolean).join(' ') : 'command');
+    const label = given ?? labelOf(spec);
     let name = label;
     for (let count = 2; named.some((other) => other.name === name); count++) name = `${label} (${count})`;
     named.push({ name, spec });
@@ -95,10 +95,15 @@ function nameAgents(settings: Settings, others: AgentSpec[]): NamedAgent[] {
   return named;
 }
 
+function labelOf(spec: AgentSpec): string {
+  if ('use' in spec) return [spec.use, spec.model].filter(Boolean).join(' ');
+  return 'acp' in spec ? 'acp' : 'command';
+}
+
 export function agentLimits({ limits }: Settings, spec: AgentSpec, job: JobLimits): AgentRequest['limits'] {
   return {
     ...job,
-    startupMs: limits.startupMs ?? ('use' in spec ? CLI_STARTUP_MS : undefined),
+    startupMs: limits.startupMs ?? ('command' in spec ? undefined : CLI_STARTUP_MS),
     commandMs: limits.commandMs,
     afterResultMs: limits.afterResultMs,
     repeats: limits.repeats,

@@ -1,3 +1,4 @@
+import { ACP_PERMIT } from '../../agents/acp/traits.js';
 import { ADAPTERS } from '../../agents/adapters.js';
 import type { AgentEvent } from '../../agents/types.js';
 import { listOf, oneLine } from '../../base/text.js';
@@ -17,11 +18,12 @@ export class Denials {
   }
 
   describe(who: string, spec: AgentSpec): string | undefined {
-    if (this.calls.size === 0 || !('use' in spec)) return undefined;
+    if (this.calls.size === 0 || 'command' in spec) return undefined;
     const calls = listOf(
       [...this.calls].map((call) => `\`${call}\``),
       5,
     );
+    if ('acp' in spec) return `${who} was denied ${calls}. ${ACP_PERMIT}`;
     return `${who} was denied ${calls} by ${spec.use}. ${ADAPTERS[spec.use].permit}`;
   }
 }

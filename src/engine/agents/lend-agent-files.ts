@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { ACP_PROJECT_FILES } from '../../agents/acp/traits.js';
 import type { ProjectFile } from '../../agents/adapter.js';
 import { ADAPTERS } from '../../agents/adapters.js';
 import { listOf } from '../../base/text.js';
@@ -22,11 +23,13 @@ export async function lendAgentFiles(
   spec: AgentSpec,
   worktree: Worktree | undefined,
 ): Promise<() => void> {
-  if (!worktree || !('use' in spec)) return () => {};
-  const found = await findAgentFiles(repository, ADAPTERS[spec.use].projectFiles);
+  if (!worktree || 'command' in spec) return () => {};
+  const [name, projectFiles] =
+    'acp' in spec ? ['the ACP agent', ACP_PROJECT_FILES] : [spec.use, ADAPTERS[spec.use].projectFiles];
+  const found = await findAgentFiles(repository, projectFiles);
   if (found.length > MAX_AGENT_FILES)
     recorder.warn(
-      `Your untracked files for ${spec.use} number over ${MAX_AGENT_FILES}, and it gets only that many`,
+      `Your untracked files for ${name} number over ${MAX_AGENT_FILES}, and it gets only that many`,
     );
   const paths = found.slice(0, MAX_AGENT_FILES).filter((path) => !statsOf(join(worktree.path, path)));
   if (paths.length === 0) {
@@ -41,7 +44,7 @@ export async function lendAgentFiles(
   for (const path of paths) {
     await copyInto(repository.root, worktree.path, [path]).catch((error) => {
       if (isDiskFull(error)) throw error;
-      recorder.warn(`${spec.use} works without your ${path}: ${messageOf(error)}`);
+      recorder.warn(`${name} works without your ${path}: ${messageOf(error)}`);
     });
   }
   const lentAt = Date.now();

@@ -40,7 +40,7 @@ export async function runLoopIteration(
   if (!claim.ok) return claim;
 
   const isComplete = isPromised(
-    'use' in spec ? reply.message : reply.lastLines(FINAL_LINES),
+    'command' in spec ? reply.lastLines(FINAL_LINES) : reply.message,
     promise,
     prompt,
   );

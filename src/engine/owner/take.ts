@@ -31,7 +31,7 @@ export async function takeItem(project: Project, name: string): Promise<Taken> {
   const state = await awaitSavedWork(project, id);
   const itemState = findItem(state, id);
   const { cli, session } = itemState.attempts.findLast(({ agent }) => agent)?.agent ?? {};
-  const reopen = cli && session ? ADAPTERS[cli].reopen?.(session) : undefined;
+  const reopen = cli && cli !== 'acp' && session ? ADAPTERS[cli].reopen?.(session) : undefined;
   return { ...(await openTakenFolder(project, state, itemState)), id, reopen };
 }
 

@@ -150,13 +150,14 @@ function commitOfItem({ plan, mission }: State, attempt: Attempt): ItemCommit {
     authored?.agent || !attempts.some(({ awaitsReview }) => awaitsReview)
       ? authored
       : attempts.findLast(({ awaitsReview, agent }) => awaitsReview && agent);
-  const { cli = 'command', model } = worked?.agent ?? {};
+  const { cli = 'command', program, model } = worked?.agent ?? {};
   return {
     item: itemState?.item ?? { id: attempt.item, title: '' },
     hasPlaceholderTitle: itemState?.origin === 'step' && mission?.kind === 'loop',
     summary: attempt.summary ?? '',
     wording: authored?.wording,
-    agent: authored?.kind === 'work' ? cli + (model ? ` (${model})` : '') : undefined,
+    agent:
+      authored?.kind === 'work' ? [cli, program, model && `(${model})`].filter(Boolean).join(' ') : undefined,
     hasChanges: attempt.work !== undefined,
     files: attempt.work?.files,
   };

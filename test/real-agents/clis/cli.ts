@@ -5,6 +5,9 @@ import type { Reply, Script } from '../model-server.js';
 /** When the scripted usage limits lift, in epoch seconds: on the hour, three days from now. */
 export const RESETS_AT = (Math.floor(Date.now() / 3_600_000) + 72) * 3600;
 
+/** What it takes to run a pinned program against the model server, with an adapter or without. */
+export type Program = Pick<Cli, 'package' | 'env' | 'files' | 'shell' | 'write'> & { name: string };
+
 /** How to point one CLI at the model server, and how its model talks. */
 export interface Cli {
   name: AgentName;

@@ -4,7 +4,10 @@ import { ADAPTERS } from '../../../agents/adapters.js';
 import { shellQuote } from '../../../base/text.js';
 import { type CheckResult, type JobSandbox, runCheck } from '../../../checks/check.js';
 import { mayWrite } from '../../../core/agents/roles.js';
+import { askAgent } from '../../../engine/agents/ask-agent.js';
 import type { AgentContext } from '../../../engine/agents/context.js';
+import { judgeEnding } from '../../../engine/agents/judge-exit.js';
+import type { PreparedWorktree } from '../../../engine/worktrees/provisioner.js';
 import { statsOf } from '../../../engine/worktrees/untracked.js';
 import { checkoutsOf } from '../../../git/repository.js';
 import { BUILTINS } from '../../../process/slots/known-commands.js';
@@ -20,14 +23,43 @@ const WRITE_A_FILE = ['sh', '-c', 'file=$(mktemp ./doctor.XXXXXX) && rm "$file"'
 export async function checkLaunch(
   checkup: Checkup,
   context: AgentContext,
-  sandbox: JobSandbox,
-  { spec, roles }: AgentInUse,
+  prepared: PreparedWorktree,
+  agent: AgentInUse,
 ): Promise<void> {
-  if ('command' in spec)
-    await checkCommand(checkup, context, { ...sandbox, env: { ...sandbox.env, ...spec.env } }, spec.command);
-  else
+  const { spec, roles } = agent;
+  const { sandbox } = prepared;
+  if ('use' in spec) {
     for (const writes of new Set(roles.map(mayWrite)))
       await checkSandbox(checkup, context, sandbox, spec, writes);
+    return;
+  }
+  const faultsBefore = checkup.faults;
+  const line = 'acp' in spec ? spec.acp : spec.command;
+  await checkCommand(checkup, context, { ...sandbox, env: { ...sandbox.env, ...spec.env } }, line);
+  if ('acp' in spec && checkup.faults === faultsBefore) await checkSession(checkup, context, prepared, agent);
+}
+
+/** Opening a session costs no tokens. It shows that the line speaks ACP, and most agents ask for a login by then. */
+async function checkSession(
+  checkup: Checkup,
+  context: AgentContext,
+  { sandbox, worktree }: PreparedWorktree,
+  { name, spec, roles }: AgentInUse,
+): Promise<void> {
+  const role = roles[0] ?? 'worker';
+  const reply = await askAgent(context, {
+    role,
+    spec,
+    prompt: () => '',
+    connectsOnly: true,
+    sandbox,
+    worktree,
+  });
+  if (sandbox.signal.aborted) return;
+  const failure = judgeEnding(reply, reply.evidence);
+  if (failure)
+    checkup.fail('agent', `${name}: ${failure.reason}`, '', reply.error ? '' : reply.lastLines(12));
+  else checkup.pass('agent', `${name}: ${reply.message} opened a session`);
 }
 
 /** Only the line's first command: it may make what the later ones run, or change the folder. */

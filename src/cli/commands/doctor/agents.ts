@@ -10,6 +10,7 @@ import type { Role } from '../../../core/agents/roles.js';
 import type { Item } from '../../../core/plan/item.js';
 import type { NamedAgent } from '../../../engine/agents/choose-agent.js';
 import { agentsInUse, neededAgents } from '../../../engine/agents/choose-agent.js';
+import { describeUnheldReaders } from '../../../engine/agents/unheld-readers.js';
 import type { Checkup } from './checkup.js';
 
 const VERSION_TIMEOUT_MS = 30_000;
@@ -35,6 +36,8 @@ export async function checkAgents(
   for (const { spec } of agents) {
     if ('command' in spec) {
       checkup.pass('agent', `the command ${oneLine(spec.command, 100)} (not run)`);
+    } else if ('acp' in spec) {
+      checkup.pass('agent', `over ACP: ${oneLine(spec.acp, 100)}`);
     } else if (!works.has(programOf(spec))) {
       const missing = missingAgent(spec, env);
       if (missing)
@@ -42,8 +45,10 @@ export async function checkAgents(
       works.set(programOf(spec), !missing && (await checkVersion(checkup, spec, env)));
     }
   }
+  const unheld = describeUnheldReaders(settings);
+  if (unheld) checkup.note('roles', unheld, 'Under "roles", name a CLI that supervise has an adapter for.');
   return agents
-    .filter(({ spec }) => 'command' in spec || works.get(programOf(spec)))
+    .filter(({ spec }) => !('use' in spec) || works.get(programOf(spec)))
     .map((agent) => ({ ...agent, roles: rolesOf(settings, agent.spec) }));
 }
 

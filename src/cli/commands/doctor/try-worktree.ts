@@ -79,7 +79,7 @@ export async function tryWorktree(
         `jobs may use ${listOf(borrowed, 5)} from your checkout, where their worktree has none`,
       );
 
-    for (const agent of agents) await checkLaunch(checkup, context, prepared.sandbox, agent);
+    for (const agent of agents) await checkLaunch(checkup, context, prepared, agent);
     startedAt = performance.now();
 
     const areGreen = await tryGates(checkup, context, prepared, { commit, report });
