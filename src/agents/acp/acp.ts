@@ -16,7 +16,7 @@ export function startAcp(spec: AcpSpec, request: AgentRequest): Invocation {
     dialogue: conversation,
     reader: {
       read: (line, source) => (source === 'stdout' ? conversation.receive(line) : stream.stderr(line)),
-      poll: () => stream.usage(conversation.isGone),
+      poll: () => conversation.poll(),
       finish: (exit) => stream.finish(exit),
     },
   };

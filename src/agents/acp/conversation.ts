@@ -8,7 +8,6 @@ import {
 import { z } from 'zod';
 import { mayWrite } from '../../core/agents/roles.js';
 import type { Dialogue } from '../adapter.js';
-import { takeNotes } from '../inbox.js';
 import { parseObject } from '../json-objects.js';
 import type { AgentEvent, AgentRequest } from '../types.js';
 import { Connection } from './connection.js';
@@ -21,6 +20,7 @@ import {
   type Turn,
   turnSchema,
 } from './messages.js';
+import { Notes } from './notes.js';
 import { isAllowed, optionFor } from './permissions.js';
 import type { AcpStream } from './stream.js';
 
@@ -33,7 +33,9 @@ const MAX_REMINDERS = 3;
 /** The first of these that the agent offers makes it ask before it writes. A plan mode can be left by the model. */
 const READING_MODES = ['read-only', 'default'];
 
-const AFTER_A_NOTE = 'Go on with your item, and end with your answer as before.';
+const AFTER_A_CANCEL =
+  'supervise: your turn was interrupted. What you have done so far is still in the files. Here is your task again, with what is new at its end.';
+const GO_ON = 'Go on with your task, and end with your answer.';
 const AFTER_A_REFUSAL =
   'supervise: that call is not permitted here, and nobody can be asked. Go on without it, and end with your answer.';
 
@@ -41,11 +43,11 @@ const AFTER_A_REFUSAL =
 export class Conversation implements Dialogue {
   private readonly connection = new Connection((request) => this.permit(request));
   readonly input: Readable = this.connection.input;
-  isGone = false;
+  private isGone = false;
   private report: (events: AgentEvent[]) => void = () => {};
   /** Set while a turn is under way. */
   private turn?: { sessionId: string; isCancelled: boolean };
-  private notes: string[] = [];
+  private readonly notes: Notes;
   private isCancelled = false;
   private timer?: NodeJS.Timeout;
   private giveUp: () => void = () => {};
@@ -53,7 +55,9 @@ export class Conversation implements Dialogue {
   constructor(
     private readonly request: AgentRequest,
     private readonly stream: AcpStream,
-  ) {}
+  ) {
+    this.notes = new Notes(request);
+  }
 
   async run(report: (events: AgentEvent[]) => void): Promise<void> {
     this.report = report;
@@ -104,10 +108,15 @@ export class Conversation implements Dialogue {
       return message && this.connection.receive(message) ? [] : this.stream.stray(line);
     if (message.method !== methods.client.session.update) return [];
     const events = this.stream.update(message.params, line);
-    // The protocol cannot add to a turn. So for a note the turn is cancelled, between two calls, and another is begun.
-    const isBetweenCalls = events.some(({ type }) => type === 'tool-result') && !this.stream.calls.hasOpen;
-    if (isBetweenCalls && this.turn && this.collectNotes()) this.cancelTurn();
+    if (events.some(({ type }) => type === 'tool-result')) this.interruptForNotes();
     return events;
+  }
+
+  poll(): AgentEvent[] {
+    // OpenCode goes on waiting for a shell that a signal has ended.
+    if (this.turn && this.notes.collectStuck(this.stream.calls.openIds)) this.cancelTurn();
+    this.interruptForNotes();
+    return this.stream.usage(this.isGone);
   }
 
   private async talk(): Promise<void> {
@@ -162,16 +171,20 @@ export class Conversation implements Dialogue {
   }
 
   private async takeTurns(sessionId: string): Promise<void> {
-    this.collectNotes();
-    let text = [this.request.prompt, ...this.notes.splice(0)].join('\n');
+    const { notes } = this;
+    notes.collect();
+    let text = notes.whole();
     for (let reminders = 0; ; ) {
       const { stopReason } = await this.takeTurn(sessionId, text);
       if (this.isCancelled) return;
       const mayGoOn = ['end_turn', 'cancelled'].includes(stopReason);
-      if (mayGoOn && this.collectNotes()) text = [...this.notes.splice(0), AFTER_A_NOTE].join('\n');
       // Some agents end their turn at a refusal, and wait for a person to say what to do instead.
-      else if (mayGoOn && this.stream.endsInRefusal && reminders++ < MAX_REMINDERS) text = AFTER_A_REFUSAL;
-      else return this.report(this.stream.conclude(stopReason));
+      const needsReminder = this.stream.endsInRefusal && reminders++ < MAX_REMINDERS;
+      if (!mayGoOn || !(notes.collect() || needsReminder))
+        return this.report(this.stream.conclude(stopReason));
+      // Gemini CLI forgets a cancelled turn, with its prompt.
+      const news = stopReason === 'cancelled' ? [AFTER_A_CANCEL, notes.whole()] : notes.unsent();
+      text = [...news, needsReminder ? AFTER_A_REFUSAL : GO_ON].join('\n\n');
     }
   }
 
@@ -196,6 +209,11 @@ export class Conversation implements Dialogue {
     }
   }
 
+  /** The protocol cannot add to a turn. So the turn is cancelled while no call is open, and another is begun. */
+  private interruptForNotes(): void {
+    if (this.turn && this.stream.calls.openIds.length === 0 && this.notes.collect()) this.cancelTurn();
+  }
+
   private cancelTurn(): void {
     const { turn } = this;
     if (!turn || turn.isCancelled) return;
@@ -210,16 +228,5 @@ export class Conversation implements Dialogue {
     const { optionId, isGranted } = optionFor(options, allows);
     this.report(this.stream.permission(toolCall, isGranted));
     return { outcome: optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } };
-  }
-
-  /** Whether any note awaits the next turn. */
-  private collectNotes(): boolean {
-    try {
-      const notes = takeNotes(this.request.role === 'worker' ? this.request.env.SUPERVISE_INBOX : undefined);
-      if (notes) this.notes.push(notes);
-    } catch {
-      // The agent has removed its inbox. The note counts as missed, and the next attempt gets it.
-    }
-    return this.notes.length > 0;
   }
 }

@@ -23,8 +23,8 @@ export class ToolCalls {
 
   constructor(private readonly commandMs: number) {}
 
-  get hasOpen(): boolean {
-    return this.open.size > 0;
+  get openIds(): string[] {
+    return [...this.open.keys()];
   }
 
   /** All that is known of the call, with this update. */

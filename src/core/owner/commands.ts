@@ -41,7 +41,7 @@ export function tell(itemState: ItemState, text: string): CommandResult {
       reply:
         running.phase === 'agent' && !running.agent
           ? `Your note is in the inbox of the command that works on ${id}.`
-          : `The agent on ${id} gets your note ${running.agent?.cli === 'acp' ? 'after its current or next tool call' : 'before its next request'}.`,
+          : `The agent on ${id} gets your note ${running.agent?.cli === 'acp' ? 'as soon as no tool call is running' : 'before its next request'}.`,
     };
   return {
     events: [

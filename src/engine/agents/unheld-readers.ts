@@ -10,5 +10,5 @@ export function describeUnheldReaders({ roles, juries, fallback }: Settings): st
     return !mayWrite(role) && specs.length > 0 && [...specs, fallback].some((spec) => spec && 'acp' in spec);
   });
   if (unheld.length === 0) return undefined;
-  return `an ACP agent cannot be held to reading as the ${listOf(unheld)}: it is refused when it asks to write, but need not ask`;
+  return `${listOf(unheld)}: an ACP agent cannot be held to reading. It is refused when it asks to write, but need not ask`;
 }

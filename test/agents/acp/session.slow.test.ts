@@ -60,7 +60,7 @@ test('a note starts a new turn after the call, whatever else the agent prints', 
   expect(result.got.slice(1)).toEqual([
     'prompt "Do the item."',
     'cancel "one"',
-    expect.stringMatching(/^prompt .*Use tabs/),
+    expect.stringMatching(/^prompt .*Do the item.*Use tabs/),
   ]);
   expect(await delivery).toBe(true);
   expect(result.events.filter(({ type }) => type === 'skipped')).toHaveLength(noise.length);

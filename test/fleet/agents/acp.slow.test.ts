@@ -29,7 +29,9 @@ test('an ACP agent works and reviews in a sub-folder, takes a note, and what is 
 
   const running = project.superviseIn('app');
   await project.waitForMark('working');
-  expect((await project.superviseIn('app', 'tell', 'a', 'Use tabs')).stdout).toContain('next tool call');
+  expect((await project.superviseIn('app', 'tell', 'a', 'Use tabs')).stdout).toContain(
+    'as soon as no tool call',
+  );
   project.mark('told');
   const { exitCode, all } = await running;
   const { stdout: log } = await project.superviseIn('app', 'logs', 'a');
@@ -41,7 +43,7 @@ test('an ACP agent works and reviews in a sub-folder, takes a note, and what is 
   expect(log).toContain('The key is [secret]');
   const words = all.replace(/\s+/g, ' ');
   expect(words).toContain('billing unknown');
-  expect(words).toContain('cannot be held to reading as the reviewer');
+  expect(words).toContain('reviewer, critic: an ACP agent cannot be held to reading');
   expect(project.events('notice').map(({ text }) => text)).toEqual([
     expect.stringContaining('the worker was denied `edit ../../outside`'),
     expect.stringContaining('its bill is unknown'),
