@@ -34,6 +34,7 @@ export async function beginRun(
     target: target.name,
     plan: planFiles.plan,
     folder: inputs.settings.folder === '.' ? undefined : inputs.settings.folder,
+    planTag: planFiles.tag,
     mission: inputs.mission,
     base,
     key: await keyOf(writer, base),
