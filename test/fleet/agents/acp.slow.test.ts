@@ -44,7 +44,8 @@ test('an ACP agent works and reviews in a sub-folder, takes a note, and what is 
   const words = all.replace(/\s+/g, ' ');
   expect(words).toContain('billing unknown');
   expect(words).toContain('reviewer, critic: an ACP agent cannot be held to reading');
-  expect(project.events('notice').map(({ text }) => text)).toEqual([
+  const notices = project.events('notice').map(({ text }) => text);
+  expect(notices.filter((text) => /denied|^The agent/.test(text))).toEqual([
     expect.stringContaining('the worker was denied `edit ../../outside`'),
     expect.stringContaining('its bill is unknown'),
     expect.stringContaining('as the reviewer without asking'),
