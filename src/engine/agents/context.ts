@@ -38,6 +38,8 @@ export interface AgentContext {
   redactor: Redactor;
   /** The names of the agents that are known to be billed by the token. */
   meteredAgents: Set<string>;
+  /** The warnings about agents that have been given. Each is given once. */
+  agentWarnings: Set<string>;
   resultsReader: ResultsReader;
   /** The last thing that each running attempt did. It changes too often to be journalled. */
   activity: Map<number, string>;
@@ -74,6 +76,7 @@ export async function openAgentContext(
     redactor,
     launcher,
     meteredAgents: new Set(),
+    agentWarnings: new Set(),
     resultsReader: new ResultsReader(),
     planFiles: { checkout: undefined },
     activity: new Map(),
