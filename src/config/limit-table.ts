@@ -40,6 +40,8 @@ const LIMITS = {
   sameRounds: { type: 'count', default: 5 },
   /** How many follow-up items a run may add. */
   followUps: { type: 'count', min: 0, default: 20 },
+  /** How many of a pull request's failed checks and review threads may become items in a run. */
+  feedback: { type: 'count', min: 0, default: 20 },
   /** Agents killed by signals within `signalPeriod`: for one item, and for the whole fleet. */
   signalDeaths: { type: 'count', min: 0, default: 3 },
   fleetSignalDeaths: { type: 'count', min: 0, default: 10 },

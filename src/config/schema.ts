@@ -4,6 +4,7 @@ import { AUDIT_RULES } from '../core/attempts/findings.js';
 import { agentSchema } from './agent.js';
 import { commitSchema } from './commit.js';
 import { driftSchema } from './drift.js';
+import { githubSchema } from './github.js';
 import { limitsSchema } from './limits.js';
 import { escalateSchema, namedAgentsSchema } from './other-agents.js';
 import { gitRemote, temporalAddress } from './remote.js';
@@ -76,6 +77,7 @@ export const settingsSchema = section({
   target: branchName.optional(),
   push: orOff(text('the name of a remote')).optional(),
   pr: yesOrNo.default(false),
+  github: githubSchema.prefault({}),
   tags: yesOrNo.optional(),
   temporal: shorthand(
     'address',

@@ -10,6 +10,7 @@ import { detectSetup } from './detect/setup.js';
 import { readSettingsFile } from './file.js';
 import { checkFlags, type Flags } from './flags.js';
 import { type ChosenGates, checkedSlots, chooseGates, type Gate, requireKnownNeeds } from './gates.js';
+import { locatePlan } from './github.js';
 import { globFromTop, requireInsideRepository } from './inner-paths.js';
 import type { Limits } from './limit-table.js';
 import { chooseEscalation } from './other-agents.js';
@@ -25,7 +26,7 @@ export interface Settings extends ChosenGates {
   folder: string;
   /** The absolute path of the settings file, whether or not it exists. */
   file: string;
-  /** Absolute. */
+  /** Absolute, or `github:LABEL`. */
   plan?: string;
   specs: string;
   signs: string;
@@ -34,6 +35,8 @@ export interface Settings extends ChosenGates {
   /** The remote that the target is published to. */
   push?: string;
   pr: boolean;
+  /** `trust` has the logins whose words reach an agent, beside those with write access. */
+  github: { trust: string[] };
   /** With `pr`, once `inspectRun` has worked it out. */
   pullRequest?: PushPolicy['pr'];
   /** Whether green points are tags. Absent: unless the project takes its version from tags. */
@@ -114,7 +117,9 @@ export function loadSettings(root: string, flags: Flags, cwd: string, folder = '
     file: file.path,
     knownFailures: flags.knownFailures ?? values.knownFailures,
     hold: flags.hold ?? values.hold,
-    plan: given.plan ? resolve(cwd, given.plan) : values.plan && absolute(values.plan),
+    plan: given.plan
+      ? locatePlan(given.plan, (path) => resolve(cwd, path))
+      : values.plan && locatePlan(values.plan, absolute),
     specs: fromRoot(values.specs),
     signs: fromRoot(values.signs),
     prompts: fromRoot(values.prompts),

@@ -3,6 +3,7 @@ import { dispatch } from './attempts/dispatch.js';
 import { decideDrift } from './drift/decide.js';
 import type { Event } from './events.js';
 import { decideGauntlet } from './gauntlet/decide.js';
+import { decideGitHub } from './github/decide.js';
 import { decideLine } from './green-line/decide.js';
 import { decideOutage } from './outage/decide.js';
 import { decidePublishing, joinRemoteFirst, joinRemoteWhenIdle } from './publish/decide.js';
@@ -31,6 +32,7 @@ const RULES: Rule[] = [
   dispatch,
   joinRemoteWhenIdle,
   decidePublishing,
+  decideGitHub,
   finish,
 ];
 

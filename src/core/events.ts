@@ -8,6 +8,7 @@ import { driftEvents } from './drift/events.js';
 import { flakyEvents } from './flaky/events.js';
 import { gateEvents } from './gates/events.js';
 import { gauntletEvents } from './gauntlet/events.js';
+import { githubEvents } from './github/events.js';
 import { lineEvents } from './green-line/events.js';
 import { hostEvents } from './hosts/events.js';
 import { missionEvents } from './mission/events.js';
@@ -40,6 +41,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   ...gauntletEvents,
   ...hostEvents,
   ...publishEvents,
+  ...githubEvents,
 ]);
 
 /** All that can happen in a run: both what the core decided and what came of it. */

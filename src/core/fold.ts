@@ -7,6 +7,7 @@ import type { Recorded } from './events.js';
 import { flakyReducers } from './flaky/fold.js';
 import { gateReducers } from './gates/fold.js';
 import { gauntletReducers } from './gauntlet/fold.js';
+import { githubReducers } from './github/fold.js';
 import { lineReducers } from './green-line/fold.js';
 import { hostReducers } from './hosts/fold.js';
 import { missionReducers } from './mission/fold.js';
@@ -42,6 +43,7 @@ const reducers: Reducers = {
   ...gauntletReducers,
   ...hostReducers,
   ...publishReducers,
+  ...githubReducers,
 };
 
 /** Updates the state in place: a copy per event would make a long journal quadratic. */

@@ -60,6 +60,8 @@ export const policySchema = z.object({
   /** The shell line that must exit 0 on the target. */
   until: freeText.optional(),
   push: pushPolicySchema.optional(),
+  /** With a plan of issues or a pull request. `feedback` is how many of its checks and threads may become items. */
+  github: z.object({ everyMs: z.number(), feedback: z.number() }).optional(),
   limits: z.object({
     attempts: z.number(),
     runTimeMs: z.number(),

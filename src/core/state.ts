@@ -6,6 +6,7 @@ import type { EventOf } from './events.js';
 import type { FlakyState } from './flaky/state.js';
 import { type GatesState, newGatesState } from './gates/state.js';
 import { type GauntletState, newGauntletState } from './gauntlet/state.js';
+import { type GitHubState, newGitHubState } from './github/state.js';
 import type { GreenLine, TargetBranch } from './green-line/state.js';
 import type { Host } from './hosts/state.js';
 import type { Mission } from './mission/events.js';
@@ -42,6 +43,7 @@ export interface MutableState {
   missionProgress: MissionProgress;
   gauntlet: GauntletState;
   remote: RemoteState;
+  github: GitHubState;
 }
 
 /** The state as everything but a reducer sees it. */
@@ -69,5 +71,6 @@ export function initialState(start: EventOf<'run-started'>): MutableState {
     missionProgress: { round: { number: 0, fruitless: 0, needsPlan: false }, roundsByFailure: new Map() },
     gauntlet: newGauntletState(),
     remote: newRemoteState(),
+    github: newGitHubState(),
   };
 }

@@ -40,6 +40,8 @@ export class NetworkError extends Error {
     reason: string,
     /** Absent if the program did not end by itself. */
     readonly exitCode?: number,
+    /** What the program printed on standard output. */
+    readonly output = '',
   ) {
     super(oneLine(withoutCredentials(reason), 300));
   }
@@ -94,7 +96,7 @@ export async function runNetworkCommand(file: string, args: string[], call: Call
   await ending;
   if (exitCode === 0) return stdout;
   if (cutShort !== undefined) throw new NetworkError(cutShort);
-  throw new NetworkError(summarizeStderr(stderr) || (shortMessage ?? `${file} failed`), exitCode);
+  throw new NetworkError(summarizeStderr(stderr) || (shortMessage ?? `${file} failed`), exitCode, stdout);
 }
 
 /** From the output of `ls-remote`, whose patterns also match the ends of longer names. */

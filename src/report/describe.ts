@@ -15,6 +15,7 @@ import { describeGateEvent } from './describe-gates.js';
 import { describeSteering } from './describe-steering.js';
 import { formatClock, shortId } from './figures.js';
 import { describeGauntlet } from './gauntlet.js';
+import { describeGitHub } from './github.js';
 import { describeHostEvent } from './hosts.js';
 import { describePublishing } from './publishing.js';
 import { describePause, describeRetry, waitReminder } from './waits.js';
@@ -97,7 +98,8 @@ function describeRaw(event: Recorded, state: State): string | undefined {
         describeSteering(event, state) ??
         describeGauntlet(event) ??
         describeHostEvent(event, state) ??
-        describePublishing(event, state)
+        describePublishing(event, state) ??
+        describeGitHub(event, state)
       );
   }
 }

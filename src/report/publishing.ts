@@ -10,6 +10,7 @@ import {
 import { retryAt } from '../core/publish/retry.js';
 import type { State } from '../core/state.js';
 import { formatClock, shortId } from './figures.js';
+import { githubLines } from './github.js';
 
 /** Under `push` in `status --json`. */
 export interface PushReport {
@@ -68,7 +69,7 @@ export function pushReport(state: State): PushReport | undefined {
 /** Where publishing stands, a fact to a line. */
 export function publishingLines(state: State): string[] {
   const report = pushReport(state);
-  if (!report) return [];
+  if (!report) return githubLines(state);
   const { remote, published, commit, problem } = report;
   const { pullRequest } = state.remote;
   const done = commit ? `Pushed to ${remoteBranch(state)} (${shortId(commit)})` : 'Nothing to push';
@@ -78,6 +79,7 @@ export function publishingLines(state: State): string[] {
   return [
     isNews ? `${pushState}: ${problem}` : pushState,
     ...(pullRequest ? [describePullRequest(pullRequest)] : []),
+    ...githubLines(state),
   ].map((line) => oneLine(line, 600));
 }
 

@@ -14,6 +14,7 @@ import { explainer, type RunStatus, runStatus } from '../core/views/explain.js';
 import { type Need, needsYou } from '../core/views/needs-you.js';
 import { shortId } from './figures.js';
 import { type PieceReport, pieceLines, pieceReports } from './gauntlet.js';
+import { describeGitHubWaits, type GitHubReport, githubReport } from './github.js';
 import { type HostReport, hostLine, hostReports } from './hosts.js';
 import { type PushReport, publishingLines, pushReport } from './publishing.js';
 import { totals } from './summary.js';
@@ -26,6 +27,7 @@ export interface ItemReport {
   attempts: number;
   reason?: string;
   commit?: string;
+  issue?: number;
 }
 
 /** What `status --json` prints. */
@@ -35,6 +37,7 @@ export interface Status {
   plan?: string;
   target?: string;
   push?: PushReport;
+  github?: GitHubReport;
   usage?: Usage;
   drift?: Pick<Drift, 'signal' | 'reason' | 'status'>[];
   /** Usage limits and back-offs, each with the time that it has left. */
@@ -46,7 +49,9 @@ export interface Status {
 
 export function statusOf(state: State, isAlive: boolean): Status {
   const explain = explainer(state);
-  const waits = isAlive && !state.run.ended ? describeWaits(state, runClock(state, Date.now())) : [];
+  const now = runClock(state, Date.now());
+  const waits =
+    isAlive && !state.run.ended ? [...describeWaits(state, now), ...describeGitHubWaits(state, now)] : [];
   const crashed = isAlive ? undefined : 'its supervisor died; run supervise to carry on';
   return {
     state: runStatus(state, isAlive),
@@ -58,6 +63,7 @@ export function statusOf(state: State, isAlive: boolean): Status {
     plan: state.plan.path,
     target: state.target.name,
     push: pushReport(state),
+    github: githubReport(state),
     usage: state.run.usage,
     drift: state.drift.noticed.map(({ signal, reason, status }) => ({ signal, reason, status })),
     ...(waits.length > 0 && { waits }),
@@ -71,6 +77,7 @@ export function statusOf(state: State, isAlive: boolean): Status {
       attempts: countedAttempts(itemState),
       reason: explain(itemState),
       commit: itemState.landed?.commit,
+      issue: itemState.item.issue,
     })),
   };
 }

@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import { plural, stripControlCodes } from '../../base/text.js';
 import { UserError } from '../../base/user-error.js';
+import { isIssuePlan } from '../../core/github/plan-name.js';
 import { findItem } from '../../core/plan/find-item.js';
 import { formatCommand, itemCommand } from '../../core/run/remedy.js';
 import { attemptDiff } from '../../engine/attempts/diff.js';
@@ -63,6 +64,7 @@ export class RunClient extends RunFollower implements FleetClient {
   async editPlan(): Promise<string> {
     const { repository, state } = this;
     if (state.mission) return 'This run has no plan file. Steer it with a sign.';
+    if (isIssuePlan(state.plan.path)) return 'The plan is the issues on GitHub. Edit them there.';
     const target = (await readBranches(repository, [state.target.name])).get(state.target.name);
     await openInEditor(resolve(target?.checkout ?? repository.root, state.plan.path), this.env);
     let warning: string | undefined;

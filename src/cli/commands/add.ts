@@ -1,5 +1,6 @@
 import { stripControlCodes } from '../../base/text.js';
 import type { Flags } from '../../config/flags.js';
+import { labelOf } from '../../core/github/plan-name.js';
 import { itemFromText } from '../../core/owner/commands.js';
 import { isUnderWay } from '../../core/run/queries.js';
 import { sendOrJournal } from '../../engine/control/client.js';
@@ -11,19 +12,24 @@ import { currentRepository } from '../current-repository.js';
 import { describeReceipt } from '../terminal/receipt.js';
 import { readPlanIfAny, writePlan } from './plan/plan-file.js';
 
-/** A run that is under way commits the item to the plan itself. Between runs it is written into the file. */
+/** A run that is under way commits the item to the plan itself. Between runs it goes into the file, or becomes an issue. */
 export async function add(text: string, flags: Pick<Flags, 'plan' | 'config'>): Promise<void> {
   const { paths } = await currentRepository();
   const isRunning = isRunAlive(paths) || isUnderWay(readState(paths));
   const reply =
     isRunning && flags.plan === undefined
       ? describeReceipt(await sendOrJournal(paths, { name: 'add', text }))
-      : await addToFile(text, flags);
+      : await addToPlan(text, flags);
   console.log(stripControlCodes(reply));
 }
 
-async function addToFile(text: string, flags: Flags): Promise<string> {
+async function addToPlan(text: string, flags: Flags): Promise<string> {
   const project = await openProject({ cwd: process.cwd(), env: inheritedEnvironment(), flags });
+  const label = labelOf(project.settings.plan);
+  if (label !== undefined) {
+    const { openIssue } = await import('../../engine/github/open-issue.js');
+    return `Opened ${await openIssue(project, label, itemFromText(text, new Set()))}`;
+  }
   const { path, name, items } = readPlanIfAny(project);
   const item = itemFromText(text, new Set(items.map(({ id }) => id)));
   writePlan(path, name, { add: [item], replace: [], remove: [] });

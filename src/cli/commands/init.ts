@@ -17,6 +17,7 @@ import {
   suggestPrecheck,
 } from '../../config/starter.js';
 import { AGENT_NAMES } from '../../core/agents/agent-spec.js';
+import { isIssuePlan } from '../../core/github/plan-name.js';
 import { findProjectFolder } from '../../engine/startup/project-folder.js';
 import { readIfPresent } from '../../engine/storage/files.js';
 import { canonical } from '../../engine/storage/paths.js';
@@ -118,7 +119,7 @@ function detectPlan(
   const folder = join(root, inside);
   try {
     const named = hasSettings ? loadSettings(root, {}, folder, inside).plan : undefined;
-    const path = relative(folder, named ?? findPlan(folder));
+    const path = named && isIssuePlan(named) ? named : relative(folder, named ?? findPlan(folder));
     return { path, description: path };
   } catch (error) {
     if (error instanceof NoPlanError)

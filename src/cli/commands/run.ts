@@ -1,4 +1,6 @@
+import { oneLine } from '../../base/text.js';
 import { NoPlanError } from '../../base/user-error.js';
+import { isIssuePlan } from '../../core/github/plan-name.js';
 import { nameOfMission } from '../../core/mission/mission.js';
 import { billsFor } from '../../engine/agents/billing.js';
 import { findAllCopies } from '../../engine/startup/open-run.js';
@@ -33,12 +35,20 @@ export async function run(
   if (!prepared) return EXIT.achieved;
   if (flags.dryRun) return dryRun(prepared, display);
   if (prepared.hasNothingToDo) {
-    display.say(`Nothing to do: every item in ${prepared.inputs.planFiles.plan} is ticked.`);
+    display.say(describeNothingToDo(prepared));
     return EXIT.achieved;
   }
   const isInteractive = hasTerminal() && !flags.plain && !flags.json;
   if (flags.detach || isInteractive) return runInBackground(prepared, display);
   return serve(prepared, display, { attended: false });
+}
+
+function describeNothingToDo({ inputs: { planFiles, plan } }: PreparedRun): string {
+  if (!isIssuePlan(planFiles.plan)) return `Nothing to do: every item in ${planFiles.plan} is ticked.`;
+  const warnings = plan.warnings.map((warning) => `Warning: ${oneLine(warning, 400)}`);
+  return [`Nothing to do: ${oneLine(planFiles.plan)} has no open issue left to work on.`, ...warnings].join(
+    '\n',
+  );
 }
 
 async function runInBackground(prepared: PreparedRun, display: Display): Promise<number> {

@@ -22,7 +22,7 @@ export function addPreparations(program: Command): void {
     .command('doctor')
     .description('check that a run would work, and say what it would bill')
     .option('--live', "also spend one tiny request on each role's agent and model")
-    .option('--plan <file>', 'the plan (default: the one in the usual places)')
+    .option('--plan <file>', 'the plan, or github:LABEL (default: the one in the usual places)')
     .option('--target <branch>', 'the branch to land on (default: the one checked out)')
     .option('--push <remote>', 'check for a run that pushes there')
     .option('--pr', 'check for a run that opens a pull request')
@@ -48,7 +48,7 @@ export function addPreparations(program: Command): void {
     )
     .command('show')
     .description('show how the plan was read, and the order in which it can run')
-    .option('--plan <file>', 'the plan (default: the one in the usual places)')
+    .option('--plan <file>', 'the plan, or github:LABEL (default: the one in the usual places)')
     .option('--config <file>', 'the settings file (default: supervise.yaml)')
     .option('--json', 'print it as JSON')
     .action(async (options) => (await import('../commands/plan/show.js')).planShow(options));

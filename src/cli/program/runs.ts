@@ -7,7 +7,7 @@ export function addRunCommands(program: Command): void {
     .command('run', { isDefault: true })
     .description('run or resume the plan')
     .option('--workers <n>', 'how many agents work at once (default: 4)')
-    .option('--plan <file>', 'the plan (default: the one in the usual places)')
+    .option('--plan <file>', 'the plan, or github:LABEL (default: the one in the usual places)')
     .allowExcessArguments();
   withRunOptions(run).action(async (options) => {
     const names = program

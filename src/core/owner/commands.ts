@@ -4,6 +4,7 @@ import { cutAtWord, oneLine, stripControlCodes, toSingleLine } from '../../base/
 import { UserError } from '../../base/user-error.js';
 import type { Attempt } from '../attempts/state.js';
 import type { Event } from '../events.js';
+import { isIssuePlan } from '../github/plan-name.js';
 import { describeSource } from '../mission/mission.js';
 import type { Item } from '../plan/item.js';
 import { freeId, newItem, slug } from '../plan/item.js';
@@ -120,7 +121,11 @@ export function add(state: State, text: string): CommandResult {
       'Edit its file, or steer it with: supervise sign TEXT',
     );
   const item = itemFromText(text, state.plan.items);
-  return { events: [{ type: 'items-added', origin: 'user', items: [item] }], reply: `Added ${item.id}.` };
+  const note = isIssuePlan(state.plan.path) ? ' It belongs to this run, and no issue is opened for it.' : '';
+  return {
+    events: [{ type: 'items-added', origin: 'user', items: [item] }],
+    reply: `Added ${item.id}.${note}`,
+  };
 }
 
 /** The first line is the title, and the rest the detail. */

@@ -17,6 +17,7 @@ const originSchema = z.enum([
   'reset',
   'step',
   'gauntlet',
+  'feedback',
 ]);
 export type Origin = Stored<typeof originSchema>;
 

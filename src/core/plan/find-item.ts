@@ -6,10 +6,12 @@ import { slug } from './item.js';
 import type { ItemState } from './state.js';
 
 /** The item that the user means: by its exact id, else by its number in the plan, else by a prefix of only its id. */
-export function findItem({ plan: { items } }: State, name: string): ItemState {
+export function findItem(state: State, name: string): ItemState {
+  const { items } = state.plan;
   const all = [...items.values()];
-  const named =
-    items.get(name) ?? (/^#?[1-9]\d*$/.test(name) ? all[Number(name.replace('#', '')) - 1] : undefined);
+  const number = /^#?[1-9]\d*$/.test(name) ? Number(name.replace('#', '')) : undefined;
+  const [numbered = ''] = [...itemNumbers(state)].find(([, each]) => each === number) ?? [];
+  const named = items.get(name) ?? items.get(numbered);
   if (named) return named;
   const [first, ...others] = name === '' ? [] : all.filter(({ item }) => item.id.startsWith(name));
   if (first && others.length === 0) return first;
@@ -29,9 +31,11 @@ export function findItem({ plan: { items } }: State, name: string): ItemState {
   );
 }
 
-/** Each item's number, by id: its place in the plan from 1, with the fleet's own items last. */
+/** Each item's number, by id: its issue's, or else its place in the plan from 1, with the fleet's own items last. */
 export function itemNumbers({ plan }: State): Map<string, number> {
-  return new Map([...plan.items.keys()].map((id, index) => [id, index + 1]));
+  const items = [...plan.items.values()].map(({ item }) => item);
+  let last = items.reduce((highest, { issue = 0 }) => Math.max(highest, issue), 0);
+  return new Map(items.map(({ id, issue }) => [id, issue ?? ++last]));
 }
 
 function guessItems(all: ItemState[], name: string): string[] {

@@ -16,6 +16,8 @@ export const itemSchema = z.object({
   stage: z.number().optional(),
   /** Why the item is not to be worked. It doesn't hold up completion. */
   skipped: freeText.optional(),
+  /** The GitHub issue that it stands for, and that its commit closes. */
+  issue: z.number().optional(),
 });
 
 /** One piece of work, as the plan states it. */

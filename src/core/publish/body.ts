@@ -2,6 +2,9 @@
 export const MAX_BODY_CHARACTERS = 65_000;
 
 const REPORT = /<!-- supervise report (\w+) -->[\s\S]*?\n<!-- end of supervise report \1 -->/g;
+const CLOSINGS = /<!-- supervise issues -->[\s\S]*?\n<!-- end of supervise issues -->/;
+/** This many leave room for the report. The commits close the rest. */
+const MAX_CLOSINGS = 1000;
 const CUT = '\n\n… The rest does not fit here. All of it is in `supervise report`.';
 
 /**
@@ -21,6 +24,14 @@ export function bodyWith(body: string, run: string, report: string): string {
   for (const oldest of earlier)
     if (place(rest, report).length > MAX_BODY_CHARACTERS) rest = rest.replace(oldest, '');
   return place(rest, cutTo(report.trimEnd(), MAX_BODY_CHARACTERS - place(rest, '').length));
+}
+
+/** The text with one list of the issues that the merge is to close, in place of any earlier list. */
+export function bodyClosing(body: string, issues: readonly number[]): string {
+  const lines = issues.slice(0, MAX_CLOSINGS).map((issue) => `Closes #${issue}`);
+  const list = `<!-- supervise issues -->\n\n${lines.join(', ')}\n\n<!-- end of supervise issues -->`;
+  if (CLOSINGS.test(body)) return body.replace(CLOSINGS, list);
+  return issues.length === 0 ? body : `${body}\n\n${list}`.trimStart();
 }
 
 /** At a line's end, and outside any fenced block. */

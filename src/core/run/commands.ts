@@ -165,7 +165,7 @@ function skip(state: State, itemState: ItemState): CommandResult {
   const dependants = [...state.plan.backlog].filter(({ item }) => item.after.includes(id)).length;
   const note =
     dependants > 0
-      ? ` It still holds up ${plural(dependants, 'item')}: tick it in the plan to let them go ahead.`
+      ? ` It still holds up ${plural(dependants, 'item')}: ${itemState.item.issue ? 'close its issue' : 'tick it in the plan'} to let them go ahead.`
       : '';
   const later = isInPlan(itemState) ? ' It stays open in the plan, for a later run.' : '';
   return { events: [{ type: 'item-skipped', item: id }], reply: `Skipped ${id}.${note || later}` };

@@ -3,6 +3,8 @@ import { describeAgentOutage } from '../agents/describe.js';
 import type { Event } from '../events.js';
 import { checkFreshCheckout } from '../gates/fresh-check.js';
 import { startGate } from '../gates/start.js';
+import { endWithReplies, syncBeforeEnd } from '../github/decide.js';
+import { awaitsFeedback } from '../github/queries.js';
 import { checkRegression, isRegressionDue } from '../green-line/decide.js';
 import { isHealthy, isTargetAboutToFollow } from '../green-line/queries.js';
 import { decideMission } from '../mission/decide.js';
@@ -39,7 +41,12 @@ export function windDown(state: State, now: number): Event[] {
 /** Ends a run in which nothing is under way and nothing more can start. */
 export function finish(state: State, now: number): Event[] {
   const actions = lastActions(state, now);
-  return actions[0]?.type === 'run-ended' ? publishAndEnd(state, actions[0].end, now) : actions;
+  if (actions[0]?.type !== 'run-ended') return actions;
+  const { end } = actions[0];
+  const last = syncBeforeEnd(state, now) ?? publishAndEnd(state, endWithReplies(state, end), now);
+  return last[0]?.type === 'run-ended' && last[0].end.state === 'achieved' && awaitsFeedback(state)
+    ? []
+    : last;
 }
 
 function lastActions(state: State, now: number): Event[] {

@@ -1,6 +1,7 @@
 import { forgetOutages } from '../agents/fold.js';
 import { forgetFailures, forgetVerdicts } from '../gates/verdicts.js';
 import { forgetTrials } from '../gauntlet/fold.js';
+import { reopenGitHub } from '../github/fold.js';
 import { abandonMove } from '../green-line/fold.js';
 import { forgetHosts } from '../hosts/fold.js';
 import { forgetFruitlessRounds } from '../mission/fold.js';
@@ -38,6 +39,7 @@ export const runReducers = {
     forgetTrials(state.gauntlet);
     forgetHosts(state);
     reopenRemote(state, policy);
+    reopenGitHub(state);
     abandonMove(state);
     dropCandidates(state, 0);
     forgetFailures(state);

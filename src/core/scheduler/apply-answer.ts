@@ -6,6 +6,7 @@ import { verdictSchema } from '../agents/jury.js';
 import type { Unsuccessful } from '../attempts/outcome.js';
 import { driftNoticed } from '../drift/signals.js';
 import type { Event } from '../events.js';
+import { sparingIssues } from '../github/revision.js';
 import { isLanding } from '../green-line/queries.js';
 import type { Item } from '../plan/item.js';
 import { effectiveItem, isInPlan, isWithUser } from '../plan/queries.js';
@@ -163,7 +164,8 @@ function split(state: State, whole: Item, answered: Item[]): Event[] {
   requireNoCycle([...parts, ...others.map(effectiveItem).map(afterParts)]);
 
   const dependants = others.map(({ item }) => item).filter(({ after }) => after.includes(whole.id));
-  const revision = diffItems([whole, ...dependants], [...parts, ...dependants.map(afterParts)]);
+  const proposed = diffItems([whole, ...dependants], [...parts, ...dependants.map(afterParts)]);
+  const revision = sparingIssues(state, proposed, whole.id);
   if (isEmptyRevision(revision))
     throw new BadAnswer('That is the same item again. Split it into smaller ones.');
   return [
@@ -184,7 +186,7 @@ function withVerify(parts: Item[], { verify }: Item): Item[] {
 }
 
 function regenerate(state: State, { drift = 0 }: Consult, before: Item[], items: Item[]): Event[] {
-  const revision = diffItems(before, items);
+  const revision = sparingIssues(state, diffItems(before, items));
   const settled = (status: 'handled' | 'reported', note: string): Event => ({
     type: 'drift-settled',
     drift,

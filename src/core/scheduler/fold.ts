@@ -1,4 +1,5 @@
 import { noteFleetHealth } from '../agents/fold.js';
+import { noteParts } from '../github/revision.js';
 import { queueChange } from '../plan/changes.js';
 import { newItemState, rankBacklog, reopen, withdraw } from '../plan/fold.js';
 import { prerequisites, stageOf } from '../plan/queries.js';
@@ -59,6 +60,7 @@ export const schedulerReducers = {
     for (const other of whole ? state.plan.backlog : []) {
       if (other !== whole && prerequisites(other).includes(split ?? '')) other.blockedOn.push(...parts);
     }
+    if (split !== undefined) noteParts(state, split, parts);
     for (const { id } of revision.remove) {
       const itemState = state.plan.items.get(id);
       if (itemState) withdraw(state, itemState);

@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path';
 import pLimit from 'p-limit';
 import { messageOf, UserError } from '../../base/user-error.js';
+import { isIssuePlan } from '../../core/github/plan-name.js';
 import type { Landing, Relation } from '../../core/green-line/events.js';
 import { isTargetCurrent, mustJoinBeforeLanding, nextTargetCommit } from '../../core/green-line/queries.js';
 import { type Amendments, landedAmendments } from '../../core/plan/amendments.js';
@@ -126,7 +127,8 @@ export class GreenLineWriter {
       const events = planFiles.compare(recorder.state, await planFiles.read(this.target, recorder.state));
       const edit = events.map((event) => revisionSummary(editByUser(recorder.state, event))).join('');
       if (this.planProblem !== undefined) recorder.inform(`${planFiles.plan} can be read again`);
-      if (edit !== '') recorder.inform(`Following ${whose} ${edit}`);
+      const editor = isIssuePlan(planFiles.plan) ? 'the changes on GitHub: they' : whose;
+      if (edit !== '') recorder.inform(`Following ${editor} ${edit}`);
       recorder.record(...events);
       this.planProblem = undefined;
     } catch (error) {

@@ -28,9 +28,11 @@ export class PlanFiles {
     /** Empty for a mission. */
     readonly plan: string,
     readonly signsPath: string,
+    /** For a plan that is no file. */
+    source?: PlanSource,
   ) {
-    this.source = plan === '' ? NO_PLAN_SOURCE : new FileSource(repository, plan);
-    this.planPath = plan === '' || isAbsolute(plan) ? undefined : plan;
+    this.source = source ?? (plan === '' ? NO_PLAN_SOURCE : new FileSource(repository, plan));
+    this.planPath = source || plan === '' || isAbsolute(plan) ? undefined : plan;
   }
 
   read(target: Branch | undefined, state: State | undefined): Promise<Plan> {

@@ -13,7 +13,7 @@ const QUIET = {
   GH_DEBUG: '0',
 };
 const FIELDS = 'url,state,body,headRefOid,isCrossRepository,headRepositoryOwner,mergeCommit';
-const STATUSES = { OPEN: 'open', CLOSED: 'closed', MERGED: 'merged' } as const;
+export const STATUSES = { OPEN: 'open', CLOSED: 'closed', MERGED: 'merged' } as const;
 const PULL_URL = /^https?:\/\/([^/\s]+)\/(\S+)\/pull\/(\d+)$/m;
 
 const ownerSchema = z.object({ login: z.string() });
@@ -35,6 +35,13 @@ const listingSchema = z.array(
 export interface FoundPullRequest extends PullRequest {
   body: string;
   mergeCommit?: string;
+}
+
+export interface GitHubRepository {
+  /** Absent: gh's default. */
+  host?: string;
+  owner: string;
+  name: string;
 }
 
 /** Where a fork's pull requests go. */
@@ -107,6 +114,13 @@ export class Gh {
     }
   }
 
+  /** The repository that pull requests go to. */
+  async homeRepository(): Promise<GitHubRepository> {
+    const { host, own, base } = await this.view();
+    const [owner = '', name = ''] = (this.chosen === 'own' ? own : base).split('/');
+    return { host, owner, name };
+  }
+
   private ownFlags(): string[] {
     return this.repository === undefined ? [] : ['--repo', this.repository];
   }
@@ -123,6 +137,13 @@ export class Gh {
   }
 
   private async askForUpstream(): Promise<Upstream | undefined> {
+    const { host, own, base } = await this.view();
+    if (base.toLowerCase() === own.toLowerCase()) return undefined;
+    return { flags: ['--repo', host ? `${host}/${base}` : base], forkOwner: own.split('/')[0] ?? '' };
+  }
+
+  /** The repository itself and the one that its pull requests go to, each as `owner/name`. */
+  private async view(): Promise<{ host: string | undefined; own: string; base: string }> {
     const named = this.repository === undefined ? [] : [this.repository];
     const output = await this.run(['repo', 'view', ...named, '--json', 'name,owner,parent,url']);
     const { name, owner, parent, url } = parseOutput(
@@ -130,21 +151,29 @@ export class Gh {
       output,
       'gh repo view printed no repository',
     );
-    const base = parent && (this.chosen ?? `${parent.owner.login}/${parent.name}`);
-    if (!base || base.toLowerCase() === `${owner.login}/${name}`.toLowerCase()) return undefined;
-    const host = repositoryOf(url || this.urls.push)?.split('/')[0];
-    return { flags: ['--repo', host ? `${host}/${base}` : base], forkOwner: owner.login };
+    const own = `${owner.login}/${name}`;
+    const base = parent ? (this.chosen ?? `${parent.owner.login}/${parent.name}`) : own;
+    return { host: repositoryOf(url || this.urls.push)?.split('/')[0], own, base };
   }
 
   private run(args: string[], input?: string): Promise<string> {
-    const { env, timeoutMs } = this.call;
-    return runNetworkCommand('gh', args, {
-      ...this.call,
-      input,
-      env: { ...env, ...QUIET },
-      timeoutMs: Math.min(timeoutMs, TIMEOUT_MS),
-    });
+    return runGh(args, this.call, input);
   }
+}
+
+export function runGh(args: string[], call: CallOptions, input?: string): Promise<string> {
+  return runNetworkCommand('gh', args, {
+    ...call,
+    input,
+    env: { ...call.env, ...QUIET },
+    timeoutMs: Math.min(call.timeoutMs, TIMEOUT_MS),
+  });
+}
+
+export function parsePullUrl(url: string): { repository: GitHubRepository; number: number } | undefined {
+  const [, host, path = '', number] = PULL_URL.exec(url) ?? [];
+  const [owner, name] = path.split('/');
+  return owner && name ? { repository: { host, owner, name }, number: Number(number) } : undefined;
 }
 
 /** `host/owner/name`, from a URL or from scp's form. */

@@ -12,7 +12,7 @@ import type { PullRequestBranch, RunInputs } from '../startup/run-inputs.js';
 import { listPullRequests } from './preflight.js';
 
 /** The fleet's own branches are `supervise/pr/<base>/<time>`. */
-const PREFIX = 'supervise/pr/';
+export const PULL_REQUEST_PREFIX = 'supervise/pr/';
 
 /** Changes nothing. */
 export async function choosePullRequestBranch(
@@ -130,7 +130,9 @@ async function branchToContinue(
     '--sort=-refname',
     '--format=%(refname:lstrip=2) %(objectname)',
   ];
-  const [name, commit] = (await git.run([...newest, `refs/heads/${PREFIX}${base}/*`])).split(' ');
+  const [name, commit] = (await git.run([...newest, `refs/heads/${PULL_REQUEST_PREFIX}${base}/*`])).split(
+    ' ',
+  );
   if (!name || !commit) return undefined;
   const all = (await listPullRequests(project, name)) ?? [];
   const last = all.find(({ status }) => status === 'open') ?? all[0];
@@ -155,10 +157,12 @@ async function branchToContinue(
 }
 
 function baseInName(branch: string): string | undefined {
-  return branch.startsWith(PREFIX) ? /^(.+)\/[\d-]+$/.exec(branch.slice(PREFIX.length))?.[1] : undefined;
+  return branch.startsWith(PULL_REQUEST_PREFIX)
+    ? /^(.+)\/[\d-]+$/.exec(branch.slice(PULL_REQUEST_PREFIX.length))?.[1]
+    : undefined;
 }
 
 /** The timestamp keeps the name apart from other users' branches on the remote. */
 function freshName(base: string): string {
-  return `${PREFIX}${base}/${new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}`;
+  return `${PULL_REQUEST_PREFIX}${base}/${new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}`;
 }

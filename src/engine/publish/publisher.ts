@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { UserError } from '../../base/user-error.js';
 import type { Recorded } from '../../core/events.js';
+import { isIssuePlan } from '../../core/github/plan-name.js';
 import type { PublishError } from '../../core/publish/events.js';
 import { mayPush } from '../../core/publish/queries.js';
 import type { End } from '../../core/run/events.js';
@@ -9,6 +10,7 @@ import { type CallOptions, NetworkError } from '../../git/network.js';
 import { findRemote, RemoteBranch } from '../../git/remote.js';
 import { relationToRemote } from '../../git/remote-relation.js';
 import type { RunContext } from '../context.js';
+import type { GitHubSync } from '../github/sync.js';
 import type { Tasks } from '../run/tasks.js';
 import { Gh } from './gh.js';
 import { gitAsJob } from './network-git.js';
@@ -21,16 +23,19 @@ const STOP_MS = 5000;
 /** Does all of a run's fetching, pushing and pull-request updates. Landings never wait for it. */
 export class Publisher {
   private readonly stop = new AbortController();
+  private github: GitHubSync | undefined;
 
   constructor(
     private readonly context: RunContext,
     private readonly tasks: Tasks,
     private readonly reporter: Reporter,
+    private readonly readPlan: () => Promise<void>,
   ) {}
 
   perform(event: Recorded): void {
     if (event.type === 'sync-started') this.tasks.start((signal) => this.sync(event.push, signal));
     if (event.type === 'pr-update-started') this.tasks.start((signal) => this.report(event.end, signal));
+    if (event.type === 'github-sync-started') this.tasks.start((signal) => this.syncGitHub(signal));
     if (event.type === 'run-ending' && event.end.state === 'stopped')
       setTimeout(() => this.stop.abort(), STOP_MS).unref();
   }
@@ -88,10 +93,18 @@ export class Publisher {
       const remote = settings.push ?? '';
       const urls = await findRemote(repository.git, remote);
       const gh = new Gh(urls, await chosenRepository(repository.git, remote), this.call(signal));
-      await updatePullRequest(gh, recorder, () => this.reporter(end));
+      const issues = isIssuePlan(recorder.state.plan.path)
+        ? await (await import('../github/closing-list.js')).pushedIssues(repository.git, recorder.state)
+        : undefined;
+      await updatePullRequest(gh, recorder, () => this.reporter(end), issues);
       return undefined;
     });
     recorder.record({ type: 'pr-update-ended', trouble: error });
+  }
+
+  private async syncGitHub(signal: AbortSignal): Promise<void> {
+    this.github ??= new (await import('../github/sync.js')).GitHubSync(this.context, this.readPlan);
+    await this.github.run(this.call(signal));
   }
 
   private call(signal: AbortSignal): CallOptions {

@@ -1,6 +1,7 @@
 import { oneLine, plural } from '../../base/text.js';
+import { inertMarkdown, withoutClosings } from '../../core/github/text.js';
 import { describeSource } from '../../core/mission/mission.js';
-import { bodyWith } from '../../core/publish/body.js';
+import { bodyClosing, bodyWith } from '../../core/publish/body.js';
 import type { PullRequest } from '../../core/publish/events.js';
 import type { End } from '../../core/run/events.js';
 import type { State } from '../../core/state.js';
@@ -17,6 +18,8 @@ export async function updatePullRequest(
   gh: Gh,
   recorder: Recorder,
   report: () => Promise<string>,
+  /** With a plan of issues: those that the merge is to close. */
+  issues?: readonly number[],
 ): Promise<void> {
   const { target, policy, remote } = recorder.state;
   const { id: run } = recorder.state.run;
@@ -30,9 +33,14 @@ export async function updatePullRequest(
     all.find(({ status }) => status === 'open') ??
     all.find(({ url }) => url === recorded?.url) ??
     (recorded && { ...recorded, body: '' });
-  const body = bodyWith(found?.body ?? '', run, await report());
+  const before = found?.body ?? '';
+  const body = issues
+    ? bodyWith(bodyClosing(before, issues), run, inertMarkdown(await report()))
+    : bodyWith(before, run, await report());
   if (!found) {
-    const url = await gh.create(target.name, policy.push?.pr?.base ?? '', titleOf(recorder.state), body);
+    // A squash makes the title a commit's subject.
+    const title = issues ? withoutClosings(titleOf(recorder.state)) : titleOf(recorder.state);
+    const url = await gh.create(target.name, policy.push?.pr?.base ?? '', title, body);
     return recordIfChanged({ url, status: 'open' });
   }
   recordIfChanged(found);

@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { regenerator } from '../../checks/lock-files.js';
 import type { Attempt } from '../../core/attempts/state.js';
+import { isIssuePlan } from '../../core/github/plan-name.js';
+import { closingMessage } from '../../core/github/text.js';
 import type { Point } from '../../core/green-line/events.js';
 import { type Amendments, landedAmendments } from '../../core/plan/amendments.js';
 import { NO_CHANGE } from '../../core/plan/changes.js';
@@ -40,7 +42,12 @@ export class CandidateBuilder {
     for (const [index, entry] of entries.entries()) {
       const tree = trees[index];
       const message = tree && (await this.amend(entry, files, onto.commit));
-      if (tree && message) drafts.set(entry, { message, tree, files: new Map(files) });
+      if (tree && message)
+        drafts.set(entry, {
+          message: forGitHub(this.context.recorder.state, entry, message),
+          tree,
+          files: new Map(files),
+        });
     }
     const points = drafts.size > 0 ? await writeCommits(writer, onto.commit, [...drafts.values()]) : [];
 
@@ -138,6 +145,13 @@ export class CandidateBuilder {
     const isMechanical = merge.conflicts.every((path) => regenerator(path, lockFiles) !== undefined);
     return { onto, files: merge.conflicts, evidence: await describeConflict(git, onto, merge), isMechanical };
   }
+}
+
+/** Where the work comes from GitHub, only the fleet says which issue a commit closes. */
+function forGitHub({ plan }: State, entry: QueueEntry, message: string): string {
+  const itemState = entry.kind === 'item' ? plan.items.get(entry.attempt.item) : undefined;
+  const isFromGitHub = isIssuePlan(plan.path) || itemState?.origin === 'feedback';
+  return isFromGitHub ? closingMessage(message, itemState?.item.issue) : message;
 }
 
 /** A resolution keeps the words and the agent of the work that it resolves. */

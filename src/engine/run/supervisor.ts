@@ -92,7 +92,7 @@ export class Supervisor {
     this.remote = hosts?.runner;
     const { recorder } = this.context;
     const notifier = new Notifier(this.context);
-    const publisher = new Publisher(this.context, this.tasks, reporter);
+    const publisher = new Publisher(this.context, this.tasks, reporter, () => this.readPlan());
     const specs = new SpecsWatch(this.context);
     await Promise.all([this.lineWriter.syncBranches(), specs.read()]);
     this.testLists.followLine();

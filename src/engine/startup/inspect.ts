@@ -3,8 +3,10 @@ import { UserError } from '../../base/user-error.js';
 import { underMission } from '../../config/mission.js';
 import { choosePublishing, keptPublishFlags } from '../../config/publishing.js';
 import { fold } from '../../core/fold.js';
+import { isIssuePlan, labelOf } from '../../core/github/plan-name.js';
 import type { Mission } from '../../core/mission/events.js';
 import { describeSource, isSameMission } from '../../core/mission/mission.js';
+import { reachedLimits } from '../../core/run/budget.js';
 import { isUnderWay } from '../../core/run/queries.js';
 import type { State } from '../../core/state.js';
 import { findTarget } from '../../git/preflight.js';
@@ -46,7 +48,10 @@ export async function inspectRun(
     requireSameRun(resumed, settings.target === pullRequestBranch?.base ? undefined : settings.target, plan);
   const target = pullRequestBranch ?? (await findTarget(repository, resumed?.target.name ?? settings.target));
   const name = resumed?.plan.path ?? plan ?? planName(repository, findPlan(projectPath(project)));
-  const planFiles = new PlanFiles(repository, name, settings.signs);
+  const label = labelOf(name);
+  const issues =
+    label && new (await import('../github/issue-source.js')).IssueSource({ ...project, settings }, label);
+  const planFiles = new PlanFiles(repository, name, settings.signs, issues || undefined);
   const branch: Branch | undefined =
     (await readBranches(repository, [target.name])).get(target.name) ?? pullRequestBranch;
   const inputs: RunInputs = {
@@ -72,6 +77,8 @@ function isOnlyToPublish(inputs: RunInputs, last: State | undefined): boolean {
   const { settings, resumed, mission, target, planFiles, plan, pullRequestBranch } = inputs;
   if (settings.push === undefined || resumed || mission || pullRequestBranch?.pendingStep) return false;
   if (last?.run.ended?.state !== 'achieved' || last.plan.path !== planFiles.plan) return false;
+  // A run that has waited for reviews until its limit could work on none of them.
+  if (settings.pr && reachedLimits(last).length > 0) return false;
   const isUnchanged = last.target.name === target.name && last.line.commit === target.commit;
   return isUnchanged && plan.items.every((item) => item.done || item.skipped !== undefined);
 }
@@ -94,6 +101,7 @@ function requireSameRun(run: State, target: string | undefined, plan: string | u
 
 /** From the repository's top, or absolute for a plan that is kept elsewhere. */
 function planName({ root }: Repository, path: string): string {
+  if (isIssuePlan(path)) return path;
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError(`the plan ${path} is a folder`, 'Name the file that holds the checklist.');
   }

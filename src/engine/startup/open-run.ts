@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Auditor } from '../../checks/audit/auditor.js';
 import { underMission } from '../../config/mission.js';
 import { loadSettings } from '../../config/settings.js';
+import { isIssuePlan } from '../../core/github/plan-name.js';
 import { modeOf } from '../../core/mission/modes.js';
 import type { Policy } from '../../core/policy.js';
 import { keptFlagsSchema } from '../../core/run/events.js';
@@ -89,6 +90,7 @@ export async function openRun(inputs: RunInputs, options: RunOptions): Promise<S
         fixBaseline,
         isResetOnly,
         remote,
+        hasIssues: isIssuePlan(planFiles.plan),
         isMetered: isMetered || [...recorder.state.hosts.values()].some((host) => host.isMetered),
         usageBefore: recorder.state.run.metered?.usageBefore,
         reporting: bills.map(({ agent, tokens, cost }) => ({ agent, tokens, cost })),

@@ -15,11 +15,16 @@ export interface PolicyOptions {
   isMetered: boolean;
   /** Set once a subscription has turned out to be metered: what the run had used by then. */
   usageBefore?: Usage;
+  /** The plan is GitHub's issues. */
+  hasIssues?: boolean;
   reporting?: Policy['reporting'];
   remote?: Policy['remote'];
 }
 
-export function policyFor(settings: Settings, { isMetered, usageBefore, ...options }: PolicyOptions): Policy {
+export function policyFor(
+  settings: Settings,
+  { isMetered, usageBefore, hasIssues, ...options }: PolicyOptions,
+): Policy {
   const { workers, batch, gates, goal, regression, push, pullRequest } = settings;
   return {
     workers,
@@ -41,6 +46,10 @@ export function policyFor(settings: Settings, { isMetered, usageBefore, ...optio
       push === undefined || options.isResetOnly
         ? undefined
         : { remote: push, everyMs: settings.limits.pollMs, pr: pullRequest },
+    github:
+      hasIssues || pullRequest
+        ? { everyMs: settings.limits.pollMs, feedback: settings.limits.feedback }
+        : undefined,
     limits: limitsInForce(settings, isMetered, usageBefore),
   };
 }

@@ -22,7 +22,7 @@ const BADGE_COLUMNS = 11;
 export function statusLines(state: State, isAlive: boolean, columns: number): Line[] {
   const status = statusOf(state, isAlive);
   const numbers = itemNumbers(state);
-  const numberColumns = String(numbers.size).length;
+  const numberColumns = String([...numbers.values()].at(-1) ?? 0).length;
   const numberOf = (id: string): Line => [
     span(`${String(numbers.get(id)).padStart(numberColumns)}  `, 'faint'),
   ];

@@ -8,6 +8,7 @@ import { doesBind, uncounted } from '../../core/run/reporting.js';
 import { countedTokens } from '../../core/run/usage.js';
 import type { State } from '../../core/state.js';
 import { formatClock, formatCount } from '../../report/figures.js';
+import { describeGitHubWaits } from '../../report/github.js';
 import { describeRetries } from '../../report/publishing.js';
 import { fit, gap, type Line, lineWidth, type Span, span, spread } from '../../report/terminal/line.js';
 import { describeWaits } from '../../report/waits.js';
@@ -67,7 +68,11 @@ export function noticeOf({ state, link }: FleetClient, now: number): string | un
   if (link === 'over') return state.run.ended?.reason;
   if (link === 'lost') return 'The engine is away. Waiting for it to come back.';
   if (state.run.ending) return `Winding down: ${state.run.ending.reason}`;
-  return [...describeWaits(state, now), ...describeRetries(state, now)].join('. ') || undefined;
+  return (
+    [...describeWaits(state, now), ...describeRetries(state, now), ...describeGitHubWaits(state, now)].join(
+      '. ',
+    ) || undefined
+  );
 }
 
 function progress(state: State, columns: number, now: number): Line {

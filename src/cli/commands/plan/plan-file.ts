@@ -1,5 +1,6 @@
 import { join, relative } from 'node:path';
 import { NoPlanError, UserError } from '../../../base/user-error.js';
+import { isIssuePlan } from '../../../core/github/plan-name.js';
 import type { Item } from '../../../core/plan/item.js';
 import type { Revision } from '../../../core/scheduler/events.js';
 import { readPlanFile } from '../../../engine/plan/read-known.js';
@@ -16,6 +17,11 @@ export function readPlanIfAny({ settings, repository }: Project): {
   name: string;
   items: Item[];
 } {
+  if (isIssuePlan(settings.plan))
+    throw new UserError(
+      `the plan is ${settings.plan}, and the scheduler writes no issues`,
+      'Open one with supervise add TEXT, or name a plan file with --plan.',
+    );
   const folder = projectPath({ repository, settings });
   const path = settings.plan ?? unlessNoPlan(() => findPlan(folder)) ?? join(folder, 'plans/plan.md');
   const name = relative(repository.root, path);

@@ -2,11 +2,12 @@ import { join, relative } from 'node:path';
 import { UserError } from '../../../base/user-error.js';
 import type { Flags } from '../../../config/flags.js';
 import { loadSettings } from '../../../config/settings.js';
+import { labelOf } from '../../../core/github/plan-name.js';
 import { readPlanFile } from '../../../engine/plan/read-known.js';
 import { findProjectFolder } from '../../../engine/startup/project-folder.js';
 import { openRepository } from '../../../git/repository.js';
 import { findPlan } from '../../../plan/find.js';
-import { readPlan } from '../../../plan/read.js';
+import { type Plan, readPlan } from '../../../plan/read.js';
 import { inheritedEnvironment } from '../../../process/environment.js';
 import { planText, withImpliedOrder } from '../../../report/plan-view.js';
 import { toJson } from '../../terminal/json.js';
@@ -21,14 +22,31 @@ export async function planShow({ json, plan: file, config }: Flags & { json?: bo
   const flags = { plan: file, config };
   const folder = findProjectFolder(root, cwd, flags);
   const path = loadSettings(root, flags, cwd, folder).plan ?? findPlan(join(root, folder));
-  const name = relative(root, path);
-  const bytes = readPlanFile(path, name);
-  if (!bytes)
-    throw new UserError(`the plan ${name} does not exist`, 'Name the file that holds it with --plan.');
-  const plan = readPlan(bytes, name);
+  const label = labelOf(path);
+  const name = label === undefined ? relative(root, path) : path;
+  const plan = label === undefined ? readFromFile(path, name) : await readFromGitHub(flags, label);
   console.log(
     json
       ? toJson({ format: plan.format, items: withImpliedOrder(plan.items), warnings: plan.warnings })
       : planText(name, plan),
   );
+}
+
+function readFromFile(path: string, name: string): Plan {
+  const bytes = readPlanFile(path, name);
+  if (!bytes)
+    throw new UserError(`the plan ${name} does not exist`, 'Name the file that holds it with --plan.');
+  return readPlan(bytes, name);
+}
+
+async function readFromGitHub(flags: Flags, label: string): Promise<Plan> {
+  const { openProject } = await import('../../../engine/startup/project.js');
+  const { IssueSource } = await import('../../../engine/github/issue-source.js');
+  const project = await openProject({ cwd: process.cwd(), env: inheritedEnvironment(), flags });
+  const {
+    repository: { git },
+    settings: { target },
+  } = project;
+  const commit = (target && (await git.commitOf(`refs/heads/${target}`))) || (await git.commitOf('HEAD'));
+  return new IssueSource(project, label).read({ commit }, undefined);
 }

@@ -1,0 +1,124 @@
+import { oneLine } from '../../base/text.js';
+import { UserError } from '../../base/user-error.js';
+import { idOfIssue } from '../../core/github/plan-name.js';
+import type { Item } from '../../core/plan/item.js';
+import type { State } from '../../core/state.js';
+import { type CallOptions, NetworkError } from '../../git/network.js';
+import type { Plan } from '../../plan/read.js';
+import type { PlanSource } from '../plan/source.js';
+import type { TargetLocation } from '../plan/working-file.js';
+import type { GitHubRepository } from '../publish/gh.js';
+import type { Project } from '../startup/project.js';
+import { GitHubApi, retryUntil } from './api.js';
+import type { Comment } from './comments.js';
+import { asUserError, findHome } from './home.js';
+import { planOfIssues } from './issue-plan.js';
+import { type IssueList, isLabelInUse, readIssues } from './issues.js';
+import { LandingLog } from './landings.js';
+import { landedElsewhere } from './other-branches.js';
+import { Trust } from './trust.js';
+
+/** A little longer than GitHub's secondary rate limits last. */
+const START_PATIENCE_MS = 70_000;
+
+/**
+ * The open issues with one label. Only the first reading waits for the network: later ones use what the last sync
+ * fetched, so that no landing does. Commits close the issues, so there is nothing to write back.
+ */
+export class IssueSource implements PlanSource {
+  readonly trust: Trust;
+  /** Those of the last reading. */
+  warnings: string[] = [];
+  private readonly log: LandingLog;
+  private home: GitHubRepository | undefined;
+  private list: IssueList | undefined;
+  private elsewhere = new Map<string, string>();
+  private hasStarted = false;
+
+  constructor(
+    private readonly project: Project,
+    private readonly label: string,
+  ) {
+    this.trust = new Trust(project.settings.github.trust);
+    this.log = new LandingLog(project.repository.git);
+  }
+
+  async read({ commit }: TargetLocation, state: State | undefined): Promise<Plan> {
+    if (!this.hasStarted) await this.start(commit, state);
+    if (!this.list) return this.lastKnownPlan(state);
+    const onTarget = commit === undefined ? new Map() : await this.log.at(commit);
+    const plan = planOfIssues(this.list, { onTarget, elsewhere: this.elsewhere }, state);
+    this.warnings = plan.warnings;
+    return plan;
+  }
+
+  identify(_current: Item[], plan: Plan): Item[] {
+    return plan.items;
+  }
+
+  async apply(): Promise<boolean> {
+    return true;
+  }
+
+  amendCommitted(bytes: Uint8Array): Uint8Array {
+    return bytes;
+  }
+
+  watch(): { close(): Promise<void> } {
+    return { close: async () => {} };
+  }
+
+  async connect(call: CallOptions, patienceMs = 0): Promise<GitHubApi> {
+    this.home ??= await retryUntil(performance.now() + patienceMs, () => findHome(this.project, call));
+    return new GitHubApi(this.home, call, patienceMs);
+  }
+
+  /** Fetches the issues for the next reading. If that fails, the last list stands. */
+  async refresh(api: GitHubApi, target: string | undefined, call: CallOptions): Promise<void> {
+    const list = await readIssues(api, this.trust, this.label);
+    const ids = new Set(list.issues.map(({ number }) => idOfIssue(number)));
+    // No other run can land work meanwhile, so once there is none elsewhere, that stays so.
+    if (target !== undefined && (!this.list || this.elsewhere.size > 0))
+      this.elsewhere = await landedElsewhere(this.project, target, ids, call);
+    this.list = list;
+  }
+
+  /** Undefined for an issue that was not open with the label when they were last fetched. */
+  commentsOn(issue: number): Comment[] | undefined {
+    return this.list?.issues.find(({ number }) => number === issue)?.comments;
+  }
+
+  /** A run that is resumed has its items in the journal, and need not wait for an outage to end. */
+  private async start(target: string | undefined, state: State | undefined): Promise<void> {
+    const { repository, settings } = this.project;
+    const call = { cwd: repository.root, env: repository.git.env, timeoutMs: settings.limits.pushTimeMs };
+    this.hasStarted = true;
+    try {
+      const api = await this.connect(call, state ? 0 : START_PATIENCE_MS);
+      await this.refresh(api, target, call);
+      if (state || this.list?.issues.length !== 0 || (await isLabelInUse(api, this.label))) return;
+      throw new UserError(
+        `no issue of ${api.repository.owner}/${api.repository.name} has the label "${oneLine(this.label)}"`,
+        'Put that label on the issues to work on, or correct it. To take them from another repository: gh repo set-default',
+      );
+    } catch (error) {
+      if (!state || !(error instanceof NetworkError))
+        throw asUserError(error, 'the issues could not be read');
+      this.warnings = [`Going on with the issues as they were last read: ${error.message}`];
+    }
+  }
+
+  private lastKnownPlan(state: State | undefined): Plan {
+    const items = [...(state?.plan.items.values() ?? [])]
+      .filter(({ isListed }) => isListed)
+      .map(({ item }) => item);
+    const declaresOrder = state?.plan.declaresOrder ?? false;
+    return {
+      format: 'github',
+      items,
+      explicitIds: items.map(({ id }) => id),
+      declaresOrder,
+      warnings: this.warnings,
+    };
+  }
+}
