@@ -46,7 +46,13 @@ export class Run {
   readonly events: Event[] = [];
   now = 0;
 
-  constructor(items: Item[], policy: Partial<Policy> = {}, baseline: 'green' | 'red' = 'green') {
+  constructor(
+    items: Item[],
+    policy: Partial<Policy> = {},
+    baseline: 'green' | 'red' = 'green',
+    plan = 'PLAN.md',
+  ) {
+    this.state.plan.path = plan;
     this.record(
       { type: 'plan-read', ids: items.map(({ id }) => id), changed: items },
       { type: 'supervisor-started', pid: 1, rules: { ...RULES, ...policy } },

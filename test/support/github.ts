@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { Tracker } from './github-tracker.js';
 import type { Project } from './project.js';
 import type { Remote } from './remote.js';
 
@@ -11,7 +12,31 @@ const HOST = 'github.localhost';
 const TOKEN = 'dummy-token-for-tests';
 const MAX_BODY_CHARACTERS = 65_536;
 
-/** As much of GitHub's API as the real `gh` needs for pull requests. All of gh's traffic goes to its socket. */
+interface HttpResponse {
+  status: number;
+  headers?: Record<string, string>;
+  body: unknown;
+}
+
+/** As GitHub refuses a GraphQL call once the hour's points are spent. */
+export const rateLimit = (seconds: number): HttpResponse => ({
+  status: 200,
+  headers: {
+    'x-ratelimit-remaining': '0',
+    'x-ratelimit-reset': String(Math.ceil(Date.now() / 1000) + seconds),
+  },
+  body: { errors: [{ type: 'RATE_LIMITED', message: 'API rate limit exceeded for user ID 1.' }] },
+});
+
+export const secondaryLimit = (seconds: number): HttpResponse => ({
+  status: 403,
+  headers: { 'retry-after': String(seconds) },
+  body: { message: 'You have exceeded a secondary rate limit.' },
+});
+
+export const OUTAGE: HttpResponse = { status: 502, body: { message: 'Server Error' } };
+
+/** As much of GitHub's API as the real `gh` needs for pull requests and issues. All of gh's traffic goes to its socket. */
 export class GitHub {
   readonly pulls = [];
   /** The names of the operations so far. */
@@ -20,6 +45,11 @@ export class GitHub {
   readonly errors: Record<string, string> = {};
   /** The owner of the repository that `team/project` is a fork of. */
   parent: string | undefined;
+  readonly tracker: Tracker;
+  /** Hears each call before it is carried out. A response that it returns is sent instead. */
+  before: (name: string, variables) => HttpResponse | undefined = () => undefined;
+  /** Hears each call once it has taken effect, and before `gh` is answered. */
+  after: (name: string) => HttpResponse | undefined | Promise<undefined> = () => undefined;
   private readonly config: string;
 
   private constructor(
@@ -27,6 +57,7 @@ export class GitHub {
     private readonly remote: Remote,
   ) {
     this.config = join(project.scratch, 'gh');
+    this.tracker = new Tracker(this.pulls, remote);
   }
 
   static async serve(project: Project, remote: Remote) {
@@ -35,8 +66,12 @@ export class GitHub {
     const server = createServer(async (request, response) => {
       const input = JSON.parse((await text(request)) || '{}');
       const isKnown = request.headers.authorization === `token ${TOKEN}`;
-      response.writeHead(isKnown ? 200 : 401, { 'content-type': 'application/json' });
-      response.end(JSON.stringify(isKnown ? github.answer(request, input) : { message: 'Bad credentials' }));
+      const { status, headers, body }: HttpResponse = isKnown
+        ? await github.answer(request, input)
+        : { status: 401, body: { message: 'Bad credentials' } };
+      const isText = typeof body === 'string';
+      response.writeHead(status, { 'content-type': isText ? 'text/plain' : 'application/json', ...headers });
+      response.end(isText ? body : JSON.stringify(body));
     });
     await once(server.listen(socket), 'listening');
     onTestFinished(() => void server.close());
@@ -79,13 +114,24 @@ export class GitHub {
     Object.assign(pull, { state: 'MERGED', mergeCommit: { oid } });
   }
 
-  private answer({ method, url }, { query, variables, body }) {
-    const name = method === 'PATCH' ? 'PATCH' : /^\s*(?:query|mutation) (\w+)/m.exec(query)?.[1];
+  /** A GraphQL call is named by its operation, and any other by its method. */
+  private async answer({ method, url }, input): Promise<HttpResponse> {
+    const name = /^\s*(?:query|mutation) (\w+)/m.exec(input.query)?.[1] ?? method;
     this.calls.push(name);
+    const refusal = this.before(name, input.variables);
+    if (refusal) return refusal;
+    const response =
+      input.query || url.includes('/pulls/')
+        ? { status: 200, body: this.answerWithData(name, url, input) }
+        : this.tracker.rest(method, url, input);
+    return (await this.after(name)) ?? response;
+  }
+
+  private answerWithData(name: string, url: string, { query, variables, body }) {
     if (name === 'PATCH') return this.setBody(this.pulls[Number(url.split('/').at(-1)) - 1], body);
     try {
       if (this.errors[name]) throw new Error(this.errors[name]);
-      return { data: this.resolve(name, variables) };
+      return { data: this.tracker.resolve(name, query, variables) ?? this.resolve(name, variables) };
     } catch (error) {
       return { errors: [{ message: error.message }] };
     }
