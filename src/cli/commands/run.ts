@@ -44,7 +44,7 @@ export async function run(
 }
 
 function describeNothingToDo({ inputs: { planFiles, plan } }: PreparedRun): string {
-  if (!isIssuePlan(planFiles.plan)) return `Nothing to do: every item in ${planFiles.plan} is ticked.`;
+  if (!isIssuePlan(planFiles.plan)) return `Nothing to do: every item in ${planFiles.source.name} is ticked.`;
   const warnings = plan.warnings.map((warning) => `Warning: ${oneLine(warning, 400)}`);
   return [`Nothing to do: ${oneLine(planFiles.plan)} has no open issue left to work on.`, ...warnings].join(
     '\n',
@@ -69,7 +69,7 @@ async function dryRun({ inputs, request: { env } }: PreparedRun, display: Displa
   const bills = billsFor({ root: repository.root, settings, env, copies }, plan.items);
   const work = inputs.mission
     ? `It would work on ${nameOfMission(inputs.mission)}.`
-    : planText(inputs.planFiles.plan, plan);
+    : planText(inputs.planFiles.source.name, plan);
   const rows = [...describeSetup(settings, bills), ...describeCalls(settings, inputs.mission)];
   display.say([...rows.map(formatSetupRow), '', work].join('\n'));
   return EXIT.achieved;

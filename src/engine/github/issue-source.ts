@@ -26,6 +26,7 @@ const START_PATIENCE_MS = 70_000;
  * fetched, so that no landing does. Commits close the issues, so there is nothing to write back.
  */
 export class IssueSource implements PlanSource {
+  readonly name: string;
   readonly trust: Trust;
   /** Those of the last reading. */
   warnings: string[] = [];
@@ -39,6 +40,7 @@ export class IssueSource implements PlanSource {
     private readonly project: Project,
     private readonly label: string,
   ) {
+    this.name = `github:${label}`;
     this.trust = new Trust(project.settings.github.trust);
     this.log = new LandingLog(project.repository.git);
   }

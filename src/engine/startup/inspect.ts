@@ -13,8 +13,10 @@ import { findTarget } from '../../git/preflight.js';
 import { type Branch, readBranches } from '../../git/refs.js';
 import type { Repository } from '../../git/repository.js';
 import { findPlan } from '../../plan/find.js';
+import { namesSamePlan, splitTag, withTag } from '../../plan/tag.js';
 import { readJournal } from '../journal/journal.js';
 import { PlanFiles } from '../plan/plan-files.js';
+import type { PlanSource } from '../plan/source.js';
 import { choosePullRequestBranch } from '../publish/pr-branch.js';
 import { canonical, within } from '../storage/paths.js';
 import type { Project, RunRequest } from './project.js';
@@ -47,11 +49,15 @@ export async function inspectRun(
   if (resumed)
     requireSameRun(resumed, settings.target === pullRequestBranch?.base ? undefined : settings.target, plan);
   const target = pullRequestBranch ?? (await findTarget(repository, resumed?.target.name ?? settings.target));
-  const name = resumed?.plan.path ?? plan ?? planName(repository, findPlan(projectPath(project)));
-  const label = labelOf(name);
-  const issues =
-    label && new (await import('../github/issue-source.js')).IssueSource({ ...project, settings }, label);
-  const planFiles = new PlanFiles(repository, name, settings.signs, issues || undefined);
+  const name = resumed
+    ? withTag(resumed.plan.path, resumed.plan.tag)
+    : (plan ?? planName(repository, findPlan(projectPath(project))));
+  const planFiles = new PlanFiles(
+    repository,
+    name,
+    settings.signs,
+    await issuesOf({ ...project, settings }, name),
+  );
   const branch: Branch | undefined =
     (await readBranches(repository, [target.name])).get(target.name) ?? pullRequestBranch;
   const inputs: RunInputs = {
@@ -72,11 +78,19 @@ export async function inspectRun(
   return !isNew && isOnlyToPublish(inputs, previous) ? inspectRun(project, request, true) : inputs;
 }
 
+/** Undefined for a plan file, whose run loads nothing of GitHub's. */
+async function issuesOf(project: Project, name: string): Promise<PlanSource | undefined> {
+  const label = labelOf(name);
+  if (label === undefined) return undefined;
+  const { IssueSource } = await import('../github/issue-source.js');
+  return new IssueSource(project, label);
+}
+
 /** Whether only publishing is left. The achieved run is then resumed, since a new run would archive its report. */
 function isOnlyToPublish(inputs: RunInputs, last: State | undefined): boolean {
   const { settings, resumed, mission, target, planFiles, plan, pullRequestBranch } = inputs;
   if (settings.push === undefined || resumed || mission || pullRequestBranch?.pendingStep) return false;
-  if (last?.run.ended?.state !== 'achieved' || last.plan.path !== planFiles.plan) return false;
+  if (last?.run.ended?.state !== 'achieved' || !planFiles.isPlanOf(last)) return false;
   // A run that has waited for reviews until its limit could work on none of them.
   if (settings.pr && reachedLimits(last).length > 0) return false;
   const isUnchanged = last.target.name === target.name && last.line.commit === target.commit;
@@ -92,7 +106,8 @@ function requireSameMission(run: State, wanted: Mission): void {
 }
 
 function requireSameRun(run: State, target: string | undefined, plan: string | undefined): void {
-  if ((target ?? run.target.name) === run.target.name && (plan ?? run.plan.path) === run.plan.path) return;
+  if ((target ?? run.target.name) === run.target.name && namesSamePlan(plan ?? run.plan.path, run.plan))
+    return;
   throw new UserError(
     `an unfinished run takes ${describeSource(run)} to ${run.target.name}, and a run keeps its plan and target`,
     'Name those to carry on with it, or leave it behind with --new.',
@@ -100,11 +115,12 @@ function requireSameRun(run: State, target: string | undefined, plan: string | u
 }
 
 /** From the repository's top, or absolute for a plan that is kept elsewhere. */
-function planName({ root }: Repository, path: string): string {
-  if (isIssuePlan(path)) return path;
+function planName({ root }: Repository, name: string): string {
+  if (isIssuePlan(name)) return name;
+  const { path, tag } = splitTag(name);
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError(`the plan ${path} is a folder`, 'Name the file that holds the checklist.');
   }
   const real = canonical(path);
-  return within(root, real) ?? real;
+  return withTag(within(root, real) ?? real, tag);
 }

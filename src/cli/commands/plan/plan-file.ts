@@ -1,9 +1,9 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { NoPlanError, UserError } from '../../../base/user-error.js';
 import { isIssuePlan } from '../../../core/github/plan-name.js';
 import type { Item } from '../../../core/plan/item.js';
 import type { Revision } from '../../../core/scheduler/events.js';
-import { readPlanFile } from '../../../engine/plan/read-known.js';
+import { openPlanFile } from '../../../engine/plan/open-file.js';
 import type { Project } from '../../../engine/startup/project.js';
 import { projectPath } from '../../../engine/startup/project.js';
 import { editInPlace } from '../../../engine/storage/files.js';
@@ -23,9 +23,10 @@ export function readPlanIfAny({ settings, repository }: Project): {
       'Open one with supervise add TEXT, or name a plan file with --plan.',
     );
   const folder = projectPath({ repository, settings });
-  const path = settings.plan ?? unlessNoPlan(() => findPlan(folder)) ?? join(folder, 'plans/plan.md');
-  const name = relative(repository.root, path);
-  const bytes = readPlanFile(path, name);
+  const { path, name, bytes } = openPlanFile(
+    repository.root,
+    settings.plan ?? unlessNoPlan(() => findPlan(folder)) ?? join(folder, 'plans/plan.md'),
+  );
   return { path, name, items: (bytes && unlessNoPlan(() => readPlan(bytes, name))?.items) ?? [] };
 }
 

@@ -1,9 +1,9 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { UserError } from '../../../base/user-error.js';
 import type { Flags } from '../../../config/flags.js';
 import { loadSettings } from '../../../config/settings.js';
 import { labelOf } from '../../../core/github/plan-name.js';
-import { readPlanFile } from '../../../engine/plan/read-known.js';
+import { openPlanFile } from '../../../engine/plan/open-file.js';
 import { findProjectFolder } from '../../../engine/startup/project-folder.js';
 import { openRepository } from '../../../git/repository.js';
 import { findPlan } from '../../../plan/find.js';
@@ -21,10 +21,12 @@ export async function planShow({ json, plan: file, config }: Flags & { json?: bo
   );
   const flags = { plan: file, config };
   const folder = findProjectFolder(root, cwd, flags);
-  const path = loadSettings(root, flags, cwd, folder).plan ?? findPlan(join(root, folder));
-  const label = labelOf(path);
-  const name = label === undefined ? relative(root, path) : path;
-  const plan = label === undefined ? readFromFile(path, name) : await readFromGitHub(flags, label);
+  const given = loadSettings(root, flags, cwd, folder).plan ?? findPlan(join(root, folder));
+  const label = labelOf(given);
+  const { name, plan } =
+    label === undefined
+      ? readFromFile(root, given)
+      : { name: given, plan: await readFromGitHub(flags, label) };
   console.log(
     json
       ? toJson({ format: plan.format, items: withImpliedOrder(plan.items), warnings: plan.warnings })
@@ -32,11 +34,12 @@ export async function planShow({ json, plan: file, config }: Flags & { json?: bo
   );
 }
 
-function readFromFile(path: string, name: string): Plan {
-  const bytes = readPlanFile(path, name);
+function readFromFile(root: string, given: string): { name: string; plan: Plan } {
+  const { name, bytes, warnings } = openPlanFile(root, given);
   if (!bytes)
     throw new UserError(`the plan ${name} does not exist`, 'Name the file that holds it with --plan.');
-  return readPlan(bytes, name);
+  const read = readPlan(bytes, name);
+  return { name, plan: { ...read, warnings: [...warnings, ...read.warnings] } };
 }
 
 async function readFromGitHub(flags: Flags, label: string): Promise<Plan> {
