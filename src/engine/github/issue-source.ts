@@ -13,7 +13,7 @@ import { GitHubApi, retryUntil } from './api.js';
 import type { Comment } from './comments.js';
 import { asUserError, findHome } from './home.js';
 import { planOfIssues } from './issue-plan.js';
-import { type IssueList, isLabelInUse, readIssues } from './issues.js';
+import { ISSUES_PER_PAGE, type IssueList, isLabelInUse, readIssues } from './issues.js';
 import { LandingLog } from './landings.js';
 import { landedElsewhere } from './other-branches.js';
 import { Trust } from './trust.js';
@@ -77,7 +77,7 @@ export class IssueSource implements PlanSource {
 
   /** Fetches the issues for the next reading. If that fails, the last list stands. */
   async refresh(api: GitHubApi, target: string | undefined, call: CallOptions): Promise<void> {
-    const list = await readIssues(api, this.trust, this.label);
+    const list = await this.readWhole(api, target);
     const ids = new Set(list.issues.map(({ number }) => idOfIssue(number)));
     // No other run can land work meanwhile, so once there is none elsewhere, that stays so.
     if (target !== undefined && (!this.list || this.elsewhere.size > 0))
@@ -88,6 +88,21 @@ export class IssueSource implements PlanSource {
   /** Undefined for an issue that was not open with the label when they were last fetched. */
   commentsOn(issue: number): Comment[] | undefined {
     return this.list?.issues.find(({ number }) => number === issue)?.comments;
+  }
+
+  /**
+   * Pages are no snapshot: while issues close, an open one may fall between two of them. Its agent would be stopped, so
+   * one that has gone with its work undone is looked for once more.
+   */
+  private async readWhole(api: GitHubApi, target: string | undefined): Promise<IssueList> {
+    const list = await readIssues(api, this.trust, this.label);
+    if (!this.list || list.issues.length < ISSUES_PER_PAGE) return list;
+    const found = new Set(list.issues.map(({ number }) => number));
+    const landed = target === undefined ? undefined : await this.log.at(target);
+    if (this.list.issues.every(({ number }) => found.has(number) || landed?.has(idOfIssue(number))))
+      return list;
+    const { issues } = await readIssues(api, this.trust, this.label);
+    return { ...list, issues: [...list.issues, ...issues.filter(({ number }) => !found.has(number))] };
   }
 
   /** A run that is resumed has its items in the journal, and need not wait for an outage to end. */

@@ -34,6 +34,8 @@ export interface IssueList {
   warnings: string[];
 }
 
+export const ISSUES_PER_PAGE = 100;
+
 // An issue has at most 100 sub-issues and 50 blockers, so these need no paging.
 const LINK = 'nodes { number state repository { nameWithOwner } }';
 const LINK_FIELDS = {
@@ -95,7 +97,7 @@ async function listIssues(
 ): Promise<{ raw: RawIssue[]; warnings: string[] }> {
   const query = `query Issues($owner: String!, $name: String!, $label: String!, $endCursor: String) {
     repository(owner: $owner, name: $name) {
-      issues(first: 100, after: $endCursor, labels: [$label], states: OPEN, orderBy: {field: CREATED_AT, direction: ASC}) {
+      issues(first: ${ISSUES_PER_PAGE}, after: $endCursor, labels: [$label], states: OPEN, orderBy: {field: CREATED_AT, direction: ASC}) {
         ${PAGE_FIELDS}
         nodes {
           number title body ${AUTHORSHIP_FIELDS}
