@@ -30,11 +30,13 @@ export class PlanFiles {
     private readonly repository: Repository,
     name: string,
     readonly signsPath: string,
+    /** For a plan that is no file. */
+    source?: PlanSource,
   ) {
     const plan = splitTag(name).path;
     this.plan = plan;
-    this.source = plan === '' ? NO_PLAN_SOURCE : new FileSource(repository, name);
-    this.planPath = plan === '' || isAbsolute(plan) ? undefined : plan;
+    this.source = source ?? (plan === '' ? NO_PLAN_SOURCE : new FileSource(repository, name));
+    this.planPath = source || plan === '' || isAbsolute(plan) ? undefined : plan;
   }
 
   /** The Taskmaster tag, once the plan has been read. */

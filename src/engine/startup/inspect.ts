@@ -3,8 +3,10 @@ import { UserError } from '../../base/user-error.js';
 import { underMission } from '../../config/mission.js';
 import { choosePublishing, keptPublishFlags } from '../../config/publishing.js';
 import { fold } from '../../core/fold.js';
+import { isIssuePlan, labelOf } from '../../core/github/plan-name.js';
 import type { Mission } from '../../core/mission/events.js';
 import { describeSource, isSameMission } from '../../core/mission/mission.js';
+import { reachedLimits } from '../../core/run/budget.js';
 import { isUnderWay } from '../../core/run/queries.js';
 import type { State } from '../../core/state.js';
 import { findTarget } from '../../git/preflight.js';
@@ -14,6 +16,7 @@ import { findPlan } from '../../plan/find.js';
 import { namesSamePlan, splitTag, withTag } from '../../plan/tag.js';
 import { readJournal } from '../journal/journal.js';
 import { PlanFiles } from '../plan/plan-files.js';
+import type { PlanSource } from '../plan/source.js';
 import { choosePullRequestBranch } from '../publish/pr-branch.js';
 import { canonical, within } from '../storage/paths.js';
 import type { Project, RunRequest } from './project.js';
@@ -49,7 +52,12 @@ export async function inspectRun(
   const name = resumed
     ? withTag(resumed.plan.path, resumed.plan.tag)
     : (plan ?? planName(repository, findPlan(projectPath(project))));
-  const planFiles = new PlanFiles(repository, name, settings.signs);
+  const planFiles = new PlanFiles(
+    repository,
+    name,
+    settings.signs,
+    await issuesOf({ ...project, settings }, name),
+  );
   const branch: Branch | undefined =
     (await readBranches(repository, [target.name])).get(target.name) ?? pullRequestBranch;
   const inputs: RunInputs = {
@@ -70,11 +78,21 @@ export async function inspectRun(
   return !isNew && isOnlyToPublish(inputs, previous) ? inspectRun(project, request, true) : inputs;
 }
 
+/** Undefined for a plan file, whose run loads nothing of GitHub's. */
+async function issuesOf(project: Project, name: string): Promise<PlanSource | undefined> {
+  const label = labelOf(name);
+  if (label === undefined) return undefined;
+  const { IssueSource } = await import('../github/issue-source.js');
+  return new IssueSource(project, label);
+}
+
 /** Whether only publishing is left. The achieved run is then resumed, since a new run would archive its report. */
 function isOnlyToPublish(inputs: RunInputs, last: State | undefined): boolean {
   const { settings, resumed, mission, target, planFiles, plan, pullRequestBranch } = inputs;
   if (settings.push === undefined || resumed || mission || pullRequestBranch?.pendingStep) return false;
   if (last?.run.ended?.state !== 'achieved' || !planFiles.isPlanOf(last)) return false;
+  // A run that has waited for reviews until its limit could work on none of them.
+  if (settings.pr && reachedLimits(last).length > 0) return false;
   const isUnchanged = last.target.name === target.name && last.line.commit === target.commit;
   return isUnchanged && plan.items.every((item) => item.done || item.skipped !== undefined);
 }
@@ -98,6 +116,7 @@ function requireSameRun(run: State, target: string | undefined, plan: string | u
 
 /** From the repository's top, or absolute for a plan that is kept elsewhere. */
 function planName({ root }: Repository, name: string): string {
+  if (isIssuePlan(name)) return name;
   const { path, tag } = splitTag(name);
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError(`the plan ${path} is a folder`, 'Name the file that holds the checklist.');
