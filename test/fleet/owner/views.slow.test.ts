@@ -58,14 +58,14 @@ test('show, diff and logs tell the story of an item, named by id, number or pref
 });
 
 test('earlier runs are listed and read, and clean keeps them unless it is told not to', async () => {
-  const project = createProject();
+  const project = createProject({ settings: { keep: ['cache'] } });
   await exits(0, project.supervise());
   expect(await exits(0, project.supervise('add', 'Write b\nWith care.'))).toContain(
     'Added write-b to plans/plan.md',
   );
   await exits(0, project.supervise());
   const dryRun = await exits(0, project.supervise('clean', '--dry-run'));
-  expect([dryRun.includes('worker-1'), project.git('worktree', 'list').includes('worker-1')]).toEqual([
+  expect([dryRun.includes('gate-1'), project.git('worktree', 'list').includes('gate-1')]).toEqual([
     true,
     true,
   ]);
