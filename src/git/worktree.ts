@@ -173,7 +173,7 @@ git diff-files -z --name-only --ignore-submodules=untracked`;
 
   /** Puts these tracked files back as the commit has them. */
   async restore(paths: string[]): Promise<void> {
-    await this.unlockFolders();
+    await this.unlockFolders(await this.git.run(['rev-parse', 'HEAD']));
     const input = paths.map((path) => `${path}\0`).join('');
     await this.git.run(['checkout-index', '--force', '--index', '-z', '--stdin'], { input });
   }
@@ -187,8 +187,8 @@ git diff-files -z --name-only --ignore-submodules=untracked`;
   }
 
   /** Call only when no process is running in the worktree. */
-  unlockFolders(commit = 'HEAD'): Promise<void> {
-    return unlockCheckout(this.git, this.path, commit);
+  unlockFolders(commit: string): Promise<void> {
+    return unlockCheckout(this.repository, this.path, commit);
   }
 
   private async runCheckOut(commit: string, then: string): Promise<string> {
