@@ -5,8 +5,8 @@ import { createProject, type ProjectOptions, planOf } from '../../support/projec
 import { inTurn, ONE_TRY, scripted } from '../../support/scripts.js';
 import { HAS_BUBBLEWRAP, linesOf } from '../containment-kit.js';
 
-/** Notes each set-up of a worker's, under the item that it was for. */
-const COUNT = '[ -z "$SUPERVISE_ITEM" ] || echo "$SUPERVISE_ITEM" >> "$MARKS/set-ups"';
+/** Notes each set-up of a worker's, under the item that it was for. The first may come before any item. */
+const COUNT = '[ -z "$SUPERVISE_WORKER" ] || echo "for-$SUPERVISE_ITEM" >> "$MARKS/set-ups"';
 
 /** Runs `change`, then one more item on the same worker. Returns whether the set-up ran again for that one. */
 async function runsAgain(setup: string, change: string, { files, settings }: ProjectOptions = {}) {
@@ -22,7 +22,7 @@ async function runsAgain(setup: string, change: string, { files, settings }: Pro
   });
   const { exitCode, all } = await project.supervise();
   expect(exitCode, all).toBe(0);
-  return linesOf(project, 'set-ups').includes('next');
+  return linesOf(project, 'set-ups').includes('for-next');
 }
 
 const READ = 'cp api/schema gen';
@@ -117,7 +117,7 @@ test("the set-up's edits to copied and tracked files last, are made once, and ne
   expect(exitCode, all).toBe(0);
   for (const id of 'abc')
     expect(project.read(`${id}.txt`)).toBe('DB=mine\nDB=db20000\ncommitted\nset up\nleft\n');
-  expect(linesOf(project, 'set-ups')).toEqual(['a']);
+  expect(linesOf(project, 'set-ups')).toHaveLength(1);
   expect([project.read('.env'), project.read('stamp'), project.has('unignored')]).toEqual([
     'DB=mine\n',
     'committed\n',
