@@ -76,7 +76,7 @@ function describeReview({ commit, passed, pending, failed, threads, overLimit }:
     checks.length > 0 &&
       `checks on ${shortId(commit)}: ${checks.map(([name, count]) => `${count} ${name}`).join(', ')}`,
     threads > 0 && plural(threads, 'unresolved thread'),
-    overLimit > 0 && `${overLimit} left to you, as limits.feedback is reached`,
+    overLimit > 0 && `${overLimit} left to you, past limits.feedback or limits.attempts`,
   ].filter(Boolean);
   return parts.length > 0 ? `On the pull request: ${parts.join('; ')}` : undefined;
 }

@@ -23,6 +23,7 @@ import { ToolCalls } from './tool-calls.js';
 const MAX_MESSAGE_CHARACTERS = 4_000_000;
 const MAX_LINE_CHARACTERS = 16_000;
 const LAST_LINES = 3;
+const ERROR_MESSAGE = /^[\w.]*(?:error|exception|panic)(?: \[\w+\])?: /i;
 /** What `sh` exits with for a program that it cannot run or find. */
 const CANNOT_RUN = [126, 127];
 const USED_UPDATES = ['agent_message_chunk', 'tool_call', 'tool_call_update', 'usage_update'];
@@ -41,6 +42,8 @@ export class AcpStream {
   private lastMessage = '';
   /** What it printed that is not the protocol. */
   private lastLines: string[] = [];
+  /** A stack trace pushes its own message out of the last lines. */
+  private errorLine: string | undefined;
   private deniedKind?: string;
 
   constructor(
@@ -180,7 +183,7 @@ export class AcpStream {
   }
 
   private startError(what: string): AgentError {
-    const output = this.lastLines.join(' ');
+    const output = [...new Set([this.errorLine ?? [], this.lastLines].flat())].join(' ');
     if (!this.greeting) return noAcpError(what, output);
     const detail = `it opened no session, and ${what}. ${output}`;
     return agentErrorOf(wordingOf(this.greeting), errorKindOf(output), detail);
@@ -198,6 +201,7 @@ export class AcpStream {
 
   private keep(line: string): string {
     const kept = line.slice(0, MAX_LINE_CHARACTERS);
+    if (ERROR_MESSAGE.test(kept)) this.errorLine = kept;
     this.lastLines = [...this.lastLines, kept].slice(-LAST_LINES);
     return kept;
   }

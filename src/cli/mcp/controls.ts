@@ -18,7 +18,8 @@ export function controlTools(config: string | undefined): Tool[] {
   return [
     defineTool({
       name: 'add',
-      description: 'Add an item to the plan. A live run takes it up.',
+      description:
+        'Add an item to the plan. A live run takes it up. Between runs, a plan of GitHub issues gets a new issue.',
       effect: 'steers',
       input: { text: text.describe('The first line is the title, and the rest the detail') },
       call: ({ text }) => addItem(text, { config }),

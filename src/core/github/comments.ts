@@ -1,12 +1,14 @@
 import { oneLine } from '../../base/text.js';
 import { failureIn } from '../attempts/outcome.js';
+import { parkedText } from '../plan/queries.js';
 import type { ItemState } from '../plan/state.js';
 import { codeBlock, inertMarkdown } from './text.js';
 
 const MAX_QUOTED_CHARACTERS = 4000;
 
 /** What the fleet says on GitHub about a parked item. */
-export function questionComment({ item, origin, parked, attempts }: ItemState): string {
+export function questionComment(itemState: ItemState): string {
+  const { item, origin, parked, attempts } = itemState;
   const part =
     origin === 'scheduler' ? ['This is about one part of the issue:', quoted(oneLine(item.title))] : [];
   const last = attempts.at(-1);
@@ -14,7 +16,7 @@ export function questionComment({ item, origin, parked, attempts }: ItemState): 
   const isQuestion = parked?.kind === 'question';
   return [
     isQuestion ? 'The agent that works on this has a question:' : 'Work on this is parked:',
-    quoted(parked?.reason ?? ''),
+    quoted(parkedText(itemState)),
     ...(evidence ? ['The last attempt left this output:', quoted(evidence)] : []),
     ...part,
     `A reply here from someone with write access ${isQuestion ? 'is the answer' : 'starts it again, and is passed to the agent'}.`,

@@ -18,7 +18,7 @@ const reviewSchema = z.object({
   failed: z.number(),
   /** The unresolved threads. */
   threads: z.number(),
-  /** The failed checks and threads that `limits.feedback` left no room for. */
+  /** The failed checks and threads that the limits left no room for. */
   overLimit: z.number(),
 });
 export type Review = Stored<typeof reviewSchema>;

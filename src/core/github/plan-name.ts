@@ -1,3 +1,5 @@
+import type { Item } from '../plan/item.js';
+
 const PREFIX = 'github:';
 
 /** The label in `github:LABEL`. Undefined for the name of a plan file. */
@@ -11,4 +13,9 @@ export function isIssuePlan(plan: string | undefined): boolean {
 
 export function idOfIssue(number: number): string {
   return `issue-${number}`;
+}
+
+/** How a commit names the item's issue: `#12`, or `owner/name#12`. */
+export function referenceTo({ issue, issueRepository = '' }: Item): string | undefined {
+  return issue === undefined ? undefined : `${issueRepository}#${issue}`;
 }

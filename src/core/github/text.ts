@@ -19,12 +19,12 @@ export function inertMarkdown(text: string): string {
 }
 
 /** A commit message that closes `issue` and no other, and mentions nobody. Its last paragraph holds the trailers. */
-export function closingMessage(message: string, issue: number | undefined): string {
+export function closingMessage(message: string, issue: string | undefined): string {
   const inert = withoutClosings(message).replace(MENTION, '`$&`');
   const trailers = inert.lastIndexOf('\n\n');
   return issue === undefined
     ? inert
-    : `${inert.slice(0, trailers)}\n\nCloses #${issue}${inert.slice(trailers)}`;
+    : `${inert.slice(0, trailers)}\n\nCloses ${issue}${inert.slice(trailers)}`;
 }
 
 /** A code block whose fence is longer than any in the text, so that the text cannot leave it. */

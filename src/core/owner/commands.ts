@@ -16,7 +16,7 @@ import { formatCommand, itemCommand } from '../run/remedy.js';
 import type { State } from '../state.js';
 import type { Submission } from './events.js';
 
-const MAX_TEXT_CHARACTERS = 20_000;
+export const MAX_TEXT_CHARACTERS = 20_000;
 const MAX_TITLE_CHARACTERS = 200;
 
 export function tell(itemState: ItemState, text: string): CommandResult {

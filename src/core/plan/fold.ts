@@ -10,7 +10,7 @@ import { queueChange } from './changes.js';
 import type { Origin } from './events.js';
 import { chainLengths, findCycle } from './graph.js';
 import type { Item } from './item.js';
-import { isInPlan, prerequisites } from './queries.js';
+import { isInPlan, parkedText, prerequisites } from './queries.js';
 import type { MutableItemState } from './state.js';
 
 export const planReducers = {
@@ -98,7 +98,7 @@ export const planReducers = {
   'item-answered': (state, { item, answer }) => {
     const itemState = state.plan.items.get(item);
     if (!itemState) return;
-    itemState.replies.push({ question: itemState.parked?.reason ?? '', answer });
+    itemState.replies.push({ question: parkedText(itemState), answer });
     reopen(state, itemState);
   },
 

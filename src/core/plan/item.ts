@@ -18,6 +18,8 @@ export const itemSchema = z.object({
   skipped: freeText.optional(),
   /** The GitHub issue that it stands for, and that its commit closes. */
   issue: z.number().optional(),
+  /** The issue's repository, as `owner/name`, if the commits go to another. */
+  issueRepository: identifier.optional(),
 });
 
 /** One piece of work, as the plan states it. */

@@ -1,3 +1,5 @@
+import { stripControlCodes } from '../../base/text.js';
+import { MAX_NOTE_CHARACTERS } from '../attempts/judge.js';
 import { isRefunded } from '../attempts/outcome.js';
 import type { State } from '../state.js';
 import type { Item } from './item.js';
@@ -104,4 +106,11 @@ export function isWithUser({ isTaken, parked }: ItemState): boolean {
 /** The conflict that the user can resolve now. Held work keeps its conflict until it lands, though that is resolved. */
 export function parkedConflict({ parked, conflict }: ItemState): ItemState['conflict'] {
   return parked && parked.kind !== 'held' ? conflict : undefined;
+}
+
+/** Why an item is parked, with the line breaks that its agent gave a question. */
+export function parkedText({ parked, attempts }: ItemState): string {
+  const note = parked?.kind === 'question' ? attempts.at(-1)?.claim?.answer.note : undefined;
+  const question = stripControlCodes(note ?? '').trim();
+  return question !== '' && question.length <= MAX_NOTE_CHARACTERS ? question : (parked?.reason ?? '');
 }

@@ -27,8 +27,8 @@ export function bodyWith(body: string, run: string, report: string): string {
 }
 
 /** The text with one list of the issues that the merge is to close, in place of any earlier list. */
-export function bodyClosing(body: string, issues: readonly number[]): string {
-  const lines = issues.slice(0, MAX_CLOSINGS).map((issue) => `Closes #${issue}`);
+export function bodyClosing(body: string, issues: readonly string[]): string {
+  const lines = issues.slice(0, MAX_CLOSINGS).map((issue) => `Closes ${issue}`);
   const list = `<!-- supervise issues -->\n\n${lines.join(', ')}\n\n<!-- end of supervise issues -->`;
   if (CLOSINGS.test(body)) return body.replace(CLOSINGS, list);
   return issues.length === 0 ? body : `${body}\n\n${list}`.trimStart();

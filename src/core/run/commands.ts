@@ -4,6 +4,7 @@ import { UserError } from '../../base/user-error.js';
 import { requireAuditRules } from '../attempts/findings.js';
 import { type ManualResolution, manualResolutionSchema } from '../conflicts/events.js';
 import type { Stored } from '../define-event.js';
+import { referenceTo } from '../github/plan-name.js';
 import { accept, add, reject, submit, take, tell } from '../owner/commands.js';
 import { submissionSchema } from '../owner/events.js';
 import type { Sign } from '../plan/events.js';
@@ -168,7 +169,11 @@ function skip(state: State, itemState: ItemState): CommandResult {
       ? ` It still holds up ${plural(dependants, 'item')}: ${itemState.item.issue ? 'close its issue' : 'tick it in the plan'} to let them go ahead.`
       : '';
   const later = isInPlan(itemState) ? ' It stays open in the plan, for a later run.' : '';
-  return { events: [{ type: 'item-skipped', item: id }], reply: `Skipped ${id}.${note || later}` };
+  const issue = itemState.revertedFor !== undefined && referenceTo(itemState.item);
+  const closing = issue
+    ? ` Its reverted commit still says "Closes ${issue}": if a push closes that issue, reopen it.`
+    : '';
+  return { events: [{ type: 'item-skipped', item: id }], reply: `Skipped ${id}.${note || later}${closing}` };
 }
 
 function answer(itemState: ItemState, text: string): CommandResult {

@@ -3,12 +3,12 @@ import { UserError } from '../../base/user-error.js';
 import { type CallOptions, NetworkError } from '../../git/network.js';
 import { findRemote } from '../../git/remote.js';
 import { findProgram } from '../../process/find-program.js';
-import { Gh, type GitHubRepository } from '../publish/gh.js';
+import { Gh, type GitHubRepository, repositoryOf } from '../publish/gh.js';
 import { chosenRepository } from '../publish/upstream.js';
 import type { Project } from '../startup/project.js';
 import { GitHubError } from './api.js';
 
-/** The repository whose issues are the plan. Pull requests go there too, so that `#n` means the same in both. */
+/** The repository whose issues are the plan: the one that pull requests go to, unless GH_REPO names another. */
 export async function findHome(project: Project, call: CallOptions): Promise<GitHubRepository> {
   if (findProgram('gh', call.env.PATH ?? '') === undefined)
     throw new UserError(
@@ -24,10 +24,22 @@ export async function findHome(project: Project, call: CallOptions): Promise<Git
   }
 }
 
-/** For the remote that is pushed to, or else the usual one. */
-export async function ghFor({ repository: { git }, settings }: Project, call: CallOptions): Promise<Gh> {
-  const names = (await git.run(['remote'])).split('\n').filter(Boolean);
-  const remote = settings.push ?? (names.includes('origin') ? 'origin' : names[0]);
+/** `owner/name` if GH_REPO names another repository than the remote's, where a bare `#n` would close the wrong issue. */
+export async function foreignTracker(
+  project: Project,
+  { owner, name }: GitHubRepository,
+): Promise<string | undefined> {
+  const { git } = project.repository;
+  const remote = git.env.GH_REPO ? await remoteOf(project) : undefined;
+  const own = remote && repositoryOf((await findRemote(git, remote)).push);
+  return own && !own.toLowerCase().endsWith(`/${owner}/${name}`.toLowerCase())
+    ? `${owner}/${name}`
+    : undefined;
+}
+
+export async function ghFor(project: Project, call: CallOptions): Promise<Gh> {
+  const { git } = project.repository;
+  const remote = await remoteOf(project);
   if (remote === undefined)
     throw new UserError(
       'this repository has no remote, so it has no issues on GitHub',
@@ -45,4 +57,10 @@ export function asUserError(error: unknown, what: string): unknown {
   return error instanceof GitHubError && !error.isPassing
     ? new UserError(problem, 'Check that the remote is on GitHub, and log in: gh auth login')
     : new UserError(problem, 'Try again once this works: gh issue list');
+}
+
+/** The remote that is pushed to, or else the usual one. */
+async function remoteOf({ repository, settings }: Project): Promise<string | undefined> {
+  const names = (await repository.git.run(['remote'])).split('\n').filter(Boolean);
+  return settings.push ?? (names.includes('origin') ? 'origin' : names[0]);
 }

@@ -20,7 +20,12 @@ export interface Progress {
 }
 
 /** The issues as items. Only a title, a text and an order come from them: nothing in the text is read as a field. */
-export function planOfIssues(list: IssueList, progress: Progress, state: State | undefined): Plan {
+export function planOfIssues(
+  list: IssueList,
+  progress: Progress,
+  state: State | undefined,
+  issueRepository?: string,
+): Plan {
   const warnings = [...list.warnings];
   const items = new Map(state ? outlastingItems(state, list).map((item) => [item.id, item]) : []);
   const read: [Issue, Item][] = [];
@@ -38,7 +43,14 @@ export function planOfIssues(list: IssueList, progress: Progress, state: State |
     const landed = earlier?.revertedFor === undefined ? progress.onTarget.get(id) : undefined;
     // A maintainer who reopens an issue finds the work that closed it wanting. A commit's time is in whole seconds.
     const done = landed !== undefined && issue.reopenedAt <= landed.at;
-    const item = newItem({ id, title: words.title, detail: words.detail, done, issue: issue.number });
+    const item = newItem({
+      id,
+      title: words.title,
+      detail: words.detail,
+      done,
+      issue: issue.number,
+      issueRepository,
+    });
     items.set(id, item);
     read.push([issue, item]);
   }

@@ -11,12 +11,12 @@ import type { GitHubRepository } from '../publish/gh.js';
 import type { Project } from '../startup/project.js';
 import { GitHubApi, retryUntil } from './api.js';
 import type { Comment } from './comments.js';
-import { asUserError, findHome } from './home.js';
+import { asUserError, findHome, foreignTracker } from './home.js';
 import { planOfIssues } from './issue-plan.js';
 import { ISSUES_PER_PAGE, type IssueList, isLabelInUse, readIssues } from './issues.js';
-import { LandingLog } from './landings.js';
+import { type Landed, LandingLog } from './landings.js';
 import { landedElsewhere } from './other-branches.js';
-import { Trust } from './trust.js';
+import { LOOKUP_REFUSED, Trust } from './trust.js';
 
 /** A little longer than GitHub's secondary rate limits last. */
 const START_PATIENCE_MS = 70_000;
@@ -32,6 +32,7 @@ export class IssueSource implements PlanSource {
   warnings: string[] = [];
   private readonly log: LandingLog;
   private home: GitHubRepository | undefined;
+  private foreign: string | undefined;
   private list: IssueList | undefined;
   private elsewhere = new Map<string, string>();
   private hasStarted = false;
@@ -48,8 +49,8 @@ export class IssueSource implements PlanSource {
   async read({ commit }: TargetLocation, state: State | undefined): Promise<Plan> {
     if (!this.hasStarted) await this.start(commit, state);
     if (!this.list) return this.lastKnownPlan(state);
-    const onTarget = commit === undefined ? new Map() : await this.log.at(commit);
-    const plan = planOfIssues(this.list, { onTarget, elsewhere: this.elsewhere }, state);
+    const onTarget = commit === undefined ? new Map() : await this.landedOn(commit);
+    const plan = planOfIssues(this.list, { onTarget, elsewhere: this.elsewhere }, state, this.foreign);
     this.warnings = plan.warnings;
     return plan;
   }
@@ -71,7 +72,11 @@ export class IssueSource implements PlanSource {
   }
 
   async connect(call: CallOptions, patienceMs = 0): Promise<GitHubApi> {
-    this.home ??= await retryUntil(performance.now() + patienceMs, () => findHome(this.project, call));
+    if (!this.home) {
+      const home = await retryUntil(performance.now() + patienceMs, () => findHome(this.project, call));
+      this.foreign = await foreignTracker(this.project, home);
+      this.home = home;
+    }
     return new GitHubApi(this.home, call, patienceMs);
   }
 
@@ -90,6 +95,14 @@ export class IssueSource implements PlanSource {
     return this.list?.issues.find(({ number }) => number === issue)?.comments;
   }
 
+  /** Less the work on another repository's issues, whose numbers mean something else. */
+  private async landedOn(commit: string): Promise<Map<string, Landed>> {
+    const names = [`${this.home?.owner}/${this.home?.name}`.toLowerCase(), ...(this.foreign ? [] : [''])];
+    const isOwn = ({ closes }: Landed): boolean =>
+      names.some((name) => closes?.toLowerCase().startsWith(`${name}#`));
+    return new Map([...(await this.log.at(commit))].filter(([, landed]) => isOwn(landed)));
+  }
+
   /**
    * Pages are no snapshot: while issues close, an open one may fall between two of them. Its agent would be stopped, so
    * one that has gone with its work undone is looked for once more.
@@ -98,7 +111,7 @@ export class IssueSource implements PlanSource {
     const list = await readIssues(api, this.trust, this.label);
     if (!this.list || list.issues.length < ISSUES_PER_PAGE) return list;
     const found = new Set(list.issues.map(({ number }) => number));
-    const landed = target === undefined ? undefined : await this.log.at(target);
+    const landed = target === undefined ? undefined : await this.landedOn(target);
     if (this.list.issues.every(({ number }) => found.has(number) || landed?.has(idOfIssue(number))))
       return list;
     const { issues } = await readIssues(api, this.trust, this.label);
@@ -113,6 +126,7 @@ export class IssueSource implements PlanSource {
     try {
       const api = await this.connect(call, state ? 0 : START_PATIENCE_MS);
       await this.refresh(api, target, call);
+      if (!state) requireSomeTrust(this.list);
       if (state || this.list?.issues.length !== 0 || (await isLabelInUse(api, this.label))) return;
       throw new UserError(
         `no issue of ${api.repository.owner}/${api.repository.name} has the label "${oneLine(this.label)}"`,
@@ -138,4 +152,14 @@ export class IssueSource implements PlanSource {
       warnings: this.warnings,
     };
   }
+}
+
+/** Otherwise a login that lacks a right would pass for a plan with nothing to do. */
+function requireSomeTrust(list: IssueList | undefined): void {
+  const doubts = (list?.issues ?? []).map(({ text }) => ('doubt' in text ? text.doubt : undefined));
+  if (!doubts.includes(undefined) && doubts.some((doubt) => doubt?.endsWith(LOOKUP_REFUSED)))
+    throw new UserError(
+      "no issue can be trusted, as gh's login may not look up who has write access",
+      'Log in as someone who can push, or name the people to trust under github.trust in supervise.yaml.',
+    );
 }

@@ -5,8 +5,8 @@ import { ITEM_TRAILER, REVERT_TRAILER } from '../../git/refs.js';
 export interface Landed {
   commit: string;
   at: number;
-  /** The issue that it closes. */
-  issue?: number;
+  /** The issue that it closes, as its message names it. */
+  closes?: string;
 }
 
 /** A commit that may land an item or take one back. */
@@ -58,11 +58,14 @@ export class LandingLog {
 function landingsIn(entries: Entry[]): Map<string, Landed> {
   const landings = new Map<string, Landed>();
   const effects = new Map<string, Map<string, number>>();
+  const closings = new Map<string, string | undefined>();
   for (const { commit, at, message } of entries) {
     const effect = effectOf(message, effects);
     effects.set(commit, effect);
     for (const [item, balance] of effect) {
-      if (balance > 0) landings.set(item, { commit, at, issue: issueOf(item) });
+      // A revert of a revert names no issue itself.
+      closings.set(item, closingOf(item, message) ?? closings.get(item));
+      if (balance > 0) landings.set(item, { commit, at, closes: closings.get(item) });
       if (balance < 0) landings.delete(item);
     }
   }
@@ -74,10 +77,9 @@ function effectOf(message: string, earlier: Map<string, Map<string, number>>): M
   const effect = new Map<string, number>();
   const add = (item: string, change: number): void => void effect.set(item, (effect.get(item) ?? 0) + change);
   for (const [, trailer, item = ''] of message.matchAll(TRAILER)) {
-    const issue = issueOf(item);
     if (trailer === REVERT_TRAILER) add(item, -1);
     // A plan file may have had an item with such an id.
-    else if (issue === undefined || new RegExp(`^\\s*Closes #${issue}\\s*$`, 'm').test(message)) add(item, 1);
+    else if (!item.startsWith('issue-') || closingOf(item, message)) add(item, 1);
   }
   // An agent's words may name any commit, so only a message that is not the fleet's counts as a person's revert.
   if (/^Supervise-\w+: /m.test(message)) return effect;
@@ -86,6 +88,7 @@ function effectOf(message: string, earlier: Map<string, Map<string, number>>): M
   return effect;
 }
 
-function issueOf(item: string): number | undefined {
-  return Number(/^issue-(\d+)$/.exec(item)?.[1]) || undefined;
+function closingOf(item: string, message: string): string | undefined {
+  const number = /^issue-(\d+)$/.exec(item)?.[1];
+  return number && new RegExp(`^\\s*Closes ((?:[\\w.-]+/[\\w.-]+)?#${number})\\s*$`, 'm').exec(message)?.[1];
 }

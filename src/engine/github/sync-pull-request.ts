@@ -161,12 +161,15 @@ async function takeChecks(look: Look, commit: string, checks: Check[]): Promise<
     const id = idOfCheck(check, commit);
     if (check.result !== 'failed' || state.github.feedback.has(id) || landed.has(id) || isSeenTo(look, check))
       continue;
-    if (feedbackRoom(state) === 0) {
+    const fixes = [...state.github.feedback.values()].filter(
+      (earlier) => earlier.check === check.name,
+    ).length;
+    if (feedbackRoom(state) === 0 || fixes >= state.policy.limits.attempts) {
       overLimit += 1;
       continue;
     }
     const digest = await digestCheck(api, check, (state.github.sync.lastError?.failures ?? 0) < LOG_TRIES);
-    addItem(recorder, itemOfCheck(check, commit, digest), { check: check.name });
+    addItem(recorder, itemOfCheck(check, commit, digest, fixes), { check: check.name });
   }
   return overLimit;
 }

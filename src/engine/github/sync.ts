@@ -1,3 +1,4 @@
+import { followIssueChange } from '../../core/github/edits.js';
 import type { CallOptions } from '../../git/network.js';
 import type { RunContext } from '../context.js';
 import { IssueSource } from './issue-source.js';
@@ -28,8 +29,10 @@ export class GitHubSync {
     const { pullRequest: url, pushed } = recorder.state.github.sync.running ?? {};
     const steps = new SyncSteps();
     if (source) {
+      const before = [...recorder.state.plan.backlog].map(({ item }) => item);
       await steps.run(() => syncIssues(recorder, source, call, steps));
       await this.readPlan();
+      recorder.record(...before.flatMap((was) => followIssueChange(recorder.state, was)));
       for (const warning of source.warnings) {
         if (!this.shownWarnings.has(warning)) recorder.warn(warning);
         this.shownWarnings.add(warning);

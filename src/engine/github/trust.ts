@@ -15,6 +15,8 @@ export const authorshipSchema = z.object({
   lastEditedAt: z.string().nullish(),
 });
 
+export const LOOKUP_REFUSED = "whose access gh's login may not look up. Name them under github.trust";
+
 const permissionSchema = z.object({ permission: z.string() });
 
 /** A permission that is taken away counts for this much longer. */
@@ -87,7 +89,7 @@ async function askPermission(api: GitHubApi, login: string): Promise<string | un
   } catch (error) {
     if (!(error instanceof GitHubError) || error.isRateLimit) throw error;
     if (error.status === 404) return noAccess;
-    if (error.status === 403) return "whose access gh's login may not look up";
+    if (error.status === 403) return LOOKUP_REFUSED;
     throw error;
   }
 }

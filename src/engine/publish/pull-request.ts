@@ -19,7 +19,7 @@ export async function updatePullRequest(
   recorder: Recorder,
   report: () => Promise<string>,
   /** With a plan of issues: those that the merge is to close. */
-  issues?: readonly number[],
+  issues?: readonly string[],
 ): Promise<void> {
   const { target, policy, remote } = recorder.state;
   const { id: run } = recorder.state.run;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { regenerator } from '../../checks/lock-files.js';
 import type { Attempt } from '../../core/attempts/state.js';
-import { isIssuePlan } from '../../core/github/plan-name.js';
+import { isIssuePlan, referenceTo } from '../../core/github/plan-name.js';
 import { closingMessage } from '../../core/github/text.js';
 import type { Point } from '../../core/green-line/events.js';
 import { type Amendments, landedAmendments } from '../../core/plan/amendments.js';
@@ -151,7 +151,7 @@ export class CandidateBuilder {
 function forGitHub({ plan }: State, entry: QueueEntry, message: string): string {
   const itemState = entry.kind === 'item' ? plan.items.get(entry.attempt.item) : undefined;
   const isFromGitHub = isIssuePlan(plan.path) || itemState?.origin === 'feedback';
-  return isFromGitHub ? closingMessage(message, itemState?.item.issue) : message;
+  return isFromGitHub ? closingMessage(message, itemState && referenceTo(itemState.item)) : message;
 }
 
 /** A resolution keeps the words and the agent of the work that it resolves. */

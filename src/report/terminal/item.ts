@@ -5,7 +5,7 @@ import type { Attempt } from '../../core/attempts/state.js';
 import { nameOfWorker } from '../../core/hosts/placement.js';
 import { itemNumbers } from '../../core/plan/find-item.js';
 import { hasOwnId, type Item } from '../../core/plan/item.js';
-import { effectiveItem, prerequisites } from '../../core/plan/queries.js';
+import { effectiveItem, parkedText, prerequisites } from '../../core/plan/queries.js';
 import type { ItemState } from '../../core/plan/state.js';
 import { unparkCommands } from '../../core/plan/unpark.js';
 import { type CommandLine, formatCommand, itemCommand } from '../../core/run/remedy.js';
@@ -88,6 +88,7 @@ export function itemStory(
     touches: touches.join(', '),
     verify,
   });
+  const question = itemState.parked?.kind === 'question' ? parkedText(itemState) : '';
   const field = (name: string, line: Line): Line[] =>
     hang([span(name.padEnd(LABEL_COLUMNS), 'faint')], line, columns);
   return [
@@ -99,6 +100,7 @@ export function itemStory(
     ]),
     ...(detail.trim() === '' ? [] : [[], ...indent(linesOf(detail), 0, columns)]),
     ...itemState.attempts.flatMap((attempt) => attemptLines(attempt, options)),
+    ...section('Its question', question.includes('\n') ? indent(linesOf(question), 2, columns) : []),
   ];
 }
 

@@ -114,6 +114,7 @@ test('an agent that exits 0 in the middle of its turn has not finished', async (
 test.each([
   ['no-such-agent --acp', 'missing', /could not be run .*no-such-agent.*not found/],
   ['echo "unknown flag" >&2; exit 2', 'other', /speaks no ACP: it exited with 2 \(unknown flag\)/],
+  ['node ./misspelt.mjs', 'other', /exited with 1 \(Error: Cannot find module .*misspelt.mjs/],
   ['echo Hello', 'other', /speaks no ACP: it exited with 0 \(Hello\)/],
   ['cat', 'other', /speaks no ACP: it refused the first request/],
   [

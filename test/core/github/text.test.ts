@@ -16,7 +16,7 @@ test.each([
   ['Ask @team/owners or @maintainer.', 'Ask `@team/owners` or `@maintainer`.'],
   ['See #5, prefix #6 and <helper[bot]@example.com>', 'See #5, prefix #6 and <helper[bot]@example.com>'],
 ])("an agent's %j closes nothing and mentions nobody", (words, inert) => {
-  expect(closingMessage(`Subject\n\n${words}\n\nSupervise-Item: issue-9\n`, 9)).toBe(
+  expect(closingMessage(`Subject\n\n${words}\n\nSupervise-Item: issue-9\n`, '#9')).toBe(
     `Subject\n\n${inert}\n\nCloses #9\n\nSupervise-Item: issue-9\n`,
   );
 });
@@ -35,6 +35,6 @@ test('only a last line is a marker, and quoted text cannot leave its block', () 
 
 test('a description has one list of the issues to close, which loses those that are reverted', () => {
   expect(bodyClosing('Words', [])).toBe('Words');
-  const body = bodyClosing(`${bodyClosing('Words', [1, 2])}\n\nMore`, [2, 3]);
+  const body = bodyClosing(`${bodyClosing('Words', ['#1', '#2'])}\n\nMore`, ['#2', '#3']);
   expect(body).toMatch(/^Words\n\n<!--.*-->\n\nCloses #2, Closes #3\n\n<!--.*-->\n\nMore$/);
 });

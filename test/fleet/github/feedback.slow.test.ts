@@ -86,7 +86,20 @@ test('a run that nobody attends waits for nothing, and the next takes up what ha
     expect.stringMatching(/^review-/),
     expect.stringMatching(/^check-lint-/),
   ]);
-  expect(stdout).toContain('1 left to you, as limits.feedback is reached');
+  expect(stdout).toContain('1 left to you, past limits.feedback');
   expect(project.readMark('prompts')).toContain('Two warnings');
   expect(thread.comments).toHaveLength(2);
+});
+
+test('a check that no fix turns green is left to the user after as many items as an item has attempts', async () => {
+  const { project, tracker } = await setUp({ attempts: 2 });
+  tracker.checksOn = () => [{ name: 'coverage', conclusion: 'failure' }];
+  await project.supervise('--detach');
+  try {
+    await project.waitForEvent('review-seen', ({ review }) => review.overLimit === 1);
+    expect(project.events('feedback-taken')).toHaveLength(2);
+    expect(project.readMark('prompt')).toContain('It still fails after 1 earlier attempt');
+  } finally {
+    await project.supervise('stop');
+  }
 });

@@ -7,6 +7,7 @@ import {
   createProject,
   type ProjectOptions,
   WRITE_OWN_FILE,
+  waitFor,
 } from '../../support/project.js';
 import { Remote } from '../../support/remote.js';
 import { scripted } from '../../support/scripts.js';
@@ -82,7 +83,7 @@ test('250 issues are read over three pages and a rate limit, in the order of the
 test("a question becomes one comment across a rate limit and a kill, and only a maintainer's reply answers it", async () => {
   const { project, remote, github, tracker, prompts } = await setUp({
     agent: scripted({
-      'issue-101-1': answer({ outcome: 'question', note: 'Which port, @stranger?' }),
+      'issue-101-1': answer({ outcome: 'question', note: 'Which port, @stranger?\n- 80\n- 8080' }),
       'issue-101': `${WRITE_OWN_FILE}; ${answer({ outcome: 'done', note: 'Also fixes #103, says @stranger' })}`,
       'issue-102': `${awaitMark('go')}; ${WRITE_OWN_FILE}`,
       'issue-104': `${WRITE_OWN_FILE}; ${answer({ outcome: 'done', followUps: [{ title: 'Tidy' }] })}`,
@@ -106,7 +107,7 @@ test("a question becomes one comment across a rate limit and a kill, and only a 
   };
   await run;
   expect(asking.comments).toHaveLength(2);
-  expect(asking.comments[1].body).toMatch(/```text\nWhich port, @\u200bstranger\?\n```/);
+  expect(asking.comments[1].body).toMatch(/```text\nWhich port, @\u200bstranger\?\n- 80\n- 8080\n```/);
   expect(project.events('comment-settled')).toEqual([]);
   expect(project.events('github-sync-ended')).toContainEqual(expect.objectContaining({ waitMs: 1000 }));
   expect((await project.status()).github).toMatchObject({ owed: 1 });
@@ -164,4 +165,34 @@ test('an issue whose work waits in a pull request is not redone, and `add` opens
     `#101 is skipped: its work is in the open pull request ${pull.url}`,
   );
   expect(github.pulls).toHaveLength(1);
+});
+
+test("an edit restarts the work at no charge, and another repository's issue is closed by its full name", async () => {
+  const { project, tracker } = await setUp({
+    settings: { limits: { attempts: 1, poll: '300ms' }, github: { trust: ['maintainer'] } },
+    agent: `if grep -q 'Use tabs'; then ${WRITE_OWN_FILE}; else touch begun "$MARKS/begun"; ${awaitMark('never')}; fi`,
+  });
+  project.env.GH_REPO = 'other/tracker';
+  project.git('commit', '--allow-empty', '--message', 'Ours\n\nCloses #101\n\nSupervise-Item: issue-101');
+  const issue = tracker.open('Indent', { body: 'Use spaces' });
+
+  const run = project.supervise();
+  await waitFor('the agent', () => readdirSync(project.marks).includes('begun'));
+  issue.body = 'Use tabs';
+
+  expect((await run).exitCode).toBe(0);
+  expect([project.has('begun'), project.has('issue-101.txt')]).toEqual([true, true]);
+  expect(project.git('log', '-1', '--format=%b')).toContain('Closes other/tracker#101\n');
+  expect((await project.supervise('--new')).stdout).toContain('Nothing to do');
+});
+
+test('a login that may look up no permission is told so, and the run does not pass for done', async () => {
+  const { project, github, tracker } = await setUp();
+  tracker.open('Task');
+  github.before = (name) =>
+    name === 'GET' ? { status: 403, body: { message: 'Must have push access' } } : undefined;
+  expect(await project.supervise()).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('github.trust'),
+  });
 });
