@@ -75,7 +75,10 @@ function missingOutput(
     if (changesConditions(each)) return firstTest >= 0 && at > firstTest && effect === 'test';
     // The job builds a second project against the installed one.
     if (each.effect === 'machine')
-      return /^(cmake|make|ninja) .*install/.test(each.piece.text) && /^cmake (?!--build)/.test(piece.text);
+      return (
+        /^(cmake|make|ninja) .*install/.test(each.piece.text) &&
+        /^(cmake (?!--build)|ctest --build-and-test)/.test(piece.text)
+      );
     return (
       each.effect === 'build' &&
       /^(only CI|it follows)/.test(each.refusal ?? '') &&

@@ -161,7 +161,7 @@ test('a project in a sub-folder gets the steps that run there, and its workspace
     { folder: 'services/api' },
   );
   expect(lines).toEqual(['npm run build', 'cd docs && make check', 'npm test']);
-  expect(setup).toMatchObject({ run: 'cd ../.. && npm ci', share: [] });
+  expect(setup).toMatchObject({ run: 'cd ../.. && npm ci', share: ['../../**/node_modules'] });
   expect(reasons['npm run lint']).toBe("it runs outside the project's folder");
 });
 
@@ -198,4 +198,32 @@ test('broken workflows are listed, and detection stands in for missing tests', a
     ['npm test', undefined],
   ]);
   expect(Object.values(reasons)).toEqual(Array(2).fill(expect.stringContaining('not valid YAML')));
+});
+
+test.each([
+  ['install', 4],
+  ['$PWD/out', 4],
+  ['/opt/lib', 2],
+  ['../lib', 2],
+])(
+  'an install with the prefix %s, and the project built against it, leave %i gates',
+  async (prefix, count) => {
+    const steps = [
+      'cmake -B b',
+      'ctest --test-dir b',
+      `cmake --install b --prefix ${prefix}`,
+      'ctest --build-and-test t tb',
+    ];
+    const { lines } = await proposalFor({ [CI]: workflow({ test: steps }) });
+    expect(lines).toEqual(steps.slice(0, count));
+  },
+);
+
+test('a generator keeps its check across a refresh of the index', async () => {
+  const steps = ['npm run build', 'git update-index -q --refresh\ngit diff-index --quiet HEAD --'];
+  const { lines } = await proposalFor({
+    'package.json': manifest({ build: 'tsc -b' }),
+    [CI]: workflow({ a: steps }),
+  });
+  expect(lines[0]).toBe('npm run build && git update-index -q --refresh && git diff-index --quiet HEAD --');
 });

@@ -120,10 +120,25 @@ test("a workspace's member installs at the top, and builds what it depends on", 
   execaSync('git', ['init'], { cwd: top });
   execaSync('git', ['add', '.'], { cwd: top });
   const app = join(top, 'packages/app');
-  expect(detectSetup(app)).toEqual({ run: 'cd ../.. && pnpm install --frozen-lockfile', share: [] });
+  expect(detectSetup(app)).toEqual({
+    run: 'cd ../.. && pnpm install --frozen-lockfile',
+    share: ['../../**/node_modules'],
+  });
   expect(linesOf(proposeProject(app).gates)).toEqual([
     'cd ../.. && pnpm --filter lib run build',
     'pnpm test',
   ]);
   expect(detectSetup(join(top, 'other'))?.run).toBe('npm install --no-package-lock');
+});
+
+test("a member with no checks of its own gets the top's", () => {
+  const top = project({
+    'package.json': json({ workspaces: ['packages/*'], scripts: { build: 'tsc -b', test: 'vitest' } }),
+    'packages/app/package.json': json({ name: 'app' }),
+  });
+  execaSync('git', ['init'], { cwd: top });
+  expect(linesOf(proposeProject(join(top, 'packages/app')).gates)).toEqual([
+    'cd ../.. && npm run build',
+    'cd ../.. && npm test',
+  ]);
 });

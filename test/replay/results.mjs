@@ -43,10 +43,14 @@ export function print(subject, items, { events, durationMs }, results) {
       ofType(end).reduce((sum, event) => sum + event.at - (starts.get(event[key]) ?? event.at), 0),
     );
   };
+  const faults = items.filter(({ fault }) => fault).length;
   const rows = [
     ['Items', `${items.length}, in ${plural(attempts.length, 'attempt')}`],
     ['Final tree', isSameTree ? "equals the original's" : "DIFFERS from the original's"],
-    ['Seeded faults refused', `${charged.seeded.length} of ${items.filter(({ fault }) => fault).length}`],
+    [
+      'Seeded faults refused',
+      faults > 0 ? `${charged.seeded.length} of ${faults}` : 'none could be seeded, so no refusal was tested',
+    ],
     [
       'False greens',
       `${falseGreens.length} of the ${positions.length} commits that the target pointed at`,

@@ -42,6 +42,8 @@ const TABLE: [Effect, string[]][] = [
       'cargo (\\+(?!stable)\\S+|miri|(.* )?(-Z\\S*|--target[= ](?!x86_64-unknown-linux-gnu)\\S+))',
     ],
   ],
+  // An install into the project's own folder.
+  ['build', [String.raw`cmake --install (.* )?--prefix[= ](\$PWD/)?(?!\S*\.\.)[\w.][\w./-]*`]],
   [
     'machine',
     [
@@ -141,7 +143,12 @@ const TABLE: [Effect, string[]][] = [
       '(cargo doc|mvnw? (.* )?(compile|test-compile))',
     ],
   ],
-  ['prepare', ['(mkdir|cp|mv|ln|touch|chmod|rm|rimraf|del|cpy|cpx|copyfiles|install|tee)']],
+  [
+    'prepare',
+    [
+      '(mkdir|cp|mv|ln|touch|chmod|rm|rimraf|del|cpy|cpx|copyfiles|install|tee|git update-index (-q )?--refresh)',
+    ],
+  ],
   [
     'nothing',
     [

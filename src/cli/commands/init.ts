@@ -99,7 +99,7 @@ function sayProposal({ setup, gates, services, leftOut }: Proposal): void {
   for (const { name, image, origin } of services)
     say(
       'service',
-      `${name} (${image}) runs beside ${origin}. Its gates may fail until you set "services", as new settings suggest in a comment`,
+      `${name} (${image}) runs beside ${origin}. Set "services", as new settings suggest in a comment, or its gates fail or reach a server of yours`,
     );
   for (const [at, { origin, what, reason }] of leftOut.slice(0, MAX_LEFT_OUT).entries())
     say(

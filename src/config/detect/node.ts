@@ -42,10 +42,10 @@ export function nodeSetup(folder: string): DetectedSetup | undefined {
   if (!isWorkspace(top, topManifest) && dependenciesOf(manifest).length === 0) return undefined;
   const run = reachesWorktrees(top, manager.lockFiles) ? manager.frozenInstall : manager.locklessInstall;
   if (run === undefined) return undefined;
-  // A member's install also fills the top's `node_modules`, which no glob inside the member can name.
-  return top === folder
+  const up = relative(folder, top);
+  return up === ''
     ? { run, share: ['**/node_modules'] }
-    : { run: `cd ${relative(folder, top)} && ${run}`, share: [] };
+    : { run: `cd ${up} && ${run}`, share: [`${up}/**/node_modules`] };
 }
 
 /** Adds what a workspace needs: its build, since members import each other's output, and its members' checks. */
@@ -53,6 +53,14 @@ export function nodeProject(folder: string): Ecosystem | undefined {
   const manifest = readPackage(folder);
   if (!manifest) return undefined;
   const { top, topManifest, manager } = installPlace(folder, manifest);
+  // Many workspaces check all their members from the top.
+  if (top !== folder && nodeGates(folder).length === 0) {
+    const gates = (nodeProject(top)?.gates ?? []).map((gate) => ({
+      ...gate,
+      run: `cd ${relative(folder, top)} && ${gate.run}`,
+    }));
+    return { name: 'node', gates, setup: nodeSetup(folder) };
+  }
   const members = membersOf(top, topManifest);
   const lineFor = (scripts: string[]): string | undefined => {
     const own = scripts.find((script) => hasScript(manifest, script));

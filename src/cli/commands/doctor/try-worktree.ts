@@ -47,7 +47,7 @@ export async function tryWorktree(
     if (result.verdict === 'passed') checkup.pass(label, `${line} (${took})`);
     if (result.verdict === 'failed') {
       const { reason, evidence } = result.failure;
-      checkup.fail(label, reason, `${result.failure.remedy ?? remedy} The log: ${logPath}`, evidence);
+      checkup.fail(label, reason, `${result.failure.remedy ?? remedy} (the log: ${logPath})`, evidence);
     }
     return result.verdict === 'passed';
   };
