@@ -77,7 +77,13 @@ async function runEach(
     const missing =
       result.verdict === 'failed' ? explainMissing(context, sandbox, result.failure) : undefined;
     if (areKnown && settings.knownFailures) checkup.pass('gate', `${gate.run}, but for its known failures`);
-    else report('gate', gate.run, result, missing ?? `Commit a fix, or run with ${flags}. ${IGNORED_FILES}.`);
+    else
+      report(
+        'gate',
+        gate.run,
+        result,
+        missing ?? `Commit a fix, correct the gate, or run with ${flags}. ${IGNORED_FILES}.`,
+      );
     if (results) checkup.pass('results', describeResults(results));
     if (results?.runner === 'go' && !results.namesAll)
       checkup.note(
