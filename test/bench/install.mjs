@@ -1,7 +1,7 @@
 // How soon 8 workers are all at work on a project with 10,000 dependency files, against one install and one gate run.
 // Usage: npm run bench:install [-- RUNS [GATE_SECONDS]]
 import { randomBytes } from 'node:crypto';
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { withScratch } from './fleet/scratch.mjs';
@@ -14,6 +14,8 @@ const GATE = `node -e "require('package-0')" && sleep ${gateSeconds}`;
 const AGENT = `touch "$HOME/at-work-$SUPERVISE_WORKER" "$SUPERVISE_ITEM"
 until [ "$(ls "$HOME" | grep -c at-work)" = ${WORKERS} ]; do sleep 0.2; done`;
 
+const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
+
 const ratios = [];
 for (let run = 0; run < runs; run++) ratios.push(await withScratch({}, timeOneRun));
 const median = ratios.toSorted((a, b) => a - b)[Math.floor(runs / 2)];
@@ -21,10 +23,10 @@ console.log(`Median: ${median.toFixed(2)} × one install and one gate run (at mo
 process.exitCode = median <= MAX_RATIO ? 0 : 1;
 
 async function timeOneRun(scratch) {
-  const { cwd, run } = scratch;
+  const { home, cwd, run } = scratch;
   await makeProject(scratch);
-  const { durationMs: bareMs } = await run('sh', ['-c', `npm ci && ${GATE}`]);
-  rmSync(join(cwd, 'node_modules'), { recursive: true });
+  await run('git', ['clone', '--quiet', '.', '../clone']);
+  const { durationMs: bareMs } = await run('sh', ['-c', `npm ci && ${GATE}`], { cwd: join(home, 'clone') });
 
   const startedAt = Date.now();
   await run(process.execPath, [
@@ -39,13 +41,11 @@ async function timeOneRun(scratch) {
   const lines = readFileSync(join(cwd, '.git/supervise/journal.jsonl'), 'utf8').trim().split('\n');
   const starts = lines.map((line) => JSON.parse(line)).filter(({ type }) => type === 'agent-started');
   const fleetMs = starts[WORKERS - 1].at - startedAt;
-  console.log(
-    `Install and gate: ${(bareMs / 1000).toFixed(1)} s. All at work: ${(fleetMs / 1000).toFixed(1)} s`,
-  );
+  console.log(`Install and gate: ${seconds(bareMs)}. All at work: ${seconds(fleetMs)}`);
   return fleetMs / bareMs;
 }
 
-/** The packages are tarballs beside the repository, so that the install is npm's own and needs no network. */
+/** The packages are tarballs in the repository, so that the install is npm's own and needs no network. */
 async function makeProject({ home, bin, run, write, commit }) {
   await run('ln', ['-s', join(process.execPath, '../npm'), bin]);
   const dependencies = {};
@@ -54,8 +54,8 @@ async function makeProject({ home, bin, run, write, commit }) {
     write('../package/package.json', JSON.stringify({ name, version: '1.0.0', main: '0/0.js' }));
     for (let file = 0; file < FILES_EACH - 1; file++)
       write(`../package/${file % 10}/${file}.js`, `// ${randomBytes(2000).toString('hex')}\n`);
-    await run('tar', ['-czf', `${name}.tgz`, 'package'], { cwd: home });
-    dependencies[name] = `file:${home}/${name}.tgz`;
+    await run('tar', ['-czf', `${name}.tgz`, '-C', home, 'package']);
+    dependencies[name] = `file:${name}.tgz`;
   }
   write('package.json', JSON.stringify({ name: 'project', dependencies }));
   write('.npmrc', 'audit=false\nfund=false\noffline=true\nupdate-notifier=false\n');

@@ -1,6 +1,7 @@
 import {
   chmodSync,
   constants,
+  copyFileSync,
   linkSync,
   mkdirSync,
   readFileSync,
@@ -14,9 +15,10 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { pacer } from '../worktrees/pace.js';
 
-/** Half of Node's threads for files, so that the journal is never kept waiting. */
-const COPIERS = 2;
+/** A smaller file is copied synchronously, which takes a third of the CPU time. */
+const LARGE_BYTES = 1024 * 1024;
 const OWNER_ALL = 0o700;
+const CLONE = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
 
 export const fileSchema = z.object({
   path: z.string(),
@@ -51,16 +53,10 @@ export async function copyFiles(
     mkdirSync(join(to, folder), { recursive: true });
   }
 
-  const queue = files.filter(({ kind }) => kind !== 'folder').values();
-  const copyRest = async (): Promise<void> => {
-    for (const file of queue) {
-      await pace();
-      await copyOne(file, join(from, file.path), join(to, file.path), move);
-    }
-  };
-  // Nothing may still be writing once a failure is reported.
-  for (const result of await Promise.allSettled(Array.from({ length: COPIERS }, copyRest)))
-    if (result.status === 'rejected') throw result.reason;
+  for (const file of files.filter(({ kind }) => kind !== 'folder')) {
+    await pace();
+    await copyOne(file, join(from, file.path), join(to, file.path), move);
+  }
 
   for (const { path, mode, mtimeMs } of folders.toReversed()) {
     await pace();
@@ -70,7 +66,7 @@ export async function copyFiles(
 }
 
 async function copyOne(
-  { kind, mode, mtimeMs }: InstalledFile,
+  { kind, mode, size, mtimeMs }: InstalledFile,
   source: string,
   copy: string,
   move?: Move,
@@ -85,7 +81,8 @@ async function copyOne(
       mode,
       flag: 'wx',
     });
-  } else await copyFile(source, copy, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+  } else if (size < LARGE_BYTES) copyFileSync(source, copy, CLONE);
+  else await copyFile(source, copy, CLONE);
   utimesSync(copy, mtimeMs / 1000, mtimeMs / 1000);
 }
 

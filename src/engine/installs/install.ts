@@ -9,6 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { removeTree } from '../../base/remove-tree.js';
 import { fields } from '../../git/git.js';
@@ -22,6 +23,9 @@ import { copyFiles, fileSchema, type InstalledFile } from './copy-files.js';
 import type { FinishedSetup } from './list-install.js';
 
 const MANIFEST = 'install.json';
+
+/** Copies share the supervising thread. Side by side they would end no sooner, and each would hold up the event loop. */
+const inTurn = pLimit(1);
 
 const manifestSchema = z.object({
   /** Its files are not synced, so they are not trusted once the machine has been restarted. */
@@ -96,7 +100,7 @@ export class Install {
       ...[...paths].filter((path) => keep.matches(path) && !keep.matches(dirname(path))),
     ];
     await sweep({ root: worktree.path, paths: replaced }, new Keep([]), () => false);
-    await copyFiles(files, join(this.folder, 'files'), worktree.path, [origin, worktree.path]);
+    await inTurn(() => copyFiles(files, join(this.folder, 'files'), worktree.path, [origin, worktree.path]));
     for (const path of facts.edits) copyEntry(join(this.folder, 'edits', path), join(worktree.path, path));
     worktree.jobRepository.restoreSettings(join(this.folder, 'git'));
     moveGitSettings(worktree, origin);

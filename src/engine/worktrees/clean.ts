@@ -16,6 +16,8 @@ export interface CleanRequest {
   untracked: string[];
   /** In a loop, the copies and the notes are the agent's own, and stay as it left them. */
   keepsCopies?: boolean;
+  /** No job has run in it since it was set up for this commit, so the set-up's output need not be looked through. */
+  isUnused?: boolean;
 }
 
 export interface Cleaned extends Checkout {
@@ -46,6 +48,10 @@ export async function clean(context: AgentContext, request: CleanRequest): Promi
   const record = SetupRecord.read(worktree);
   let reason = record && (await whyStale(context, checkout, record.facts));
   if (record && reason === undefined) {
+    if (request.isUnused && [...copies].every((path) => isTrueCopy(repository.root, worktree.path, path))) {
+      record.reapply();
+      return { ...checkout, kept: [], record };
+    }
     const unseen = new Map(record.outputs);
     const kept = await sweep(untracked, keep, (entry) => {
       const isOwnCopy = keepsCopies === true && copies.has(entry.path);

@@ -28,6 +28,8 @@ const KEEP_NOTHING = new Keep([]);
 export class Pool implements Provisioner {
   private readonly worktrees = new Map<string, Worktree>();
   private readonly warming = new Warming();
+  /** By path: the commit that a worktree was set up for ahead of time, until it is next reset. */
+  private readonly unused = new Map<string, string>();
   private redirect: Promise<Redirect> | undefined;
   private readonly installs: Installs;
 
@@ -50,13 +52,20 @@ export class Pool implements Provisioner {
     options: PrepareOptions,
   ): Promise<ProvisionedWorktree> {
     const { context, installs } = this;
+    const isUnused = this.unused.get(lease.path) === commit;
     await this.reclaim(lease);
     if (options.isFresh) await this.remove(lease.path);
     const cleaned = await this.reset(lease.path, commit, async (worktree, untracked) => {
       const inSubmodules = await checkOutSubmodules(worktree);
       if (inSubmodules instanceof GitError) return { worktree, error: inSubmodules };
       const { keepsCopies } = lease;
-      return clean(context, { worktree, commit, keepsCopies, untracked: [...untracked, ...inSubmodules] });
+      return clean(context, {
+        worktree,
+        commit,
+        keepsCopies,
+        isUnused,
+        untracked: [...untracked, ...inSubmodules],
+      });
     });
     const { worktree } = cleaned;
     const sandbox = await this.sandboxFor(lease, worktree);
@@ -138,9 +147,10 @@ export class Pool implements Provisioner {
 
   /** Sets up a worktree that is about to be needed. */
   warmSetup(lease: WorktreeLease, commit: string): Promise<void> {
-    return this.warming.add(lease.path, lease.signal, (signal) =>
-      this.provision({ ...lease, signal }, commit, {}),
-    );
+    return this.warming.add(lease.path, lease.signal, async (signal) => {
+      await this.provision({ ...lease, signal }, commit, {});
+      this.unused.set(lease.path, commit);
+    });
   }
 
   retire(worktree: Worktree): string {
@@ -173,6 +183,7 @@ export class Pool implements Provisioner {
     finish: (worktree: Worktree, untracked: string[]) => Promise<Value>,
   ): Promise<Value> {
     const { repository } = this.context;
+    this.unused.delete(path);
     const use = async (worktree: Worktree): Promise<Value> => {
       this.worktrees.set(path, worktree);
       return finish(worktree, await worktree.checkOut(commit));
