@@ -5,8 +5,8 @@ const ALL = ['test/**/*.test.{ts,tsx}'];
 /** These run the built command many times over. The main runs of it stay in the quick suite. */
 const SLOW = ['test/**/*.slow.test.ts'];
 
-/** These mock nothing and set no global, so they can share a process and load each module once. */
-const UNIT = ['test/{base,checks/audit,ci,config,core,plan,report}/**/*.test.ts'];
+/** These mock nothing and share no fixture, so they can share a process and load each module once. */
+const UNIT = ['test/{base,ci,config,core,plan,report}/**/*.test.ts'];
 
 export default defineConfig({
   test: {
