@@ -1,4 +1,5 @@
 import { rankBacklog, reopen } from '../plan/fold.js';
+import { isWithUser } from '../plan/queries.js';
 import type { Reducers } from '../reducers.js';
 import type { MutableState } from '../state.js';
 import type { Drift } from './events.js';
@@ -27,6 +28,7 @@ export const driftReducers = {
     for (const id of items) {
       const itemState = state.plan.items.get(id);
       if (!itemState || itemState.status === 'landed' || itemState.status === 'skipped') continue;
+      if (isWithUser(itemState)) continue;
       reopen(state, itemState);
       itemState.blockedOn.push(fix);
     }

@@ -30,8 +30,12 @@ export const refutedPromiseCostsPatience: Checker = ({ mission, repository }) =>
 export const loopKeepsToItsPatience: Checker = ({ mission }) => {
   const failures = new Map<string, number>();
   const skipped = new Set<string>();
+  const itemOf = new Map<number, string>();
   return (fact) => {
     if (mission?.kind !== 'loop') return;
+    if (fact.type === 'attempt-started') itemOf.set(fact.attempt, fact.item);
+    for (const item of fact.type === 'agent-down' ? fact.refunds.map((id) => itemOf.get(id)) : [])
+      if (failures.has(item)) failures.set(item, failures.get(item) - 1);
     const hasFailed =
       (fact.type === 'attempt-ended' && fact.outcome.kind === 'failed') ||
       (fact.type === 'entry-refused' && !fact.toResolver);

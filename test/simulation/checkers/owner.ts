@@ -20,7 +20,8 @@ export const takenItemIsLeftAlone: Checker = () => {
   const taken = new Set<string>();
   return (fact) => {
     if (fact.type === 'item-parked' && fact.kind === 'taken') taken.add(fact.item);
-    if (['item-retried', 'work-rejected', 'item-withdrawn'].includes(fact.type)) taken.delete(fact.item);
+    if (['item-retried', 'work-rejected', 'item-withdrawn', 'item-skipped'].includes(fact.type))
+      taken.delete(fact.item);
     if (fact.type === 'plan-read') {
       for (const id of taken) if (!fact.ids.includes(id)) taken.delete(id);
       for (const { id, done, skipped } of fact.changed) if (done || skipped) taken.delete(id);

@@ -14,6 +14,9 @@ export const noTreeIsGatedInVain: Checker = () => {
   return (fact) => {
     if (fact.type === 'supervisor-started') running.clear();
     if (['supervisor-started', 'item-retried', 'outage-ended'].includes(fact.type)) reds.clear();
+    // Work that is suspected of a new failure is run by itself anew.
+    if (fact.type === 'suspects-held')
+      for (const key of greens) if (key.startsWith('own ')) greens.delete(key);
     if (fact.type === 'gate-started' && fact.purpose !== 'goal' && !fact.purpose.endsWith('control')) {
       const { key } = fact.point;
       if (fact.purpose === 'fresh')
