@@ -95,14 +95,18 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
     firstStop = stop;
     request.onStop(stop);
   };
-  // The watchdog may call from a timer, so a failure to report waits until the agent is gone.
+  // The watchdog and a dialogue may call from a timer, so a failure to report waits until the agent is gone.
   const errors: unknown[] = [];
-  const watchdog = new Watchdog(request, (stop) => {
+  const haltOnError = (act: () => void): void => {
     try {
-      reportStop(stop);
+      act();
     } catch (error) {
       errors.push(error);
+      halt.abort();
     }
+  };
+  const watchdog = new Watchdog(request, (stop) => {
+    haltOnError(() => reportStop(stop));
     halt.abort();
   });
   const { reader, dialogue } = invocation;
@@ -125,15 +129,7 @@ async function runToExit(launch: Launch, request: AgentRequest): Promise<Exit> {
     splitters.stdout.end();
     splitters.stderr.end();
   };
-  // A dialogue, too, reports from timers and callbacks.
-  const reportOrHalt = (events: AgentEvent[]): void => {
-    try {
-      report(events);
-    } catch (error) {
-      errors.push(error);
-      halt.abort();
-    }
-  };
+  const reportOrHalt = (events: AgentEvent[]): void => haltOnError(() => report(events));
 
   // Not AbortSignal.any: on Node 20 it leaks an entry in the long-lived signal for every attempt.
   const abort = (): void => halt.abort();
