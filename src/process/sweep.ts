@@ -24,18 +24,27 @@ export async function sweep(find: (table: ProcessTable) => ProcessInfo[]): Promi
 }
 
 /** Waits until these have ended, or the time is up. Returns those that still live. */
-export async function awaitEnd(processes: ProcessInfo[], withinMs: number): Promise<ProcessInfo[]> {
+export function awaitEnd(processes: ProcessInfo[], withinMs: number): Promise<ProcessInfo[]> {
+  return awaitNone(processes, () => true, withinMs);
+}
+
+/** Waits until each of these has ended or no longer `matches`, or the time is up. Returns those that are left. */
+export async function awaitNone(
+  processes: ProcessInfo[],
+  matches: (info: ProcessInfo) => boolean,
+  withinMs: number,
+): Promise<ProcessInfo[]> {
   const deadlineMs = performance.now() + withinMs;
-  let alive = processes;
+  let left = processes;
   for (
     let pauseMs = 5;
-    alive.length > 0 && performance.now() < deadlineMs;
+    left.length > 0 && performance.now() < deadlineMs;
     pauseMs = Math.min(pauseMs * 2, MAX_PAUSE_MS)
   ) {
     await setTimeout(pauseMs);
-    alive = (await scan()).survivorsOf(alive);
+    left = (await scan()).survivorsOf(left).filter(matches);
   }
-  return alive;
+  return left;
 }
 
 /** Signals a process of a recent scan, unless its pid has passed to another since. */

@@ -1,10 +1,10 @@
-import { setTimeout } from 'node:timers/promises';
-import { awaitEnd, signalProcess, sweep } from './sweep.js';
+import { awaitEnd, awaitNone, signalProcess, sweep } from './sweep.js';
 import { type ProcessTable, scan } from './table/scan.js';
 import type { ProcessInfo } from './table/types.js';
 
-/** `sh/hold.sh` prints between two sleeps, and a CLI stops reading once the command has ended. */
-const NOTICE_MS = 150;
+/** Printing blocks while nobody reads the command's output. */
+const NOTICE_MS = 5000;
+const PRINTED_MARK = ' (timed out)';
 const SHELL_EXIT_MS = 1000;
 
 /** One command inside a job, with all that it has started. It can be ended while the rest of the job goes on. */
@@ -27,8 +27,7 @@ export class TimedCommand {
     const spared = new Set(holds.map(({ pid }) => pid));
     const find = (table: ProcessTable): ProcessInfo[] =>
       this.find(table).filter(({ pid, parent }) => !spared.has(pid) && !spared.has(parent));
-    for (const hold of holds) signalProcess(hold, 'SIGUSR1');
-    if (holds.length > 0) await setTimeout(NOTICE_MS);
+    await printReason(holds);
     const signalled = find(await scan());
     for (const info of signalled) signalProcess(info, 'SIGTERM');
     const stubborn = await awaitEnd(signalled, graceMs);
@@ -37,4 +36,10 @@ export class TimedCommand {
     await awaitEnd(stubborn, SHELL_EXIT_MS);
     await sweep(find);
   }
+}
+
+/** A CLI stops reading once the command has ended, so the reason must be out before that. See `sh/hold.sh`. */
+async function printReason(holds: ProcessInfo[]): Promise<void> {
+  for (const hold of holds) signalProcess(hold, 'SIGUSR1');
+  await awaitNone(holds, (hold) => !hold.commandLine().endsWith(PRINTED_MARK), NOTICE_MS);
 }

@@ -46,6 +46,15 @@ describe.each(LEVELS)('isolation %s', (isolation) => {
   });
 });
 
+test('a holder is ended only once the reason is printed, however late that is', async () => {
+  const { run, install, token } = await openBench();
+  // The slot's keeper polls with `sleep 0.05`. This stands for a machine that is too busy to wake it.
+  install('sleep', '[ "$1" != 0.05 ] || set -- 1.5; exec /bin/sleep "$@"');
+  install('jest', `exec sleep ${token}`);
+  const { stdout } = await run('jest 2>heard; cat heard', rules({ holdMs: 200 }));
+  expect(stdout).toContain('held a test slot for too long');
+});
+
 test('a call is not timed while it waits for a slot, nor by the default while it holds one', async () => {
   const { start, run, has, touch, use } = await openBench();
   const { commands, ends } = rules({ defaultMs: 1000 }, { id: 'a' });

@@ -1,9 +1,12 @@
 # Keeps the slot on descriptor 9 for as long as the process PID lives.
-# The supervisor reads this script's command line as "holding", and sends USR1 before it ends the holder.
+# The supervisor reads this script's command line as "holding". Before it ends the holder it sends USR1, and waits for
+# the command line to change, which shows that the reason has been printed.
 # Usage: hold.sh SLOTS_FOLDER SLOT:NUMBER:PID COMMAND...
 
-_slot=${2%%:*} _holder=${2##*:} _program=$3
-trap 'echo "supervise: ending $_program: it timed out, having held a $_slot slot for too long. Look for a test that hangs, and do not run servers or watch modes this way." >&2' USR1
+_slots=$1 _token=$2 _slot=${2%%:*} _holder=${2##*:} _is_overdue=
+shift 2
+# A trap can run in the middle of a command whose standard error is redirected, so it prints nothing itself.
+trap '_is_overdue=yes' USR1
 
 is_zombie() {
   read -r _stat <"/proc/$_holder/stat" || return
@@ -15,5 +18,10 @@ is_alive() {
 }
 
 while is_alive; do
+  if [ -n "$_is_overdue" ]; then
+    trap '' USR1
+    echo "supervise: ending $1: it timed out, having held a $_slot slot for too long. Look for a test that hangs, and do not run servers or watch modes this way." >&2
+    exec /bin/sh "$0" "$_slots" "$_token" "$@" '(timed out)'
+  fi
   sleep 0.05 2>&- 9<&-
 done
