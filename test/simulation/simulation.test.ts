@@ -17,6 +17,9 @@ test.skipIf(REPLAY)(
   },
 );
 
+// Found by `npm run simulate`. A change to the model gives a seed another course.
+test.skipIf(REPLAY).each([1374906453, 1878816010, 1938533912, 81657640])('so it does with the seed %i', run);
+
 test.runIf(REPLAY)(`the run with seed ${REPLAY}`, () => {
   const world = new World(Number(REPLAY));
   try {

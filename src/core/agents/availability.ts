@@ -3,7 +3,7 @@ import { canRunRemotely, fleetSize } from '../hosts/placement.js';
 import type { ItemState } from '../plan/state.js';
 import type { Policy } from '../policy.js';
 import type { State } from '../state.js';
-import { type AgentRole, type DownAgent, healthOf, mayTry } from './health.js';
+import { type AgentRole, type DownAgent, downAgents, healthOf, mayTry } from './health.js';
 import { fallbackFor } from './role-agents.js';
 import type { Role } from './roles.js';
 
@@ -53,7 +53,12 @@ export function lacksAgent(state: State, itemState: ItemState, now: number): boo
 /** Whether the item's next attempt, if it starts at `now` on that agent's machine, tries an agent that is down. */
 export function wouldProbe(state: State, down: DownAgent, itemState: ItemState, now: number): boolean {
   if (!mayTry(down.outage, now)) return false;
-  if (down.host !== undefined) return canRunRemotely(state, itemState);
+  // An attempt on a host tries every role there, so it waits for each back-off.
+  if (down.host !== undefined)
+    return (
+      canRunRemotely(state, itemState) &&
+      downAgents(state.agents).every(({ host, outage }) => host !== down.host || mayTry(outage, now))
+    );
   return agentsNeeded(state, itemState).some(
     ({ agent, role }) => role === down.role && availableAgentFor(state, agent, role, now) === down.agent,
   );

@@ -182,6 +182,16 @@ describe('a command that fails alike', () => {
     expect([run.withStatus('parked'), run.running, run.attempt('b').host]).toEqual([[], ['b'], undefined]);
     expect([run.after(1000), run.attempt('f').host]).toEqual([['b', 'f'], 'x']);
   });
+
+  test("on a host whose reviewer is down too, waits for the worker's own back-off", () => {
+    const run = new Fleet('ab', { workers: 0 });
+    run.record({ type: 'host-joined', host: 'x', call: 'x', workers: 1, gateWidth: 1, isMetered: false });
+    run.end('a', failure({ role: 'reviewer', kind: 'error' }));
+    expect(run.after(1000)).toEqual(['b']);
+    run.end('b', failure({ kind: 'error' }));
+    expect(run.running).toEqual([]);
+    expect(run.after(1000)).toHaveLength(1);
+  });
 });
 
 describe('items pay for their own failures', () => {

@@ -2,6 +2,9 @@ import assert from 'node:assert/strict';
 import type { Checker } from './checker.js';
 import { newTip } from './green-tip.js';
 
+/** The owner's acts that give an item its attempts back. */
+const FRESH_STARTS = ['item-retried', 'item-answered', 'work-submitted', 'work-rejected'];
+
 const isStep = (item = '') => item.startsWith('step-');
 
 /**
@@ -40,7 +43,7 @@ export const loopKeepsToItsPatience: Checker = ({ mission }) => {
       (fact.type === 'attempt-ended' && fact.outcome.kind === 'failed') ||
       (fact.type === 'entry-refused' && !fact.toResolver);
     if (hasFailed) failures.set(fact.item, (failures.get(fact.item) ?? 0) + 1);
-    if (fact.type === 'item-retried' || fact.type === 'item-answered') failures.delete(fact.item);
+    if (FRESH_STARTS.includes(fact.type)) failures.delete(fact.item);
     if (fact.type === 'reset-requested') failures.clear();
     if (fact.type === 'landed') for (const { item } of fact.landing.items) failures.delete(item);
     if (fact.type === 'items-added' && fact.origin === 'step')

@@ -110,7 +110,8 @@ export class User {
         isBad: world.injects('bad-work', 0.25),
       });
       const item = taken.item.id;
-      const submission = { base, work: { commit, ref: `taken/${item}` }, summary: item };
+      const shape = { forward: `made in ${commit}`, backward: `undone in ${commit}` };
+      const submission = { base, work: { commit, ref: `taken/${item}`, shape }, summary: item };
       sendCommand(supervisor, { name: 'submit', item, submission });
       return;
     }
