@@ -14,7 +14,7 @@ const ALLOWED = AUDIT_RULES.filter((rule) => !KEPT_RULES.includes(rule));
 
 /** Rewinds the clone to `base` and runs the items. The plan and the settings stay outside it, so no tree holds them. */
 export async function runFleet(subject, base, items, { workers, parallel }) {
-  const { scratch, root, env } = subject;
+  const { scratch, root, env, cancelSignal } = subject;
   await subject.checkOut(root, ['-B', 'replay', base]);
   const [plan, config, patches] = ['plan.md', 'supervise.yaml', 'patches'].map((name) => join(scratch, name));
   await writePatches(subject, items, patches);
@@ -26,7 +26,10 @@ export async function runFleet(subject, base, items, { workers, parallel }) {
   const { exitCode, durationMs } = await execa(process.execPath, args, {
     ...options,
     stdio: ['ignore', 'inherit', 'inherit'],
+    cancelSignal,
+    forceKillAfterDelay: false,
   });
+  cancelSignal.throwIfAborted();
   if (exitCode === 2) throw new UserError('the fleet could not run', 'Its own message, above, says why.');
   const journal = readFileSync(join(root, '.git/supervise/journal.jsonl'), 'utf8');
   return {

@@ -14,9 +14,14 @@ import { Subject } from './subject.mjs';
 const USAGE = `Usage: npm run replay -- PATH [--commits N] [--gate LINE]… [--setup LINE] [--config FILE]
                           [--workers N] [--parallel] [--seed N] [--keep]`;
 
+const interrupt = new AbortController();
+for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM'])
+  process.on(signal, () => interrupt.abort(new UserError(`stopped by ${signal}`, 'Nothing was judged.')));
+
 try {
   process.exitCode = await replay(readOptions());
-} catch (error) {
+} catch (caught) {
+  const error = interrupt.signal.reason ?? caught;
   if (!(error instanceof UserError || error.code?.startsWith('ERR_PARSE_ARGS'))) throw error;
   console.error(`replay: ${error.problem ?? error.message}\n${error.remedy ?? USAGE}`);
   process.exitCode = 2;
@@ -50,7 +55,7 @@ function readOptions() {
 async function replay(options) {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'supervise-replay-')));
   try {
-    const subject = await Subject.open(options, scratch);
+    const subject = await Subject.open(options, scratch, interrupt.signal);
     const { base, items } = await itemsOf(subject, options.commits);
     await seedFaults(subject, items, options.seed);
     const run = await runFleet(subject, base, items, options);

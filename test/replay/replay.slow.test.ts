@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { createProject } from '../support/project.js';
+import { createProject, waitFor } from '../support/project.js';
 
 const GATE = 'mkdir -p dist && cp src/* dist && sh main.txt';
 
@@ -17,13 +18,14 @@ function replay(settings: object, ...flags: string[]) {
   project.commit({ 'notes.txt': 'Notes\n' });
   project.write({ '../settings.yaml': stringify({ gates: [GATE], ...settings }) });
   const args = [join(import.meta.dirname, 'main.mjs'), project.root, '--config', 'settings.yaml', ...flags];
-  return execa(process.execPath, args, {
+  const child = execa(process.execPath, args, {
     cwd: project.scratch,
     env: project.env,
     extendEnv: false,
     all: true,
     reject: false,
   });
+  return Object.assign(child, { project });
 }
 
 test.each([[[]], [['--parallel']]])(
@@ -50,4 +52,18 @@ test('a replay refuses gates that fail on the last commit', async () => {
   const { exitCode, stderr } = await replay({ gates: ['false'] });
 
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining('the last commit fails in a fresh clone')]);
+});
+
+test.each([
+  ['a fresh clone', '[ -z "$SUPERVISE_BASE" ]'],
+  ['the fleet', '[ -n "$SUPERVISE_BASE" ]'],
+])('a replay that is stopped in %s ends its gate and removes its scratch folder', async (_, isThere) => {
+  const hang = `if ${isThere}; then pwd >"$MARKS/new"; mv "$MARKS/new" "$MARKS/folder"; sleep 600; fi; ${GATE}`;
+  const child = replay({ gates: [hang], isolation: 'off' });
+  const folder = await waitFor('the gate', () => child.project.readMark('folder'));
+
+  child.kill('SIGTERM');
+
+  expect(await child).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('stopped by SIGTERM') });
+  expect(existsSync(/.*supervise-replay-\w+/.exec(folder)[0])).toBe(false);
 });

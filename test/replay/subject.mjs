@@ -8,6 +8,7 @@ import { copyInto } from '../../dist/engine/worktrees/copies.js';
 import { findCopies } from '../../dist/git/copies.js';
 import { openRepository } from '../../dist/git/repository.js';
 import { inheritedEnvironment } from '../../dist/process/environment.js';
+import { sendSignal } from '../../dist/process/sweep.js';
 import { besideServices } from './services.mjs';
 
 /** The repository that is replayed, as a scratch clone. The original is only read. */
@@ -20,7 +21,7 @@ export class Subject {
     Object.assign(this, fields);
   }
 
-  static async open({ path, config, gate, setup }, scratch) {
+  static async open({ path, config, gate, setup }, scratch, cancelSignal) {
     // npm puts this project's own tools on the PATH, where they would stand in for any that the subject lacks.
     const inherited = Object.entries(inheritedEnvironment()).filter(
       ([name]) => !/^npm_|^INIT_CWD$/.test(name),
@@ -34,6 +35,7 @@ export class Subject {
     requireGates(loaded, {});
     const subject = new Subject({
       scratch,
+      cancelSignal,
       env,
       root: join(scratch, 'project'),
       settings: setup === undefined ? loaded : { ...loaded, setup, setupShare: [] },
@@ -56,7 +58,8 @@ export class Subject {
   }
 
   async git(args, options) {
-    return (await execa('git', args, { cwd: this.root, env: this.env, extendEnv: false, ...options })).stdout;
+    const { root: cwd, env, cancelSignal } = this;
+    return (await execa('git', args, { cwd, env, extendEnv: false, cancelSignal, ...options })).stdout;
   }
 
   /** Checks out a commit as a person would, with its submodules and the files that `copy` names. */
@@ -85,8 +88,12 @@ export class Subject {
       const options = { cwd, env: { ...env, ...own }, extendEnv: false, stdin: 'ignore', all: true };
       const firstFailure = async (lines) => {
         for (const line of lines) {
-          const timeout = settings.limits.gateTimeMs;
-          const { failed, all } = await execa('sh', ['-c', line], { ...options, timeout, reject: false });
+          const signal = AbortSignal.any([
+            this.cancelSignal,
+            AbortSignal.timeout(settings.limits.gateTimeMs),
+          ]);
+          const { failed, all } = await runInGroup(line, options, signal);
+          this.cancelSignal.throwIfAborted();
           if (failed) return { line, output: all.slice(-2000) };
         }
         return undefined;
@@ -103,4 +110,15 @@ export class Subject {
       freshClones.ms += performance.now() - startedAt;
     }
   }
+}
+
+/** A shell passes no signal on, so a line that is cancelled is ended as a process group. */
+async function runInGroup(line, options, signal) {
+  signal.throwIfAborted();
+  const shell = execa('sh', ['-c', line], { ...options, detached: true, reject: false });
+  const kill = () => sendSignal(-shell.pid, 'SIGKILL');
+  signal.addEventListener('abort', kill);
+  const result = await shell;
+  signal.removeEventListener('abort', kill);
+  return result;
 }
