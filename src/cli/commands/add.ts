@@ -1,7 +1,7 @@
 import { stripControlCodes } from '../../base/text.js';
 import type { Flags } from '../../config/flags.js';
 import { labelOf } from '../../core/github/plan-name.js';
-import { itemFromText } from '../../core/owner/commands.js';
+import { itemFromText, refuseDuplicate } from '../../core/owner/commands.js';
 import { isUnderWay } from '../../core/run/queries.js';
 import { sendOrJournal } from '../../engine/control/client.js';
 import { isRunAlive } from '../../engine/control/liveness.js';
@@ -36,6 +36,10 @@ async function addToPlan(text: string, flags: Flags): Promise<string> {
   }
   const { path, name, items } = readPlanIfAny(project);
   const item = itemFromText(text, new Set(items.map(({ id }) => id)));
+  refuseDuplicate(
+    item,
+    items.filter(({ done }) => !done),
+  );
   writePlan(path, name, { add: [item], replace: [], remove: [] });
   return `Added ${item.id} to ${name}.`;
 }

@@ -121,11 +121,27 @@ export function add(state: State, text: string): CommandResult {
       'Edit its file, or steer it with: supervise sign TEXT',
     );
   const item = itemFromText(text, state.plan.items);
+  refuseDuplicate(
+    item,
+    [...state.plan.backlog].map(({ item }) => item),
+  );
   const note = isIssuePlan(state.plan.path) ? ' It belongs to this run, and no issue is opened for it.' : '';
   return {
     events: [{ type: 'items-added', origin: 'user', items: [item] }],
     reply: `Added ${item.id}.${note}`,
   };
+}
+
+/** Two agents would do the same work, and then conflict. */
+export function refuseDuplicate({ title, detail }: Item, open: readonly Item[]): void {
+  const same = open.find(
+    (other) => other.title === title && toSingleLine(other.detail) === toSingleLine(detail),
+  );
+  if (same)
+    throw new UserError(
+      `${same.id} already asks for this, and is not done`,
+      `To say more about it: ${formatCommand(itemCommand('tell', same.id, 'TEXT'))}`,
+    );
 }
 
 /** The first line is the title, and the rest the detail. */

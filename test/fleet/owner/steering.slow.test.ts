@@ -155,6 +155,7 @@ test('add reaches a live run and its plan, and do needs no plan', async () => {
   });
   const run = project.supervise();
   await project.waitForEvent('agent-started');
+  expect(await exits(2, project.supervise('add', 'Do a'))).toContain('a already asks for this');
   await exits(0, project.supervise('add', 'Write', 'more'));
   await project.waitForEvent('landed', ({ landing }) => landing.items.length > 0);
   project.mark('go');

@@ -63,6 +63,7 @@ test('earlier runs are listed and read, and clean keeps them unless it is told n
   expect(await exits(0, project.supervise('add', 'Write b\nWith care.'))).toContain(
     'Added write-b to plans/plan.md',
   );
+  expect(await exits(2, project.supervise('add', 'Write b\nWith care.'))).toContain('write-b already asks');
   await exits(0, project.supervise());
   const dryRun = await exits(0, project.supervise('clean', '--dry-run'));
   expect([dryRun.includes('gate-1'), project.git('worktree', 'list').includes('gate-1')]).toEqual([
