@@ -70,8 +70,10 @@ function describeWait(state: State): string | undefined {
     : undefined;
 }
 
-function describeReview({ commit, passed, pending, failed, threads, overLimit }: Review): string | undefined {
-  const checks = Object.entries({ failed, pending, passed }).filter(([, count]) => count > 0);
+function describeReview(review: Review): string | undefined {
+  const { commit, passed, pending, waiting, failed, threads, overLimit } = review;
+  const counts = { failed, 'waiting for a person': waiting, pending, passed };
+  const checks = Object.entries(counts).filter(([, count]) => count > 0);
   const parts = [
     checks.length > 0 &&
       `checks on ${shortId(commit)}: ${checks.map(([name, count]) => `${count} ${name}`).join(', ')}`,

@@ -15,6 +15,8 @@ const reviewSchema = z.object({
   commit: identifier,
   passed: z.number(),
   pending: z.number(),
+  /** The checks that need a person, as for an approval. */
+  waiting: z.number(),
   failed: z.number(),
   /** The unresolved threads. */
   threads: z.number(),

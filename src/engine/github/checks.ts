@@ -6,8 +6,8 @@ import { allPages, type GitHubApi, GitHubError } from './api.js';
 /** A check run, or a commit status. */
 export interface Check {
   name: string;
-  /** `other` is one that was cancelled or skipped, or waits for a person. */
-  result: 'passed' | 'pending' | 'failed' | 'other';
+  /** `waiting` is one that needs a person, as for an approval. `other` was cancelled or skipped. */
+  result: 'passed' | 'pending' | 'waiting' | 'failed' | 'other';
   url: string | undefined;
   /** What it says of itself. */
   summary: string;
@@ -20,10 +20,13 @@ const MAX_DIGEST_CHARACTERS = 6000;
 /** Only the end of a longer log is looked at, since the supervising thread does it. */
 const MAX_LOG_CHARACTERS = 2_000_000;
 const TIMESTAMP = /^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z ?/gm;
+/** A job that calls a reusable workflow is named as in `ci (22) / test (macos)`. */
+const MATRIX_VALUES = / \(.*?\)(?= \/ |$)/g;
 
 const RESULTS: Record<string, Check['result']> = {
   success: 'passed',
   pending: 'pending',
+  action_required: 'waiting',
   failure: 'failed',
   error: 'failed',
   timed_out: 'failed',
@@ -67,6 +70,16 @@ export async function readChecks(api: GitHubApi, commit: string): Promise<Check[
       summary: description ?? '',
     })),
   ];
+}
+
+/** The checks by name. The jobs of one matrix, which Actions names as in `test (22, macos)`, count as one check. */
+export function groupChecks(checks: Check[]): Map<string, Check[]> {
+  const groups = new Map<string, Check[]>();
+  for (const check of checks) {
+    const name = check.job === undefined ? check.name : check.name.replace(MATRIX_VALUES, '');
+    groups.set(name, [...(groups.get(name) ?? []), check]);
+  }
+  return groups;
 }
 
 /** A failed check's first errors and its end. With `mayWait`, a log that may come later is an error. */

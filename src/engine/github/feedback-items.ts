@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { oneLine, plural } from '../../base/text.js';
+import { listOf, oneLine, plural } from '../../base/text.js';
 import { codeBlock } from '../../core/github/text.js';
 import { type Item, newItem, slug } from '../../core/plan/item.js';
 import type { Check } from './checks.js';
@@ -15,7 +15,7 @@ export function idOfThread({ id }: Thread): string {
   return `review-${shortHash(id)}`;
 }
 
-export function idOfCheck({ name }: Check, commit: string): string {
+export function idOfCheck(name: string, commit: string): string {
   const words = [...slug(name)].slice(0, MAX_NAME_CHARACTERS).join('').replace(/-$/, '');
   return `check-${words}-${shortHash(`${commit} ${name}`)}`;
 }
@@ -37,11 +37,22 @@ export function itemOfThread(thread: Thread): Item {
   });
 }
 
-export function itemOfCheck(check: Check, commit: string, digest: string, earlierFixes: number): Item {
-  const name = oneLine(check.name, 100);
+export interface FailedCheck {
+  name: string;
+  commit: string;
+  /** The failed job whose log was read, and the matrix's other failed jobs. */
+  jobs: [Check, ...Check[]];
+  digest: string;
+  earlierFixes: number;
+}
+
+export function itemOfCheck({ name, commit, jobs, digest, earlierFixes }: FailedCheck): Item {
+  const [check, ...others] = jobs;
+  const quote = (job: Check): string => `"${oneLine(job.name, 100)}"`;
   const link = check.url ? ` (${oneLine(check.url, 300)})` : '';
   const detail = [
-    `The pull request's check "${name}" failed on ${commit}${link}. Find the cause and fix it. Do not weaken or skip the check.`,
+    `The pull request's check ${quote(check)} failed on ${commit}${link}. Find the cause and fix it. Do not weaken or skip the check.`,
+    others.length > 0 && `So did ${listOf(others.map(quote), 8)}, of the same matrix.`,
     earlierFixes > 0 &&
       `It still fails after ${plural(earlierFixes, 'earlier attempt')} at a fix, which \`git log\` shows. If the cause is not in the repository, declare "no-change" and say why.`,
     digest
@@ -49,8 +60,8 @@ export function itemOfCheck(check: Check, commit: string, digest: string, earlie
       : 'It left no log.',
   ];
   return newItem({
-    id: idOfCheck(check, commit),
-    title: `Fix the check ${name}`,
+    id: idOfCheck(name, commit),
+    title: `Fix the check ${oneLine(name, 100)}`,
     detail: detail.filter(Boolean).join('\n\n'),
   });
 }

@@ -10,7 +10,7 @@ import type { RunContext } from '../context.js';
 import type { Recorder } from '../journal/recorder.js';
 import { parsePullUrl } from '../publish/gh.js';
 import { GitHubApi } from './api.js';
-import { type Check, digestCheck, readChecks } from './checks.js';
+import { type Check, digestCheck, groupChecks, readChecks } from './checks.js';
 import {
   ask,
   type Conversation,
@@ -149,33 +149,33 @@ function takeThreads({ recorder, threads, landed }: Look): number {
 async function takeChecks(look: Look, commit: string, checks: Check[]): Promise<number> {
   const { api, recorder, landed } = look;
   const { state } = recorder;
+  const groups = groupChecks(checks);
   for (const { item, check: name } of state.github.feedback.values()) {
-    const runs = checks.filter((check) => check.name === name);
-    if (runs.length > 0 && runs.every(({ result }) => result === 'passed') && isOpen(state, item))
+    const jobs = name === undefined ? undefined : groups.get(name);
+    if (jobs?.every(({ result }) => result === 'passed') && isOpen(state, item))
       recorder.record({ type: 'item-withdrawn', item, reason: 'its check passes now' });
   }
   // Someone else's commit has yet to join the green line, so an agent would not see what failed.
   if (state.remote.relation !== 'on-line') return 0;
   let overLimit = 0;
-  for (const check of checks) {
-    const id = idOfCheck(check, commit);
-    if (check.result !== 'failed' || state.github.feedback.has(id) || landed.has(id) || isSeenTo(look, check))
-      continue;
-    const fixes = [...state.github.feedback.values()].filter(
-      (earlier) => earlier.check === check.name,
-    ).length;
-    if (feedbackRoom(state) === 0 || fixes >= state.policy.limits.attempts) {
+  for (const [name, jobs] of groups) {
+    const id = idOfCheck(name, commit);
+    const [failed, ...others] = jobs.filter(({ result }) => result === 'failed');
+    if (!failed || state.github.feedback.has(id) || landed.has(id) || isSeenTo(look, name)) continue;
+    const earlierFixes = [...state.github.feedback.values()].filter(({ check }) => check === name).length;
+    if (feedbackRoom(state) === 0 || earlierFixes >= state.policy.limits.attempts) {
       overLimit += 1;
       continue;
     }
-    const digest = await digestCheck(api, check, (state.github.sync.lastError?.failures ?? 0) < LOG_TRIES);
-    addItem(recorder, itemOfCheck(check, commit, digest, fixes), { check: check.name });
+    const digest = await digestCheck(api, failed, (state.github.sync.lastError?.failures ?? 0) < LOG_TRIES);
+    const item = itemOfCheck({ name, commit, jobs: [failed, ...others], digest, earlierFixes });
+    addItem(recorder, item, { check: name });
   }
   return overLimit;
 }
 
 /** A check fails on every push until its fix is in one. After "no change", another item would find the same. */
-function isSeenTo({ recorder: { state }, pushed }: Look, { name }: Check): boolean {
+function isSeenTo({ recorder: { state }, pushed }: Look, name: string): boolean {
   const last = [...state.github.feedback.values()].findLast(({ check }) => check === name);
   const itemState = last && state.plan.items.get(last.item);
   if (!itemState) return false;
@@ -188,6 +188,7 @@ function noteReview({ recorder, threads }: Look, commit: string, checks: Check[]
     commit,
     passed: count('passed'),
     pending: count('pending'),
+    waiting: count('waiting'),
     failed: count('failed'),
     threads: threads.filter(({ isResolved }) => !isResolved).length,
     overLimit,

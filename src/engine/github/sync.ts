@@ -10,6 +10,7 @@ import { Trust } from './trust.js';
 /** Does all of a run's reading and writing of issues, comments and checks. */
 export class GitHubSync {
   private readonly source: IssueSource | undefined;
+  /** The pull request's. The issues have their own, as they may be another repository's. */
   private readonly trust: Trust;
   private readonly shownWarnings: Set<string>;
 

@@ -103,3 +103,31 @@ test('a check that no fix turns green is left to the user after as many items as
     await project.supervise('stop');
   }
 });
+
+test('the failed jobs of one matrix are one item, and a check that waits for approval is only reported', async () => {
+  const { project, tracker } = await setUp();
+  expect((await project.supervise()).exitCode).toBe(0);
+  const red = project.git('rev-parse', (await project.status()).target);
+  const job = (name: string, conclusion = 'failure') => ({ name, conclusion, log: `Error: in ${name}` });
+  tracker.checksOn = (commit) =>
+    commit === red
+      ? [
+          job('test (20, linux)', 'success'),
+          job('test (22, linux)'),
+          job('test (22, macos (arm))'),
+          job('ci (20) / types (strict)'),
+          job('ci (22) / types (strict)'),
+          job('deploy', 'action_required'),
+        ]
+      : [];
+
+  const { exitCode, stdout } = await project.supervise();
+
+  expect(exitCode).toBe(0);
+  expect((await project.status()).items.slice(1).map(({ title }) => title)).toEqual([
+    'Fix the check test',
+    'Fix the check ci / types',
+  ]);
+  expect(project.readMark('prompts')).toMatch(/So did "test \(22, macos \(arm\)\)".*in test \(22, linux\)/s);
+  expect(stdout).toContain('4 failed, 1 waiting for a person, 1 passed');
+});
