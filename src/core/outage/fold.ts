@@ -1,6 +1,8 @@
 import { forgetFailures } from '../gates/verdicts.js';
+import type { Policy } from '../policy.js';
 import { dropUnlanding } from '../queue/chain.js';
 import type { Reducers } from '../reducers.js';
+import type { MutableState } from '../state.js';
 import { refundFailedChecks } from './refund.js';
 
 export const outageReducers = {
@@ -21,3 +23,13 @@ export const outageReducers = {
     forgetFailures(state);
   },
 } satisfies Partial<Reducers>;
+
+/** An outage outlasts a supervisor, but the next one tries at once, since the user may have ended it meanwhile. */
+export function resumeOutage(state: MutableState, policy: Policy): void {
+  const { current, failedControl, failedChecks } = state.outage;
+  const stands =
+    current && failedControl && policy.gatesDigest === state.policy.gatesDigest && !policy.isResetOnly;
+  state.outage = stands
+    ? { current, failedControl: { ...failedControl, endedAt: 0 }, failedChecks }
+    : { failedChecks };
+}

@@ -5,6 +5,7 @@ import { reopenGitHub } from '../github/fold.js';
 import { abandonMove } from '../green-line/fold.js';
 import { forgetHosts } from '../hosts/fold.js';
 import { forgetFruitlessRounds } from '../mission/fold.js';
+import { resumeOutage } from '../outage/fold.js';
 import type { Policy } from '../policy.js';
 import { reopenRemote } from '../publish/fold.js';
 import { dropCandidates } from '../queue/chain.js';
@@ -43,7 +44,7 @@ export const runReducers = {
     abandonMove(state);
     dropCandidates(state, 0);
     forgetFailures(state);
-    state.outage = { failedChecks: state.outage.failedChecks };
+    resumeOutage(state, policy);
     adoptPolicy(state, policy, at);
   },
 

@@ -125,3 +125,29 @@ test.each([
   drain(run, { failing: up });
   expect(run.withStatus(status)).toEqual(['a']);
 });
+
+test('an outage outlasts a restart, which tries at once and takes no test for flaky', () => {
+  const run = queued('abcd');
+  const output = 'narrowable';
+  run.now = 1_000_000;
+  drain(run, { failing: down, output });
+  wait(run, 20, { failing: down, output });
+
+  run.record({ type: 'supervisor-started', pid: 2, rules: run.state.policy });
+
+  expect(run.gates.map(({ purpose }) => purpose)).toEqual(['control']);
+  drain(run, { failing: down, output });
+  expect(needsYou(run.state).map(({ kind }) => kind)).toEqual(['outage']);
+  run.record({ type: 'supervisor-started', pid: 3, rules: run.state.policy });
+  drain(run, { failing: up, output });
+  expect([run.withStatus('landed'), eventsOf(run, 'gate-flaky')]).toEqual([[...'abcd'], []]);
+});
+
+test('a restart with other gates forgets an outage', () => {
+  const run = queued('a');
+  drain(run, { failing: down });
+
+  run.record({ type: 'supervisor-started', pid: 2, rules: { ...run.state.policy, gatesDigest: 'other' } });
+
+  expect(needsYou(run.state)).toEqual([]);
+});
