@@ -73,7 +73,12 @@ test.each([
         '[project.optional-dependencies]\ntest = []\ngpu = []\n[dependency-groups]\nlint = []',
     },
     ['uv run python -m pytest'],
-    ['uv sync --frozen --extra test --group lint'],
+    ['uv sync --locked --extra test --group lint'],
+  ],
+  [
+    { ...pytest, 'pyproject.toml': '[tool.uv.workspace]\nmembers = ["packages/*"]' },
+    ['uv run python -m pytest'],
+    ['uv sync --all-packages'],
   ],
   [
     { ...pytest, 'pyproject.toml': '[tool.poetry.group.test]\noptional = true' },

@@ -48,7 +48,9 @@ export function pythonInstall(
     const others = groups.filter((name) => name !== 'dev');
     return [
       'uv sync',
-      ...(isLocked ? ['--frozen'] : []),
+      // With `--frozen`, work that leaves the lock file behind would pass, since `uv run` brings it up to date.
+      ...(isLocked ? ['--locked'] : []),
+      ...(pyproject.tool?.uv?.workspace ? ['--all-packages'] : []),
       ...flags('--extra', extras),
       ...flags('--group', others),
     ].join(' ');
