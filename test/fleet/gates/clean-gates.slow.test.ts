@@ -173,3 +173,13 @@ test('doctor breaks the source, and says whether any gate notices', async () => 
   expect(seen.stdout).toMatch(/ok +can fail +with src\/app.js broken, red: node --check.*still green: true/);
   expect([unseen.exitCode, seen.exitCode, blind.git('status', '--porcelain')]).toEqual([0, 0, '']);
 });
+
+test.each([
+  ['node --check src/*.js', /ok +can fail +with src\/app.js broken, red: node/],
+  ['node --check src/*.js || true', /note +can fail +with src\/app.js broken, only the set-up fails/],
+])('doctor tries the gate %s on broken source, though the set-up fails on it', async (gate, said) => {
+  const settings = { setup: 'node --check src/*.js', gates: [gate] };
+  const project = createProject({ files: { 'src/app.js': 'const a = 1;\n' }, settings });
+
+  expect((await project.supervise('doctor')).stdout).toMatch(said);
+});

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { basename, extname, join, relative } from 'node:path';
 import { groupBy } from '../../../base/group-by.js';
 import { listOf } from '../../../base/text.js';
@@ -49,13 +50,17 @@ export async function proveGatesCanFail(
     files.map(({ path }) => path),
     2,
   )} broken`;
-  const prepared = await trial.prepare(broken);
-  if (prepared.setup.verdict === 'cancelled') return;
-  if (prepared.setup.verdict === 'failed') return checkup.pass('can fail', `${what}, the set-up fails`);
+  const first = await trial.prepare(broken);
+  // A set-up that builds has shown only that it can fail itself, so the source is broken after it has run.
+  const setupFails = first.setup.verdict === 'failed';
+  const prepared = setupFails ? await trial.prepare(trial.commit) : first;
+  if (prepared.setup.verdict !== 'passed') return;
 
   const [red, green]: [string[], string[]] = [[], []];
   await withServices(context, prepared, async (services) => {
     for (const gate of settings.gates) {
+      for (const { path } of setupFails ? files : [])
+        writeFileSync(join(prepared.worktree.path, path), BROKEN);
       const { verdict } = await runCheck(services.sandbox, { ...gate, title: gate.name });
       if (verdict === 'cancelled') break;
       (verdict === 'failed' ? red : green).push(gate.name);
@@ -68,6 +73,11 @@ export async function proveGatesCanFail(
     const rest = green.length > 0 ? `; still green: ${listOf(green)}` : '';
     return checkup.pass('can fail', `${what}, red: ${listOf(red)}${rest}`);
   }
+  if (setupFails)
+    return checkup.note(
+      'can fail',
+      `${what}, only the set-up fails: either the gates test what it builds, or they cannot fail`,
+    );
   checkup.warn(
     'can fail',
     `every gate stays green ${what}, so broken work would land`,
