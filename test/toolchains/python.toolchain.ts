@@ -76,6 +76,34 @@ describe.each(ISOLATIONS)('with isolation %s', (isolation) => {
     await expectOnlySoundLands(project);
   });
 
+  test.each(['my project/.venv', 'home/env'])(
+    'Poetry leaves the active virtualenv %s alone',
+    async (venv) => {
+      const project = pythonProject('src/app', {
+        isolation,
+        setup: 'POETRY_VIRTUALENVS_IN_PROJECT=true poetry install --no-interaction',
+        gates: [`poetry run sh -c 'test "$(command -v app)" = "$PWD/.venv/bin/app" && app'`],
+        agent: {
+          command: scripted({
+            garbles: `echo ')(' > src/app/util.py`,
+            deletes: 'rm src/app/util.py',
+            sound: 'touch added',
+          }),
+        },
+      });
+      project.provide('poetry');
+      activate(project, join(project.scratch, venv));
+      project.commit({
+        '.gitignore': '.venv\n*.egg-info\n__pycache__\npoetry.lock\n',
+        'pyproject.toml':
+          '[tool.poetry]\nname = "app"\nversion = "1"\ndescription = ""\nauthors = []\n[tool.poetry.scripts]\napp = "app.cli:main"\n',
+      });
+
+      await expectOnlySoundLands(project);
+      expect(sh(project, WHERE_IS_APP).stdout).toContain(project.root);
+    },
+  );
+
   test('a copied virtualenv imports from the worktree', async () => {
     const project = pythonProject('src/app', { isolation, copy: ['.venv'], gates: ['.venv/bin/app'] });
     const { PATH } = project.env;

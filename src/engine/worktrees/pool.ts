@@ -12,6 +12,7 @@ import { Worktree } from '../../git/worktree.js';
 import type { AgentContext } from '../agents/context.js';
 import { Installs } from '../installs/installs.js';
 import { Redirect } from '../redirect/redirect.js';
+import { withOwnVirtualenv } from '../redirect/virtualenv.js';
 import { isDiskFull } from '../storage/disk.js';
 import { clean } from './clean.js';
 import { sandboxFor } from './job-sandbox.js';
@@ -120,7 +121,7 @@ export class Pool implements Provisioner {
 
   /** How a process in this worktree is contained. It depends on what the worktree holds now. */
   private async sandboxFor(lease: WorktreeLease, worktree: Worktree): Promise<JobSandbox> {
-    return sandboxFor(this.context, lease, worktree, await this.openRedirect());
+    return withOwnVirtualenv(sandboxFor(this.context, lease, worktree, await this.openRedirect()));
   }
 
   /** The untracked paths in the user's checkout that the environment or the settings name. */

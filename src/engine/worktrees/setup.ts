@@ -6,6 +6,7 @@ import type { Worktree } from '../../git/worktree.js';
 import type { AgentContext } from '../agents/context.js';
 import type { Redirect } from '../redirect/redirect.js';
 import { checkSetupStaysInside, explainSetupFailure } from '../redirect/setup-check.js';
+import { withoutActiveVirtualenv } from '../redirect/virtualenv.js';
 import { type Reads, watchReads } from './access-times.js';
 import { isTrueCopy } from './copies.js';
 import { changedInput } from './setup-inputs.js';
@@ -52,7 +53,11 @@ export async function runSetup(
   postdateIndex(worktree);
 
   const timeoutMs = Math.min(settings.limits.gateTimeMs, settings.limits.attemptTimeMs);
-  const ran = await runCheck(job.site, { title: 'set-up', run: job.line, timeoutMs });
+  const ran = await runCheck(withoutActiveVirtualenv(job.site, job.line), {
+    title: 'set-up',
+    run: job.line,
+    timeoutMs,
+  });
   if (ran.verdict === 'cancelled') return { result: ran };
 
   const reads = await readsSoFar();
