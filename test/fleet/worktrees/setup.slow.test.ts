@@ -179,3 +179,37 @@ test.each(HAS_BUBBLEWRAP ? ['auto', 'off'] : ['off'])(
     expect(await project.states(), all).toEqual({ breaks: 'parked', sound: 'landed' });
   },
 );
+
+test.each([
+  ['does not ignore them', ''],
+  ['ignores the folder', '/vendor\n'],
+])('what an agent adds to the install does not land, where the project %s', async (_, ignored) => {
+  const install =
+    'for name in $(cat needs); do mkdir -p vendor/$name; touch vendor/$name/$name.rb; done; cp needs deps.lock';
+  const project = createProject({
+    plan: planOf('a'),
+    files: { '.gitignore': ignored, needs: 'one\n' },
+    agent: scripted({ a: `echo two >> needs; ${install}` }),
+    settings: { setup: install, gates: ['for name in $(cat needs); do test -e vendor/$name; done'] },
+  });
+
+  const { exitCode, all } = await project.supervise();
+
+  expect(exitCode, all).toBe(0);
+  expect(project.git('ls-files', 'vendor', 'deps.lock')).toBe('');
+  expect(project.read('needs')).toBe('one\ntwo\n');
+  expect(all).toMatch(/its changes to deps.lock.* are left out/);
+  expect(all).not.toContain('ignored-source');
+});
+
+test('a lock file that the set-up wrote lands if the item asks for it', async () => {
+  const project = createProject({
+    plan: '- [ ] Commit deps.lock\n',
+    agent: 'echo two > deps.lock',
+    settings: { setup: '[ -e deps.lock ] || echo one > deps.lock' },
+  });
+
+  const { all } = await project.supervise();
+
+  expect(project.git('show', 'HEAD:deps.lock'), all).toBe('two');
+});

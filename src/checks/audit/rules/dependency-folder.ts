@@ -12,10 +12,10 @@ const DOUBTFUL = /^(?:.*?\/)??(?:vendor|__pycache__|\.pytest_cache|\.mypy_cache|
 /** One finding for each folder, however many files it brought. */
 export function dependencyFolders(changes: FileChange[]): Finding[] {
   const oldBlobs = new Set(changes.map(({ before }) => before?.blob));
-  const tracked = new Set(changes.filter(({ before }) => before).map(({ path }) => folderOf(path)));
+  const tracked = new Set(changes.filter(({ before }) => before).map(({ path }) => dependencyFolderOf(path)));
   const counts = new Map<string, number>();
   for (const { path, before, after } of changes) {
-    const folder = before || oldBlobs.has(after?.blob) ? undefined : folderOf(path);
+    const folder = before || oldBlobs.has(after?.blob) ? undefined : dependencyFolderOf(path);
     if (folder !== undefined) counts.set(folder, (counts.get(folder) ?? 0) + 1);
   }
   return [...counts].map(([path, count]) => ({
@@ -26,6 +26,6 @@ export function dependencyFolders(changes: FileChange[]): Finding[] {
   }));
 }
 
-function folderOf(path: string): string | undefined {
+export function dependencyFolderOf(path: string): string | undefined {
   return (INSTALLED.exec(path) ?? DOUBTFUL.exec(path))?.[0];
 }

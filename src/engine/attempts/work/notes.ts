@@ -19,8 +19,10 @@ export function isNotes(path: string): boolean {
 }
 
 /** Whether all these files are an agent's notes, none of which the item asks for. */
-export function areOnlyNotes(files: string[], { id, title, detail, touches }: Item): boolean {
-  const asked = [id, title, detail, ...touches].join('\n').toLowerCase();
-  const isAskedFor = (path: string): boolean => asked.includes(basename(path).toLowerCase());
-  return files.length > 0 && files.every((path) => isNotes(path) && !isAskedFor(path));
+export function areOnlyNotes(files: string[], item: Item): boolean {
+  return files.length > 0 && files.every((path) => isNotes(path) && !namesFile(item, path));
+}
+
+export function namesFile({ id, title, detail, touches }: Item, path: string): boolean {
+  return [id, title, detail, ...touches].join('\n').toLowerCase().includes(basename(path).toLowerCase());
 }

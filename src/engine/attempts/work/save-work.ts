@@ -18,6 +18,7 @@ import { SetupRecord } from '../../worktrees/setup-record.js';
 import { Keep } from '../../worktrees/untracked.js';
 import { allowedRules } from '../audit.js';
 import { findingsOnWork } from './findings.js';
+import { isInstalled } from './installed.js';
 import { describeWork } from './wording.js';
 
 /** Puts all that an attempt left on a ref. Where that cannot be done, it keeps the worktree and says so. */
@@ -70,6 +71,9 @@ async function commitWork(
   const mayBeSetUps = (path: string): boolean =>
     isSuspect && settings.setup !== undefined && (record?.facts.edits.includes(path) ?? true);
 
+  const isDependency = (path: string): boolean =>
+    !allowed.includes('dependency-folder') && isInstalled(path, record, assignment.item);
+
   const saved = await snapshot(worktree, {
     base: attempt.base,
     ref: assignment.ref,
@@ -79,7 +83,7 @@ async function commitWork(
       record?.isAsSetUp(path) === true || (isNew && copies.has(path) && !editedSpecs.has(path)),
     isGuarded: (path, isNew) =>
       mayBeSetUps(path) ||
-      (isNew && editedSpecs.has(path)) ||
+      (isNew && (editedSpecs.has(path) || isDependency(path))) ||
       assignment.guarded.some((guard) => isUnder(path, guard)),
     guardsCutFiles: isSuspect,
     landsOutsideLinks: allowed.includes('outside-link'),
@@ -94,7 +98,8 @@ async function commitWork(
       [repository.root, locateWorktree(paths, { kind: 'gate', number: 1 }).path].some((top) =>
         existsSync(join(top, path)),
       ),
-    isAccountedFor: (path) => copies.has(path) || keep.matches(path) || record?.outputs.has(path) === true,
+    isAccountedFor: (path) =>
+      copies.has(path) || keep.matches(path) || record?.outputs.has(path) === true || isDependency(path),
   });
   const { summary, wording } =
     assignment.finished ?? describeWork(attempt.claim, context.redactor.data(saved));
