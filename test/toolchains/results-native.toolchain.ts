@@ -1,13 +1,8 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, it } from 'vitest';
-import { Checkout, failuresOf, namesOf } from '../checks/results/checkout.js';
-
-function checkoutWith(program: string, files: Record<string, string>): Checkout {
-  const checkout = new Checkout(files);
-  checkout.env.PATH = `${dirname(execaSync('sh', ['-c', `command -v ${program}`]).stdout)}:${checkout.env.PATH}`;
-  return checkout;
-}
+import { failuresOf, namesOf } from '../checks/results/checkout.js';
+import { checkoutWith } from './tools.js';
 
 describe('pytest', () => {
   const TESTS = `

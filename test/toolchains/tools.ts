@@ -1,6 +1,7 @@
 import { realpathSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
+import { Checkout } from '../checks/results/checkout.js';
 import { HAS_BUBBLEWRAP } from '../fleet/containment-kit.js';
 import type { Project } from '../support/project.js';
 
@@ -35,4 +36,10 @@ export function provideRust(project: Project) {
 /** Runs a shell line in the person's checkout. */
 export function sh(project: Project, line: string, cwd = project.root) {
   return execaSync('sh', ['-c', line], { cwd, env: project.env, extendEnv: false, all: true, reject: false });
+}
+
+export function checkoutWith(program: string, files: Record<string, string>) {
+  const checkout = new Checkout(files);
+  checkout.env.PATH = `${dirname(execaSync('sh', ['-c', `command -v ${program}`]).stdout)}:${checkout.env.PATH}`;
+  return checkout;
 }

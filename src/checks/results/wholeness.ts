@@ -16,7 +16,10 @@ const SETTINGS: Partial<Record<TestRunner, string[]>> = {
   vitest: ['vite{,st}{,.*}.config.*', 'vitest.config.*'],
   jest: ['jest{,.*}.config.*', 'jest.config.*', 'package.json'],
   mocha: ['.mocharc*', 'package.json'],
+  rspec: ['.rspec', 'spec/*_helper.rb', 'spec/support/**/*.rb'],
 };
+const HIDING_SETTING =
+  /(?<!-)\bbail["']?\s*[:,](?!\s*(false|0)\b|\s*"[\^~\d])|^[^#\n]*(--fail-fast|\.fail_fast\s*=(?!\s*false))/m;
 
 /** Whether the failures that `runs` name are all that is wrong with the gate. False when unsure. */
 export function isWhole(
@@ -64,6 +67,7 @@ function mayHideMore({ runner, words, text, lead, folder }: Program, root: strin
   if (runner === 'maven') return goals.at(-1) !== 'test';
   if (runner === 'gradle') return goals.join() !== 'test' || !words.includes('--continue');
   if ((runner === 'mocha' || runner === 'jest') && words.includes('-b')) return true;
+  if (runner === 'unittest' && words.some((word) => /^-[vqbc]*f/.test(word))) return true;
 
   const patterns = runner && SETTINGS[runner];
   if (!patterns) return false;
@@ -73,7 +77,7 @@ function mayHideMore({ runner, words, text, lead, folder }: Program, root: strin
       /^--config=(.*)/.exec(word)?.[1] ?? (/^(-c|--config)$/.test(words[at - 1] ?? '') ? word : []),
   );
   return [...globSync(patterns, { cwd, dot: true }), ...named].some((file) =>
-    /(?<!-)\bbail["']?\s*[:,](?!\s*(false|0)\b|\s*"[\^~\d])/.test(readSmallFile(join(cwd, file)) ?? ''),
+    HIDING_SETTING.test(readSmallFile(join(cwd, file)) ?? ''),
   );
 }
 

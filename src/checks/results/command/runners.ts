@@ -6,6 +6,10 @@ export type TestRunner =
   | 'node:test'
   | 'mocha'
   | 'pytest'
+  | 'unittest'
+  | 'rspec'
+  | 'minitest'
+  | 'phpunit'
   | 'go'
   | 'cargo'
   | 'ctest'
@@ -20,6 +24,9 @@ const RUNNERS: [RegExp, TestRunner][] = [
   [/^_?mocha(\.js)? /, 'mocha'],
   [/^(node|tsx) (.* )?--test /, 'node:test'],
   [/^py\.?test(-3)? /, 'pytest'],
+  [/^unittest /, 'unittest'],
+  [/^rspec /, 'rspec'],
+  [/^phpunit(\.phar)? /, 'phpunit'],
   [/^go test /, 'go'],
   [/^cargo (\+\S+ )?(test|t) /, 'cargo'],
   [/^ctest /, 'ctest'],
@@ -31,7 +38,7 @@ const RUNNERS: [RegExp, TestRunner][] = [
 /** Programs that run the rest of their line, with the options that come before it. */
 const LAUNCHER = new RegExp(
   `^(?:${[
-    String.raw`\w+=\S*|exec|time|env|cross-env|nice|timeout \d\S*|xvfb-run(?: -a)?`,
+    String.raw`\w+=\S*|exec|time|env|cross-env|nice|timeout \d\S*|xvfb-run(?: -a)?|bundle exec`,
     '(?:npx|bunx|(?:npm|pnpm|yarn) exec)(?: -y| --yes| --no-install| --no| --)*',
     '(?:pnpm|yarn)(?= (?:vitest|jest|mocha|turbo|nx|lerna|c8|nyc|tsx) )',
     String.raw`(?:uv|poetry|pipenv|pdm|hatch) run(?: --(?:extra|group|with|python) \S+| --\S+)*`,
@@ -64,7 +71,7 @@ export function isInert([program = '']: readonly string[]): boolean {
 
 /** Commands that check the code but make nothing that a test needs. */
 export function isLinter([program = '', ...args]: readonly string[]): boolean {
-  return /^(eslint|biome|prettier|oxlint|stylelint|xo|standard|knip|tsd|ruff|flake8|pylint|mypy|pyright|black|isort|gofmt|golangci-lint|staticcheck|go vet|cargo (clippy|fmt|check)|(vue-)?tsc (.* )?--noEmit) /.test(
+  return /^(eslint|biome|prettier|oxlint|stylelint|xo|standard|knip|tsd|ruff|flake8|pylint|mypy|pyright|black|isort|gofmt|rubocop|phpstan|golangci-lint|staticcheck|go vet|cargo (clippy|fmt|check)|(vue-)?tsc (.* )?--noEmit) /.test(
     `${[posix.basename(program), ...args].join(' ')} `,
   );
 }
@@ -76,6 +83,6 @@ export function mayRunTests(words: readonly string[]): boolean {
     !isLinter(words) &&
     !/^(npm|pnpm|yarn|pip3?) (ci|install)\b/.test(words.join(' ')) &&
     !/^(tsc|rm|rimraf|mkdir|cp|mv|cmake|cc|gcc|\[|test)$/.test(words[0] ?? '') &&
-    /test|spec|check|jest|mocha|\b(tox|nox|ci|e2e|unit)\b|^\$/i.test(words.join(' '))
+    /test|spec|check|jest|mocha|\b(tox|nox|rake|ci|e2e|unit)\b|^\$/i.test(words.join(' '))
   );
 }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { escapeRegExp, shellQuote } from '../../../base/text.js';
 import type { TestRunner } from '../command/runners.js';
 import type { Program } from '../command/steps.js';
+import { MAX_TESTS } from '../parsers/run.js';
 import type { Selector } from '../selector.js';
 import { optionsOf, withoutOptions } from './options.js';
 
@@ -16,6 +17,8 @@ const NARROWERS: Partial<Record<TestRunner, Narrower>> = {
   jest,
   mocha,
   pytest,
+  unittest,
+  rspec,
   go,
   cargo,
   ctest,
@@ -122,6 +125,30 @@ function pytest(program: Program, targets: Target[]): string | undefined {
   return withExisting(
     filesOf(program, targets),
     commandOf(program, 1, [...options, ...reporting, ...filter]),
+  );
+}
+
+/** A filter without a wildcard is any part of a test's dotted name. */
+function unittest(program: Program, targets: Target[]): string {
+  const args = withoutOptions(program, 1, /^-k$/, /^(-[fq]|--(failfast|quiet))$/);
+  const filters = unique(targets.map(({ titles }) => titles.join('.'))).flatMap((name) => [
+    '-k',
+    shellQuote(name),
+  ]);
+  // Alone, `unittest` discovers its tests, and it takes the options on either side of their names.
+  return commandOf(program, 1, [...args, '-v', ...filters]);
+}
+
+/** By file, because an example's line moves, and one without a description can't be picked by name. */
+function rspec(program: Program, targets: Target[]): string | undefined {
+  const options = optionsOf(program, {
+    skip: 1,
+    switches: /^(-[bcw]|-[a-zA-Z].+|--(backtrace|(force-)?colou?r|warnings|fail-fast|no-.*))$/,
+    dropped: /^(-[eEpP]|--(example.*|(no-)?profile|pattern|fail-fast))$/,
+  });
+  return withExisting(
+    filesOf(program, targets),
+    commandOf(program, 1, [...options, '--no-fail-fast', `--profile=${MAX_TESTS}`]),
   );
 }
 

@@ -3,11 +3,15 @@ import { CargoParser } from './cargo.js';
 import { CtestParser } from './ctest.js';
 import { GoParser } from './go.js';
 import { JestParser } from './jest.js';
+import { MinitestParser } from './minitest.js';
 import { MochaParser } from './mocha.js';
 import { NodeSpecParser } from './node-spec.js';
+import { PhpunitParser } from './phpunit.js';
 import { PytestParser } from './pytest.js';
+import { RspecParser } from './rspec.js';
 import type { OutputParser } from './run.js';
 import { TapParser } from './tap.js';
+import { UnittestParser } from './unittest.js';
 import { VitestParser } from './vitest.js';
 
 /** Each format, with the runners that print it. */
@@ -18,6 +22,10 @@ const FORMATS: [new () => OutputParser, TestRunner[]][] = [
   [JestParser, ['jest']],
   [MochaParser, ['mocha']],
   [PytestParser, ['pytest']],
+  [UnittestParser, ['unittest']],
+  [RspecParser, ['rspec']],
+  [MinitestParser, ['minitest']],
+  [PhpunitParser, ['phpunit']],
   [GoParser, ['go']],
   [CargoParser, ['cargo']],
   [CtestParser, ['ctest']],
