@@ -19,7 +19,7 @@ import type { Submission } from './events.js';
 export const MAX_TEXT_CHARACTERS = 20_000;
 const MAX_TITLE_CHARACTERS = 200;
 
-export function tell(itemState: ItemState, text: string): CommandResult {
+export function tell(itemState: ItemState, text: string, { isAlive = true } = {}): CommandResult {
   const { id } = itemState.item;
   requireText(text, 'note', itemCommand('tell', id, 'Keep the old API'));
   if (itemState.status === 'landed')
@@ -34,7 +34,7 @@ export function tell(itemState: ItemState, text: string): CommandResult {
       reply: `The agent on ${id} has finished, so your note waits for a next attempt. To ask for one, once it is queued: ${sendBack}`,
     };
   }
-  if (!running) return { events: [told], reply: `The next attempt at ${id} gets your note.` };
+  if (!running || !isAlive) return { events: [told], reply: `The next attempt at ${id} gets your note.` };
   const obstacle = whyNoteCannotReach(running);
   if (obstacle === undefined)
     return {

@@ -54,7 +54,7 @@ export const commandSchema = z.discriminatedUnion('name', [
 export type Command = Stored<typeof commandSchema>;
 
 /** The events that a command stands for. Throws a UserError where it does not apply. */
-export function handleCommand(state: State, command: Command): CommandResult {
+export function handleCommand(state: State, command: Command, { isAlive = true } = {}): CommandResult {
   switch (command.name) {
     case 'pause':
       return {
@@ -83,7 +83,7 @@ export function handleCommand(state: State, command: Command): CommandResult {
     case 'add':
       return add(state, command.text);
     case 'tell':
-      return tell(findItem(state, command.item), command.text);
+      return tell(findItem(state, command.item), command.text, { isAlive });
     case 'take':
       return take(state, findItem(state, command.item));
     case 'submit':

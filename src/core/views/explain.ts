@@ -41,6 +41,7 @@ export function explainer(state: State): (itemState: ItemState) => string | unde
     if (suspicion)
       return `is being checked by itself${suspicion.foundBy === 'history' ? '' : `: ${suspicion.failure.reason}`}`;
     if (itemState.status !== 'waiting') return undefined;
+    if (itemState.next?.kind === 'submit') return 'the work that you submitted waits for its checks';
 
     const prerequisites = unlandedPrerequisites(state, itemState).map(({ item, status }) =>
       status === 'parked' || status === 'skipped' ? `${item.id} (${status})` : item.id,

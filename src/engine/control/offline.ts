@@ -17,7 +17,7 @@ const LIVE_ONLY_COMMANDS: Command['name'][] = ['pause', 'resume', 'stop', 'scale
 export function journalCommand(paths: Paths, command: Command): string {
   if (LIVE_ONLY_COMMANDS.includes(command.name))
     throw new UserError('no run is alive', 'Start or resume one with: supervise');
-  return recordOffline(paths, (state) => handleCommand(state, command)).reply;
+  return recordOffline(paths, (state) => handleCommand(state, command, { isAlive: false })).reply;
 }
 
 /** Records the events that `decide` returns, holding the run's lock. Throws while a supervisor is alive. */

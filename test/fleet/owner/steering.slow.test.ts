@@ -33,6 +33,20 @@ test("a note reaches a running command's inbox, the reviewer, and an item that h
   expect(project.readMark('b-1')).toContain('Note: Later words');
 });
 
+test('a note for an agent whose supervisor died goes to the next attempt', async () => {
+  const project = createProject({
+    agent: `cat > "$MARKS/prompt"; grep -q 'Use tabs' "$MARKS/prompt" || { ${leaveMark('working')}; ${awaitMark('never')}; }; ${WRITE_OWN_FILE}`,
+  });
+  const first = project.supervise();
+  await project.waitForMark('working');
+  first.kill('SIGKILL');
+  await first;
+
+  expect(await exits(0, project.supervise('tell', 'a', 'Use tabs'))).toContain('next attempt');
+  await exits(0, project.supervise());
+  expect(project.landed()).toEqual(['a']);
+});
+
 test('a CLI that cannot be sent a note starts again with it and its work, uncharged', async () => {
   const project = createProject({
     files: { '.gemini/settings.json': '{}' },
@@ -141,6 +155,7 @@ test('an empty submission needs --allow-empty, and clean knows a spent folder of
   const folder = (await project.supervise('take', 'a')).stdout;
   expect(await exits(2, project.supervise('submit', 'a'))).toContain(`nothing has changed in ${folder}`);
   await exits(0, project.supervise('submit', 'a', '--allow-empty'));
+  expect((await project.status()).items[0].reason).toContain('you submitted');
   await exits(0, project.supervise());
   expect(project.landed()).toEqual(['a']);
 
