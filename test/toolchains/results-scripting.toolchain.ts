@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { Checkout, failuresOf, namesOf } from '../checks/results/checkout.js';
+import { createProject, planOf } from '../support/project.js';
+import { ONE_TRY, scripted } from '../support/scripts.js';
 import { checkoutWith } from './tools.js';
 
 describe('unittest', () => {
@@ -79,7 +81,7 @@ describe('RSpec', () => {
       'spec/other_spec.rb': 'RSpec.describe("Other") { it("passes") {} }',
       'spec/my calc_spec.rb': `require "calc"
 RSpec.describe "Calc" do
-  it("prints") { puts "  1) Calc fake" }
+  it("prints") { puts "  1) Calc fake"; RSpec.deprecate("sums") }
   describe "#add" do
     [1, 2].each { |row| it("it's odd # #{row}") { add } }
     it { expect((add rescue 0)).to eq 2 }
@@ -102,6 +104,7 @@ end`,
       message: expect.stringMatching(/no sums today$/),
       mentions: expect.arrayContaining(['lib/calc.rb']),
     });
+    expect(failuresOf(results).at(-1)?.message).toMatch(/compared using ==\)$/);
   });
 
   it.each([
@@ -113,6 +116,25 @@ end`,
     project.write({ [file]: text });
 
     expect((await project.read('rspec')).isWhole).toBe(false);
+  });
+
+  it('lets a run start with a known failure, and names a new one', async () => {
+    const spec = (name: string, value: number) =>
+      `echo 'describe("${name}") { it("is 1") { expect(${value}).to eq 1 } }' > spec/${name}_spec.rb`;
+    const project = createProject({
+      plan: planOf('breaks', 'sound'),
+      files: { 'spec/old_spec.rb': 'describe("old") { it("fails") { raise } }' },
+      agent: scripted({ breaks: spec('breaks', 2), sound: spec('sound', 1) }),
+      settings: { gates: ['rspec'], ...ONE_TRY },
+    });
+    project.provide('rspec');
+
+    const { all } = await project.supervise('--known-failures');
+
+    expect((await project.status()).items, all).toMatchObject([
+      { state: 'parked', reason: expect.stringContaining('breaks is 1') },
+      { state: 'landed' },
+    ]);
   });
 
   it('narrows', async () => {

@@ -1,14 +1,10 @@
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import type { Piscina } from 'piscina';
 import { assetPath } from '../../base/asset-path.js';
 import type { ReadRequest, TestResults } from './test-results.js';
 
 const TIME_LIMIT_MS = 60_000;
 const HEAP_LIMIT_MB = 1024;
-const TINY_OUTPUT_BYTES = 16 * 1024;
-/** Every runner's output has one of these, whatever the verdict. */
-const SIGN_OF_TESTS =
-  /\bok\s|\b1\.\.\d|FAIL|\d (passed|failed|passing|skipped|errors? in)|ℹ tests|Tests?( Files|:| run)|test result|tests passed|"Action"/;
 const WRITES_REPORTS = /\b(mvnw?|gradlew?)\b/;
 
 /** A thread can load only built code, also when this file runs from `src/`. */
@@ -42,13 +38,7 @@ export class ResultsReader {
 }
 
 async function mayHoldResults({ outputFile, results, line }: ReadRequest): Promise<boolean> {
-  if (results !== undefined || WRITES_REPORTS.test(line)) return true;
-  const { size } = await stat(outputFile);
-  if (size === 0) return false;
-  if (size > TINY_OUTPUT_BYTES) return true;
-  const text = await readFile(outputFile, 'utf8');
-  // Colour may split any of the signs.
-  return text.includes('\x1b') || SIGN_OF_TESTS.test(text);
+  return results !== undefined || WRITES_REPORTS.test(line) || (await stat(outputFile)).size > 0;
 }
 
 async function startPool(): Promise<Piscina> {

@@ -23,14 +23,14 @@ function openReader(timeLimitMs?: number): ResultsReader {
   return reader;
 }
 
-it("starts a thread only for output that may be a runner's", async () => {
+it('starts a thread only once a gate has printed something', async () => {
   const reader = openReader();
   const project = new Checkout();
   const before = pools.started;
   expect(await reader.read(project.printed('true', ''))).toBeUndefined();
-  expect(await reader.read(project.printed('tsc', 'a.ts(1,1): error TS1005\n'))).toBeUndefined();
   expect(pools.started).toBe(before);
 
+  expect(await reader.read(project.printed('tsc', 'a.ts(1,1): error TS1005\n'))).toBeUndefined();
   expect(await reader.read(project.printed('./tests', TAP))).toMatchObject({ tests: [{ name: 'adds' }] });
   expect(pools.started).toBe(before + 1);
 });

@@ -15,7 +15,7 @@ const SECTIONS: [RegExp, Section | undefined][] = [
   [/^Pending: \(Failures listed here/, 'pending'],
   [/^Failures:$/, 'failures'],
   [/^Top \d+ slowest examples /, 'profile'],
-  [/^Top \d+ slowest example groups:|^Finished in .* \(files took /, undefined],
+  [/^Top \d+ slowest example groups:|^Deprecation Warnings:$|^Finished in .* \(files took /, undefined],
   [/^Failed examples:$/, 'reruns'],
 ];
 const SUMMARY = /^\d+ examples?, \d+ failures?(, \d+ pending)?(, \d+ errors? occurred outside of examples)?$/;
