@@ -206,6 +206,15 @@ test('revert takes back one item through the gates, and reopens it', async () =>
   expect(project.has('a.txt')).toBe(true);
 });
 
+test('to redo a reverted edit is not to undo landed work', async () => {
+  const project = createProject({ files: { 'a.txt': 'old\n' } });
+  await exits(0, project.supervise());
+  await exits(0, project.supervise('revert', 'a', '--yes'));
+
+  expect(await exits(0, project.supervise())).not.toContain('undone-work');
+  expect(project.read('a.txt')).toBe('a\n');
+});
+
 test("a person's git revert reopens the item, and its dependant is built on the new work", async () => {
   const project = createProject({
     plan: planOf('a', { id: 'b', after: 'a' }),

@@ -102,7 +102,7 @@ async function undone({ worktree, saved, attempt, assignment }: SavedWork): Prom
   const work = { base: attempt.base, commit: saved.work.commit, existing: saved.existing };
   const earlier = briefing.history.flatMap(({ commit }) => commit ?? []);
   return [
-    ...(await findUndoneWork(git, work, { runBase, earlier })),
+    ...(await findUndoneWork(git, work, { item: assignment.item.id, runBase, earlier })),
     ...(conflicted === undefined ? [] : await findDroppedWork(git, work, conflicted)),
   ];
 }

@@ -15,6 +15,7 @@ export interface Work {
 
 /** Where the run began, and what the item's earlier attempts made. */
 export interface Past {
+  item: string;
   runBase: string;
   earlier: string[];
 }
@@ -33,7 +34,7 @@ interface Landing {
  */
 export async function findUndoneWork(git: Git, work: Work, past: Past): Promise<Finding[]> {
   if (work.existing.length === 0 || work.base === past.runBase) return [];
-  const landings = await readLandings(git, past.runBase, work);
+  const landings = await readLandings(git, past, work);
   if (landings.length === 0) return [];
 
   const paths = [...new Set(landings.map(({ path }) => path))];
@@ -82,24 +83,30 @@ export async function findDroppedWork(git: Git, work: Work, conflicted: string):
     }));
 }
 
-/** Newest first. */
-async function readLandings(git: Git, runBase: string, { base, existing }: Work): Promise<Landing[]> {
-  const format = `--format=%x01%(trailers:key=${ITEM_TRAILER},valueonly,separator=%x20)%x02%s%x02`;
+/** Newest first. A reverted item is there to be redone, so its own landings and their reverts are left out. */
+async function readLandings(
+  git: Git,
+  { item: own, runBase }: Past,
+  { base, existing }: Work,
+): Promise<Landing[]> {
+  const format = `--format=%x01%H%x02%(trailers:key=${ITEM_TRAILER},valueonly,separator=%x20)%x02%s%x02%b%x02`;
   const flags = ['-z', '--raw', '--no-abbrev', '--no-renames', '--no-merges', `--max-count=${MAX_COMMITS}`];
   const range = [`${runBase}..${base}`, '--', ...existing.slice(0, MAX_PATHS)];
   const { stdout } = await git.tryRun(['--literal-pathspecs', 'log', format, ...flags, ...range]);
-  return stdout
+  const entries = stdout
     .toString()
     .split('\x01')
-    .flatMap((entry) => {
-      const [item, subject = '', raw = ''] = entry.split('\x02');
-      const name = item || `"${oneLine(subject, 60)}"`;
-      return [...raw.matchAll(/:\d+ \d+ (\w+) \w+ \w\0([^\0]+)/g)].map(([, before = '', path = '']) => ({
-        name,
-        path,
-        before,
-      }));
-    });
+    .map((entry) => entry.split('\x02'));
+  const reverts = entries.flatMap(([commit, item]) => (item === own ? `This reverts commit ${commit}` : []));
+  return entries.flatMap(([, item, subject = '', body = '', raw = '']) => {
+    if (item === own || reverts.some((line) => body.includes(line))) return [];
+    const name = item || `"${oneLine(subject, 60)}"`;
+    return [...raw.matchAll(/:\d+ \d+ (\w+) \w+ \w\0([^\0]+)/g)].map(([, before = '', path = '']) => ({
+      name,
+      path,
+      before,
+    }));
+  });
 }
 
 /** Undefined if the commit is not here, as on another machine. */
