@@ -54,7 +54,8 @@ function group(commands: Earlier[], origin: string): Taken[] {
   let waiting: Earlier[] = [];
   let last: Taken | undefined;
   const refuseRewrites = (): void => {
-    for (const each of waiting.filter(isRewrite)) each.refusal = 'it rewrites files, and nothing checks them';
+    for (const each of waiting.filter(isRewrite))
+      each.refusal = 'it seems to rewrite files, and nothing checks them';
   };
   for (const command of commands) {
     const { effect, traced, refusal } = command;
