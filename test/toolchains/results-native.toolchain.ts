@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, it } from 'vitest';
-import { failuresOf, namesOf } from '../checks/results/checkout.js';
+import { Checkout, failuresOf, namesOf } from '../checks/results/checkout.js';
 import { checkoutWith } from './tools.js';
 
 describe('pytest', () => {
