@@ -59,7 +59,8 @@ async function expectDemoToRun(command: string) {
 // npm packs the package on the way, so this covers the tarball too.
 test('runs the demo when installed globally from a git URL, which leaves Temporal out', async () => {
   const prefix = folder('global');
-  await npm(scratch, 'install', '--global', '--install-links', '--prefix', prefix, url);
+  const { stderr } = await npm(scratch, 'install', '--global', '--install-links', '--prefix', prefix, url);
+  expect(stderr).not.toContain('TAR_ENTRY_ERROR');
   await expectDemoToRun(join(prefix, 'bin/supervise'));
 
   expect(existsSync(join(prefix, 'lib/node_modules/supervise/node_modules/@temporalio'))).toBe(false);
